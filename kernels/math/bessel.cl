@@ -1,0 +1,34 @@
+/* Bessel functions, in the forms that scattering needs.
+ * Each has a near and a far form, and skips one that no lane needs: neighbouring points mostly
+ * agree. A lane's value does not depend on the other lanes. */
+#ifndef HALO_BESSEL
+#define HALO_BESSEL
+#include "halo/math/trig.cl"
+
+/* 3 j1(x)/x, the amplitude of a ball. Absolute error: 4e-15 (f64), 1e-6 (f32). */
+INLINE realv ball_form(realv x) {
+    realv z = x * x, c, s = sin_cos(x, &c);
+    realv far = quotient(3 * (s - x * c), x * z);
+    if (any_lane(z < 1)) /* where that cancels */
+        return z < 1 ? ball_polynomial(z) : far;
+    return far;
+}
+
+/* 2 J1(x)/x, the amplitude of a disc. Absolute error: 2e-15 (f64), 5e-7 (f32).
+ * The far form is an envelope times one sine (Abramowitz and Stegun 9.2.19). */
+INLINE realv disc_form(realv x) {
+    realv near = 0, far = 0;
+    x = fabs(x);
+    if (any_lane(x < 8))
+        near = disc_polynomial(x * x * R(0.03125) - 1);
+    if (any_lane(!(x < 8))) {
+        realv root = inverse_root(x), inverse = root * root, t = inverse * inverse;
+        far = root * inverse * modulus_polynomial(t) *
+              sine(x + (inverse * phase_polynomial(t) - PI / 4));
+    }
+    return x < 8 ? near : far;
+}
+
+INLINE realv bessel_j1(realv x) { return R(0.5) * x * disc_form(x); }
+
+#endif

@@ -1,0 +1,164 @@
+/* A member's intensity at bare points: the sum over its mesh and over the directions of q.
+ *
+ * A point's items are its (outer row, direction) pairs; a direction is a Gauss node in 1D, and a
+ * turn of the particle in 2D. team * parts work-items take them in rotation, in slices. A slice is
+ * added to the total in the same order whichever launch it falls in, so the result does not depend
+ * on how the work is split. */
+
+typedef struct {
+    uint outer, direction;
+} Item;
+
+INLINE Item item_at(ulong index, uint directions) {
+    Item item = {0, (uint)index};
+    if (index >= directions) {
+        ulong outer = directions == 1 ? index : index / directions;
+        item.outer = (uint)min(outer, (ulong)INT_MAX);
+        item.direction = (uint)(index - outer * directions);
+    }
+    return item;
+}
+
+/* Sets *at to q along a direction. Returns the item's weight, which is 0 if it is cut off. */
+INLINE real aim(Vector *at, const Work *work, Rule rule, realv qx, realv qy, uint direction,
+                real weight) {
+#if ORIENTED && PLANAR
+    global const real *turn = work->table + work->set->turns + direction * TURN_SIZE;
+    at->qa = turn[1] * qx + turn[2] * qy;
+    at->qb = turn[3] * qx + turn[4] * qy;
+    at->qc = turn[5] * qx + turn[6] * qy;
+    at->qab = sqrt(at->qa * at->qa + at->qb * at->qb);
+    weight *= turn[0];
+#endif
+    if (!(weight > work->cutoff))
+        return 0;
+#if ORIENTED && !PLANAR
+    at->qc = at->q * rule.node[direction].x;
+    at->qab = at->q * rule.node[direction].y;
+    weight *= rule.node[direction].weight;
+#endif
+    return weight;
+}
+
+/* Adds the slices of this launch for one vector of points. An idle work-item only keeps step. */
+INLINE void sum_slices(realv *square, realv *mean, const Work *work, real *p, Launch launch,
+                       realv qx, realv qy, uint rank, bool idle, local realv *shared) {
+    Vector at;
+    at.q = PLANAR ? sqrt(qx * qx + qy * qy) : qx;
+    Rule rule = {0, ORIENTED ? work->set->turn_count : 1};
+    if (ORIENTED && !PLANAR)
+        rule = gauss_rule(work->rules, max_lane(at.q) * work->extent);
+    uint stride = launch.team * launch.to.parts, slice = work->set->slice;
+    uint outer_count = idle ? 0 : work->set->outer_count;
+    Item step = item_at(stride, rule.count);
+    Item item = item_at((ulong)launch.first_slice * slice * stride + rank, rule.count);
+
+    for (uint s = launch.first_slice; s < launch.end_slice; s++) {
+        realv slice_square = 0, slice_mean = 0;
+        for (uint k = 0; k < slice && item.outer < outer_count; k++) {
+            global const real *row = work->table + work->set->outer + item.outer * OUTER_SIZE;
+            real weight = aim(&at, work, rule, qx, qy, item.direction, row[0]);
+            load_outer(p, row);
+            if (weight != 0 && (VALID_FACTOR >= 0 || call_valid(p)))
+                add_item(&slice_square, &slice_mean, work, p, item.outer, &at, weight);
+            item.outer += step.outer;
+            item.direction += step.direction;
+            if (item.direction >= rule.count) {
+                item.direction -= rule.count;
+                item.outer++;
+            }
+        }
+        team_sum(&slice_square, &slice_mean, launch.team, shared);
+        *square += slice_square;
+        *mean += slice_mean;
+        if (GROUP == 1 && item.outer >= outer_count)
+            break;
+    }
+}
+
+/* The last vector of a curve may be short. Missing lanes repeat its last value. */
+INLINE realv load_some(global const real *from, uint count) {
+    if (LANES == 1 || count >= LANES)
+        return load_lanes(from);
+    real lane[LANES];
+    for (uint i = 0; i < LANES; i++)
+        lane[i] = from[min(i, count - 1)];
+    return load_lanes(lane);
+}
+
+INLINE void store_some(realv value, global real *to, uint count) {
+    if (LANES == 1 || count >= LANES) {
+        store_lanes(value, to);
+        return;
+    }
+    real lane[LANES];
+    store_lanes(value, lane);
+    for (uint i = 0; i < count; i++)
+        to[i] = lane[i];
+}
+
+INLINE bool within_bounds(global const real *summary, Launch launch) {
+    bool within = summary[SUM_WEIGHT] > 0;
+    for (int k = 0; k < REACH_COUNT; k++)
+        within = within && summary[MAX_REACH + k] <= launch.bound[k];
+    return within;
+}
+
+/* Writes 1e-4 <F^2>/<Vs>, and if asked the mean amplitude, whose square is 1e-4 <F>^2/<Vs>. */
+GROUP_KERNEL void average(global const real *table, global real *summaries,
+                          global const real *constants, global const Node *nodes,
+                          global const real *qx, global const real *qy, global real *out,
+                          Launch launch) {
+    local realv shared[2 * GROUP];
+    uint part = get_global_id(1), index = launch.first_set + get_global_id(2);
+    global const Set *set = set_at(table, launch, index);
+    global const real *values = table + set->values;
+    global real *summary = summaries + set_index(launch, index) * SUMMARY_SIZE;
+    if (!within_bounds(summary, launch))
+        return;
+    Work work = {table,
+                 constants + set->constants,
+                 set,
+                 {nodes, launch.rule_limit, launch.margin},
+                 values[VALUE_CUTOFF],
+                 summary[MAX_REACH + REACH_EXTENT],
+                 summary[MAX_REACH + REACH_WIDTH]};
+    real p[PARAMETERS];
+    load_parameters(p, values + VALUE_PARAMETERS);
+
+    real per_volume = summary[SUM_SHELL] == 0 ? 0 : 1 / summary[SUM_SHELL];
+    real gain = (HAS_AMPLITUDE ? R(1e-4) : 1) * per_volume;
+    real scale = launch.to.scaled ? values[VALUE_SCALE] : 1;
+    real background = launch.to.result ? values[VALUE_BACKGROUND] : 0;
+    out += curve_start(launch.to, set, index, part, launch.points);
+
+    uint team = GROUP == 1 ? 1 : launch.team, span = GROUP == 1 ? launch.span : 1;
+    uint rank = get_global_id(0) & (team - 1);
+    uint point = launch.first_point + (get_global_id(0) >> (31 - clz(team))) * span * LANES;
+    for (uint v = 0; v < span; v++, point += LANES) {
+        bool idle = point >= launch.end_point, leads = rank == 0 && !idle;
+        if (GROUP == 1 && idle)
+            break;
+        uint first = idle ? 0 : point, count = launch.points - first;
+        realv square = 0, mean = 0;
+        if (launch.first_slice > 0 && leads) {
+            square = load_some(out + first, count);
+            if (!PLANAR && launch.to.mean)
+                mean = load_some(out + launch.to.mean + first, count);
+        }
+        sum_slices(&square, &mean, &work, p, launch, load_some(qx + first, count),
+                   PLANAR ? load_some(qy + first, count) : (realv)0, part * team + rank, idle,
+                   shared);
+        if (!leads)
+            continue;
+        if (launch.last) {
+            square = square * (scale * gain) + background;
+            if (any_lane(!(fabs(square) < (real)INFINITY)))
+                summary[SUMMARY_FAULT] = FAULT_NOT_FINITE;
+        }
+        store_some(square, out + first, count);
+        if (!PLANAR && launch.to.mean)
+            store_some(launch.last ? mean * sqrt(gain / summary[SUM_WEIGHT]) : mean,
+                       out + launch.to.mean + first, count);
+    }
+}

@@ -1,0 +1,37 @@
+/* The geometry of a right circular cylinder, for the models built on one. */
+#ifndef HALO_CYLINDER
+#define HALO_CYLINDER
+
+INLINE real cylinder_volume(real radius, real length) { return PI * square(radius) * length; }
+
+INLINE real cylinder_diagonal(real radius, real length) {
+    return sqrt(square(2 * radius) + square(length));
+}
+
+/* The transforms of its cross-section and of its axis. Their product is its own. */
+INLINE realv disc_amplitude(realv qab, real radius) {
+    return PI * square(radius) * disc_form(qab * radius);
+}
+
+INLINE realv line_amplitude(realv qc, real length) { return length * sinc(qc * (length / 2)); }
+
+INLINE real cylinder_effective_radius(int mode, real radius, real length) {
+    switch (mode) {
+    case 1:
+        return rod_radius(radius, length);
+    case 2:
+        return equal_ball(cylinder_volume(radius, length));
+    case 3:
+        return radius;
+    case 4:
+        return length / 2;
+    case 5:
+        return fmin(radius, length / 2);
+    case 6:
+        return fmax(radius, length / 2);
+    default:
+        return cylinder_diagonal(radius, length) / 2;
+    }
+}
+
+#endif

@@ -1,0 +1,101 @@
+/* What the host and the scattering kernels agree on. Compiled both as C and as OpenCL C.
+ *
+ * A batch is one upload, the table: reals, followed by a Set for each member of each parameter set.
+ * Offsets count reals from the start of the buffer that they point into. */
+#ifndef HALO_SAS_LAYOUT_H
+#define HALO_SAS_LAYOUT_H
+
+#define MOST_FACTORS 3
+
+/* The lengths that decide how many nodes an integral takes, in Å. */
+enum {
+    REACH_EXTENT, /* the largest distance within the particle */
+    REACH_WIDTH,  /* the same within its ab plane */
+    REACH_INNER,  /* for the model's own integrals: degree <= q * this */
+    REACH_COUNT
+};
+
+/* The reals at Set.values. */
+enum {
+    VALUE_SCALE,
+    VALUE_BACKGROUND,
+    VALUE_CUTOFF,
+    VALUE_EXTENT, /* if not 0, these two stand in for the particle's own */
+    VALUE_WIDTH,
+    VALUE_PARAMETERS /* the member's, in the order of its table */
+};
+
+/* What the prepare kernel finds for one Set. Sums are weighted, over the valid mesh points. */
+enum {
+    SUM_WEIGHT,
+    SUM_VOLUME,
+    SUM_SHELL,
+    SUM_RADIUS,
+    MAX_REACH,
+    SUMMARY_FAULT = MAX_REACH + REACH_COUNT,
+    SUMMARY_SIZE
+};
+
+enum { FAULT_NONE, FAULT_SOLVER, FAULT_NOT_FINITE };
+
+enum { TURN_SIZE = 7 }; /* a weight, then qa, qb and qc, each as multiples of qx and qy */
+
+/* One member's mesh. It is the product of the outer rows, each factor's rows and the turns.
+ * A row is a weight, then sizes: all of them in an outer row, a factor's own in its rows. */
+typedef struct {
+    unsigned values;
+    unsigned outer, outer_count;
+    unsigned factor[MOST_FACTORS];
+    unsigned factor_count[MOST_FACTORS]; /* 0: the factor takes the outer row's sizes */
+    unsigned turns, turn_count;
+    unsigned constants; /* where prepare stores them, for one outer row after another */
+    unsigned out;       /* where the set's curve starts in the result */
+    unsigned radius_mode, beta;
+    unsigned slice; /* items that a work-item sums before it adds them to its total */
+} Set;
+
+/* Where a kernel writes, or where the next one reads. In the result, a curve starts at
+ * start + Set.out and has its background. Anywhere else, set s has `parts` partial curves, one
+ * after another, from start + s * parts * points. */
+typedef struct {
+    unsigned start, parts;
+    unsigned mean;   /* how far the curves of <F> lie behind those of <F^2>, or 0 for none */
+    unsigned scaled; /* the values include scale */
+    unsigned result;
+} Place;
+
+typedef struct {
+    unsigned sets; /* where the Sets start */
+    unsigned member, members;
+    unsigned points;
+    unsigned first_set, first_point, end_point, first_slice, end_slice;
+    unsigned last;       /* no slice is left after this launch */
+    unsigned team;       /* work-items of one group that share a point */
+    unsigned span;       /* vectors of points for each work-item, where a group is one work-item */
+    unsigned rule_limit; /* the largest Gauss rule on the device */
+    float margin;        /* see rule_count */
+    float bound[REACH_COUNT]; /* a set that reaches further is skipped */
+    Place to;
+} Launch;
+
+/* The Gauss rules lie one after another, behind one node of NaN. Rule n holds the n positive nodes
+ * of the Gauss-Legendre rule of order 2n, and n midpoints of a quarter circle. */
+enum { NODE_SIZE = 5 };
+
+/* The n that integrates exp(i degree x), and any function on the sphere of that band limit. Their
+ * expansions die away beyond degree + margin * cbrt(degree); the square root bounds that. */
+static inline unsigned rule_count(float degree, float root_of_degree, float margin) {
+    return (unsigned)(0.25f * (degree + margin * (0.47f * root_of_degree + 0.67f) + 2)) + 1;
+}
+
+/* Rounds *count up to a rule that is stored (eight to an octave), and says at which node it is. */
+static inline unsigned rule_place(unsigned *count) {
+    unsigned shift = 0;
+    while (16u << shift < *count)
+        shift++;
+    unsigned steps = ((*count - 1) >> shift) + 1;
+    *count = steps << shift;
+    return ((steps * (steps - 1) / 2 + 64) << shift) - 63;
+}
+
+#endif

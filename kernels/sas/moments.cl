@@ -1,0 +1,99 @@
+/* The means of F^2 and F for one outer row and one direction of q.
+ *
+ * F = sum over k of the product over factors f of term k of f. Factors share no size but those of
+ * the outer row, so <F^2> = sum over k, l of the product over f of <term k * term l>: the factors'
+ * meshes add, where the plain sum multiplies them. A model that does not separate is one factor. */
+#define PAIRS (TERMS * (TERMS + 1) / 2)
+
+typedef struct {
+    realv pair[PAIRS], term[TERMS];
+} Moments;
+
+/* What stays the same throughout one work-item. */
+typedef struct {
+    global const real *table, *constants;
+    global const Set *set;
+    Rules rules;
+    real cutoff, extent, width;
+} Work;
+
+#define EACH_MOMENT(statement_for_pairs, statement_for_terms)                                      \
+    _Pragma("unroll") for (int k = 0; k < PAIRS; k++) { statement_for_pairs; }                     \
+    _Pragma("unroll") for (int k = 0; k < TERMS; k++) { statement_for_terms; }
+
+INLINE Moments moments_of(real value) {
+    Moments m;
+    EACH_MOMENT(m.pair[k] = value, m.term[k] = value)
+    return m;
+}
+
+INLINE void multiply(Moments *m, const Moments *by){
+    EACH_MOMENT(m->pair[k] *= by->pair[k], m->term[k] *= by->term[k])}
+
+INLINE void add_terms(Moments *m, real weight, const realv *term) {
+#pragma unroll
+    for (int k = 0, pair = 0; k < TERMS; k++) {
+        realv weighted = weight * term[k];
+        m->term[k] += weighted;
+#pragma unroll
+        for (int l = 0; l <= k; l++)
+            m->pair[pair++] += HAS_AMPLITUDE ? weighted * term[l] : weighted;
+    }
+}
+
+/* Multiplies *m by the moments of each factor whose bit is set in which. */
+INLINE void multiply_factors(Moments *m, uint which, const Work *work, real *p, const Vector *at,
+                             global const real *constants) {
+#pragma unroll
+    for (int f = 0; f < FACTORS; f++) {
+        if (!(which >> f & 1))
+            continue;
+        Moments sum = moments_of(0);
+        uint count = SEPARABLE ? work->set->factor_count[f] : 0, row = 0;
+        do {
+            real weight = count ? load_factor(f, p, work->table + work->set->factor[f], row) : 1;
+            if (f != VALID_FACTOR || call_valid(p)) {
+                realv term[TERMS];
+                call_factor(f, p, at, work->rules, constants, term);
+                add_terms(&sum, weight, term);
+            }
+        } while (++row < count);
+        multiply(m, &sum);
+    }
+}
+
+/* The mean round the c axis. Midpoints of a quarter circle serve, by the particle's mirrors. */
+INLINE void multiply_ring(Moments *m, uint which, const Work *work, real *p, Vector *at,
+                          global const real *constants) {
+    Rule rule = gauss_rule(work->rules, max_lane(at->qab) * work->width);
+    Moments ring = moments_of(0);
+    for (uint j = 0; j < rule.count; j++) {
+        at->qa = at->qab * rule.node[j].cosine;
+        at->qb = at->qab * rule.node[j].sine;
+        Moments one = moments_of(1);
+        multiply_factors(&one, which, work, p, at, constants);
+        EACH_MOMENT(ring.pair[k] += one.pair[k], ring.term[k] += one.term[k])
+    }
+    Moments share = moments_of(R(1) / rule.count);
+    multiply(m, &ring);
+    multiply(m, &share);
+}
+
+INLINE void add_item(realv *square, realv *mean, const Work *work, real *p, uint outer, Vector *at,
+                     real weight) {
+    global const real *constants = work->constants + outer * CONSTANTS;
+    Moments m = moments_of(weight);
+#if TRIAXIAL && !PLANAR
+    multiply_factors(&m, AXIAL_FACTORS, work, p, at, constants);
+    multiply_ring(&m, ~AXIAL_FACTORS, work, p, at, constants);
+#else
+    multiply_factors(&m, ~0u, work, p, at, constants);
+#endif
+#pragma unroll
+    for (int k = 0, pair = 0; k < TERMS; k++) {
+        *mean += m.term[k];
+#pragma unroll
+        for (int l = 0; l <= k; l++)
+            *square += (l == k ? 1 : 2) * m.pair[pair++];
+    }
+}

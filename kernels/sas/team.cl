@@ -1,0 +1,35 @@
+/* What every scattering kernel needs: its Set, its place in a curve, and sums across work-items.
+ * The host defines GROUP, the size of a work-group, which is 1 on a CPU. */
+#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+
+INLINE uint set_index(Launch launch, uint set) { return set * launch.members + launch.member; }
+
+INLINE global const Set *set_at(global const real *table, Launch launch, uint set) {
+    return (global const Set *)(table + launch.sets) + set_index(launch, set);
+}
+
+INLINE size_t curve_start(Place place, global const Set *set, uint index, uint part, uint points) {
+    return place.start + (place.result ? set->out : ((size_t)index * place.parts + part) * points);
+}
+
+/* Sums a and b over each run of team work-items, in a fixed order, into the first of the run.
+ * The whole group must call it. shared holds 2 * GROUP values. */
+INLINE void team_sum(realv *a, realv *b, uint team, local realv *shared) {
+#if GROUP > 1
+    if (team == 1)
+        return;
+    uint id = get_local_id(0), rank = id & (team - 1);
+    for (uint gap = team / 2; gap > 0; gap /= 2) {
+        if (rank >= gap && rank < 2 * gap) {
+            shared[id] = *a;
+            shared[GROUP + id] = *b;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (rank < gap) {
+            *a += shared[id + gap];
+            *b += shared[GROUP + id + gap];
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}

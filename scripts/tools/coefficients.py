@@ -1,0 +1,73 @@
+"""Write kernels/math/polynomials.cl: python3 coefficients.py
+
+Each polynomial interpolates its function at Chebyshev points in 40-digit arithmetic (mpmath), and
+has the lowest degree whose error, scaled as it enters the result, is under the precision's target.
+"""
+import mpmath as mp
+
+mp.mp.dps = 40
+TARGETS = {"f64": mp.mpf("4e-16"), "f32": mp.mpf("5e-8")}
+SPLIT = 8  # J1 changes form here
+
+
+def ball(z):
+    x = mp.sqrt(z)
+    return 3 * (mp.sin(x) - x * mp.cos(x)) / x**3
+
+
+def disc(t):
+    x = SPLIT * mp.sqrt((t + 1) / 2)
+    return 2 * mp.besselj(1, x) / x
+
+
+def hankel(y):
+    """x, and H1(x) without its leading term sqrt(2/(pi x)) exp(i (x - 3 pi/4))."""
+    x = 1 / mp.sqrt(y)
+    return x, mp.hankel1(1, x) * mp.sqrt(mp.pi * x / 2) * mp.expj(3 * mp.pi / 4 - x)
+
+
+def modulus(y):
+    return 2 * mp.sqrt(2 / mp.pi) * abs(hankel(y)[1])
+
+
+def phase(y):
+    x, h = hankel(y)
+    return x * mp.arg(h)
+
+
+QUARTER, FAR = (0, (mp.pi / 2) ** 2 * 1.01), (0, mp.mpf(1) / SPLIT**2)
+# name, what it is, function, interval, the most that the result multiplies its error by
+FUNCTIONS = [
+    ("sine", "(sin(x) - x)/x^3 in t = x^2, |x| <= pi/2",
+     lambda z: (mp.sinc(mp.sqrt(z)) - 1) / z, QUARTER, 3.9),
+    ("cosine", "(cos(x) - 1)/x^2 in t = x^2, |x| <= pi/2",
+     lambda z: (mp.cos(mp.sqrt(z)) - 1) / z, QUARTER, 2.5),
+    ("ball", "3 j1(x)/x in t = x^2, |x| <= 1", ball, (0, 1), 1),
+    ("disc", "2 J1(x)/x in t = x^2/32 - 1, |x| <= 8", disc, (-1, 1), 1),
+    ("modulus", "x^(3/2) times the envelope of 2 J1(x)/x in t = 1/x^2, x >= 8", modulus, FAR, 0.07),
+    ("phase", "x times the phase of J1(x), less x - pi/4, in t = 1/x^2, x >= 8", phase, FAR, 0.01),
+]
+
+
+def fit(function, interval, limit):
+    for count in range(2, 30):
+        coefficients, error = mp.chebyfit(lambda t: function(t + mp.mpf("1e-12") ** 2), interval, count, error=True)
+        if error < limit:
+            return coefficients
+    raise ArithmeticError("no degree under 30 is enough")
+
+
+print("/* The polynomials of the special functions. Written by scripts/tools/coefficients.py. */")
+print("#ifndef HALO_POLYNOMIALS\n#define HALO_POLYNOMIALS")
+for precision, target in TARGETS.items():
+    print("\n#if HALO_F64" if precision == "f64" else "\n#else")
+    for name, meaning, function, interval, gain in FUNCTIONS:
+        with mp.workdps(70):
+            first, *rest = fit(function, interval, target / gain)
+        digits = 17 if precision == "f64" else 9
+        print(f"\n/* {meaning} */\nINLINE realv {name}_polynomial(realv t) {{")
+        print(f"    realv p = R({mp.nstr(first, digits)});")
+        for coefficient in rest:
+            print(f"    p = p * t + R({mp.nstr(coefficient, digits)});")
+        print("    return p;\n}")
+print("\n#endif\n#endif")

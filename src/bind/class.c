@@ -1,0 +1,113 @@
+/* Userdata classes: one way to make, check, index and close an object. */
+#include "bind/bind.h"
+
+typedef struct {
+    void *object; /* first, so that the box is a pointer to it */
+    bool held;
+} box;
+
+static const bind_class *class_of(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
+
+static const char *noun(const bind_class *class) { return class->name + sizeof "halo." - 1; }
+
+void *bind_test(lua_State *L, int index, const bind_class *class) {
+    box *b = luaL_testudata(L, index, class->name);
+    if (b && !b->object)
+        bind_raise(L, "the %s is closed", noun(class));
+    return b ? b->object : NULL;
+}
+
+void *bind_check(lua_State *L, int index, const bind_class *class) {
+    void *object = bind_test(L, index, class);
+    if (!object && index == 1)
+        bind_raise(L, "a method of a %s is called without one; expected a colon before its name",
+                   noun(class));
+    if (!object)
+        bind_expected(L, index, "an argument", class->name);
+    return object;
+}
+
+void bind_hold(lua_State *L, int model, int grid, bool held) {
+    box *a = lua_touserdata(L, model), *b = lua_touserdata(L, grid);
+    if (held && (a->held || b->held))
+        bind_raise(L, "a callback cannot use the model or grid of the call that it serves");
+    a->held = b->held = held;
+}
+
+/* :close(), __close and __gc. Harmless twice. */
+static int close_object(lua_State *L) {
+    box *b = luaL_checkudata(L, 1, class_of(L)->name);
+    if (b->held)
+        bind_raise(L, "the %s is in use, and cannot be closed", noun(class_of(L)));
+    if (b->object)
+        class_of(L)->release(b->object);
+    b->object = NULL;
+    return 0;
+}
+
+static int collect_object(lua_State *L) {
+    ((box *)luaL_checkudata(L, 1, class_of(L)->name))->held = false;
+    return close_object(L);
+}
+
+static int index_object(lua_State *L) {
+    const bind_class *class = class_of(L);
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, lua_upvalueindex(2)) != LUA_TNIL)
+        return 1;
+    const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
+    return class->property && class->property(L, bind_check(L, 1, class), key);
+}
+
+static int describe_object(lua_State *L) {
+    if (!((box *)luaL_checkudata(L, 1, class_of(L)->name))->object) {
+        lua_pushfstring(L, "closed %s", noun(class_of(L)));
+        return 1;
+    }
+    return lua_tocfunction(L, lua_upvalueindex(2))(L);
+}
+
+static void set_closure(lua_State *L, int table, const char *name, lua_CFunction function,
+                        const bind_class *class, int upvalue) {
+    lua_pushlightuserdata(L, (void *)class);
+    lua_pushvalue(L, upvalue);
+    lua_pushcclosure(L, function, 2);
+    lua_setfield(L, table, name);
+}
+
+void bind_register(lua_State *L, const bind_class *class) {
+    luaL_newmetatable(L, class->name);
+    lua_newtable(L);
+    int methods = lua_gettop(L), meta = methods - 1;
+    for (const luaL_Reg *method = class->methods; method->name; method++) {
+        lua_pushcfunction(L, method->func);
+        lua_setfield(L, method->name[0] == '_' ? meta : methods, method->name);
+    }
+    lua_getfield(L, meta, "__tostring");
+    set_closure(L, meta, "__tostring", describe_object, class, methods + 1);
+    set_closure(L, meta, "__index", index_object, class, methods);
+    set_closure(L, meta, "__gc", collect_object, class, methods);
+    if (class != &bind_device_class) { /* every user of a device in one state shares its object */
+        set_closure(L, meta, "__close", close_object, class, methods);
+        set_closure(L, methods, "close", close_object, class, methods);
+    }
+    lua_settop(L, meta - 1);
+}
+
+void **bind_new(lua_State *L, const bind_class *class) {
+    box *b = lua_newuserdatauv(L, sizeof *b, 1);
+    *b = (box){0};
+    luaL_setmetatable(L, class->name);
+    return &b->object;
+}
+
+/* A step may cost a whole cycle, which is longer than a small evaluation, so charges add up. */
+void bind_charge(lua_State *L, size_t bytes) {
+    bind_state *state = bind_state_of(L);
+    state->uncharged += bytes;
+    if (state->uncharged < (size_t)24 << 20 || !lua_gc(L, LUA_GCISRUNNING))
+        return;
+    size_t kilobytes = state->uncharged >> 10;
+    state->uncharged = 0;
+    lua_gc(L, LUA_GCSTEP, kilobytes > 1 << 20 ? 1 << 20 : (int)kilobytes);
+}

@@ -1,0 +1,114 @@
+/* Grids. */
+#include <math.h>
+#include <string.h>
+
+#include "bind/bind.h"
+#include "core/text.h"
+
+halo_grid *bind_push_grid(lua_State *L, int index) {
+    index = lua_absindex(L, index);
+    if (luaL_getmetafield(L, index, "grid") == LUA_TNIL)
+        lua_pushvalue(L, index);
+    halo_grid *grid = bind_test(L, -1, &bind_grid_class);
+    if (!grid)
+        bind_expected(L, index, "the grid", "one from halo.grid, or a data set");
+    return grid;
+}
+
+/* core.grid(fields) */
+static int new_grid(lua_State *L) {
+    if (!lua_istable(L, 1))
+        bind_expected(L, 1, "the argument of halo.grid", "a table with q, or with qx and qy");
+    bind_options(L, 1, halo_grid_field_names);
+    luaL_checkstack(L, 2 * GRID_FIELDS + 8, NULL);
+    halo_list fields[GRID_FIELDS] = {0};
+    size_t count = 0;
+    for (int k = 0; k < GRID_FIELDS; k++) {
+        if (!bind_option(L, 1, halo_grid_field_names[k]))
+            continue;
+        bool number = lua_type(L, -1) == LUA_TNUMBER;
+        fields[k] = bind_list(L, -1, halo_grid_field_names[k]);
+        count = count ? count : fields[k].count;
+        if (!number && fields[k].count == 1 && count > 1) /* only a number stands for every point */
+            bind_raise(L, "%s has 1 value; expected %zu, or a number", halo_grid_field_names[k],
+                       count);
+    }
+    CHECKED(L, halo_grid_new(fields, (halo_grid **)bind_new(L, &bind_grid_class), &err));
+    bind_charge(L, 4 * count * sizeof(double));
+    return 1;
+}
+
+static double *push_host_buffer(lua_State *L, size_t count) {
+    if (count < 1 || count > HALO_MOST_POINTS)
+        bind_raise(L, "the grid would have %zu points; expected 1 to %d", count, HALO_MOST_POINTS);
+    halo_buffer **box = (halo_buffer **)bind_new(L, &bind_buffer_class);
+    CHECKED(L, halo_buffer_new(NULL, HALO_F64, HALO_LIST(count), box, &err));
+    return halo_buffer_host(*box);
+}
+
+/* core.spaced(first, last, n, logarithmic) */
+static int spaced(lua_State *L) {
+    double first = lua_tonumber(L, 1), last = lua_tonumber(L, 2);
+    bool logarithmic = lua_toboolean(L, 4);
+    size_t n = bind_count(L, 3, "n");
+    halo_spaced(first, last, n, logarithmic, push_host_buffer(L, n));
+    return 1;
+}
+
+/* core.square(qmax, n): qx and qy of a detector, with qx running fastest. */
+static int square(lua_State *L) {
+    double qmax = lua_tonumber(L, 1);
+    size_t n = bind_count(L, 2, "n");
+    if (n < 2 || n > 8192)
+        bind_expected(L, 2, "n", "2 to 8192");
+    double *qx = push_host_buffer(L, n * n), *qy = push_host_buffer(L, n * n);
+    halo_spaced(-qmax, qmax, n, false, qx);
+    for (size_t i = 0; i < n * n; i++) {
+        qx[i] = qx[i % n];
+        qy[i] = qx[i / n];
+    }
+    return 2;
+}
+
+/* A field is handed out as a copy, since a grid never changes. */
+static bool property(lua_State *L, void *object, const char *key) {
+    const halo_grid *grid = object;
+    for (int k = 0; k < GRID_FIELDS; k++) {
+        if (grid->field[k] && strcmp(key, halo_grid_field_names[k]) == 0) {
+            bind_push_doubles(L, grid->field[k], grid->count);
+            return true;
+        }
+    }
+    return strcmp(key, "kind") == 0 && lua_pushstring(L, grid->planar ? "2d" : "1d");
+}
+
+static int length(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)((halo_grid *)bind_check(L, 1, &bind_grid_class))->count);
+    return 1;
+}
+
+static int describe(lua_State *L) {
+    const halo_grid *grid = bind_check(L, 1, &bind_grid_class);
+    bool slit = grid->field[GRID_SLIT_LENGTH] || grid->field[GRID_SLIT_WIDTH];
+    char text[160];
+    halo_format(text, sizeof text, "%s grid of %zu points, q from %g to %g 1/Ang%s",
+                grid->planar ? "2D" : "1D", grid->count, grid->q_min, grid->q_max,
+                slit            ? ", slit resolution"
+                : grid->smeared ? ", pinhole resolution"
+                                : "");
+    lua_pushstring(L, text);
+    return 1;
+}
+
+static void release(void *object) { halo_grid_free(object); }
+
+static const luaL_Reg methods[] = {{"__len", length}, {"__tostring", describe}, {NULL, NULL}};
+
+const bind_class bind_grid_class = {"halo.Grid", release, methods, property};
+
+void bind_open_grids(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"grid", new_grid}, {"spaced", spaced}, {"square", square}, {NULL, NULL}};
+    bind_register(L, &bind_grid_class);
+    luaL_setfuncs(L, functions, 0);
+}

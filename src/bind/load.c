@@ -1,0 +1,2 @@
+#include "bind/bind.h"
+void bind_open_load(lua_State *L) { (void)L; }

@@ -1,0 +1,194 @@
+/* Models, and their evaluation. */
+#include <string.h>
+
+#include "bind/definition.h"
+#include "sas/workspace.h"
+
+static halo_model *self(lua_State *L) { return bind_check(L, 1, &bind_model_class); }
+
+/* core.model(expression, options, find). With no device named, none is opened until it is needed.
+ */
+static int new_model(lua_State *L) {
+    lua_settop(L, 3);
+    const char *expression = bind_string(L, 1, "the model");
+    bind_options(L, 2, (const char *const[]){"device", "precision", "tolerance", "fast", NULL});
+    halo_model_options options = {bind_precision(L, 2), 1e-6, bind_flag(L, 2, "fast")};
+    if (bind_option(L, 2, "tolerance"))
+        options.tolerance = bind_number(L, -1, "tolerance");
+    halo_model **box = (halo_model **)bind_new(L, &bind_model_class);
+    int model = lua_gettop(L);
+    bind_finder finder = {L, 3, false};
+    halo_error why;
+    if (halo_model_new(expression, bind_find_model, &finder, &options, box, &why) != HALO_OK) {
+        if (finder.raised)
+            return lua_error(L);
+        bind_raise(L, "%s", why.message);
+    }
+    if (bind_option(L, 2, "device"))
+        CHECKED(
+            L, halo_model_place(*box, bind_push_device(L, lua_gettop(L), options.precision), &err));
+    lua_settop(L, model);
+    bind_charge(L, 1 << 18);
+    return 1;
+}
+
+halo_model *bind_placed_model(lua_State *L, int index) {
+    halo_model *model = bind_check(L, index, &bind_model_class);
+    if (!model->dev) {
+        lua_pushnil(L);
+        CHECKED(L,
+                halo_model_place(model, bind_push_device(L, -1, model->options.precision), &err));
+        lua_pop(L, 2);
+    }
+    return model;
+}
+
+void bind_read_pars(lua_State *L, int index, const halo_model *model, halo_pars *pars, int anchor) {
+    if (lua_isnil(L, index))
+        return;
+    if (!lua_istable(L, index))
+        bind_expected(L, index, "the parameter set", "a table of values by name");
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+        const halo_setting *setting;
+        CHECKED(
+            L, halo_model_setting(model, bind_string(L, -2, "a parameter's name"), &setting, &err));
+        int type = lua_type(L, -1);
+        if (type == LUA_TNUMBER) {
+            CHECKED(L, halo_pars_set_number(model, pars, setting, lua_tonumber(L, -1), &err));
+        } else if (type == LUA_TSTRING) {
+            CHECKED(L, halo_pars_set_text(pars, setting, lua_tostring(L, -1), &err));
+        } else if (setting->what == SET_VALUES || setting->what == SET_WEIGHTS) {
+            CHECKED(L, halo_pars_set_list(pars, setting, bind_list(L, -1, setting->name), &err));
+            lua_rawseti(L, anchor, (lua_Integer)lua_rawlen(L, anchor) + 1);
+        } else {
+            bind_expected(L, -1, setting->name,
+                          setting->what == SET_TYPE ? "a string" : "a number");
+        }
+    }
+}
+
+/* (model, grid, parameters, options), where parameters is a list of sets if there are many. */
+static int evaluate(lua_State *L, bool many) {
+    enum { PARS = 3, OPTIONS, GRID, ANCHOR };
+    lua_settop(L, OPTIONS);
+    halo_model *model = self(L);
+    halo_grid *grid = bind_push_grid(L, 2);
+    lua_newtable(L);
+    bind_options(L, OPTIONS, (const char *const[]){"cutoff", "progress", NULL});
+    size_t count = many ? lua_rawlen(L, PARS) : 1, bytes = halo_pars_bytes(model);
+    if (many && (!lua_istable(L, PARS) || count == 0))
+        bind_expected(L, PARS, "the second argument of eval_many",
+                      "a list of 1 or more parameter sets");
+    halo_job *jobs = bind_scratch(L, count, sizeof *jobs + sizeof(halo_pars) + bytes);
+    halo_pars *pars = (halo_pars *)(jobs + count);
+    for (size_t j = 0; j < count; j++, lua_pop(L, 1)) {
+        pars[j] = halo_pars_init(model, (char *)(pars + count) + j * bytes);
+        jobs[j].grid = grid;
+        jobs[j].pars = &pars[j];
+        if (!many)
+            lua_pushvalue(L, PARS);
+        else if (lua_rawgeti(L, PARS, (lua_Integer)j + 1) == LUA_TNIL)
+            bind_raise(L, "parameter set %zu is missing", j + 1);
+        bind_read_pars(L, lua_gettop(L), model, &pars[j], ANCHOR);
+    }
+    bind_task task;
+    halo_eval_options options = {
+        bind_option(L, OPTIONS, "cutoff") ? bind_number(L, -1, "cutoff") : 0, &task.task};
+    bind_placed_model(L, 1);
+    bind_task_begin(L, OPTIONS, &task);
+    halo_buffer **box = (halo_buffer **)bind_new(L, &bind_buffer_class);
+    halo_error why, refusal;
+    bind_hold(L, 1, GRID, true);
+    halo_status status = halo_model_eval(model, jobs, count, &options, box, &refusal, &why);
+    bind_hold(L, 1, GRID, false);
+    bind_task_end(&task, status, &why);
+    for (size_t j = 0; j < count; j++)
+        if (jobs[j].status != HALO_OK)
+            bind_raise(L, "%s%s",
+                       many ? lua_pushfstring(L, "parameter set %I: ", (lua_Integer)j + 1) : "",
+                       refusal.message);
+    if (many)
+        (*box)->shape = (halo_shape){2, {count, grid->count}};
+    bind_charge(L, halo_buffer_bytes(*box));
+    return 1;
+}
+
+static int eval(lua_State *L) { return evaluate(L, false); }
+static int eval_many(lua_State *L) { return evaluate(L, true); }
+
+static void push_parameter(lua_State *L, const halo_parameter *p) {
+    lua_createtable(L, 0, 5);
+    lua_pushstring(L, p->name);
+    lua_setfield(L, -2, "name");
+    lua_pushstring(L, p->units);
+    lua_setfield(L, -2, "units");
+    lua_pushnumber(L, p->initial);
+    lua_setfield(L, -2, "default");
+    lua_pushstring(L, halo_parameter_kind_names[p->kind]);
+    lua_setfield(L, -2, "kind");
+    lua_createtable(L, 2, 0);
+    lua_pushnumber(L, p->min);
+    lua_rawseti(L, -2, 1);
+    lua_pushnumber(L, p->max);
+    lua_rawseti(L, -2, 2);
+    lua_setfield(L, -2, "limits");
+}
+
+static bool property(lua_State *L, void *object, const char *key) {
+    const halo_model *model = object;
+    if (strcmp(key, "name") == 0) {
+        lua_pushstring(L, model->expression);
+    } else if (strcmp(key, "precision") == 0) {
+        lua_pushstring(L, halo_dtype_names[model->options.precision]);
+    } else if (strcmp(key, "device") == 0) {
+        bind_push_place(L, bind_placed_model(L, 1)->dev);
+    } else if (strcmp(key, "parameters") == 0) {
+        lua_newtable(L);
+        for (size_t i = 0; i < model->parameter_count; i++) {
+            push_parameter(L, &model->parameters[i]);
+            lua_rawseti(L, -2, (lua_Integer)i + 1);
+        }
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static int describe(lua_State *L) {
+    const halo_model *model = self(L);
+    lua_pushfstring(L, "model %s in %s, with %d parameters", model->expression,
+                    halo_dtype_names[model->options.precision], (int)model->parameter_count);
+    return 1;
+}
+
+/* core.check_pars(model, pars): raises as eval would, and computes nothing. */
+static int check_pars(lua_State *L) {
+    const halo_model *model = self(L);
+    lua_settop(L, 2);
+    lua_newtable(L);
+    halo_pars pars = halo_pars_init(model, bind_scratch(L, 1, halo_pars_bytes(model)));
+    bind_read_pars(L, 2, model, &pars, 3);
+    return 0;
+}
+
+/* core.limit_launches(model, evaluations): lets the tests split small work as large work is. */
+static int limit_launches(lua_State *L) {
+    bind_placed_model(L, 1)->work->launch_work = luaL_checknumber(L, 2);
+    return 0;
+}
+
+static void release(void *object) { halo_model_free(object); }
+
+static const luaL_Reg methods[] = {
+    {"eval", eval}, {"eval_many", eval_many}, {"__tostring", describe}, {NULL, NULL}};
+
+const bind_class bind_model_class = {"halo.Model", release, methods, property};
+
+void bind_open_models(lua_State *L) {
+    static const luaL_Reg functions[] = {{"model", new_model},
+                                         {"check_pars", check_pars},
+                                         {"limit_launches", limit_launches},
+                                         {NULL, NULL}};
+    bind_register(L, &bind_model_class);
+    luaL_setfuncs(L, functions, 0);
+}

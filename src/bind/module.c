@@ -1,0 +1,90 @@
+/* The module: halo.core, which is C, and the Lua files that are compiled into the library. */
+#include <string.h>
+
+#include "bind/bind.h"
+#include "core/embedded.h"
+
+static const char state_key = 0;
+
+bind_state *bind_state_of(lua_State *L) {
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &state_key) == LUA_TNIL) {
+        lua_pop(L, 1);
+        bind_scratch(L, 1, sizeof(bind_state));
+        lua_pushvalue(L, -1);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, &state_key);
+    }
+    bind_state *state = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return state;
+}
+
+static int clock_seconds(lua_State *L) {
+    lua_pushnumber(L, halo_clock());
+    return 1;
+}
+
+/* core.embedded(path): the text, or nil. */
+static int embedded(lua_State *L) {
+    lua_pushstring(L, halo_embedded(luaL_checkstring(L, 1)));
+    return 1;
+}
+
+/* core.embedded_paths() */
+static int embedded_paths(lua_State *L) {
+    lua_newtable(L);
+    for (int i = 0; halo_embedded_files[i].path; i++) {
+        lua_pushstring(L, halo_embedded_files[i].path);
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+static int open_core(lua_State *L) {
+    static const luaL_Reg functions[] = {{"clock", clock_seconds},
+                                         {"embedded", embedded},
+                                         {"embedded_paths", embedded_paths},
+                                         {NULL, NULL}};
+    luaL_newlib(L, functions);
+    lua_pushliteral(L, HALO_VERSION);
+    lua_setfield(L, -2, "version");
+    bind_open_support(L);
+    bind_open_devices(L);
+    bind_open_buffers(L);
+    bind_open_programs(L);
+    bind_open_grids(L);
+    bind_open_models(L);
+    bind_open_fit(L);
+    bind_open_load(L);
+    bind_open_json(L);
+    return 1;
+}
+
+/* The chunk's name marks it as halo's own for bind_raise. */
+static int run_embedded(lua_State *L) {
+    const halo_embedded_file *file = lua_touserdata(L, lua_upvalueindex(1));
+    const char *name = lua_pushfstring(L, "=halo:%s", file->path);
+    if (luaL_loadbufferx(L, file->text, strlen(file->text), name, "t") != LUA_OK)
+        return lua_error(L);
+    lua_call(L, 0, 1);
+    return 1;
+}
+
+int luaopen_halo(lua_State *L) {
+    luaL_checkversion(L);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+    int preload = lua_gettop(L);
+    lua_pushcfunction(L, open_core);
+    lua_setfield(L, preload, "halo.core");
+    for (const halo_embedded_file *file = halo_embedded_files; file->path; file++) {
+        if (strncmp(file->path, "lua/", 4) != 0)
+            continue;
+        luaL_gsub(L, lua_pushlstring(L, file->path + 4, strlen(file->path) - 8), "/", ".");
+        lua_pushlightuserdata(L, (void *)file);
+        lua_pushcclosure(L, run_embedded, 1);
+        lua_settable(L, preload);
+        lua_pop(L, 1);
+    }
+    lua_getfield(L, preload, "halo.init");
+    lua_call(L, 0, 1);
+    return 1;
+}

@@ -1,0 +1,77 @@
+/* Program binaries on disk, under $XDG_CACHE_HOME/halo.
+ *
+ * An entry is a header, the key with its NUL, and the binary. It holds the whole key, so a
+ * collision of file names is a miss, and a checksum, because a damaged binary crashes the driver.
+ * The cache only saves time: whatever goes wrong with it, the program is compiled. */
+#include <limits.h>
+#include <stdint.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "cl/internal.h"
+#include "core/file.h"
+#include "core/text.h"
+#include "core/util.h"
+
+typedef struct {
+    char magic[8];
+    uint64_t checksum; /* of all that follows */
+} header;
+
+static const char magic[8] = "halobin1";
+
+static bool entry_path(const char *key, char path[PATH_MAX]) {
+    const char *base = getenv("XDG_CACHE_HOME"), *below = "";
+    if (!base || base[0] != '/') { /* the XDG specification ignores a relative path */
+        base = getenv("HOME");
+        below = "/.cache";
+    }
+    if (!base)
+        return false;
+    halo_format(path, PATH_MAX, "%s%s/halo/%08lx.bin", base, below,
+                crc32_z(0, (const Bytef *)key, strlen(key)));
+    return true;
+}
+
+static header header_of(const char *entry, size_t size) {
+    header head = {.checksum = crc32_z(0, (const Bytef *)entry + sizeof head, size - sizeof head)};
+    memcpy(head.magic, magic, sizeof magic);
+    return head;
+}
+
+unsigned char *halo_cache_load(const char *key, size_t *size) {
+    char path[PATH_MAX], *entry;
+    size_t total, start = sizeof(header) + strlen(key) + 1;
+    if (!entry_path(key, path) ||
+        halo_file_read(path, (size_t)256 << 20, &entry, &total, NULL) != HALO_OK)
+        return NULL;
+    if (total > start && strcmp(entry + sizeof(header), key) == 0) {
+        header expected = header_of(entry, total);
+        if (memcmp(entry, &expected, sizeof expected) == 0) {
+            *size = total - start;
+            return memmove(entry, entry + start, *size);
+        }
+    }
+    free(entry);
+    return NULL;
+}
+
+void halo_cache_store(const char *key, cl_program program) {
+    char path[PATH_MAX];
+    size_t size = 0, start = sizeof(header) + strlen(key) + 1;
+    if (!entry_path(key, path))
+        return;
+    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+    char *entry = size > 0 ? malloc(start + size) : NULL;
+    if (!entry)
+        return;
+    char *binary = entry + start;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) ==
+        CL_SUCCESS) {
+        memcpy(entry + sizeof(header), key, start - sizeof(header));
+        header head = header_of(entry, start + size);
+        memcpy(entry, &head, sizeof head);
+        halo_file_replace(path, entry, start + size, NULL);
+    }
+    free(entry);
+}

@@ -1,0 +1,73 @@
+/* The life of an open device. */
+#include <stdatomic.h>
+
+#include "cl/internal.h"
+#include "core/util.h"
+
+static atomic_long live_objects;
+
+void halo_count_objects(int change) { live_objects += change; }
+
+long halo_live_objects(void) { return live_objects; }
+
+halo_status halo_device_new(const halo_device_info *info, halo_device **out, halo_error *err) {
+    *out = calloc(1, sizeof **out);
+    if (!*out)
+        return halo_fail_memory(err);
+    (*out)->info = info;
+    (*out)->refs = 1;
+    return HALO_OK;
+}
+
+halo_status halo_device_open(halo_device *dev, halo_error *err) {
+    if (dev->queue)
+        return HALO_OK;
+    cl_device_id id = dev->info->id;
+    cl_int rc;
+    dev->context = clCreateContext(NULL, 1, &id, NULL, NULL, &rc);
+    if (rc != CL_SUCCESS)
+        return halo_fail_cl(err, rc, "opening %s", dev->info->name);
+    dev->queue = clCreateCommandQueue(dev->context, id, 0, &rc);
+    if (rc != CL_SUCCESS) {
+        clReleaseContext(dev->context);
+        return halo_fail_cl(err, rc, "making a queue on %s", dev->info->name);
+    }
+    halo_count_objects(1);
+    return HALO_OK;
+}
+
+halo_device *halo_device_retain(halo_device *dev) {
+    dev->refs++;
+    return dev;
+}
+
+void halo_device_release(halo_device *dev) {
+    if (!dev || --dev->refs > 0)
+        return;
+    if (dev->queue) {
+        halo_pool_empty(dev);
+        clFinish(dev->queue);
+        halo_programs_release_shared(dev);
+        clReleaseCommandQueue(dev->queue);
+        clReleaseContext(dev->context);
+        halo_count_objects(-1);
+    }
+    free(dev);
+}
+
+const halo_device_info *halo_device_about(const halo_device *dev) { return dev->info; }
+
+size_t halo_device_bytes_in_use(const halo_device *dev) { return dev->bytes_in_use; }
+
+halo_status halo_device_require(const halo_device *dev, halo_dtype precision, halo_error *err) {
+    if (precision == HALO_F64 && !dev->info->f64)
+        return halo_fail(err, HALO_EDEVICE,
+                         "%s has no f64; use precision = \"f32\" or another device",
+                         dev->info->name);
+    return HALO_OK;
+}
+
+halo_status halo_device_finish(halo_device *dev, halo_error *err) {
+    cl_int rc = dev->queue ? clFinish(dev->queue) : CL_SUCCESS;
+    return rc == CL_SUCCESS ? HALO_OK : halo_fail_cl(err, rc, "waiting for %s", dev->info->name);
+}

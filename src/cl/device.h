@@ -1,0 +1,56 @@
+/* OpenCL devices: what the machine has, and a context and an in-order queue on one of them. */
+#ifndef HALO_CL_DEVICE_H
+#define HALO_CL_DEVICE_H
+
+#include <stdbool.h>
+
+#include "core/dtype.h"
+#include "core/error.h"
+
+typedef enum halo_device_kind { HALO_CPU, HALO_ACCELERATOR, HALO_GPU } halo_device_kind;
+
+extern const char *const halo_device_kind_names[];
+
+typedef struct halo_device_info {
+    char name[256], platform[256], driver[256];
+    halo_device_kind kind;
+    size_t memory, max_alloc; /* bytes */
+    size_t max_group;         /* work-items */
+    unsigned units, megahertz;
+    unsigned warp;     /* work-items that run in step */
+    unsigned lanes[2]; /* the width of realv, by dtype */
+    bool f64;
+    void *id; /* the cl_device_id */
+} halo_device_info;
+
+/* Every device of every platform, the fastest first. The list lasts as long as the process.
+ * Fails, saying why, if there is none. */
+halo_status halo_devices(const halo_device_info **list, size_t *count, halo_error *err);
+
+/* The place in that list of "gpu", "cpu", an index from 1 or part of a name. NULL stands for
+ * $HALO_DEVICE, or failing that for the fastest device that has the precision. */
+halo_status halo_device_find(const char *name, halo_dtype precision, size_t *index,
+                             halo_error *err);
+
+/* A device and all that is made on it belong to one thread at a time. */
+typedef struct halo_device halo_device;
+
+/* The caller owns *out (halo_device_release). The context is made on first use. */
+halo_status halo_device_new(const halo_device_info *info, halo_device **out, halo_error *err);
+halo_device *halo_device_retain(halo_device *dev);
+void halo_device_release(halo_device *dev); /* accepts NULL */
+
+const halo_device_info *halo_device_about(const halo_device *dev);
+size_t halo_device_bytes_in_use(const halo_device *dev);
+
+/* Fails, naming the way out, if the device lacks the precision. */
+halo_status halo_device_require(const halo_device *dev, halo_dtype precision, halo_error *err);
+
+/* Waits for all queued work. */
+halo_status halo_device_finish(halo_device *dev, halo_error *err);
+
+/* OpenCL objects alive in this process. A leak checker cannot see these, so the tests count them.
+ */
+long halo_live_objects(void);
+
+#endif

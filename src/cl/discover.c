@@ -1,0 +1,150 @@
+/* Finding and ranking the devices, once in a process. */
+#include <pthread.h>
+#include <signal.h>
+#include <string.h>
+
+#include "cl/internal.h"
+#include "core/text.h"
+#include "core/util.h"
+
+const char *const halo_device_kind_names[] = {"cpu", "accelerator", "gpu", NULL};
+
+enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64 };
+
+static halo_device_info found[MOST_DEVICES];
+static size_t found_count;
+static cl_uint platform_count;
+
+#define ASK(id, what, into) clGetDeviceInfo(id, what, sizeof(into), &(into), NULL)
+
+static unsigned warp_size(cl_device_id id, halo_device_kind kind) {
+    cl_uint warp = 0;
+    if (kind == HALO_CPU)
+        return 1;
+    if (ASK(id, CL_DEVICE_WARP_SIZE_NV, warp) != CL_SUCCESS)
+        ASK(id, CL_DEVICE_WAVEFRONT_WIDTH_AMD, warp);
+    return warp ? warp : 32;
+}
+
+/* A GPU runs scalar code across its warp. $HALO_LANES overrides a CPU's width, to test the others.
+ */
+static unsigned lane_count(cl_device_id id, halo_device_kind kind, cl_device_info native) {
+    cl_uint width = 1;
+    if (kind == HALO_CPU)
+        ASK(id, native, width);
+    const char *forced = getenv("HALO_LANES");
+    if (forced)
+        width = (cl_uint)strtoul(forced, NULL, 10);
+    return width == 2 || width == 4 || width == 8 || width == 16 ? width : 1;
+}
+
+static void describe(cl_platform_id platform, cl_device_id id, halo_device_info *info) {
+    cl_device_type type = 0;
+    cl_device_fp_config f64 = 0;
+    cl_ulong memory = 0, max_alloc = 0;
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof info->platform, info->platform, NULL);
+    ASK(id, CL_DEVICE_NAME, info->name);
+    ASK(id, CL_DRIVER_VERSION, info->driver);
+    ASK(id, CL_DEVICE_TYPE, type);
+    ASK(id, CL_DEVICE_DOUBLE_FP_CONFIG, f64);
+    ASK(id, CL_DEVICE_GLOBAL_MEM_SIZE, memory);
+    ASK(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, max_alloc);
+    ASK(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, info->max_group);
+    ASK(id, CL_DEVICE_MAX_COMPUTE_UNITS, info->units);
+    ASK(id, CL_DEVICE_MAX_CLOCK_FREQUENCY, info->megahertz);
+    info->id = id;
+    info->kind = type & CL_DEVICE_TYPE_GPU   ? HALO_GPU
+                 : type & CL_DEVICE_TYPE_CPU ? HALO_CPU
+                                             : HALO_ACCELERATOR;
+    info->f64 = f64 != 0;
+    info->memory = memory;
+    info->max_alloc = max_alloc;
+    info->warp = warp_size(id, info->kind);
+    info->lanes[HALO_F32] = lane_count(id, info->kind, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    info->lanes[HALO_F64] = lane_count(id, info->kind, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE);
+}
+
+static bool faster(const halo_device_info *a, const halo_device_info *b) {
+    if (a->kind != b->kind)
+        return a->kind > b->kind;
+    return (size_t)a->units * a->megahertz > (size_t)b->units * b->megahertz;
+}
+
+static void add_devices_of(cl_platform_id platform) {
+    cl_device_id ids[MOST_DEVICES];
+    cl_uint count = 0;
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count) != CL_SUCCESS)
+        return;
+    for (cl_uint i = 0; i < count && found_count < MOST_DEVICES; i++) {
+        halo_device_info info = {0};
+        describe(platform, ids[i], &info);
+        size_t place = found_count++;
+        for (; place > 0 && faster(&info, &found[place - 1]); place--)
+            found[place] = found[place - 1];
+        found[place] = info;
+    }
+}
+
+/* PoCL's first clGetDeviceIDs replaces 15 signal handlers, so they are put back. SIGFPE stays with
+ * PoCL: without it an integer division by zero in a kernel would kill the process. */
+static void discover(void) {
+    enum { SIGNALS = 32 };
+    struct sigaction handlers[SIGNALS];
+    for (int s = 1; s < SIGNALS; s++)
+        sigaction(s, NULL, &handlers[s]);
+    cl_platform_id platforms[MOST_PLATFORMS];
+    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+        platform_count = 0;
+    for (cl_uint p = 0; p < MIN(platform_count, MOST_PLATFORMS); p++)
+        add_devices_of(platforms[p]);
+    for (int s = 1; s < SIGNALS; s++)
+        if (s != SIGFPE)
+            sigaction(s, &handlers[s], NULL);
+}
+
+halo_status halo_devices(const halo_device_info **list, size_t *count, halo_error *err) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, discover);
+    *list = found;
+    *count = found_count;
+    if (platform_count == 0)
+        return halo_fail(err, HALO_EDEVICE,
+                         "no OpenCL platform is installed; expected a GPU's driver, or PoCL for "
+                         "the CPU (apt install pocl-opencl-icd)");
+    if (found_count == 0)
+        return halo_fail(err, HALO_EDEVICE,
+                         "OpenCL has a platform but no device; PoCL does this when it cannot "
+                         "create its cache folder (set POCL_CACHE_DIR to one that it can)");
+    return HALO_OK;
+}
+
+static bool answers_to(size_t index, const char *name) {
+    char *end;
+    unsigned long number = strtoul(name, &end, 10);
+    if (*end == '\0' && number <= MOST_DEVICES) /* a larger number is part of a name */
+        return number == index + 1;
+    for (size_t kind = 0; halo_device_kind_names[kind]; kind++)
+        if (strcasecmp(name, halo_device_kind_names[kind]) == 0)
+            return found[index].kind == kind;
+    return strcasestr(found[index].name, name) || strcasestr(found[index].platform, name);
+}
+
+halo_status halo_device_find(const char *name, halo_dtype precision, size_t *index,
+                             halo_error *err) {
+    const halo_device_info *list;
+    size_t count;
+    TRY(halo_devices(&list, &count, err));
+    const char *wanted = name ? name : getenv("HALO_DEVICE");
+    bool named = name || (wanted && *wanted);
+    for (*index = 0; *index < count; ++*index)
+        if (named ? answers_to(*index, wanted) : precision != HALO_F64 || list[*index].f64)
+            return HALO_OK;
+    if (!named)
+        return halo_fail(err, HALO_EDEVICE, "no device has f64; use precision = \"f32\"");
+    char names[1024] = "";
+    for (size_t i = 0, used = 0; i < count; i++, used = strlen(names))
+        halo_format(names + used, sizeof names - used, "%s%zu (%s, %s)", i ? ", " : "", i + 1,
+                    list[i].name, halo_device_kind_names[list[i].kind]);
+    return halo_fail(err, HALO_EDEVICE, "no device matches \"%.100s\"%s; expected one of %s",
+                     wanted, name ? "" : " (HALO_DEVICE)", names);
+}

@@ -1,0 +1,65 @@
+/* What the files of this layer share. No other layer sees an OpenCL type. */
+#ifndef HALO_CL_INTERNAL_H
+#define HALO_CL_INTERNAL_H
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <CL/cl_ext.h>
+
+#include "cl/device.h"
+#include "cl/program.h"
+#include "cl/storage.h"
+
+/* One allocation: device memory or, if mapped is set, pinned host memory. */
+typedef struct halo_block {
+    cl_mem mem;
+    void *mapped;
+    size_t bytes;
+} halo_block;
+
+enum { HALO_POOL_BLOCKS = 256 };
+
+struct halo_device {
+    const halo_device_info *info;
+    int refs;
+    cl_context context;
+    cl_command_queue queue;
+    size_t bytes_in_use;
+    halo_block pool[HALO_POOL_BLOCKS]; /* released blocks, the oldest first */
+    size_t pool_count, pool_bytes;
+    halo_program *programs; /* the shared ones */
+};
+
+struct halo_storage {
+    int refs;
+    bool on_device;
+    halo_device *dev; /* where it lives, or who lent the pinned memory; or NULL */
+    size_t bytes;
+    void *host; /* host memory; on a device, the contents until a kernel needs them */
+    halo_block block;
+};
+
+/* Makes the context and the queue, if they are not made yet. */
+halo_status halo_device_open(halo_device *dev, halo_error *err);
+
+void halo_count_objects(int change);
+
+/* Fails with: OpenCL error NAME while DOING. */
+void halo_error_set_cl(halo_error *err, cl_int code, const char *doing, ...) HALO_PRINTF(3);
+#define halo_fail_cl(err, ...) (halo_error_set_cl(err, __VA_ARGS__), HALO_EDEVICE)
+
+halo_status halo_block_take(halo_device *dev, size_t bytes, bool pinned, halo_block *out,
+                            halo_error *err);
+void halo_block_give_back(halo_device *dev, halo_block block);
+void halo_pool_empty(halo_device *dev);
+
+/* The device memory of a storage, which is NULL if it is empty. */
+halo_status halo_storage_mem(halo_storage *storage, cl_mem *out, halo_error *err);
+
+void halo_programs_release_shared(halo_device *dev);
+
+/* The disk cache. key is all that the binary depends on. A miss or a damaged entry gives NULL. */
+unsigned char *halo_cache_load(const char *key, size_t *size);
+void halo_cache_store(const char *key, cl_program program);
+
+#endif

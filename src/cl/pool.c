@@ -1,0 +1,86 @@
+/* Released allocations are kept for the next request of their size: allocating costs a GPU driver
+ * more than a small evaluation does, and costs a CPU a page fault for every 4 kB. The queue is in
+ * order, so a block that queued work still uses can be handed out again. */
+#include <string.h>
+
+#include "cl/internal.h"
+#include "core/util.h"
+
+static size_t pool_limit(const halo_device *dev) {
+    return MIN(dev->info->memory / 8, (size_t)128 << 20);
+}
+
+/* Eight sizes to an octave, so that similar requests share blocks. */
+static size_t block_size(const halo_device *dev, size_t bytes) {
+    size_t step = 512;
+    while (step * 16 <= bytes)
+        step *= 2;
+    return MIN(round_up(bytes, step), dev->info->max_alloc);
+}
+
+static void destroy(halo_device *dev, halo_block block) {
+    if (block.mapped)
+        clEnqueueUnmapMemObject(dev->queue, block.mem, block.mapped, 0, NULL, NULL);
+    clReleaseMemObject(block.mem);
+    halo_count_objects(-1);
+}
+
+static halo_block remove_at(halo_device *dev, size_t i) {
+    halo_block block = dev->pool[i];
+    dev->pool_count--;
+    dev->pool_bytes -= block.bytes;
+    memmove(&dev->pool[i], &dev->pool[i + 1], (dev->pool_count - i) * sizeof block);
+    return block;
+}
+
+void halo_pool_empty(halo_device *dev) {
+    while (dev->pool_count > 0)
+        destroy(dev, remove_at(dev, dev->pool_count - 1));
+}
+
+static halo_status create(halo_device *dev, size_t bytes, bool pinned, halo_block *out,
+                          halo_error *err) {
+    /* Without ALLOC_HOST_PTR, PoCL allocates at first use, and aborts if it cannot. */
+    bool in_host = pinned || dev->info->kind == HALO_CPU;
+    cl_mem_flags flags = CL_MEM_READ_WRITE | (in_host ? CL_MEM_ALLOC_HOST_PTR : 0);
+    cl_int rc;
+    halo_block block = {clCreateBuffer(dev->context, flags, bytes, NULL, &rc), NULL, bytes};
+    if (rc != CL_SUCCESS)
+        return halo_fail_cl(err, rc, "allocating %zu bytes on %s", bytes, dev->info->name);
+    halo_count_objects(1);
+    if (pinned)
+        block.mapped = clEnqueueMapBuffer(dev->queue, block.mem, CL_TRUE,
+                                          CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &rc);
+    if (rc != CL_SUCCESS) {
+        destroy(dev, block);
+        return halo_fail_cl(err, rc, "pinning %zu bytes for %s", bytes, dev->info->name);
+    }
+    *out = block;
+    return HALO_OK;
+}
+
+halo_status halo_block_take(halo_device *dev, size_t bytes, bool pinned, halo_block *out,
+                            halo_error *err) {
+    TRY(halo_device_open(dev, err));
+    bytes = block_size(dev, bytes);
+    for (size_t i = dev->pool_count; i-- > 0;) {
+        if (dev->pool[i].bytes == bytes && (dev->pool[i].mapped != NULL) == pinned) {
+            *out = remove_at(dev, i);
+            return HALO_OK;
+        }
+    }
+    if (dev->bytes_in_use + dev->pool_bytes + bytes > dev->info->memory)
+        halo_pool_empty(dev);
+    return create(dev, bytes, pinned, out, err);
+}
+
+void halo_block_give_back(halo_device *dev, halo_block block) {
+    if (block.bytes > pool_limit(dev)) {
+        destroy(dev, block);
+        return;
+    }
+    while (dev->pool_count == HALO_POOL_BLOCKS || dev->pool_bytes + block.bytes > pool_limit(dev))
+        destroy(dev, remove_at(dev, 0));
+    dev->pool[dev->pool_count++] = block;
+    dev->pool_bytes += block.bytes;
+}

@@ -1,0 +1,234 @@
+/* Building programs: the full source, the caches, and the compiler's log. */
+#include <stdio.h>
+#include <string.h>
+
+#include "cl/kernel.h"
+#include "core/embedded.h"
+#include "core/text.h"
+#include "core/util.h"
+
+struct halo_program {
+    halo_device *dev; /* retained, unless the program is shared */
+    cl_program handle;
+    halo_kernel *kernels;
+    size_t kernel_count;
+    char *text; /* as compiled */
+    halo_program *next;
+};
+
+/* Copies text, with each of halo's own includes replaced by the file. The compiler then reads no
+ * file, and the cache's key holds all of the source. */
+static void expand(FILE *out, const char *text, const char *name) {
+    static const char directive[] = "#include \"halo/";
+    fprintf(out, "#line 1 \"%s\"\n", name);
+    for (int line = 1; *text; line++) {
+        size_t length = strcspn(text, "\n");
+        const char *start = text + strspn(text, " \t"), *included = NULL;
+        char path[128];
+        if (strncmp(start, directive, strlen(directive)) == 0) {
+            start += strlen(directive);
+            halo_format(path, sizeof path, "kernels/%.*s", (int)strcspn(start, "\"\n"), start);
+            included = halo_embedded(path);
+        }
+        if (included) {
+            expand(out, included, path);
+            fprintf(out, "#line %d \"%s\"\n", line + 1, name);
+        } else {
+            fprintf(out, "%.*s\n", (int)length, text);
+        }
+        text += length + (text[length] == '\n');
+    }
+}
+
+/* The first line names the device and driver, which makes the text a key for the disk cache. */
+static halo_status full_text(const halo_device *dev, const halo_source *source, const char *options,
+                             char **text, halo_error *err) {
+    const halo_device_info *info = dev->info;
+    TRY(halo_device_require(dev, source->precision, err));
+    size_t size;
+    FILE *out = open_memstream(text, &size);
+    if (!out)
+        return halo_fail_memory(err);
+    fprintf(out, "// %s; %s; %s; %s;\n", info->name, info->platform, info->driver, options);
+    fprintf(out,
+            "#define HALO_F64 %d\n#define HALO_CPU %d\n#define HALO_FAST %d\n#define LANES %u\n",
+            source->precision == HALO_F64, info->kind == HALO_CPU, source->fast,
+            info->lanes[source->precision]);
+    expand(out, "#include \"halo/prelude.cl\"", "halo");
+    expand(out, source->text, source->name);
+    return fclose(out) == 0 ? HALO_OK : halo_fail_memory(err);
+}
+
+static halo_status fail_build(const halo_program *program, const char *name, halo_error *err) {
+    cl_device_id id = program->dev->info->id;
+    size_t size = 0;
+    clGetProgramBuildInfo(program->handle, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (!log)
+        return halo_fail_memory(err);
+    clGetProgramBuildInfo(program->handle, id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    halo_error_set(err, HALO_EINVAL, "%s does not compile:\n%s", name, log);
+    free(log);
+    return HALO_EINVAL;
+}
+
+static halo_status compile(halo_program *program, const char *name, const char *options,
+                           halo_error *err) {
+    cl_device_id id = program->dev->info->id;
+    const char *text = program->text;
+    cl_int rc;
+    program->handle = clCreateProgramWithSource(program->dev->context, 1, &text, NULL, &rc);
+    if (rc == CL_SUCCESS) {
+        halo_count_objects(1);
+        rc = clBuildProgram(program->handle, 1, &id, options, NULL, NULL);
+    }
+    if (rc == CL_BUILD_PROGRAM_FAILURE)
+        return fail_build(program, name, err);
+    return rc == CL_SUCCESS ? HALO_OK : halo_fail_cl(err, rc, "building %s", name);
+}
+
+static bool load_cached(halo_program *program, const char *options) {
+    cl_device_id id = program->dev->info->id;
+    size_t size;
+    unsigned char *binary = halo_cache_load(program->text, &size);
+    if (!binary)
+        return false;
+    cl_program handle = clCreateProgramWithBinary(program->dev->context, 1, &id, &size,
+                                                  (const unsigned char **)&binary, NULL, NULL);
+    free(binary);
+    if (handle && clBuildProgram(handle, 1, &id, options, NULL, NULL) == CL_SUCCESS) {
+        program->handle = handle;
+        halo_count_objects(1);
+    } else if (handle) {
+        clReleaseProgram(handle);
+    }
+    return program->handle != NULL;
+}
+
+static halo_status make_kernels(halo_program *program, bool with_signatures, halo_error *err) {
+    cl_uint count = 0;
+    cl_int rc = clCreateKernelsInProgram(program->handle, 0, NULL, &count);
+    if (rc != CL_SUCCESS)
+        return halo_fail_cl(err, rc, "listing a program's kernels");
+    cl_kernel *handles = calloc(count + 1, sizeof(cl_kernel));
+    program->kernels = calloc(count + 1, sizeof *program->kernels);
+    halo_status status = handles && program->kernels ? HALO_OK : halo_fail_memory(err);
+    if (status == HALO_OK && count > 0 &&
+        (rc = clCreateKernelsInProgram(program->handle, count, handles, NULL)) != CL_SUCCESS)
+        status = halo_fail_cl(err, rc, "making a program's kernels");
+    if (status == HALO_OK)
+        program->kernel_count = count;
+    for (size_t i = 0; i < program->kernel_count; i++) {
+        halo_status made =
+            halo_kernel_init(&program->kernels[i], program->dev, handles[i], with_signatures, err);
+        status = made == HALO_OK ? status : made;
+    }
+    free(handles);
+    return status;
+}
+
+static void destroy(halo_program *program) {
+    for (size_t i = 0; i < program->kernel_count; i++)
+        halo_kernel_destroy(&program->kernels[i]);
+    if (program->handle) {
+        clReleaseProgram(program->handle);
+        halo_count_objects(-1);
+    }
+    free(program->kernels);
+    free(program->text);
+    free(program);
+}
+
+/* A program with its text, not yet built. */
+static halo_status begin(halo_device *dev, const halo_source *source, const char *options,
+                         halo_program **out, halo_error *err) {
+    TRY(halo_device_open(dev, err));
+    halo_program *program = calloc(1, sizeof *program);
+    if (!program)
+        return halo_fail_memory(err);
+    program->dev = dev;
+    halo_status status = full_text(dev, source, options, &program->text, err);
+    if (status == HALO_OK)
+        *out = program;
+    else
+        destroy(program);
+    return status;
+}
+
+halo_status halo_program_new(halo_device *dev, const halo_source *source, halo_program **out,
+                             halo_error *err) {
+    static const char options[] = "-cl-std=CL1.2 -w -cl-kernel-arg-info";
+    halo_program *program;
+    TRY(begin(dev, source, options, &program, err));
+    halo_status status = compile(program, source->name, options, err);
+    if (status == HALO_OK)
+        status = make_kernels(program, true, err);
+    if (status != HALO_OK) {
+        destroy(program);
+        return status;
+    }
+    halo_device_retain(dev);
+    *out = program;
+    return HALO_OK;
+}
+
+void halo_program_free(halo_program *program) {
+    if (!program)
+        return;
+    halo_device *dev = program->dev;
+    destroy(program);
+    halo_device_release(dev);
+}
+
+halo_status halo_program_shared(halo_device *dev, const halo_source *source, const halo_task *task,
+                                halo_program **out, halo_error *err) {
+    static const char options[] = "-cl-std=CL1.2 -w";
+    halo_program *program;
+    TRY(begin(dev, source, options, &program, err));
+    for (*out = dev->programs; *out; *out = (*out)->next) {
+        if (strcmp((*out)->text, program->text) == 0) {
+            destroy(program);
+            return HALO_OK;
+        }
+    }
+    halo_status status = HALO_OK;
+    if (!load_cached(program, options)) {
+        halo_task_warn(task, "compiling %s for %s", source->name, dev->info->name);
+        status = compile(program, source->name, options, err);
+        if (status == HALO_OK)
+            halo_cache_store(program->text, program->handle);
+    }
+    if (status == HALO_OK)
+        status = make_kernels(program, false, err);
+    if (status != HALO_OK) {
+        destroy(program);
+        return status;
+    }
+    program->next = dev->programs;
+    *out = dev->programs = program;
+    return HALO_OK;
+}
+
+void halo_programs_release_shared(halo_device *dev) {
+    while (dev->programs) {
+        halo_program *program = dev->programs;
+        dev->programs = program->next;
+        destroy(program);
+    }
+}
+
+halo_device *halo_program_device(const halo_program *program) { return program->dev; }
+
+halo_status halo_program_kernel(halo_program *program, const char *name, halo_kernel **out,
+                                halo_error *err) {
+    const char *names[64];
+    for (size_t i = 0; i < program->kernel_count; i++) {
+        *out = &program->kernels[i];
+        if (strcmp((*out)->name, name) == 0)
+            return HALO_OK;
+        names[i % COUNT_OF(names)] = (*out)->name;
+    }
+    *out = NULL;
+    return halo_fail_unknown(err, "kernel", name, names,
+                             MIN(program->kernel_count, COUNT_OF(names)));
+}

@@ -1,0 +1,194 @@
+#include <string.h>
+
+#include "cl/internal.h"
+#include "core/util.h"
+
+/* Pinned memory cannot be paged out, so large arrays do not get it. */
+#define MOST_PINNED ((size_t)64 << 20)
+
+typedef enum { PLAIN, PINNED, STAGED, DEVICE } placement;
+
+static halo_status check_room(const halo_device *dev, size_t bytes, halo_error *err) {
+    const halo_device_info *info = dev->info;
+    if (bytes > info->max_alloc)
+        return halo_fail(err, HALO_ERANGE, "%zu bytes are asked for; %s allows %zu in one buffer",
+                         bytes, info->name, info->max_alloc);
+    if (dev->bytes_in_use + bytes > info->memory)
+        return halo_fail(err, HALO_ENOMEM, "%zu bytes are asked for; %s has %zu, with %zu in use",
+                         bytes, info->name, info->memory, dev->bytes_in_use);
+    return HALO_OK;
+}
+
+static halo_status allocate(halo_device *dev, size_t bytes, placement where, halo_storage **out,
+                            halo_error *err) {
+    if (bytes == 0 && where == DEVICE) /* OpenCL has no empty buffer */
+        where = STAGED;
+    bool on_device = where == STAGED || where == DEVICE;
+    if (on_device)
+        TRY(check_room(dev, bytes, err));
+    halo_storage *storage = calloc(1, sizeof *storage);
+    if (!storage)
+        return halo_fail_memory(err);
+    halo_status status = HALO_OK;
+    if (where == PINNED || where == DEVICE) {
+        status = halo_block_take(dev, bytes, where == PINNED, &storage->block, err);
+        storage->host = storage->block.mapped;
+    } else if (!(storage->host = malloc(MAX(bytes, 1)))) {
+        status = halo_fail(err, HALO_ENOMEM, "out of host memory for %zu bytes", bytes);
+    }
+    if (status != HALO_OK) {
+        free(storage);
+        return status;
+    }
+    storage->refs = 1;
+    storage->bytes = bytes;
+    storage->on_device = on_device;
+    storage->dev = where == PLAIN ? NULL : halo_device_retain(dev);
+    if (on_device)
+        dev->bytes_in_use += bytes;
+    *out = storage;
+    return HALO_OK;
+}
+
+halo_status halo_storage_new(halo_device *dev, size_t bytes, halo_storage **out, halo_error *err) {
+    return allocate(dev, bytes, dev ? DEVICE : PLAIN, out, err);
+}
+
+halo_status halo_storage_new_pinned(halo_device *dev, size_t bytes, halo_storage **out,
+                                    halo_error *err) {
+    bool pin = bytes > 0 && bytes <= MIN(MOST_PINNED, dev->info->max_alloc);
+    return allocate(dev, bytes, pin ? PINNED : PLAIN, out, err);
+}
+
+halo_status halo_storage_new_staged(halo_device *dev, size_t bytes, halo_storage **out,
+                                    halo_error *err) {
+    return allocate(dev, bytes, STAGED, out, err);
+}
+
+halo_status halo_storage_reserve(halo_storage **storage, halo_device *dev, size_t bytes,
+                                 bool pinned, halo_error *err) {
+    if (*storage && (*storage)->bytes >= bytes)
+        return HALO_OK;
+    halo_storage_release(*storage);
+    *storage = NULL;
+    bytes = MAX(bytes, 4096);
+    return pinned ? halo_storage_new_pinned(dev, bytes, storage, err)
+                  : halo_storage_new(dev, bytes, storage, err);
+}
+
+halo_storage *halo_storage_retain(halo_storage *storage) {
+    storage->refs++;
+    return storage;
+}
+
+void halo_storage_release(halo_storage *storage) {
+    if (!storage || --storage->refs > 0)
+        return;
+    if (storage->on_device)
+        storage->dev->bytes_in_use -= storage->bytes;
+    if (storage->block.mem)
+        halo_block_give_back(storage->dev, storage->block);
+    else
+        free(storage->host);
+    halo_device_release(storage->dev);
+    free(storage);
+}
+
+halo_device *halo_storage_device(const halo_storage *storage) {
+    return storage->on_device ? storage->dev : NULL;
+}
+
+size_t halo_storage_bytes(const halo_storage *storage) { return storage->bytes; }
+
+void *halo_storage_host(const halo_storage *storage) { return storage->host; }
+
+halo_status halo_storage_mem(halo_storage *storage, cl_mem *out, halo_error *err) {
+    if (storage->host && storage->bytes > 0) {
+        void *contents = storage->host;
+        TRY(halo_block_take(storage->dev, storage->bytes, false, &storage->block, err));
+        storage->host = NULL;
+        halo_status status = halo_storage_write(storage, 0, contents, storage->bytes, true, err);
+        if (status != HALO_OK) {
+            halo_block_give_back(storage->dev, storage->block);
+            storage->block = (halo_block){0};
+            storage->host = contents;
+            return status;
+        }
+        free(contents);
+    }
+    *out = storage->block.mem;
+    return HALO_OK;
+}
+
+static halo_status moved(cl_int rc, const char *doing, size_t bytes, const halo_storage *storage,
+                         halo_error *err) {
+    if (rc == CL_SUCCESS)
+        return HALO_OK;
+    return halo_fail_cl(err, rc, "%s %zu bytes on %s", doing, bytes, storage->dev->info->name);
+}
+
+halo_status halo_storage_write(halo_storage *storage, size_t offset, const void *data, size_t bytes,
+                               bool wait, halo_error *err) {
+    if (bytes == 0)
+        return HALO_OK;
+    if (storage->host) {
+        memcpy((char *)storage->host + offset, data, bytes);
+        return HALO_OK;
+    }
+    cl_int rc = clEnqueueWriteBuffer(storage->dev->queue, storage->block.mem, wait, offset, bytes,
+                                     data, 0, NULL, NULL);
+    return moved(rc, "writing", bytes, storage, err);
+}
+
+halo_status halo_storage_read(halo_storage *storage, size_t offset, void *data, size_t bytes,
+                              halo_error *err) {
+    if (bytes == 0)
+        return HALO_OK;
+    if (storage->host) {
+        memcpy(data, (char *)storage->host + offset, bytes);
+        return HALO_OK;
+    }
+    cl_int rc = clEnqueueReadBuffer(storage->dev->queue, storage->block.mem, CL_TRUE, offset, bytes,
+                                    data, 0, NULL, NULL);
+    return moved(rc, "reading", bytes, storage, err);
+}
+
+halo_status halo_storage_copy(halo_storage *to, size_t to_offset, halo_storage *from,
+                              size_t from_offset, size_t bytes, halo_error *err) {
+    if (from->host)
+        return halo_storage_write(to, to_offset, (char *)from->host + from_offset, bytes, true,
+                                  err);
+    if (to->host)
+        return halo_storage_read(from, from_offset, (char *)to->host + to_offset, bytes, err);
+    if (bytes == 0)
+        return HALO_OK;
+    if (to->dev == from->dev) {
+        cl_int rc = clEnqueueCopyBuffer(to->dev->queue, from->block.mem, to->block.mem, from_offset,
+                                        to_offset, bytes, 0, NULL, NULL);
+        return moved(rc, "copying", bytes, to, err);
+    }
+    void *between = malloc(bytes);
+    if (!between)
+        return halo_fail_memory(err);
+    halo_status status = halo_storage_read(from, from_offset, between, bytes, err);
+    if (status == HALO_OK)
+        status = halo_storage_write(to, to_offset, between, bytes, true, err);
+    free(between);
+    return status;
+}
+
+halo_status halo_storage_fill(halo_storage *storage, size_t offset, size_t bytes,
+                              const void *pattern, size_t size, halo_error *err) {
+    if (bytes == 0)
+        return HALO_OK;
+    if (storage->host) {
+        char *start = (char *)storage->host + offset;
+        memcpy(start, pattern, size);
+        for (size_t done = size; done < bytes; done *= 2)
+            memcpy(start + done, start, MIN(done, bytes - done));
+        return HALO_OK;
+    }
+    cl_int rc = clEnqueueFillBuffer(storage->dev->queue, storage->block.mem, pattern, size, offset,
+                                    bytes, 0, NULL, NULL);
+    return moved(rc, "filling", bytes, storage, err);
+}

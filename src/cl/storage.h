@@ -1,0 +1,50 @@
+/* Raw bytes on a device or the host, counted by reference. Offsets and sizes are in bytes. */
+#ifndef HALO_CL_STORAGE_H
+#define HALO_CL_STORAGE_H
+
+#include "cl/device.h"
+
+typedef struct halo_storage halo_storage;
+
+/* Each constructor gives the caller *out (halo_storage_release), with undefined contents.
+ * This one allocates on dev, or on the host if dev is NULL. */
+halo_status halo_storage_new(halo_device *dev, size_t bytes, halo_storage **out, halo_error *err);
+
+/* On the host, in memory that dev copies to and from at full speed. */
+halo_status halo_storage_new_pinned(halo_device *dev, size_t bytes, halo_storage **out,
+                                    halo_error *err);
+
+/* On dev, but held in host memory until a kernel needs it: reading it back is no wait. */
+halo_status halo_storage_new_staged(halo_device *dev, size_t bytes, halo_storage **out,
+                                    halo_error *err);
+
+/* Keeps *storage if it has that many bytes, and otherwise replaces it, losing its contents. */
+halo_status halo_storage_reserve(halo_storage **storage, halo_device *dev, size_t bytes,
+                                 bool pinned, halo_error *err);
+
+halo_storage *halo_storage_retain(halo_storage *storage);
+void halo_storage_release(halo_storage *storage); /* accepts NULL */
+
+halo_device *halo_storage_device(const halo_storage *storage); /* NULL on the host */
+size_t halo_storage_bytes(const halo_storage *storage);
+
+/* The contents if they are in host memory now, else NULL. */
+void *halo_storage_host(const halo_storage *storage);
+
+/* Unless wait is set, data must stay as it is until the next wait on the device. */
+halo_status halo_storage_write(halo_storage *storage, size_t offset, const void *data, size_t bytes,
+                               bool wait, halo_error *err);
+
+/* Waits for the work queued before it. */
+halo_status halo_storage_read(halo_storage *storage, size_t offset, void *data, size_t bytes,
+                              halo_error *err);
+
+/* Between any two places. The ranges must not overlap. */
+halo_status halo_storage_copy(halo_storage *to, size_t to_offset, halo_storage *from,
+                              size_t from_offset, size_t bytes, halo_error *err);
+
+/* Repeats a pattern whose size is a power of two that divides offset and bytes. */
+halo_status halo_storage_fill(halo_storage *storage, size_t offset, size_t bytes,
+                              const void *pattern, size_t size, halo_error *err);
+
+#endif

@@ -1,0 +1,16 @@
+/* The files of lua/, kernels/ and models/, which the build compiles into the library. */
+#ifndef HALO_CORE_EMBEDDED_H
+#define HALO_CORE_EMBEDDED_H
+
+typedef struct halo_embedded_file {
+    const char *path; /* from the top of the source tree */
+    const char *text;
+} halo_embedded_file;
+
+/* Sorted by path, and ended by a NULL path. Written by scripts/tools/embed.sh. */
+extern const halo_embedded_file halo_embedded_files[];
+
+/* The text of a file, or NULL. */
+const char *halo_embedded(const char *path);
+
+#endif

@@ -1,0 +1,24 @@
+/* Failures: a status that is returned, and a message that the caller owns. */
+#ifndef HALO_CORE_ERROR_H
+#define HALO_CORE_ERROR_H
+
+#include "halo.h"
+
+#define HALO_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+
+/* Numbers in the message have a decimal point under any locale. err may be NULL. */
+void halo_error_set(halo_error *err, halo_status status, const char *format, ...) HALO_PRINTF(3);
+
+/* Macros, so that a static analyser sees that the status is not HALO_OK. */
+#define halo_fail(err, status, ...) (halo_error_set(err, status, __VA_ARGS__), (status))
+#define halo_fail_memory(err) halo_fail(err, HALO_ENOMEM, "out of host memory")
+
+/* Returns a failure to the caller. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        halo_status tried = (call);                                                                \
+        if (tried != HALO_OK)                                                                      \
+            return tried;                                                                          \
+    } while (0)
+
+#endif

@@ -1,0 +1,26 @@
+/* What a long call needs of its caller: somewhere to report, and a way to be stopped. */
+#ifndef HALO_CORE_TASK_H
+#define HALO_CORE_TASK_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include "core/error.h"
+
+/* Any field may be NULL, and so may the task. */
+typedef struct halo_task {
+    bool (*progress)(void *user, double done, double total); /* false cancels */
+    void (*warn)(void *user, const char *message);
+    const atomic_int *cancel; /* not zero cancels */
+    void *user;
+} halo_task;
+
+/* Reports progress, and fails with HALO_ECANCELLED if the work is to stop. */
+halo_status halo_task_step(const halo_task *task, double done, double total, halo_error *err);
+
+void halo_task_warn(const halo_task *task, const char *format, ...) HALO_PRINTF(2);
+
+/* Monotonic seconds. */
+double halo_clock(void);
+
+#endif

@@ -1,0 +1,25 @@
+/* Text: numbers under the C locale whatever the process has set, and misspelt names. */
+#ifndef HALO_CORE_TEXT_H
+#define HALO_CORE_TEXT_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+
+#include "core/error.h"
+
+/* As vsnprintf and snprintf. */
+void halo_vformat(char *out, size_t size, const char *format, va_list args);
+void halo_format(char *out, size_t size, const char *format, ...) HALO_PRINTF(3);
+
+/* True if all of text is one number. */
+bool halo_parse_number(const char *text, double *out);
+
+/* Fails with: unknown WHAT "name"; then the nearest of names or, if none is near, all of them. */
+halo_status halo_fail_unknown(halo_error *err, const char *what, const char *name,
+                              const char *const *names, size_t count);
+
+/* The place of name in a NULL-terminated list; otherwise fails as halo_fail_unknown. */
+halo_status halo_choose(const char *what, const char *name, const char *const *names, int *index,
+                        halo_error *err);
+
+#endif

@@ -1,0 +1,32 @@
+/* Small arithmetic, and growing arrays. */
+#ifndef HALO_CORE_UTIL_H
+#define HALO_CORE_UTIL_H
+
+#include <stdlib.h>
+#include <sys/param.h> /* MIN and MAX */
+
+#include "core/error.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+static inline size_t ceil_div(size_t a, size_t b) { return (a + b - 1) / b; }
+static inline size_t round_up(size_t a, size_t b) { return ceil_div(a, b) * b; }
+
+/* Makes *array, which has room for *capacity items of the given size, hold count of them. */
+static inline halo_status halo_grow(void **array, size_t *capacity, size_t count, size_t size,
+                                    halo_error *err) {
+    if (*array && count <= *capacity)
+        return HALO_OK;
+    size_t wanted = MAX(MAX(count, 2 * *capacity), 16);
+    void *grown = reallocarray(*array, wanted, size);
+    if (!grown)
+        return halo_fail_memory(err);
+    *array = grown;
+    *capacity = wanted;
+    return HALO_OK;
+}
+
+#define GROW(array, capacity, count, err)                                                          \
+    halo_grow((void **)&(array), &(capacity), count, sizeof *(array), err)
+
+#endif

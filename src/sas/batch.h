@@ -1,0 +1,43 @@
+/* A batch: the Sets in a model's workspace, run with one upload and, if it is short, one wait. */
+#ifndef HALO_SAS_BATCH_H
+#define HALO_SAS_BATCH_H
+
+#include "sas/plan.h"
+#include "sas/workspace.h"
+
+/* How the sum for one point is shared out: among team work-items of a group, in parts groups. */
+typedef struct halo_sharing {
+    unsigned team, parts;
+} halo_sharing;
+
+typedef struct halo_batch {
+    halo_model *model;
+    const halo_grid *grid;
+    const halo_plan *plan; /* NULL for a survey, which only fills the summaries */
+    size_t count;          /* of parameter sets */
+    halo_bounds bounds;
+    halo_sharing sharing; /* the form factor's */
+    halo_storage *result; /* NULL: the curves come back with the summaries */
+    const halo_task *task;
+    double done, total; /* the call's points, for progress */
+} halo_batch;
+
+/* Sets the slice of a form factor's Set, and returns its sharing. Both decide the order of its
+ * sums, so they depend on nothing but the Set, the device and the number of nodes. */
+halo_sharing halo_batch_share(const halo_model *model, Set *set, size_t nodes);
+
+/* True if the form factor needs no more than one launch. */
+bool halo_batch_is_short(const halo_batch *batch);
+
+/* Leaves the summaries in the workspace's download, followed by the curves if there is no result.
+ */
+halo_status halo_batch_run(const halo_batch *batch, halo_error *err);
+
+/* Queues a member's average kernel over the points, sets and places that launch names, in as many
+ * launches as keeps each one short. progress is the share of the batch that this is, from and to.
+ */
+halo_status halo_batch_average(const halo_batch *batch, Launch launch, halo_storage *qx,
+                               halo_storage *qy, halo_storage *out, const double progress[2],
+                               halo_error *err);
+
+#endif

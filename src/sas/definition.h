@@ -1,0 +1,84 @@
+/* One model as its two files define it: the parameter table, and the functions of its physics.
+ *
+ * The engine binds a function's arguments by their names. So a signature says which parameters and
+ * which components of q the function depends on, and cannot say so wrongly. */
+#ifndef HALO_SAS_DEFINITION_H
+#define HALO_SAS_DEFINITION_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/error.h"
+#include "kernels/sas/layout.h"
+
+enum { HALO_MOST_PARAMETERS = 64, HALO_NAME_SIZE = 48, HALO_MOST_TERMS = 6 };
+
+typedef enum { KIND_PLAIN, KIND_SLD, KIND_VOLUME, KIND_ORIENTATION } halo_parameter_kind;
+
+extern const char *const halo_parameter_kind_names[];
+
+typedef struct halo_parameter {
+    char name[HALO_NAME_SIZE], units[HALO_NAME_SIZE];
+    double initial, min, max;
+    halo_parameter_kind kind;
+} halo_parameter;
+
+/* The functions that the engine looks for. An amplitude or intensity counts as the only factor. */
+enum {
+    FN_VALID,
+    FN_PREPARE,
+    FN_VOLUME,
+    FN_SHELL_VOLUME,
+    FN_EFFECTIVE_RADIUS,
+    FN_EXTENT,
+    FN_WIDTH,
+    FN_INNER_EXTENT,
+    FN_FACTOR,
+    FN_COUNT = FN_FACTOR + MOST_FACTORS
+};
+
+/* What a function may take besides parameters. */
+enum { IN_Q, IN_QA, IN_QB, IN_QC, IN_QAB, IN_RULES, IN_CONSTANTS, IN_TERM, IN_MODE, IN_COUNT };
+
+extern const char *const halo_function_names[], *const halo_input_names[];
+
+typedef struct halo_function {
+    bool present;
+    char name[HALO_NAME_SIZE];
+    size_t count;
+    uint8_t arguments[HALO_MOST_PARAMETERS + IN_COUNT]; /* an input, or IN_COUNT + a parameter */
+    uint64_t parameters;                                /* a bit for each that it takes */
+    unsigned inputs;                                    /* likewise */
+} halo_function;
+
+typedef struct halo_definition {
+    /* From the table. */
+    char name[HALO_NAME_SIZE];
+    char requires[160]; /* what valid() tests, in words */
+    halo_parameter parameters[HALO_MOST_PARAMETERS];
+    size_t parameter_count;
+    char factors[MOST_FACTORS][HALO_NAME_SIZE];
+    unsigned factor_count, terms, constants, radius_modes;
+    bool structure_factor;
+
+    /* From the physics, by halo_definition_bind. */
+    halo_function functions[FN_COUNT];
+    bool separable, has_amplitude, oriented, triaxial;
+    bool band_limited;          /* I(q) holds no frequency above its extent */
+    int valid_factor;           /* the factor within whose loop valid() is tested, or -1 */
+    unsigned axial_factors;     /* a bit for each factor that takes neither qa nor qb */
+    uint64_t sizes;             /* a bit for each parameter of kind volume */
+    uint64_t own[MOST_FACTORS]; /* the sizes that a factor alone depends on */
+    int angles[3];              /* the places of theta, phi and psi, or -1 */
+} halo_definition;
+
+/* Reads the signatures in physics, checks them against the table, and fills in the second half. */
+halo_status halo_definition_bind(halo_definition *def, const char *physics, halo_error *err);
+
+/* The program of a bound definition, for 1D or 2D points. The caller frees *out. */
+halo_status halo_definition_source(const halo_definition *def, const char *physics, bool planar,
+                                   size_t group, char **out, halo_error *err);
+
+#define BIT(i) ((uint64_t)1 << (i))
+
+#endif

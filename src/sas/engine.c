@@ -1,0 +1,157 @@
+/* Converging the integrals whose nodes cannot be counted beforehand: a dispersion with "auto"
+ * points, and resolution over a curve with no band limit, such as a structure factor.
+ *
+ * Each such integral has a knob that doubles its nodes. A round computes a job as it stands, and
+ * once more for each knob turned; it turns those that changed the curve, until none does. */
+#include "sas/engine.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/util.h"
+#include "sas/workspace.h"
+
+/* 24 << 12 points for a size, and 2^8 times the nodes for resolution. */
+enum { MOST_SIZE_TURNS = 12, MOST_RESOLUTION_TURNS = 8 };
+
+static size_t find_knobs(const halo_model *model, const halo_job *job, uint8_t knobs[KNOB_COUNT]) {
+    const halo_member *form = &model->members[0];
+    size_t count = 0;
+    if (job->pinned)
+        return 0;
+    for (size_t i = 0; i < form->def.parameter_count; i++)
+        if (halo_dispersion_is_auto(&job->pars->dispersion[form->first + i]) &&
+            (form->def.parameters[i].kind == KIND_VOLUME || job->grid->planar))
+            knobs[count++] = (uint8_t)i;
+    if (job->grid->smeared && (model->member_count > 1 || !form->def.band_limited))
+        knobs[count++] = KNOB_RESOLUTION;
+    return count;
+}
+
+typedef struct {
+    halo_model *model;
+    const halo_eval_options *options;
+    halo_job *trials;
+    size_t trial_capacity;
+    double *curves;
+    size_t curve_capacity;
+    halo_error why; /* of the job in hand */
+} refiner;
+
+/* Rounding in the background is no disagreement. */
+static bool agree(const refiner *r, const halo_job *job, const double *a, const double *b,
+                  size_t knobs) {
+    const halo_workspace *work = r->model->work;
+    double noise = 8 * (work->type == HALO_F64 ? DBL_EPSILON : FLT_EPSILON);
+    double allowed = work->tolerance / (double)(work->type == HALO_F64 ? 2 * knobs : 1);
+    double background = job->pars->value[PARAMETER_BACKGROUND];
+    for (size_t i = 0; i < job->grid->count; i++)
+        if (!(fabs(a[i] - b[i]) <= allowed * fabs(b[i] - background) + noise * fabs(b[i])))
+            return false;
+    return true;
+}
+
+static halo_status give_up(refiner *r, uint8_t knob) {
+    const halo_model *model = r->model;
+    if (knob == KNOB_RESOLUTION)
+        return halo_fail(&r->why, HALO_ENUMERIC,
+                         "the resolution integral of %s does not converge to %g", model->expression,
+                         model->work->tolerance);
+    return halo_fail(&r->why, HALO_ENUMERIC,
+                     "%s_pd_n is \"auto\", but the integral does not converge to %g; expected a "
+                     "number of points, or a larger tolerance",
+                     model->members[0].def.parameters[knob].name, model->work->tolerance);
+}
+
+/* Leaves the job's curve at the start of r->curves, or its status and r->why. */
+static halo_status converge(refiner *r, halo_job *job, halo_error *err) {
+    uint8_t knobs[KNOB_COUNT];
+    size_t count = find_knobs(r->model, job, knobs), points = job->grid->count;
+    TRY(GROW(r->trials, r->trial_capacity, count + 1, err));
+    TRY(GROW(r->curves, r->curve_capacity, (count + 1) * points, err));
+    /* If one knob was turned, its trial is the next round's base, and need not be computed. */
+    for (size_t turned = 2, known = 0; turned > 0; known = turned == 1) {
+        for (size_t t = known; t <= count; t++) {
+            r->trials[t] = *job;
+            if (t > 0)
+                r->trials[t].nodes.refinement[knobs[t - 1]]++;
+        }
+        halo_buffer *curves;
+        TRY(halo_model_pass(r->model, r->trials + known, count + 1 - known, r->options, &curves,
+                            &r->why, err));
+        halo_status status =
+            halo_buffer_get(curves, 0, curves->count, r->curves + known * points, err);
+        halo_buffer_free(curves);
+        TRY(status);
+        *job = r->trials[0];
+        size_t last = 0;
+        turned = 0;
+        for (size_t t = 1; t <= count && job->status == HALO_OK; t++) {
+            uint8_t knob = knobs[t - 1];
+            if (r->trials[t].status == HALO_OK &&
+                agree(r, job, r->curves, r->curves + t * points, count))
+                continue;
+            unsigned most = knob == KNOB_RESOLUTION ? MOST_RESOLUTION_TURNS : MOST_SIZE_TURNS;
+            job->status = r->trials[t].status;
+            if (job->status == HALO_ERANGE || ++job->nodes.refinement[knob] == most)
+                job->status = give_up(r, knob);
+            turned++;
+            last = t;
+        }
+        if (job->status != HALO_OK)
+            break;
+        r->trials[0] = r->trials[last];
+        memmove(r->curves, r->curves + last * points, points * sizeof *r->curves);
+    }
+    return HALO_OK;
+}
+
+static halo_status converge_all(refiner *r, halo_job *jobs, size_t count, halo_buffer *out,
+                                halo_error *refusal, halo_error *err) {
+    for (size_t j = 0, start = 0; j < count; start += jobs[j++].grid->count) {
+        TRY(converge(r, &jobs[j], err));
+        if (jobs[j].status == HALO_OK) {
+            TRY(halo_buffer_set(out, start, jobs[j].grid->count, r->curves, err));
+        } else {
+            halo_error_set(refusal, jobs[j].status, "%s", r->why.message);
+            refusal = NULL;
+        }
+    }
+    return HALO_OK;
+}
+
+halo_status halo_model_eval(halo_model *model, halo_job *jobs, size_t count,
+                            const halo_eval_options *options, halo_buffer **out,
+                            halo_error *refusal, halo_error *err) {
+    if (!(options->cutoff >= 0 && options->cutoff < 1))
+        return halo_fail(err, HALO_EINVAL, "cutoff is %g; expected 0 <= cutoff < 1",
+                         options->cutoff);
+    uint8_t knobs[KNOB_COUNT];
+    size_t points = 0, any_knobs = 0;
+    for (size_t j = 0; j < count; j++) {
+        if (!jobs[j].pinned)
+            jobs[j].nodes = (halo_nodes){0};
+        any_knobs += find_knobs(model, &jobs[j], knobs);
+        points += jobs[j].grid->count;
+    }
+    if (!any_knobs)
+        return halo_model_pass(model, jobs, count, options, out, refusal, err);
+
+    halo_dtype type = model->options.precision;
+    halo_storage *storage;
+    halo_buffer *result = NULL;
+    TRY(halo_storage_new_staged(model->dev, points * halo_dtype_size(type), &storage, err));
+    refiner r = {.model = model, .options = options};
+    halo_status status = halo_buffer_view(storage, 0, type, HALO_LIST(points), &result, err);
+    if (status == HALO_OK)
+        status = converge_all(&r, jobs, count, result, refusal, err);
+    halo_storage_release(storage);
+    free(r.trials);
+    free(r.curves);
+    if (status == HALO_OK)
+        *out = result;
+    else
+        halo_buffer_free(result);
+    return status;
+}

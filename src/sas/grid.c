@@ -1,0 +1,124 @@
+#include "sas/grid.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "sas/plan.h"
+
+const char *const halo_grid_field_names[] = {"q",       "qx",          "qy",         "dq",
+                                             "dq_perp", "slit_length", "slit_width", NULL};
+
+static halo_status check_fields(const halo_list *f, halo_error *err) {
+    bool planar = f[GRID_QX].values || f[GRID_QY].values;
+    if (planar ? !f[GRID_QX].values || !f[GRID_QY].values || f[GRID_Q].values : !f[GRID_Q].values)
+        return halo_fail(err, HALO_EINVAL, "a grid needs either q, or both qx and qy");
+    if (planar ? f[GRID_SLIT_LENGTH].values || f[GRID_SLIT_WIDTH].values : !!f[GRID_DQ_PERP].values)
+        return halo_fail(err, HALO_EINVAL, "%s",
+                         planar ? "a slit needs a 1D grid" : "dq_perp needs a 2D grid");
+    int first = planar ? GRID_QX : GRID_Q;
+    size_t count = f[first].count;
+    if (count == 0 || count > HALO_MOST_POINTS)
+        return halo_fail(err, HALO_EINVAL, "%s %s; expected 1 to %d points",
+                         halo_grid_field_names[first], count ? "is too long" : "is empty",
+                         HALO_MOST_POINTS);
+    for (int k = 0; k < GRID_FIELDS; k++) {
+        const char *name = halo_grid_field_names[k];
+        bool any_sign = k == GRID_QX || k == GRID_QY;
+        if (f[k].values && f[k].count != count && !(k >= GRID_DQ && f[k].count == 1))
+            return halo_fail(err, HALO_EINVAL, "%s has %zu values; expected %zu, as %s has", name,
+                             f[k].count, count, halo_grid_field_names[first]);
+        for (size_t i = 0; f[k].values && i < f[k].count; i++) {
+            double value = f[k].values[i];
+            if (!(fabs(value) < 1e15) || (value < 0 && !any_sign))
+                return halo_fail(err, HALO_EINVAL, "%s[%zu] is %g; expected a finite number%s",
+                                 name, i + 1, isnan(value) ? NAN : value, any_sign ? "" : " >= 0");
+        }
+    }
+    return HALO_OK;
+}
+
+double halo_grid_length(const halo_grid *grid, size_t i) {
+    double x = halo_grid_at(grid, GRID_QX, i), y = halo_grid_at(grid, GRID_QY, i);
+    return grid->planar ? sqrt(x * x + y * y) : halo_grid_at(grid, GRID_Q, i);
+}
+
+static halo_status fill(halo_grid *grid, const halo_list *fields, halo_error *err) {
+    for (int k = 0; k < GRID_FIELDS; k++) {
+        halo_list list = fields[k];
+        if (k == GRID_DQ_PERP && grid->planar && !list.values)
+            list = fields[GRID_DQ];
+        bool wanted = list.values && k < GRID_DQ;
+        for (size_t i = 0; list.values && i < list.count && !wanted; i++)
+            wanted = list.values[i] > 0;
+        if (!wanted)
+            continue;
+        if (!(grid->field[k] = malloc(grid->count * sizeof(double))))
+            return halo_fail_memory(err);
+        for (size_t i = 0; i < grid->count; i++)
+            grid->field[k][i] = list.values[list.count == 1 ? 0 : i];
+        grid->smeared |= k >= GRID_DQ;
+    }
+    grid->q_min = INFINITY;
+    for (size_t i = 0; i < grid->count; i++) {
+        double q = halo_grid_length(grid, i);
+        grid->q_min = fmin(grid->q_min, q);
+        grid->q_max = fmax(grid->q_max, q);
+        if (halo_grid_at(grid, GRID_DQ, i) > 0 &&
+            halo_grid_at(grid, GRID_SLIT_LENGTH, i) + halo_grid_at(grid, GRID_SLIT_WIDTH, i) > 0)
+            return halo_fail(err, HALO_EINVAL, "point %zu has both dq and a slit; expected one",
+                             i + 1);
+    }
+    return HALO_OK;
+}
+
+halo_status halo_grid_new(const halo_list fields[GRID_FIELDS], halo_grid **out, halo_error *err) {
+    TRY(check_fields(fields, err));
+    halo_grid *grid = calloc(1, sizeof *grid);
+    if (!grid)
+        return halo_fail_memory(err);
+    grid->planar = fields[GRID_QX].values != NULL;
+    grid->count = fields[grid->planar ? GRID_QX : GRID_Q].count;
+    halo_status status = fill(grid, fields, err);
+    if (status == HALO_OK)
+        *out = grid;
+    else
+        halo_grid_free(grid);
+    return status;
+}
+
+halo_status halo_grid_select(const halo_grid *grid, const size_t *places, size_t count,
+                             halo_grid **out, halo_error *err) {
+    double *values = calloc(count + 1, GRID_FIELDS * sizeof *values);
+    if (!values)
+        return halo_fail_memory(err);
+    halo_list fields[GRID_FIELDS] = {0};
+    for (int k = 0; k < GRID_FIELDS; k++) {
+        double *column = values + k * count;
+        for (size_t i = 0; i < count; i++)
+            column[i] = halo_grid_at(grid, k, places[i]);
+        if (grid->field[k] || (k == GRID_DQ_PERP && grid->planar))
+            fields[k] = (halo_list){column, count};
+    }
+    halo_status status = halo_grid_new(fields, out, err);
+    free(values);
+    return status;
+}
+
+void halo_grid_free(halo_grid *grid) {
+    if (!grid)
+        return;
+    halo_plans_free(grid->plans);
+    for (int k = 0; k < GRID_FIELDS; k++)
+        free(grid->field[k]);
+    free(grid);
+}
+
+void halo_spaced(double first, double last, size_t count, bool logarithmic, double *out) {
+    out[0] = first;
+    for (size_t i = 1; i < count; i++) {
+        double steps = (double)(count - 1), done = (double)i, left = steps - done;
+        out[i] = left == 0     ? last
+                 : logarithmic ? first * pow(last / first, done / steps)
+                               : (first * left + last * done) / steps;
+    }
+}

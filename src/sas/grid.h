@@ -1,0 +1,52 @@
+/* A grid: the points of a curve or a pattern, with their resolution. It never changes. */
+#ifndef HALO_SAS_GRID_H
+#define HALO_SAS_GRID_H
+
+#include "sas/dispersion.h"
+
+/* All in 1/Å. dq is one standard deviation along q, and dq_perp across it; the slit's are half
+ * extents. */
+enum {
+    GRID_Q,
+    GRID_QX,
+    GRID_QY,
+    GRID_DQ,
+    GRID_DQ_PERP,
+    GRID_SLIT_LENGTH,
+    GRID_SLIT_WIDTH,
+    GRID_FIELDS
+};
+
+extern const char *const halo_grid_field_names[];
+
+enum { HALO_MOST_POINTS = 1 << 26 };
+
+typedef struct halo_grid {
+    size_t count;
+    bool planar, smeared;
+    double *field[GRID_FIELDS]; /* NULL if absent; a width that is 0 throughout is absent */
+    double q_min, q_max;        /* of |q| */
+    struct halo_plan *plans;    /* the most recently used first */
+} halo_grid;
+
+/* Copies the fields. One with no values is absent, and a width of one value holds at every point.
+ * In 2D, dq also stands for a dq_perp that is absent. The caller owns *out. */
+halo_status halo_grid_new(const halo_list fields[GRID_FIELDS], halo_grid **out, halo_error *err);
+
+/* The grid of those points, by their places in this one. */
+halo_status halo_grid_select(const halo_grid *grid, const size_t *places, size_t count,
+                             halo_grid **out, halo_error *err);
+
+void halo_grid_free(halo_grid *grid); /* accepts NULL */
+
+/* A field at point i, or 0 if it is absent. */
+static inline double halo_grid_at(const halo_grid *grid, int field, size_t i) {
+    return grid->field[field] ? grid->field[field][i] : 0;
+}
+
+double halo_grid_length(const halo_grid *grid, size_t i); /* |q| */
+
+/* count values from first to last, evenly spaced, in their logarithm if asked. */
+void halo_spaced(double first, double last, size_t count, bool logarithmic, double *out);
+
+#endif

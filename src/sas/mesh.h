@@ -1,0 +1,15 @@
+/* A job's dispersion mesh and rotations, as the rows that kernels/sas/layout.h describes. */
+#ifndef HALO_SAS_MESH_H
+#define HALO_SAS_MESH_H
+
+#include "sas/engine.h"
+
+enum { HALO_MOST_MESH = 1 << 24 };
+
+/* Adds a Set for each member, and its rows, to the model's workspace. */
+halo_status halo_mesh_add(halo_model *model, const halo_job *job, double cutoff, halo_error *err);
+
+/* The points of a Set's mesh of sizes. */
+size_t halo_mesh_size(const Set *set);
+
+#endif

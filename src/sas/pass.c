@@ -1,0 +1,282 @@
+/* Sorting jobs into batches.
+ *
+ * The host must know a particle's reach to choose a plan and to size the launches, but only the
+ * device can work that out. So a batch is launched within the bounds of the last call, and a set
+ * that turns out not to fit them is run again. With no such guess, or when a wrong one would be
+ * costly, a survey comes first. Either way a curve depends only on its own job. */
+#include <math.h>
+#include <string.h>
+
+#include "core/util.h"
+#include "sas/batch.h"
+#include "sas/mesh.h"
+#include "sas/verdict.h"
+
+enum {
+    MOST_SETS = 1 << 15,      /* of a batch: an axis of a launch */
+    MOST_REALS = 1 << 22,     /* of a batch's table, or of its curves between stages */
+    SMALL_RESULT = 256 << 10, /* bytes that come back with the summaries, to save a wait */
+};
+
+typedef struct {
+    enum { FRESH, SURVEYED, DONE } state;
+    halo_bounds bounds; /* once surveyed */
+    size_t start;       /* of its curve in the result */
+} progress;
+
+typedef struct {
+    halo_model *model;
+    halo_job *jobs;
+    progress *of;
+    size_t count, *batched; /* the jobs in the batch in hand */
+    const halo_eval_options *options;
+    halo_storage *result;
+    size_t first_failure;
+    halo_error *refusal;
+    double done, total;
+} pass;
+
+static float power_of_two_above(double x) {
+    int exponent;
+    double fraction = frexp(x, &exponent);
+    return x > 0 ? ldexpf(1, MAX(exponent - (fraction == 0.5), -60)) : 0;
+}
+
+static halo_fineness fineness_of(const pass *p, const halo_job *job, const halo_bounds *bounds) {
+    double extent = 0;
+    for (size_t m = 0; m < p->model->member_count; m++)
+        extent = fmax(extent, bounds->reach[m][REACH_EXTENT]);
+    if (!job->grid->smeared)
+        return (halo_fineness){0};
+    return (halo_fineness){extent, p->model->work->tolerance,
+                           job->nodes.refinement[KNOB_RESOLUTION]};
+}
+
+static bool same_plan(halo_fineness a, halo_fineness b) {
+    return a.extent == b.extent && a.refinement == b.refinement;
+}
+
+/* Raises bounds to hold other, and says if they did so already. */
+static bool widen(halo_bounds *bounds, const halo_bounds *other) {
+    bool held = true;
+    for (size_t m = 0; m < HALO_MOST_MEMBERS; m++) {
+        for (size_t k = 0; k < REACH_COUNT; k++) {
+            held = held && other->reach[m][k] <= bounds->reach[m][k];
+            bounds->reach[m][k] = MAX(bounds->reach[m][k], other->reach[m][k]);
+        }
+    }
+    return held;
+}
+
+static void finish(pass *p, size_t j, halo_status status, const halo_error *why) {
+    p->jobs[j].status = status;
+    p->of[j].state = DONE;
+    p->done += (double)p->jobs[j].grid->count;
+    if (status != HALO_OK && j < p->first_failure) {
+        p->first_failure = j;
+        halo_error_set(p->refusal, status, "%s", why->message);
+    }
+}
+
+static bool within_limits(const pass *p, const halo_batch *batch, double slack) {
+    for (size_t m = 0; m < p->model->member_count; m++) {
+        const float *reach = batch->bounds.reach[m];
+        if (!halo_within_limit(p->model, m, batch->grid->planar, batch->plan->q_max / slack,
+                               reach[REACH_EXTENT], reach[REACH_INNER]))
+            return false;
+    }
+    return true;
+}
+
+/* Gives the batch its first job's bounds and plan; a survey gets no plan. */
+static halo_status choose_plan(pass *p, size_t first, halo_batch *batch, halo_error *err) {
+    const halo_workspace *work = p->model->work;
+    const halo_job *job = &p->jobs[first];
+    bool known = p->of[first].state == SURVEYED;
+    if (!known && !work->has_guess)
+        return HALO_OK;
+    batch->bounds = known ? p->of[first].bounds : work->guess;
+    halo_plan *plan;
+    TRY(halo_plan_get(job->grid, work->dev, work->type, fineness_of(p, job, &batch->bounds),
+                      known || !job->grid->smeared, &plan, err));
+    batch->plan = plan;
+    /* The verdict saw the grid's q and the true extent. The nodes and bounds are somewhat larger.
+     */
+    if (plan && !within_limits(p, batch, known ? 4 : 1)) {
+        batch->plan = NULL;
+        if (known)
+            return halo_fail(err, HALO_ERANGE,
+                             "the resolution reaches q = %g, too high for %s of this size",
+                             plan->q_max, p->model->expression);
+    }
+    return HALO_OK;
+}
+
+static bool may_join(const pass *p, const halo_batch *batch, size_t first, size_t j) {
+    const halo_job *job = &p->jobs[j];
+    if (p->of[j].state != p->of[first].state || job->grid != batch->grid)
+        return false;
+    const halo_bounds *bounds = p->of[j].state == FRESH ? &batch->bounds : &p->of[j].bounds;
+    return !batch->plan || same_plan(fineness_of(p, job, bounds), batch->plan->fineness);
+}
+
+/* Adds a job's Sets to the workspace, unless it fails or needs another sharing. */
+static bool join(pass *p, halo_batch *batch, size_t j) {
+    halo_workspace *work = p->model->work;
+    size_t reals = work->table.count, sets = work->set_count, constants = work->constant_count;
+    halo_error why;
+    halo_status status = halo_mesh_add(p->model, &p->jobs[j], p->options->cutoff, &why);
+    if (status == HALO_OK) {
+        Set *set = &work->sets[sets];
+        halo_sharing sharing =
+            halo_batch_share(p->model, set, batch->plan ? batch->plan->nodes : 1);
+        for (size_t m = 1; m < p->model->member_count; m++)
+            set[m].slice = 1;
+        set->out = (unsigned)(batch->result ? p->of[j].start : batch->count * batch->grid->count);
+        if (batch->count == 0 || !batch->plan ||
+            (sharing.team == batch->sharing.team && sharing.parts == batch->sharing.parts)) {
+            batch->sharing = sharing;
+            return true;
+        }
+    } else {
+        finish(p, j, status, &why);
+    }
+    work->table.count = reals;
+    work->set_count = sets;
+    work->constant_count = constants;
+    return false;
+}
+
+static void gather(pass *p, size_t first, halo_batch *batch) {
+    halo_workspace *work = p->model->work;
+    work->table.count = work->set_count = work->constant_count = 0;
+    size_t mesh = 0;
+    for (size_t j = first; j < p->count && batch->count < MOST_SETS; j++) {
+        if (!may_join(p, batch, first, j) || !join(p, batch, j)) {
+            if (j == first)
+                return;
+            continue;
+        }
+        p->batched[batch->count++] = j;
+        if (p->of[j].state == SURVEYED)
+            widen(&batch->bounds, &p->of[j].bounds);
+        mesh += halo_mesh_size(&work->sets[work->set_count - p->model->member_count]);
+        size_t curves =
+            batch->plan ? (batch->count + 1) * batch->plan->nodes * batch->sharing.parts : 0;
+        if (MAX(MAX(work->table.count, mesh), curves) > MOST_REALS)
+            return;
+    }
+}
+
+/* Reads the summaries of the batch's set s. Its job is then done, or at least surveyed. */
+static void settle(pass *p, const halo_batch *batch, size_t s) {
+    halo_workspace *work = p->model->work;
+    size_t j = p->batched[s], members = p->model->member_count, size = halo_dtype_size(work->type);
+    halo_job *job = &p->jobs[j];
+    const char *back = halo_storage_host(work->download);
+    halo_summaries summaries;
+    halo_dtype_convert(HALO_F64, summaries.of, work->type, back + s * members * SUMMARY_SIZE * size,
+                       members * SUMMARY_SIZE);
+    halo_error why;
+    halo_status status = halo_verdict(p->model, job, p->options->cutoff, &summaries, &why);
+    if (status != HALO_OK) {
+        finish(p, j, status, &why);
+        return;
+    }
+    halo_bounds *own = &p->of[j].bounds, launched = batch->bounds;
+    for (size_t m = 0; m < members; m++) {
+        const double *reach = summaries.of[m] + MAX_REACH;
+        job->nodes.extent[m] = reach[REACH_EXTENT];
+        job->nodes.width[m] = reach[REACH_WIDTH];
+        for (size_t k = 0; k < REACH_COUNT; k++)
+            own->reach[m][k] = power_of_two_above(reach[k]);
+    }
+    p->of[j].state = SURVEYED;
+    if (!batch->plan || !widen(&launched, own) ||
+        !same_plan(fineness_of(p, job, own), batch->plan->fineness))
+        return;
+    if (!batch->result)
+        memcpy((char *)halo_storage_host(p->result) + p->of[j].start * size,
+               back + (work->set_count * SUMMARY_SIZE + s * job->grid->count) * size,
+               job->grid->count * size);
+    finish(p, j, HALO_OK, NULL);
+}
+
+static halo_status run_batch(pass *p, size_t first, halo_error *err) {
+    halo_batch batch = {.model = p->model,
+                        .grid = p->jobs[first].grid,
+                        .result = halo_storage_host(p->result) ? NULL : p->result,
+                        .task = p->options->task,
+                        .done = p->done,
+                        .total = p->total};
+    halo_error why;
+    halo_status status = choose_plan(p, first, &batch, &why);
+    if (status == HALO_ERANGE) {
+        finish(p, first, status, &why);
+        return HALO_OK;
+    }
+    if (status != HALO_OK)
+        return halo_fail(err, status, "%s", why.message);
+    gather(p, first, &batch);
+    if (batch.count == 0)
+        return HALO_OK;
+    if (batch.plan && p->of[first].state == FRESH && !halo_batch_is_short(&batch))
+        batch.plan = NULL;
+    TRY(halo_batch_run(&batch, err));
+    for (size_t s = 0; s < batch.count; s++)
+        settle(p, &batch, s);
+    return HALO_OK;
+}
+
+static halo_status run(pass *p, halo_error *err) {
+    halo_workspace *work = p->model->work;
+    size_t points = 0;
+    for (size_t j = 0; j < p->count; j++) {
+        p->of[j].start = points;
+        points += p->jobs[j].grid->count;
+    }
+    if (points > INT32_MAX)
+        return halo_fail(err, HALO_ERANGE, "the curves have %zu values; the limit is %d", points,
+                         INT32_MAX);
+    size_t bytes = points * halo_dtype_size(work->type);
+    TRY((bytes <= SMALL_RESULT ? halo_storage_new_staged : halo_storage_new)(work->dev, bytes,
+                                                                             &p->result, err));
+    p->total = (double)points;
+    halo_bounds all = {0};
+    for (size_t j = 0; j < p->count; j++) {
+        while (p->of[j].state != DONE) {
+            TRY(run_batch(p, j, err));
+            TRY(halo_task_step(p->options->task, p->done, p->total, err));
+        }
+        if (p->jobs[j].status == HALO_OK) {
+            widen(&all, &p->of[j].bounds);
+            work->guess = all;
+            work->has_guess = true;
+        }
+    }
+    return HALO_OK;
+}
+
+halo_status halo_model_pass(halo_model *model, halo_job *jobs, size_t count,
+                            const halo_eval_options *options, halo_buffer **out,
+                            halo_error *refusal, halo_error *err) {
+    pass p = {.model = model,
+              .jobs = jobs,
+              .count = count,
+              .options = options,
+              .first_failure = count,
+              .refusal = refusal};
+    p.of = calloc(count + 1, sizeof *p.of);
+    p.batched = calloc(count + 1, sizeof *p.batched);
+    halo_status status = p.of && p.batched ? run(&p, err) : halo_fail_memory(err);
+    if (status == HALO_OK)
+        status =
+            halo_buffer_view(p.result, 0, model->work->type, HALO_LIST((size_t)p.total), out, err);
+    else
+        halo_device_finish(model->dev,
+                           NULL); /* the next call writes where an upload may still read */
+    halo_storage_release(p.result);
+    free(p.of);
+    free(p.batched);
+    return status;
+}

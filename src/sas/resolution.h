@@ -1,0 +1,44 @@
+/* Resolution as nodes and a linear map: the model is computed at bare nodes, and each point of the
+ * grid is a weighted sum of them. */
+#ifndef HALO_SAS_RESOLUTION_H
+#define HALO_SAS_RESOLUTION_H
+
+#include "sas/grid.h"
+
+/* All that the nodes depend on, besides the grid. */
+typedef struct halo_fineness {
+    double extent; /* the highest frequency in I(q), in Å: a power of two, or 0 */
+    double tolerance;
+    unsigned refinement; /* each step doubles the nodes */
+} halo_fineness;
+
+/* A run of 2D points whose nodes are on the device at one time. */
+typedef struct halo_stretch {
+    size_t first, count, nodes;
+} halo_stretch;
+
+typedef struct halo_reals {
+    double *values;
+    size_t count, capacity;
+} halo_reals;
+
+/* Starts zeroed, and the caller frees each array, also on failure. kernels/sas/compose.cl says
+ * what they hold. */
+typedef struct halo_map {
+    unsigned *rows;   /* three for each point */
+    halo_reals nodes; /* 1D: the values of q. 2D: each point's shape */
+    halo_reals weights;
+    halo_stretch *stretches; /* 2D */
+    size_t stretch_count, stretch_capacity;
+    double q_max; /* of the nodes */
+} halo_map;
+
+halo_status halo_resolution_1d(const halo_grid *grid, const halo_fineness *fineness, halo_map *map,
+                               halo_error *err);
+halo_status halo_resolution_2d(const halo_grid *grid, const halo_fineness *fineness, halo_map *map,
+                               halo_error *err);
+
+/* Adds count zeros at the end, and points *added at them until the next call. */
+halo_status halo_reals_add(halo_reals *reals, size_t count, double **added, halo_error *err);
+
+#endif

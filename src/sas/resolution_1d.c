@@ -1,0 +1,248 @@
+/* Pinhole and slit resolution.
+ *
+ * I(q) is interpolated on panels of Gauss nodes, which points share, and a point's weights are the
+ * exact integrals of the interpolating polynomials against its window. The panels are equal parts
+ * of the octaves of q, so they follow a power law, and do not depend on the grid's other points. */
+#include <math.h>
+#include <string.h>
+
+#include "core/util.h"
+#include "sas/gauss.h"
+#include "sas/resolution.h"
+#include "sas/window.h"
+
+enum { ORDER = 24, NARROW_ORDER = 6, FINE = 32, MOST_PANELS = 1 << 16, MOST_WEIGHTS = 1 << 26 };
+
+/* Gauss nodes on [-1, 1], with the barycentric weights that interpolate through them. */
+typedef struct {
+    size_t order;
+    double x[FINE], w[FINE], barycentric[FINE];
+} rule;
+
+typedef struct {
+    double from, to;
+} interval;
+
+typedef struct {
+    const halo_fineness *fineness;
+    double widest; /* panel */
+    rule shared, narrow, fine;
+    interval *panels; /* ascending */
+    size_t panel_count, panel_capacity;
+} planner;
+
+static rule make_rule(size_t order) {
+    rule r = {.order = order};
+    halo_legendre_rule(order, -1, 1, r.x, r.w);
+    for (size_t j = 0; j < order; j++)
+        r.barycentric[j] = (j % 2 ? -1 : 1) * sqrt((1 - r.x[j] * r.x[j]) * r.w[j]);
+    return r;
+}
+
+static double node_at(const rule *r, interval span, size_t j) {
+    return (span.from + span.to) / 2 + (span.to - span.from) / 2 * r->x[j];
+}
+
+static interval span_of(const halo_window *w) {
+    return (interval){w->edges[0], w->edges[w->edge_count - 1]};
+}
+
+/* A window much narrower than a fringe may lie in a minimum far deeper than the error of a shared
+ * panel, so it gets a small one of its own. */
+static bool is_narrow(const planner *p, interval span) {
+    return ldexp(span.to - span.from, (int)p->fineness->refinement) <= 0.02 * span.from &&
+           ldexp(span.to - span.from, (int)p->fineness->refinement) * p->fineness->extent <= 0.02;
+}
+
+/* The panel that holds q. Those below floor are one. */
+static interval panel_at(const planner *p, double q, double floor_q) {
+    if (q < floor_q)
+        return (interval){0, floor_q};
+    double octave = ldexp(1, ilogb(q));
+    double parts = ldexp(fmax(ceil(octave / p->widest), 1), (int)p->fineness->refinement);
+    double k = floor((q - octave) / octave * parts);
+    k += octave + octave * ((k + 1) / parts) <= q; /* q is an edge, and rounding put it below */
+    return (interval){octave + octave * (k / parts), octave + octave * ((k + 1) / parts)};
+}
+
+static int by_start(const void *a, const void *b) {
+    double x = ((const interval *)a)->from, y = ((const interval *)b)->from;
+    return (x > y) - (x < y);
+}
+
+static halo_status fail_size(const planner *p, halo_error *err) {
+    return halo_fail(
+        err, HALO_ERANGE,
+        "the resolution is too wide for a particle of about %g Ang: the integral needs "
+        "more than %d nodes or %d weights",
+        p->fineness->extent, MOST_PANELS * ORDER, MOST_WEIGHTS);
+}
+
+/* Lays panels under the spans, which it sorts. */
+static halo_status lay_panels(planner *p, interval *spans, size_t count, halo_error *err) {
+    double least = INFINITY, most = 0, covered = 0;
+    for (size_t i = 0; i < count; i++) {
+        least = fmin(least, spans[i].from > 0 ? spans[i].from : spans[i].to / 16);
+        most = fmax(most, spans[i].to);
+    }
+    /* Only a window that reaches 0 needs a floor. Refinement lowers it, to expose a divergence. */
+    least = fmax(fmin(least, p->widest), most * 1e-12);
+    double floor_q = count ? ldexp(1, ilogb(least) - 2 * (int)p->fineness->refinement) : 0;
+    qsort(spans, count, sizeof *spans, by_start);
+    for (size_t i = 0; i < count; i++) {
+        while (covered < spans[i].to) {
+            if (p->panel_count == MOST_PANELS)
+                return fail_size(p, err);
+            TRY(GROW(p->panels, p->panel_capacity, p->panel_count + 1, err));
+            p->panels[p->panel_count] = panel_at(p, fmax(covered, spans[i].from), floor_q);
+            covered = p->panels[p->panel_count++].to;
+        }
+    }
+    return HALO_OK;
+}
+
+/* Shares out a mass at q over the panel's nodes, as interpolation does. */
+static void deposit(const rule *r, interval panel, double q, double mass, double *weights) {
+    double x = (2 * q - panel.from - panel.to) / (panel.to - panel.from), share[FINE], total = 0;
+    for (size_t j = 0; j < r->order; j++)
+        share[j] = r->barycentric[j] / (x - r->x[j] + 1e-100); /* x may be a node */
+    for (size_t j = 0; j < r->order; j++)
+        total += share[j];
+    mass /= total;
+    for (size_t j = 0; j < r->order; j++)
+        weights[j] += mass * share[j];
+}
+
+/* The part of a panel that lies from edge e of the window to the next. A slit is integrated in
+ * t = sqrt(q' - edge), on steps that shrink toward the edge until its neighbour looks far away. */
+static void integrate_piece(const planner *p, const halo_window *w, size_t e, const rule *r,
+                            interval panel, double *weights) {
+    double edge = w->edges[e];
+    double from = fmax(panel.from, edge) - edge, to = fmin(panel.to, w->edges[e + 1]) - edge;
+    if (from >= to)
+        return;
+    if (w->length == 0) {
+        for (size_t k = 0; k < FINE; k++) {
+            double above = node_at(&p->fine, (interval){from, to}, k);
+            deposit(r, panel, edge + above,
+                    halo_window_density(w, edge, above) * p->fine.w[k] * (to - from) / 2, weights);
+        }
+        return;
+    }
+    double gap = e > 0 ? edge - w->edges[e - 1] : edge, near = fmax(sqrt(gap), 1e-6 * sqrt(to));
+    for (interval t = {0, sqrt(to)}; t.to > sqrt(from); t.to = t.from) {
+        t.from = fmax(t.to > near ? t.to / 4 : 0, sqrt(from));
+        for (size_t k = 0; k < FINE; k++) {
+            double root = node_at(&p->fine, t, k), step = root * p->fine.w[k] * (t.to - t.from);
+            deposit(r, panel, edge + root * root, halo_window_density(w, edge, root * root) * step,
+                    weights);
+        }
+    }
+}
+
+static void integrate_panel(const planner *p, const halo_window *w, const rule *r, interval panel,
+                            double *weights) {
+    double width = panel.to - panel.from;
+    for (size_t e = 0; e + 1 < w->edge_count; e++) {
+        double edge = w->edges[e];
+        bool smooth =
+            r->order == ORDER && panel.from - edge >= width && panel.to <= w->edges[e + 1];
+        if (!smooth)
+            integrate_piece(p, w, e, r, panel, weights);
+        for (size_t j = 0; smooth && j < ORDER; j++) /* the panel's own rule is then exact */
+            weights[j] +=
+                r->w[j] * width / 2 * halo_window_density(w, edge, node_at(r, panel, j) - edge);
+    }
+}
+
+static halo_status add_nodes(halo_map *map, const rule *r, interval panel, halo_error *err) {
+    double *nodes;
+    TRY(halo_reals_add(&map->nodes, r->order, &nodes, err));
+    for (size_t j = 0; j < r->order; j++)
+        nodes[j] = node_at(r, panel, j);
+    map->q_max = fmax(map->q_max, panel.to);
+    return HALO_OK;
+}
+
+/* The first panel that ends above q. */
+static size_t first_panel(const planner *p, double q) {
+    size_t low = 0, high = p->panel_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (p->panels[middle].to > q)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static halo_status add_row(const planner *p, const halo_window *w, unsigned *row, halo_map *map,
+                           halo_error *err) {
+    static const rule single = {.order = 1};
+    interval span = span_of(w);
+    const interval *panels = &span;
+    const rule *r = w->edge_count == 1 ? &single : is_narrow(p, span) ? &p->narrow : &p->shared;
+    size_t count = 1;
+    if (r == &p->shared) {
+        size_t first = first_panel(p, span.from);
+        panels = p->panels + first;
+        while (first + count < p->panel_count && panels[count].from < span.to)
+            count++;
+        row[0] = (unsigned)(first * ORDER);
+    } else {
+        row[0] = (unsigned)map->nodes.count;
+        TRY(add_nodes(map, r, span, err));
+    }
+    row[1] = (unsigned)(count * r->order);
+    row[2] = (unsigned)map->weights.count;
+    if (map->weights.count + row[1] > MOST_WEIGHTS)
+        return fail_size(p, err);
+    double *weights, total = 0;
+    TRY(halo_reals_add(&map->weights, row[1], &weights, err));
+    weights[0] = r == &single;
+    for (size_t k = 0; k < count; k++)
+        integrate_panel(p, w, r, panels[k], weights + k * r->order);
+    for (size_t j = 0; j < row[1]; j++)
+        total += weights[j];
+    for (size_t j = 0; j < row[1]; j++)
+        weights[j] /= total;
+    return HALO_OK;
+}
+
+static halo_status build(planner *p, const halo_grid *grid, interval *spans, halo_map *map,
+                         halo_error *err) {
+    size_t wide = 0;
+    for (size_t i = 0; i < grid->count; i++) {
+        halo_window w = halo_window_at(grid, i);
+        spans[wide] = span_of(&w);
+        wide += !is_narrow(p, spans[wide]);
+    }
+    TRY(lay_panels(p, spans, wide, err));
+    for (size_t k = 0; k < p->panel_count; k++)
+        TRY(add_nodes(map, &p->shared, p->panels[k], err));
+    for (size_t i = 0; i < grid->count; i++) {
+        halo_window w = halo_window_at(grid, i);
+        TRY(add_row(p, &w, map->rows + 3 * i, map, err));
+    }
+    return HALO_OK;
+}
+
+halo_status halo_resolution_1d(const halo_grid *grid, const halo_fineness *fineness, halo_map *map,
+                               halo_error *err) {
+    /* Interpolating cos(phase x) on [-1, 1] errs by about (phase/2)^ORDER/ORDER!. That is held to
+     * 1e-4 of the tolerance, since a minimum may lie so far below its neighbourhood. */
+    double phase = 2 * pow(tgamma(ORDER + 1) * 1e-4 * fineness->tolerance, 1.0 / ORDER);
+    planner p = {.fineness = fineness,
+                 .widest = fineness->extent > 0 ? 2 * phase / fineness->extent : INFINITY,
+                 .shared = make_rule(ORDER),
+                 .narrow = make_rule(NARROW_ORDER),
+                 .fine = make_rule(FINE)};
+    interval *spans = calloc(grid->count, sizeof *spans);
+    map->rows = calloc(grid->count, 3 * sizeof *map->rows);
+    halo_status status =
+        spans && map->rows ? build(&p, grid, spans, map, err) : halo_fail_memory(err);
+    free(spans);
+    free(p.panels);
+    return status;
+}

@@ -1,0 +1,174 @@
+/* Sharing a member's sums among work-items, and among launches. */
+#include <math.h>
+
+#include "core/util.h"
+#include "sas/batch.h"
+
+/* Evaluations of factors in one item, those round the c axis apart. */
+static double factor_points(const halo_definition *def, const Set *set, bool in_ring) {
+    double points = 0;
+    for (unsigned f = 0; f < def->factor_count; f++)
+        if (in_ring != (def->axial_factors >> f & 1))
+            points += MAX(set->factor_count[f], 1);
+    return points;
+}
+
+halo_sharing halo_batch_share(const halo_model *model, Set *set, size_t nodes) {
+    const halo_workspace *work = model->work;
+    const halo_definition *def = &model->members[0].def;
+    bool averaged = def->oriented && set->turn_count == 0;
+    double cost = factor_points(def, set, false) + factor_points(def, set, true);
+    cost *= averaged && def->triaxial ? 16 : 1;
+    cost *= def->functions[FN_INNER_EXTENT].present ? 16 : 1;
+    set->slice = (unsigned)fmin(fmax(4096 / cost, 1), 256);
+
+    /* A share is at least 8 evaluations, and a further group's at least 32, to pay for its sum. */
+    double items = (double)set->outer_count * (averaged ? 64 : MAX(set->turn_count, 1));
+    size_t busy = ceil_div(nodes, work->lanes);
+    halo_sharing s = {1, 1};
+    while (s.team < work->group && busy * s.team < work->fill && s.team < items &&
+           2 * s.team * 8 <= items * cost)
+        s.team *= 2;
+    while (s.team == work->group && busy * s.team * s.parts < work->fill && s.parts < 64 &&
+           2 * s.team * s.parts <= items &&
+           2.0 * s.team * s.parts * 32 <= items * cost / (averaged ? 4 : 1))
+        s.parts *= 2;
+    return s;
+}
+
+/* Upper bounds over the batch's sets, for one work-item. */
+typedef struct {
+    size_t slices;
+    double slice_work, work; /* evaluations in its fullest slice, and in all */
+} load;
+
+static load load_of(const halo_batch *batch, size_t member) {
+    const halo_workspace *work = batch->model->work;
+    const halo_definition *def = &batch->model->members[member].def;
+    const float *reach = batch->bounds.reach[member];
+    bool averaged = def->oriented && !batch->grid->planar;
+    double q = batch->plan->q_max, stride = member ? 1 : batch->sharing.team * batch->sharing.parts;
+    double directions = averaged ? halo_workspace_rule_size(work, q * reach[REACH_EXTENT]) : 1;
+    double ring =
+        averaged && def->triaxial ? halo_workspace_rule_size(work, q * reach[REACH_WIDTH]) : 1;
+    double inner =
+        reach[REACH_INNER] > 0 ? 2 * halo_workspace_rule_size(work, q * reach[REACH_INNER]) : 1;
+    load most = {1, 1, 1};
+    for (size_t s = 0; s < batch->count; s++) {
+        const Set *set = &work->sets[s * batch->model->member_count + member];
+        double items = ceil(set->outer_count * directions * MAX(set->turn_count, 1) / stride);
+        double cost =
+            (factor_points(def, set, false) + ring * factor_points(def, set, true)) * inner;
+        most.slices = MAX(most.slices, (size_t)ceil(items / set->slice));
+        most.slice_work = fmax(most.slice_work, fmin(items, set->slice) * cost);
+        most.work = fmax(most.work, items * cost);
+    }
+    return most;
+}
+
+/* What a launch over that many points costs for each evaluation of a work-item. A launch that
+ * leaves most of a GPU idle is no quicker for it. */
+static double breadth(const halo_batch *batch, size_t member, double points) {
+    const halo_workspace *work = batch->model->work;
+    double busy = points * (member ? 1 : batch->sharing.team * batch->sharing.parts);
+    return fmax(busy, (double)(work->fill * work->lanes) / 8);
+}
+
+bool halo_batch_is_short(const halo_batch *batch) {
+    double points = (double)(batch->plan->nodes * batch->count);
+    return batch->plan->stretch_count <= 1 &&
+           load_of(batch, 0).work * breadth(batch, 0, points) <= batch->model->work->launch_work;
+}
+
+typedef struct {
+    const halo_batch *batch;
+    halo_storage *qx, *qy, *out;
+    load load;
+    const double *progress;
+} job_of_launches;
+
+static halo_status launch_once(const job_of_launches *job, Launch launch, size_t sets,
+                               halo_error *err) {
+    const halo_workspace *work = job->batch->model->work;
+    size_t vectors = ceil_div(launch.end_point - launch.first_point, work->lanes);
+    launch.last = launch.end_slice == job->load.slices;
+    /* On a CPU, starting a work-item costs about as much as a few evaluations. */
+    launch.span = work->group > 1 ? 1 : (unsigned)MIN(vectors * sets / (4 * work->fill) + 1, 256);
+    halo_range range = {{ceil_div(vectors, launch.span) * launch.team, launch.to.parts, sets},
+                        {work->group, 1, 1}};
+    const halo_arg args[] = {ARG_STORAGE(work->on_device), ARG_STORAGE(work->exchange),
+                             ARG_STORAGE(work->constants), ARG_STORAGE(work->rules),
+                             ARG_STORAGE(job->qx),         ARG_STORAGE(job->qy),
+                             ARG_STORAGE(job->out),        ARG_VALUE(launch)};
+    return halo_kernel_launch(work->average[launch.member][job->batch->grid->planar], &range, args,
+                              COUNT_OF(args), err);
+}
+
+/* One of several launches. If the physics is slower than was assumed, the next are smaller. */
+static halo_status launch_and_wait(const job_of_launches *job, Launch launch, size_t sets,
+                                   double sets_done, halo_error *err) {
+    const halo_batch *batch = job->batch;
+    halo_workspace *work = batch->model->work;
+    double start = halo_clock();
+    TRY(launch_once(job, launch, sets, err));
+    TRY(halo_device_finish(work->dev, err));
+    double took = halo_clock() - start;
+    if (took > 0.2)
+        work->launch_work = fmax(work->launch_work * fmax(0.1 / took, 0.25), 1e5);
+    double share =
+        job->progress[0] + (job->progress[1] - job->progress[0]) * sets_done / (double)batch->count;
+    return halo_task_step(batch->task,
+                          batch->done + share * (double)(batch->count * batch->grid->count),
+                          batch->total, err);
+}
+
+/* Keeps as many points together as one slice allows, since they are what fills the device. */
+static halo_status split_set(const job_of_launches *job, Launch launch, halo_error *err) {
+    const halo_batch *batch = job->batch;
+    const halo_workspace *work = batch->model->work;
+    double sharers = launch.team * launch.to.parts, slices = (double)job->load.slices;
+    for (launch.first_point = 0; launch.first_point < launch.points;
+         launch.first_point = launch.end_point) {
+        double room =
+            fmax(work->launch_work / job->load.slice_work, breadth(batch, launch.member, 0));
+        size_t points = round_up((size_t)fmin(room / sharers + 1, launch.points), work->lanes);
+        launch.end_point = (unsigned)MIN(launch.first_point + points, launch.points);
+        points = launch.end_point - launch.first_point;
+        double slice_cost = job->load.slice_work * breadth(batch, launch.member, (double)points);
+        for (launch.first_slice = 0; launch.first_slice < slices;
+             launch.first_slice = launch.end_slice) {
+            launch.end_slice = (unsigned)fmin(
+                launch.first_slice + fmax(work->launch_work / slice_cost, 1), slices);
+            double done = launch.first_point + (double)points * launch.end_slice / slices;
+            TRY(launch_and_wait(job, launch, 1, launch.first_set + done / launch.points, err));
+        }
+    }
+    return HALO_OK;
+}
+
+halo_status halo_batch_average(const halo_batch *batch, Launch launch, halo_storage *qx,
+                               halo_storage *qy, halo_storage *out, const double progress[2],
+                               halo_error *err) {
+    const halo_workspace *work = batch->model->work;
+    job_of_launches job = {batch, qx, qy, out, load_of(batch, launch.member), progress};
+    if (job.load.slices > UINT32_MAX / 2)
+        return halo_fail(err, HALO_ERANGE,
+                         "each point is a sum of %.2g terms, which would take days", job.load.work);
+    launch.end_point = launch.points;
+    launch.end_slice = (unsigned)job.load.slices;
+    for (size_t sets; launch.first_set < batch->count; launch.first_set += (unsigned)sets) {
+        sets = batch->count - launch.first_set;
+        while (sets > 0 &&
+               job.load.work * breadth(batch, launch.member, (double)(sets * launch.points)) >
+                   work->launch_work)
+            sets /= 2;
+        if (sets == batch->count)
+            TRY(launch_once(&job, launch, sets, err));
+        else if (sets > 0)
+            TRY(launch_and_wait(&job, launch, sets, (double)(launch.first_set + sets), err));
+        else
+            TRY(split_set(&job, launch, err));
+        sets = MAX(sets, 1);
+    }
+    return HALO_OK;
+}

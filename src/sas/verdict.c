@@ -1,0 +1,81 @@
+#include "sas/verdict.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/text.h"
+
+enum { LIST_SIZE = 1024 };
+
+/* "radius = 40, radius_cap = 20", for the parameters whose bits are set. */
+static const char *list_values(const halo_model *model, size_t m, const halo_job *job,
+                               const halo_summaries *summaries, uint64_t which,
+                               char list[LIST_SIZE]) {
+    const halo_member *member = &model->members[m];
+    list[0] = '\0';
+    for (size_t i = 0, used = 0; i < member->def.parameter_count; i++, used = strlen(list)) {
+        double value = job->pars->value[member->first + i];
+        if (m > 0 && i == 0 && model->radius_mode && job->pars->value[model->radius_mode] > 0)
+            value = summaries->of[0][SUM_RADIUS] / summaries->of[0][SUM_WEIGHT];
+        if (which & BIT(i))
+            halo_format(list + used, LIST_SIZE - used, "%s%s = %.10g", used ? ", " : "",
+                        member->def.parameters[i].name, value);
+    }
+    return list;
+}
+
+/* Beyond the first, a Gauss rule would not fit in memory; beyond the others, a sine has no digits.
+ */
+static double phase_limit(const halo_model *model, bool integrated) {
+    return integrated ? 1e6 : model->options.precision == HALO_F64 ? 1e12 : 1e7;
+}
+
+bool halo_within_limit(const halo_model *model, size_t member, bool planar, double q_max,
+                       double extent, double inner_extent) {
+    bool averaged = model->members[member].def.oriented && !planar;
+    return q_max * extent <= phase_limit(model, averaged) && extent < 1e30 &&
+           q_max * inner_extent <= phase_limit(model, true);
+}
+
+static halo_status judge_member(const halo_model *model, size_t m, const halo_job *job,
+                                double cutoff, const halo_summaries *summaries, halo_error *err) {
+    const halo_definition *def = &model->members[m].def;
+    const double *summary = summaries->of[m], *reach = summary + MAX_REACH;
+    const halo_grid *grid = job->grid;
+    char list[LIST_SIZE];
+    if (!(summary[SUM_WEIGHT] > 0) && cutoff > 0 && m == 0)
+        return halo_fail(
+            err, HALO_EINVAL,
+            "cutoff is %g, which leaves %s no valid mesh point; expected a smaller one%s%s", cutoff,
+            def->name, *def->requires ? ", and " : "", def->requires);
+    if (!(summary[SUM_WEIGHT] > 0))
+        return halo_fail(
+            err, HALO_EINVAL, "%s is not valid with %s; expected %s", def->name,
+            list_values(model, m, job, summaries, def->functions[FN_VALID].parameters, list),
+            *def->requires ? def->requires : "values that pass its function valid");
+    if (summary[SUMMARY_FAULT] == FAULT_SOLVER)
+        return halo_fail(
+            err, HALO_ENUMERIC, "%s finds no solution with %s", def->name,
+            list_values(model, m, job, summaries, def->functions[FN_PREPARE].parameters, list));
+    if (!halo_within_limit(model, m, grid->planar, grid->q_max, reach[REACH_EXTENT],
+                           reach[REACH_INNER]))
+        return halo_fail(
+            err, HALO_ERANGE,
+            "%s is %.3g Ang across and q reaches %.3g; expected a product of at most %g", def->name,
+            reach[REACH_EXTENT], grid->q_max,
+            phase_limit(model, (def->oriented && !grid->planar) || reach[REACH_INNER] > 0));
+    if (summary[SUMMARY_FAULT] == FAULT_NOT_FINITE ||
+        !isfinite(summary[SUM_VOLUME] + summary[SUM_SHELL]))
+        return halo_fail(err, HALO_ENUMERIC, "%s is not finite in %s with scale = %g, %s",
+                         def->name, halo_dtype_names[model->options.precision],
+                         job->pars->value[PARAMETER_SCALE],
+                         list_values(model, m, job, summaries, ~(uint64_t)0, list));
+    return HALO_OK;
+}
+
+halo_status halo_verdict(const halo_model *model, const halo_job *job, double cutoff,
+                         const halo_summaries *summaries, halo_error *err) {
+    for (size_t m = 0; m < model->member_count; m++)
+        TRY(judge_member(model, m, job, cutoff, summaries, err));
+    return HALO_OK;
+}

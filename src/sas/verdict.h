@@ -1,0 +1,19 @@
+/* What a job's summaries say of it. */
+#ifndef HALO_SAS_VERDICT_H
+#define HALO_SAS_VERDICT_H
+
+#include "sas/engine.h"
+
+typedef struct halo_summaries {
+    double of[HALO_MOST_MEMBERS][SUMMARY_SIZE];
+} halo_summaries;
+
+/* Fails, naming the values at fault, unless the job has a curve or can have one. */
+halo_status halo_verdict(const halo_model *model, const halo_job *job, double cutoff,
+                         const halo_summaries *summaries, halo_error *err);
+
+/* True if nodes up to q_max are within the limit for a member of that reach. */
+bool halo_within_limit(const halo_model *model, size_t member, bool planar, double q_max,
+                       double extent, double inner_extent);
+
+#endif

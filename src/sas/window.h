@@ -1,0 +1,21 @@
+/* The resolution function of one 1D point, as a density in |q'|. */
+#ifndef HALO_SAS_WINDOW_H
+#define HALO_SAS_WINDOW_H
+
+#include "sas/grid.h"
+
+typedef struct halo_window {
+    double q, sigma, length, width;
+    /* The density is smooth from each edge to the next, and zero outside them. A slit's has a
+     * square-root singularity just above an edge. With no resolution, the one edge is q. */
+    double edges[6];
+    size_t edge_count;
+} halo_window;
+
+halo_window halo_window_at(const halo_grid *grid, size_t point);
+
+/* The density at edge + above, up to a constant factor. The two are apart to keep the digits of a
+ * small distance from a singularity. */
+double halo_window_density(const halo_window *w, double edge, double above);
+
+#endif

@@ -1,0 +1,134 @@
+#include "sas/workspace.h"
+
+#include <math.h>
+
+#include "array/buffer.h"
+#include "core/text.h"
+#include "core/util.h"
+#include "sas/gauss.h"
+
+/* A tenth of a second's work. A CPU lane takes 3 to 8 ns for a factor. A GPU is taken to be of the
+ * slowest kind, with two f64 or eight f32 operations a cycle in each unit. */
+static double launch_work(const halo_device_info *info, halo_dtype type) {
+    if (info->kind == HALO_CPU)
+        return 1.2e7 * info->units * info->lanes[type];
+    return (type == HALO_F64 ? 2e3 : 1e4) * info->units * MAX(info->megahertz, 300);
+}
+
+halo_status halo_workspace_new(halo_device *dev, const halo_model_options *options,
+                               halo_workspace **out, halo_error *err) {
+    halo_workspace *work = *out = calloc(1, sizeof *work);
+    if (!work)
+        return halo_fail_memory(err);
+    const halo_device_info *info = halo_device_about(dev);
+    work->dev = dev;
+    work->type = options->precision;
+    work->fast = options->fast;
+    work->tolerance = fmax(options->tolerance, work->type == HALO_F32 ? 1e-4 : 0);
+    /* J_n(x) falls to 1/100 of the tolerance at n = x + margin cbrt(x) (DLMF 10.19.8). */
+    work->margin = (float)(pow(1.5 * log(100 / work->tolerance), 2.0 / 3) / cbrt(2));
+    work->lanes = info->lanes[work->type];
+    work->group = 1;
+    while (info->kind != HALO_CPU && work->group * 2 <= MIN(info->max_group, 256 / work->lanes))
+        work->group *= 2;
+    work->fill = (size_t)info->units * (info->kind == HALO_CPU ? 8 : 1024);
+    work->launch_work = launch_work(info, work->type);
+    return HALO_OK;
+}
+
+void halo_workspace_free(halo_workspace *work) {
+    if (!work)
+        return;
+    halo_device_finish(work->dev, NULL); /* after a failure, an upload may be under way */
+    halo_storage *storages[] = {work->upload,   work->download,  work->on_device,
+                                work->exchange, work->constants, work->curves,
+                                work->qx,       work->qy,        work->rules};
+    for (size_t i = 0; i < COUNT_OF(storages); i++)
+        halo_storage_release(storages[i]);
+    for (size_t i = 0; i < COUNT_OF(work->points); i++)
+        halo_points_free(&work->points[i]);
+    free(work->table.values);
+    free(work->sets);
+    free(work);
+}
+
+halo_status halo_workspace_build_members(halo_model *model, bool planar, const halo_task *task,
+                                         halo_error *err) {
+    halo_workspace *work = model->work;
+    for (size_t m = 0; m < model->member_count; m++) {
+        if (work->average[m][planar])
+            continue;
+        const halo_member *member = &model->members[m];
+        char *text, name[HALO_NAME_SIZE + 16];
+        TRY(halo_definition_source(&member->def, member->physics, planar, work->group, &text, err));
+        halo_format(name, sizeof name, "%s (%s, %s)", member->def.name, planar ? "2D" : "1D",
+                    halo_dtype_names[work->type]);
+        halo_program *program;
+        halo_status status = halo_program_shared(
+            work->dev, &(halo_source){text, name, work->type, work->fast}, task, &program, err);
+        free(text);
+        TRY(status);
+        TRY(halo_program_kernel(program, "prepare_sets", &work->prepare[m][planar], err));
+        TRY(halo_program_kernel(program, "average", &work->average[m][planar], err));
+    }
+    return HALO_OK;
+}
+
+halo_status halo_workspace_build_fixed(halo_workspace *work, const halo_task *task,
+                                       halo_error *err) {
+    if (work->gather)
+        return HALO_OK;
+    char text[80];
+    halo_format(text, sizeof text, "#define GROUP %zu\n#include \"halo/sas/compose.cl\"",
+                work->group);
+    halo_program *program;
+    TRY(halo_program_shared(work->dev,
+                            &(halo_source){text, "the common kernels", work->type, false}, task,
+                            &program, err));
+    TRY(halo_program_kernel(program, "compose", &work->compose, err));
+    TRY(halo_program_kernel(program, "smear", &work->smear, err));
+    TRY(halo_program_kernel(program, "spread", &work->spread, err));
+    return halo_program_kernel(program, "gather", &work->gather, err);
+}
+
+unsigned halo_workspace_rule_size(const halo_workspace *work, double degree) {
+    float above = (float)degree * 1.001F; /* a device may round otherwise */
+    unsigned count = rule_count(above, sqrtf(above), work->margin);
+    rule_place(&count);
+    return count;
+}
+
+static void write_rule(unsigned count, double *node) {
+    for (unsigned k = 0; k < count; k++, node += NODE_SIZE) {
+        double theta = halo_legendre_node(2 * (size_t)count, k, &node[2]);
+        double phi = (k + 0.5) * M_PI_2 / count;
+        node[0] = cos(theta);
+        node[1] = sin(theta);
+        node[3] = cos(phi);
+        node[4] = sin(phi);
+    }
+}
+
+halo_status halo_workspace_store_rules(halo_workspace *work, double degree, halo_error *err) {
+    unsigned limit = halo_workspace_rule_size(work, degree);
+    if (limit <= work->rule_limit)
+        return HALO_OK;
+    size_t count = ((size_t)rule_place(&limit) + limit) * NODE_SIZE;
+    work->rule_limit = 0;
+    TRY(halo_storage_reserve(&work->rules, work->dev, count * halo_dtype_size(work->type), false,
+                             err));
+    double *nodes = malloc(count * sizeof *nodes);
+    if (!nodes)
+        return halo_fail_memory(err);
+    for (size_t k = 0; k < NODE_SIZE; k++)
+        nodes[k] = NAN;
+    for (unsigned size = 1; size <= limit; size++) {
+        size_t place = rule_place(&size);
+        write_rule(size, nodes + place * NODE_SIZE);
+    }
+    halo_buffer view = {work->rules, 0, count, work->type, {1, {count}}};
+    halo_status status = halo_buffer_set(&view, 0, count, nodes, err);
+    free(nodes);
+    work->rule_limit = status == HALO_OK ? limit : 0;
+    return status;
+}

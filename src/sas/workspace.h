@@ -1,0 +1,57 @@
+/* What the engine keeps for a model between calls. None of it changes a result. */
+#ifndef HALO_SAS_WORKSPACE_H
+#define HALO_SAS_WORKSPACE_H
+
+#include "cl/program.h"
+#include "sas/model.h"
+#include "sas/resolution.h"
+
+/* Powers of two that are no less than each member's reach. */
+typedef struct halo_bounds {
+    float reach[HALO_MOST_MEMBERS][REACH_COUNT];
+} halo_bounds;
+
+typedef struct halo_workspace {
+    halo_device *dev;
+    halo_dtype type;
+    bool fast;
+    double tolerance; /* the model's, or what the precision can give */
+    float margin;     /* of the Gauss rules, for that tolerance */
+    size_t group;     /* work-items; 1 on a CPU */
+    size_t lanes;
+    size_t fill;        /* work-items that keep the device busy */
+    double launch_work; /* evaluations of a factor that one launch may make */
+
+    halo_kernel *prepare[HALO_MOST_MEMBERS][2], *average[HALO_MOST_MEMBERS][2]; /* 1D, 2D */
+    halo_kernel *compose, *smear, *spread, *gather;
+
+    /* The batch in hand. */
+    halo_points points[HALO_MOST_PARAMETERS];
+    halo_reals table;
+    Set *sets;
+    size_t set_count, set_capacity, constant_count;
+
+    halo_storage *upload, *download; /* pinned */
+    halo_storage *on_device, *exchange, *constants, *curves, *qx, *qy, *rules;
+    unsigned rule_limit;
+
+    /* The next call is launched within the last one's bounds, and again if they do not hold. */
+    halo_bounds guess;
+    bool has_guess;
+} halo_workspace;
+
+halo_status halo_workspace_new(halo_device *dev, const halo_model_options *options,
+                               halo_workspace **out, halo_error *err);
+void halo_workspace_free(halo_workspace *work); /* accepts NULL */
+
+/* Each of these does nothing when its kernels, or rules, are there. */
+halo_status halo_workspace_build_members(halo_model *model, bool planar, const halo_task *task,
+                                         halo_error *err);
+halo_status halo_workspace_build_fixed(halo_workspace *work, const halo_task *task,
+                                       halo_error *err);
+halo_status halo_workspace_store_rules(halo_workspace *work, double degree, halo_error *err);
+
+/* No fewer than the nodes that a kernel takes for that degree. */
+unsigned halo_workspace_rule_size(const halo_workspace *work, double degree);
+
+#endif
