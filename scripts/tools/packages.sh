@@ -1,0 +1,103 @@
+#!/bin/sh
+# The Debian or Ubuntu packages that halo needs: packages.sh require|mention|install GROUP...
+#   require  names those that are missing, and fails
+#   mention  names them, and succeeds
+#   install  installs them with apt-get
+# A package counts as present if what it provides is, however that was installed.
+set -eu
+
+members() {
+    case $1 in
+    build) echo gcc libc6-dev pkg-config liblua5.4-dev ocl-icd-opencl-dev libcminpack-dev \
+        libjansson-dev zlib1g-dev ;;
+    run) echo pocl-opencl-icd lua-argparse ;;
+    test) echo lua5.4 lua-unit gnuplot-nox ;;
+    bench) echo python3-venv ;;
+    lint) echo clang-format clang-tidy lua-check ;;
+    ci) echo make oclgrind ;;
+    *) echo "packages.sh: the group is $1; expected build, run, test, bench, lint or ci" >&2 && exit 2 ;;
+    esac
+}
+
+has_program() { command -v "$1"; }
+has_package() { dpkg-query -W -f '${Status}' "$1" | grep 'ok installed'; }
+has_module() { [ -f "/usr/share/lua/5.4/$1.lua" ] || lua5.4 -e "require '$1'"; }
+
+# has_library MODULE PACKAGE
+has_library() {
+    if has_program pkg-config; then pkg-config --exists "$1"; else has_package "$2"; fi
+}
+
+# Any driver will do: PoCL is for the machine that has none.
+has_driver() {
+    [ -n "${OCL_ICD_FILENAMES-}${OCL_ICD_VENDORS-}" ] || ls /etc/OpenCL/vendors/*.icd
+}
+
+present() {
+    compiler=${CC:-cc}
+    case $1 in
+    gcc) has_program "${compiler%% *}" ;;
+    libc6-dev) has_package libc6-dev || echo '#include <stdio.h>' | $compiler -E - ;;
+    liblua5.4-dev) has_library lua5.4 "$1" ;;
+    ocl-icd-opencl-dev) has_library OpenCL "$1" ;;
+    libcminpack-dev) has_library cminpack "$1" ;;
+    libjansson-dev) has_library jansson "$1" ;;
+    zlib1g-dev) has_library zlib "$1" ;;
+    pocl-opencl-icd) has_driver ;;
+    lua-argparse) has_module argparse ;;
+    lua-unit) has_module luaunit ;;
+    lua-check) has_program luacheck ;;
+    gnuplot-nox) has_program gnuplot ;;
+    python3-venv) python3 -c 'import ensurepip, venv' ;;
+    *) has_program "$1" ;;
+    esac
+}
+
+# Prints each name after a space.
+missing_of() {
+    for package; do
+        present "$package" >/dev/null 2>&1 || printf ' %s' "$package"
+    done
+}
+
+install_missing() {
+    if ! has_program apt-get >/dev/null; then
+        echo "There is no apt-get here. Install the equivalents of these Debian packages:$missing" >&2
+        exit 1
+    fi
+    sudo=
+    if [ "$(id -u)" -ne 0 ]; then
+        if ! has_program sudo >/dev/null; then
+            echo "There is no sudo here. As root, run: apt-get install$missing" >&2
+            exit 1
+        fi
+        sudo=sudo
+    fi
+    echo "Installing with ${sudo:+sudo }apt-get:$missing"
+    # One unreachable source fails the update, though the others may hold all that is needed.
+    $sudo apt-get update || echo "apt-get update failed; trying the lists that there are" >&2
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $missing
+    missing=$(missing_of $missing)
+    if [ -n "$missing" ]; then
+        echo "Installed, but what they should provide is still not found:$missing" >&2
+        exit 1
+    fi
+}
+
+case ${1-} in
+require | mention | install) action=$1 && shift ;;
+*) echo "usage: packages.sh require|mention|install GROUP..." >&2 && exit 2 ;;
+esac
+
+wanted=
+for group; do wanted="$wanted $(members "$group")"; done
+missing=$(missing_of $wanted)
+[ -n "$missing" ] || exit 0
+
+if [ "$action" = install ]; then
+    install_missing
+else
+    echo "To $1, halo needs these Debian packages:$missing" >&2
+    echo "Install them with: sudo apt-get install$missing" >&2
+    [ "$action" = mention ]
+fi
