@@ -5,5 +5,5 @@ codes = true
 -- A model's table is loaded in an environment that holds nothing else.
 files["models"] = { std = "none", read_globals = { "inf" } }
 files["scripts"] = { read_globals = { "halo" } }
--- Definitions have arguments and no bodies, and declare the two globals above.
-files["lua/types"] = { unused_args = false, globals = { "halo", "inf" } }
+-- Definitions use neither their arguments nor their classes, and declare the two globals above.
+files["lua/types"] = { unused = false, globals = { "halo", "inf" } }

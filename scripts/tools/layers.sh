@@ -13,6 +13,8 @@ BEGIN {
     for (i = 1; i <= levels; i++)
         for (k = split(level[i], names, ","); k > 0; k--)
             rank[names[k]] = i
+    # The headers that bring OpenCL with them.
+    private["cl/internal.h"] = private["cl/kernel.h"] = 1
 }
 
 FNR == 1 {
@@ -30,9 +32,11 @@ FNR == 1 {
     if (header ~ /(^|\/)(lua|lauxlib|lualib|luaconf)\.h$/) {
         if (rank[layer] > rank["bind"])
             refuse("includes " header "; only cli, host and bind know Lua")
-    } else if (target == "CL" || target == "OpenCL" || header == "cl/internal.h") {
-        if (layer != "cl" || (FILENAME ~ /\.h$/ && FILENAME != "src/cl/internal.h"))
-            refuse("includes " header "; only cl/*.c and cl/internal.h know OpenCL")
+    } else if (target == "CL" || target == "OpenCL" || header in private) {
+        if (layer != "cl")
+            refuse("includes " header "; only cl knows OpenCL")
+        else if (FILENAME ~ /\.h$/ && !(substr(FILENAME, 5) in private))
+            refuse("includes " header ", and so would bring OpenCL to other layers")
     } else if (header ~ /\.\./) {
         refuse("includes " header "; expected a path from src/")
     } else if (target in rank) {
