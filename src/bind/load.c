@@ -1,2 +1,90 @@
+/* The columns of a data set, from a file or from memory. lua/halo/data.lua makes the object. */
+#include <math.h>
+
 #include "bind/bind.h"
-void bind_open_load(lua_State *L) { (void)L; }
+#include "core/util.h"
+#include "io/load.h"
+
+static void release(void *object) { halo_dataset_free(object); }
+
+static int describe(lua_State *L) {
+    lua_pushliteral(L, "the contents of a data file");
+    return 1;
+}
+
+/* Owns what was read while it is copied to Lua. */
+static const luaL_Reg methods[] = {{"__tostring", describe}, {NULL, NULL}};
+static const bind_class contents_class = {"halo.Contents", release, methods, NULL};
+
+static void push_warnings(lua_State *L, const char *path, const halo_dataset *set) {
+    size_t kept = MIN(set->warning_count, (size_t)HALO_MOST_WARNINGS);
+    lua_newtable(L);
+    for (size_t i = 0; i < kept; i++) {
+        lua_pushstring(L, set->warnings[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    if (set->warning_count > kept) {
+        lua_pushfstring(L, "%s: and %I more warnings", path,
+                        (lua_Integer)(set->warning_count - kept));
+        lua_rawseti(L, -2, (lua_Integer)kept + 1);
+    }
+}
+
+/* core.load(path, q_unit): a table of the columns, dropped, warnings and title; and the header. */
+static int load(lua_State *L) {
+    const char *path = bind_string(L, 1, "the path");
+    const char *q_unit = lua_isnoneornil(L, 2) ? NULL : bind_string(L, 2, "q_unit");
+    halo_dataset **box = (halo_dataset **)bind_new(L, &contents_class);
+    lua_toclose(L, -1);
+    CHECKED(L, halo_load(path, q_unit, box, &err));
+    const halo_dataset *set = *box;
+    lua_newtable(L);
+    for (int k = 0; k < DATA_COLUMNS; k++) {
+        if (set->column[k]) {
+            bind_push_doubles(L, set->column[k], set->count);
+            lua_setfield(L, -2, halo_column_names[k]);
+        }
+    }
+    lua_pushinteger(L, (lua_Integer)set->dropped);
+    lua_setfield(L, -2, "dropped");
+    push_warnings(L, path, set);
+    lua_setfield(L, -2, "warnings");
+    lua_pushstring(L, set->title);
+    lua_setfield(L, -2, "title");
+    lua_pushstring(L, set->header);
+    return 2;
+}
+
+/* core.column(values, name, count, is_error): a host buffer with a copy of count finite values.
+ * An error may be one number, is not negative, and is absent if it is 0 throughout. */
+static int column(lua_State *L) {
+    const char *name = luaL_checkstring(L, 2);
+    size_t count = bind_count(L, 3, "the count");
+    bool is_error = lua_toboolean(L, 4), single = lua_type(L, 1) == LUA_TNUMBER, zero = true;
+    if (single && !is_error)
+        bind_expected(L, 1, name, "a list of numbers or a buffer");
+    halo_list list = bind_list(L, 1, name);
+    if (!single && list.count != count)
+        bind_raise(L, "%s has %zu value%s; expected %zu, one for each point", name, list.count,
+                   list.count == 1 ? "" : "s", count);
+    double *values = bind_scratch(L, count, sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = list.values[single ? 0 : i];
+        zero &= values[i] == 0;
+        if (isfinite(values[i]) && (values[i] >= 0 || !is_error))
+            continue;
+        const char *what = single ? name : lua_pushfstring(L, "%s[%I]", name, (lua_Integer)i + 1);
+        lua_pushnumber(L, values[i]);
+        bind_expected(L, -1, what, is_error ? "a finite number >= 0" : "a finite number");
+    }
+    if (is_error && zero)
+        return 0;
+    bind_push_doubles(L, values, count);
+    return 1;
+}
+
+void bind_open_load(lua_State *L) {
+    static const luaL_Reg functions[] = {{"load", load}, {"column", column}, {NULL, NULL}};
+    bind_register(L, &contents_class);
+    luaL_setfuncs(L, functions, 0);
+}

@@ -1,0 +1,31 @@
+/* The line that names the columns, and the units that it gives them. */
+#ifndef HALO_IO_HEADING_H
+#define HALO_IO_HEADING_H
+
+#include "io/dataset.h"
+#include "io/lines.h"
+
+/* What a name may mean, besides a halo_column. */
+enum { NAME_UNKNOWN = DATA_COLUMNS, NAME_INDEX, NAME_PLANAR };
+
+typedef struct halo_label {
+    char text[96];
+    int meaning;
+    double unit; /* as in io/units.h, or 0 */
+} halo_label;
+
+typedef struct halo_heading {
+    const halo_line *line, *units; /* either may be NULL */
+    bool aligned;                  /* there is a label for each column, at its cell's place */
+    int count;                     /* of the labels, which are in their order if not aligned */
+    halo_label labels[HALO_MOST_CELLS];
+} halo_heading;
+
+/* Looks in the last few of the lines above the rows. used has a bit for each cell that they fill.
+ */
+void halo_heading_find(const halo_line *above, size_t count, uint64_t used, halo_heading *out);
+
+/* The unit that free text gives to q, as in "q is in 1/nm", or 0. */
+double halo_heading_q_unit(const char *text);
+
+#endif

@@ -1,0 +1,44 @@
+/* Text as lines of cells, however a program, a spreadsheet or a person has separated them. */
+#ifndef HALO_IO_LINES_H
+#define HALO_IO_LINES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/error.h"
+
+enum { HALO_MOST_CELLS = 64, HALO_MOST_LINES = 2000000 };
+
+typedef struct halo_cell {
+    const char *text; /* without padding or quotes, and with no NUL at its end */
+    int length;
+} halo_cell;
+
+/* Decimal marks. An unsure one could also separate thousands, as in 1,234. */
+enum { MARK_POINT = 1, MARK_COMMA = 2, MARK_UNSURE_POINT = 4, MARK_UNSURE_COMMA = 8 };
+
+typedef struct halo_line {
+    const char *text;
+    uint64_t numbers, words; /* a bit for each cell that is one; NaN is a number */
+    uint32_t number;         /* in the file, from 1 */
+    uint8_t width;           /* cells, with the empty ones */
+    uint8_t marks;
+    char separator; /* ' ' for any stretch of blanks and tabs */
+    bool comment;
+    bool rowlike; /* mostly digits: a row, or what is left of one */
+} halo_line;
+
+/* Cuts text up in place, and leaves out lines that are blank or hold only separators. The caller
+ * frees *out, also after a failure. */
+halo_status halo_lines_read(const char *path, char *text, halo_line **out, size_t *count,
+                            halo_error *err);
+
+/* Returns the number of cells. Those beyond HALO_MOST_CELLS are left out. */
+int halo_cells_split(const char *text, char separator, halo_cell cells[HALO_MOST_CELLS]);
+
+/* The number in each cell of a line, and NaN where there is none. */
+void halo_line_values(const halo_line *line, double values[HALO_MOST_CELLS]);
+
+static inline int halo_bits(uint64_t mask) { return __builtin_popcountll(mask); }
+
+#endif

@@ -1,0 +1,13 @@
+/* Reading measured data from a file, whose format is told from its content. */
+#ifndef HALO_IO_LOAD_H
+#define HALO_IO_LOAD_H
+
+#include "io/dataset.h"
+
+enum { HALO_LARGEST_DATA_FILE = 64 << 20 }; /* bytes */
+
+/* q_unit, such as "1/nm", overrides the file's, and may be NULL. The caller owns *out
+ * (halo_dataset_free). */
+halo_status halo_load(const char *path, const char *q_unit, halo_dataset **out, halo_error *err);
+
+#endif

@@ -1,0 +1,16 @@
+/* Units of inverse length, as people spell them. A unit is given as its length in Å: 10 for 1/nm.
+ */
+#ifndef HALO_IO_UNITS_H
+#define HALO_IO_UNITS_H
+
+#include "core/error.h"
+
+#define HALO_CENTIMETRE 1e8
+
+/* All of text must be the unit. */
+halo_status halo_unit_parse(const char *text, double *unit, halo_error *err);
+
+/* The first unit in a label such as "q (nm^-1)", or 0. */
+double halo_unit_find(const char *label);
+
+#endif
