@@ -83,8 +83,8 @@ void bind_register(lua_State *L, const bind_class *class) {
         lua_pushcfunction(L, method->func);
         lua_setfield(L, method->name[0] == '_' ? meta : methods, method->name);
     }
-    lua_getfield(L, meta, "__tostring");
-    set_closure(L, meta, "__tostring", describe_object, class, methods + 1);
+    if (lua_getfield(L, meta, "__tostring") != LUA_TNIL)
+        set_closure(L, meta, "__tostring", describe_object, class, methods + 1);
     set_closure(L, meta, "__index", index_object, class, methods);
     set_closure(L, meta, "__gc", collect_object, class, methods);
     if (class != &bind_device_class) { /* every user of a device in one state shares its object */

@@ -86,24 +86,6 @@ halo_status halo_grid_new(const halo_list fields[GRID_FIELDS], halo_grid **out, 
     return status;
 }
 
-halo_status halo_grid_select(const halo_grid *grid, const size_t *places, size_t count,
-                             halo_grid **out, halo_error *err) {
-    double *values = calloc(count + 1, GRID_FIELDS * sizeof *values);
-    if (!values)
-        return halo_fail_memory(err);
-    halo_list fields[GRID_FIELDS] = {0};
-    for (int k = 0; k < GRID_FIELDS; k++) {
-        double *column = values + k * count;
-        for (size_t i = 0; i < count; i++)
-            column[i] = halo_grid_at(grid, k, places[i]);
-        if (grid->field[k] || (k == GRID_DQ_PERP && grid->planar))
-            fields[k] = (halo_list){column, count};
-    }
-    halo_status status = halo_grid_new(fields, out, err);
-    free(values);
-    return status;
-}
-
 void halo_grid_free(halo_grid *grid) {
     if (!grid)
         return;

@@ -33,10 +33,6 @@ typedef struct halo_grid {
  * In 2D, dq also stands for a dq_perp that is absent. The caller owns *out. */
 halo_status halo_grid_new(const halo_list fields[GRID_FIELDS], halo_grid **out, halo_error *err);
 
-/* The grid of those points, by their places in this one. */
-halo_status halo_grid_select(const halo_grid *grid, const size_t *places, size_t count,
-                             halo_grid **out, halo_error *err);
-
 void halo_grid_free(halo_grid *grid); /* accepts NULL */
 
 /* A field at point i, or 0 if it is absent. */

@@ -1,0 +1,69 @@
+-- NAME=VALUE words on a command line. The converters return nil and a message, as argparse wants.
+local settings = {}
+
+---@class halo.Word
+---@field name string
+---@field value? number|string|number[] if it is fixed
+---@field range? halo.Range if it is free
+
+---@param text string
+---@param separator string
+---@return string[]
+function settings.split(text, separator)
+  local parts = {}
+  for part in (text .. separator):gmatch("(.-)" .. separator) do parts[#parts + 1] = part end
+  return parts
+end
+
+---@param text string
+---@return number?
+local function number(text) return ({ inf = math.huge, ["-inf"] = -math.huge })[text:lower()] or tonumber(text) end
+
+---NAME=VALUE, where the value is a number, a word, or for `_pd_values` and `_pd_weights` a list with commas.
+---@param word string
+---@return halo.Word?
+---@return string?
+function settings.fixed(word)
+  local name, text = word:match "^([%w_]+)=(.+)$"
+  if not name then return nil, ("%q is no setting; expected NAME=VALUE"):format(word) end
+  if not (name:find "_pd_values$" or name:find "_pd_weights$") then
+    return { name = name, value = number(text) or text }
+  end
+  local list = {}
+  for k, part in ipairs(settings.split(text, ",")) do
+    list[k] = tonumber(part)
+    if not list[k] then return nil, ("%s has %q; expected numbers with commas between"):format(name, part) end
+  end
+  return { name = name, value = list }
+end
+
+---The same, or NAME=START:MIN:MAX with any of the three left empty.
+---@param word string
+---@return halo.Word?
+---@return string?
+function settings.fixed_or_free(word)
+  local name, text = word:match "^([%w_]+)=(.*:.*)$"
+  if not name then return settings.fixed(word) end
+  local parts, range = settings.split(text, ":"), {}
+  local wrong = #parts > 3 or (#parts == 2 and parts[2] ~= "")
+  for k, key in ipairs { "start", "min", "max" } do
+    range[key] = number(parts[k] or "")
+    wrong = wrong or (not range[key] and (parts[k] or "") ~= "")
+  end
+  if wrong then return nil, ("%s is %q; expected VALUE, START: or START:MIN:MAX"):format(name, text) end
+  return { name = name, range = range }
+end
+
+---@param words halo.Word[]
+---@return table<string, any> fixed
+---@return table<string, halo.Range> free
+function settings.collect(words)
+  local fixed, free = {}, {}
+  for _, word in ipairs(words) do
+    if fixed[word.name] or free[word.name] then error(word.name .. " is given twice; expected it once", 0) end
+    fixed[word.name], free[word.name] = word.value, word.range
+  end
+  return fixed, free
+end
+
+return settings

@@ -1,0 +1,29 @@
+/* A Jacobian by differences, with all its columns asked for at once. */
+#ifndef HALO_FIT_JACOBIAN_H
+#define HALO_FIT_JACOBIAN_H
+
+#include "fit/lm.h"
+
+typedef struct halo_column {
+    double floor;    /* the least step that has moved the residuals clear of their noise */
+    double up, down; /* the steps in hand; one may be 0 */
+    bool wanted, no_up, no_down;
+    int tries;
+} halo_column;
+
+typedef struct halo_jacobian {
+    const halo_lm_problem *problem;
+    halo_column *columns;
+    double *matrix; /* by columns */
+} halo_jacobian;
+
+/* The size of an unknown, for steps and distances. */
+double halo_typical_size(const halo_lm_problem *problem, const double *x, size_t j);
+
+void halo_jacobian_begin(halo_jacobian *jac);
+size_t halo_jacobian_ask(halo_jacobian *jac, const double *x, double *points);
+
+/* True when every column is there; otherwise ask again. */
+bool halo_jacobian_tell(halo_jacobian *jac, const double *base, const double *residuals);
+
+#endif

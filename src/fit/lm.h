@@ -1,0 +1,50 @@
+/* Bounded Levenberg-Marquardt as a stepper: ask gives points, and tell takes their residuals.
+ * It knows no physics. */
+#ifndef HALO_FIT_LM_H
+#define HALO_FIT_LM_H
+
+#include <stdbool.h>
+
+#include "core/error.h"
+
+typedef struct halo_lm_problem {
+    size_t n, m;                     /* unknowns and residuals; 1 <= n <= m */
+    const double *start, *min, *max; /* borrowed; min <= start <= max, and min < max */
+    double epsilon;                  /* the relative rounding error of a computed value */
+    double magnitude;                /* the norm of the residuals' terms, which that error scales */
+    size_t most_steps;
+} halo_lm_problem;
+
+typedef enum {
+    LM_RUNNING,
+    LM_CONVERGED,
+    LM_OUT_OF_STEPS,
+    LM_BLOCKED, /* every better point nearby was refused */
+    LM_NO_START /* the start was refused */
+} halo_lm_outcome;
+
+typedef struct halo_lm_state {
+    halo_lm_outcome outcome;
+    double *x, *residuals, chi2; /* at the best point so far */
+    size_t steps, evaluations;
+} halo_lm_state;
+
+typedef struct halo_lm halo_lm;
+
+halo_status halo_lm_new(const halo_lm_problem *problem, halo_lm **out, halo_error *err);
+void halo_lm_free(halo_lm *lm); /* accepts NULL */
+
+/* The number of points, at most 2n, and 0 at the end. *nearby says that they are for differences
+ * about the last point that was not. */
+size_t halo_lm_ask(halo_lm *lm, const double **points, bool *nearby);
+
+/* m residuals for each point. A point is refused by making one of them NaN. */
+void halo_lm_tell(halo_lm *lm, const double *residuals);
+
+const halo_lm_state *halo_lm_progress(const halo_lm *lm);
+
+/* At the end: the inverse of J'J, n by n. An unknown that the residuals do not determine has an
+ * infinite variance, and NaN in the rest of its row and column. */
+void halo_lm_covariance(halo_lm *lm, double *covariance);
+
+#endif
