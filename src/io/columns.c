@@ -142,7 +142,7 @@ static halo_status check_layout(const reader *r, halo_error *err) {
     if (r->heading.aligned)
         return HALO_OK;
     const char *cause = NULL;
-    uint64_t shape = r->run.used >> first;
+    bool gap = columns > 2 && (r->run.used >> first & 7) == 3;
     if (columns > 8 && (size_t)columns > r->run.rows)
         cause = "there are more columns than rows, as if the table lay on its side; expected a row "
                 "for each q";
@@ -151,8 +151,11 @@ static halo_status check_layout(const reader *r, halo_error *err) {
     else if (columns > 2 && line->separator == ',' && !line->marks &&
              all_whole(r->cells[first], r->run.rows) && !is_index(r, first))
         cause = "commas seem to mark both decimals and columns; separate the columns by semicolons";
-    else if (columns > 2 && (shape & 7) == 3 && line->separator != '\t')
+    else if (gap && line->separator != '\t')
         cause = "the column after I is empty, so the next may be dI or dq; " NAME_THEM;
+    else if (gap)
+        halo_dataset_warn(r->set, "%s:%u: two tabs follow I; the next column is taken to be dI",
+                          r->path, line->number);
     return cause ? halo_fail(err, HALO_EINVAL, "%s:%u: %s", r->path, line->number, cause) : HALO_OK;
 }
 
