@@ -132,6 +132,11 @@ function support.run(words, opts)
   return how == "signal" and 128 + code or code, output, support.read(errors)
 end
 
+---The environment of a machine that has no OpenCL platform.
+function support.without_opencl()
+  return { OCL_ICD_VENDORS = support.folder "no-vendors", OCL_ICD_FILENAMES = "" }
+end
+
 ---Runs the halo under test with the list `args`, as support.run does.
 function support.halo(args, opts)
   return support.run({ support.build .. "/halo", table.unpack(args) }, opts)

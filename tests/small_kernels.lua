@@ -1,0 +1,69 @@
+-- Every kernel at a size that a simulated device can bear, against stored values. From the repository root:
+--   oclgrind --data-races build/halo tests/small_kernels.lua
+package.path = "tests/?.lua;" .. package.path
+
+local core = require "halo.core"
+local halo = require "halo"
+local support = require "support"
+
+warn("@off")
+
+local cases = {}
+for _, case in ipairs(require "reference.curves") do cases[case.name] = case end
+
+local function first(list, count) return type(list) == "table" and table.move(list, 1, count, 1, {}) or list end
+
+-- The first points of a case, which have the lowest q and so the fewest nodes.
+local function check(name, options)
+  local case, count, fields = cases[name], options.points or 3, {}
+  for key, list in pairs(case.grid) do fields[key] = first(list, count) end
+  local grid <close> = halo.grid(fields)
+  local model <close> = halo.model(case.model, { precision = options.precision })
+  local want, rtol = first(case.I, count), options.precision == "f32" and 1e-4 or case.rtol or 1e-6
+  if options.split then core.limit_launches(model, 1) end
+  if options.twice then
+    support.near(model:eval_many(grid, { case.pars, case.pars }), { want, want }, rtol)
+  else
+    support.near(model:eval(grid, case.pars), want, rtol)
+  end
+end
+
+local passed, failed = 0, 0
+for _, entry in ipairs {
+  { "sphere/dispersed", twice = true },
+  { "core_shell_sphere/dispersed" },
+  { "cylinder/dispersed" },
+  { "core_shell_cylinder/dispersed", points = 2 },
+  { "ellipsoid/random" },
+  { "parallelepiped/dispersed", points = 2 },
+  { "capped_cylinder/random" },
+  { "mesh/invalid_capped", points = 1 },
+  { "hardsphere/random" },
+  { "hayter_msa/rescaled" },
+  { "cylinder/2d_jitter_size" },
+  { "core_shell_cylinder/2d" },
+  { "ellipsoid/2d" },
+  { "parallelepiped/2d_jitter_size", points = 2 },
+  { "capped_cylinder/2d" },
+  { "cylinder@hardsphere/beta", twice = true },
+  { "sphere@hayter_msa/mode1" },
+  { "cylinder@hardsphere/2d" },
+  { "pinhole/sphere", twice = true },
+  { "pinhole/sphere@hardsphere", points = 2 },
+  { "slit_both/sphere", points = 2 },
+  { "pinhole_2d/sphere", twice = true },
+  { "cylinder/dispersed", split = true, twice = true },
+  { "cylinder/2d_jitter_size", split = true },
+  { "sphere@hayter_msa/mode1", split = true },
+  { "cylinder/dispersed", precision = "f32" },
+} do
+  local ok, message = pcall(check, entry[1], entry)
+  if ok then
+    passed = passed + 1
+  else
+    failed = failed + 1
+    print(entry[1] .. ": " .. tostring(message))
+  end
+end
+print(("%d passed, %d failed"):format(passed, failed))
+os.exit(failed == 0, true)

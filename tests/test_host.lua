@@ -1,0 +1,189 @@
+-- The halo program, its cache on disk, the module for a stock Lua, and the C interface.
+local lu = require "luaunit"
+local oracle = require "oracle"
+local support = require "support"
+
+local quote = support.quote
+
+local function succeeds(status, output, errors)
+  lu.assertEquals(status, 0, errors)
+  return output, errors
+end
+
+local function fails(expected, words, status, _, errors)
+  lu.assertEquals(status, expected, errors)
+  support.contains(errors, words)
+end
+
+local function shell(script) return support.run { "sh", "-c", script } end
+
+local program = support.build .. "/halo"
+
+local one_point = [[
+  local pars = { sld = 1, sld_solvent = 0, background = 0 }
+  print(("%.17g"):format(require("halo").model("sphere"):eval(require("halo").grid { q = { 0.03 } }, pars)[1]))]]
+
+local function check_point(output) support.near(tonumber(output), oracle.sphere(0.03, 50), 1e-12) end
+
+TestProgram = {}
+
+function TestProgram.test_a_script_gets_its_arguments()
+  local script = support.write("args.lua", "#!/usr/bin/env halo\nprint(arg[0], #arg, ...)")
+  lu.assertEquals(succeeds(support.halo { script, "a b", "-e", "" }), script .. "\t3\ta b\t-e\t\n")
+end
+
+function TestProgram.test_code_runs_in_order_before_the_script()
+  local script = support.write("show.lua", "print(x, halo == require 'halo')")
+  lu.assertEquals(succeeds(support.halo { "-e", "x = 2", "-e", "x = x * 3", script }), "6\ttrue\n")
+  lu.assertEquals(succeeds(support.halo({ "-", "7" }, { stdin = "print(...)" })), "7\n")
+end
+
+function TestProgram.test_it_runs_from_any_folder()
+  local script = 'halo=$(realpath %s) && cd %s && exec "$halo" -e %s'
+  check_point((succeeds(shell(script:format(quote(program), quote(support.folder "elsewhere"), quote(one_point))))))
+end
+
+function TestProgram.test_the_exit_status_says_what_went_wrong()
+  local script = support.write("bad.lua", "local x = 1\nhalo.model 'spere'")
+  fails(1, { "bad.lua:2:", "spere" }, support.halo { script })
+  fails(1, "near", support.halo { "-e", "x = = 1" })
+  fails(1, "table", support.halo { "-e", "error {}" })
+  fails(1, "absent.lua", support.halo { support.path "absent.lua" })
+  fails(2, { "--bogus", "usage" }, support.halo { "--bogus" })
+  fails(2, "usage", support.halo { "-e" })
+  lu.assertEquals(support.halo { "-e", "os.exit(7, true)" }, 7)
+  support.contains(succeeds(support.halo { "--help" }), "usage")
+end
+
+function TestProgram.test_output_that_cannot_be_written_is_a_failure()
+  fails(1, "output", shell(quote(program) .. " -e 'print(1)' >/dev/full"))
+end
+
+function TestProgram.test_the_repl_prints_values_and_joins_lines()
+  local input = "x = 20\nx + 1, 'a'\nfunction f(n)\n  return n * -- twice\n 2\nend\nf(\nx)"
+  lu.assertEquals(succeeds(support.halo({}, { stdin = input })), "21\ta\n40\n")
+  lu.assertEquals(succeeds(support.halo({ "-e", "x = 5", "-i" }, { stdin = "x\n" })), "5\n")
+end
+
+function TestProgram.test_the_repl_goes_on_after_an_error()
+  local status, output, errors = support.halo({}, { stdin = "error 'first'\n1 + 1\nif true then\n" })
+  lu.assertEquals({ status, output }, { 1, "2\n" })
+  support.contains(errors, { "first", "<eof>" })
+end
+
+function TestProgram.test_no_device_is_needed_until_something_is_computed()
+  local code = "x = 1; halo.grid.log(0.1, 1, 5); assert(halo.model('sphere').parameters); halo.host:buffer('f64', 3)"
+  local _, errors = succeeds(support.halo({ "-e", code }, { env = support.without_opencl() }))
+  lu.assertEquals(errors, "")
+end
+
+function TestProgram.test_no_opencl_object_outlives_a_script()
+  local code = "model = halo.model 'sphere'; grid = halo.grid { q = { 0.1 }, dq = 0.01 }; I = model:eval(grid)"
+  succeeds(support.halo({ "-e", code }, { env = { HALO_CHECK_LEAKS = "1" } }))
+  fails(1, "stop", support.halo({ "-e", code, "-e", "error 'stop'" }, { env = { HALO_CHECK_LEAKS = "1" } }))
+end
+
+-- Sends Ctrl-C once the code has called ready(). `timeout` ends a process that ignores it.
+local function interrupted(code)
+  local script = support.write("endless.lua", "local function ready() print 'ready'; io.flush() end\n" .. code)
+  local inner = ("echo $$; exec %s %s 2>%s"):format(quote(program), quote(script), quote(support.path "endless.err"))
+  local pipe = assert(io.popen("timeout -s KILL 60 sh -c " .. quote(inner)))
+  local pid = pipe:read "l"
+  lu.assertEquals(pipe:read "l", "ready")
+  os.execute("sleep 0.05; kill -INT " .. pid)
+  local rest = pipe:read "a"
+  return select(3, pipe:close()), rest, support.read(support.path "endless.err")
+end
+
+function TestProgram.test_ctrl_c_stops_a_long_evaluation()
+  fails(130, "interrupted", interrupted [[
+    local model, grid = halo.model "cylinder", halo.grid.square(0.3, 512)
+    model:eval(grid)
+    ready()
+    model:eval(grid, { theta_pd = 9, theta_pd_n = 300, phi_pd = 9, phi_pd_n = 300, radius_pd = 0.1, radius_pd_n = 500 })
+  ]])
+end
+
+function TestProgram.test_ctrl_c_stops_a_loop_in_lua()
+  fails(130, "interrupted", interrupted "ready() while true do end")
+end
+
+TestCache = {}
+
+-- PoCL keeps a cache under XDG_CACHE_HOME too. It stays where it is, which spares these tests most of the compiling.
+local function cache_in(folder)
+  local usual = os.getenv "XDG_CACHE_HOME" or (os.getenv "HOME" or folder) .. "/.cache"
+  return { XDG_CACHE_HOME = folder, POCL_CACHE_DIR = os.getenv "POCL_CACHE_DIR" or usual .. "/pocl/kcache" }
+end
+
+local function compiles(folder)
+  local output, errors = succeeds(support.halo({ "-e", one_point }, { env = cache_in(folder) }))
+  check_point(output)
+  return errors:find "compiling" ~= nil
+end
+
+local function entries(folder)
+  local paths = {}
+  for name in succeeds(support.run { "ls", "-A", folder .. "/halo" }):gmatch "[^\n]+" do
+    paths[#paths + 1] = folder .. "/halo/" .. name
+  end
+  return paths
+end
+
+function TestCache.test_only_the_first_run_compiles()
+  local folder = support.path "first/not yet made"
+  lu.assertTrue(compiles(folder))
+  lu.assertFalse(compiles(folder))
+end
+
+function TestCache.test_a_damaged_entry_is_compiled_again_and_replaced()
+  local folder = support.folder "damaged"
+  compiles(folder)
+  for _, damage in ipairs {
+    function(bytes) return bytes:sub(1, #bytes - 100) end,
+    function(bytes) return bytes:sub(1, 5) end,
+    function(bytes) return bytes:sub(1, -201) .. string.char(bytes:byte(-200) ~ 1) .. bytes:sub(-199) end,
+  } do
+    for _, path in ipairs(entries(folder)) do
+      local bytes = damage(support.read(path))
+      local file <close> = assert(io.open(path, "wb"))
+      file:write(bytes)
+    end
+    lu.assertTrue(compiles(folder))
+  end
+  lu.assertFalse(compiles(folder))
+end
+
+function TestCache.test_eight_processes_fill_it_at_once()
+  local folder = support.folder "crowded"
+  local command = support.command({ program, "-e", one_point }, cache_in(folder))
+  local pipes = {}
+  for k = 1, 8 do pipes[k] = assert(io.popen(command .. " 2>/dev/null")) end
+  local results = oracle.map(pipes, function(pipe) return { output = pipe:read "a", ok = pipe:close() } end)
+  for _, result in ipairs(results) do
+    lu.assertTrue(result.ok)
+    check_point(result.output)
+  end
+  lu.assertFalse(compiles(folder))
+  for _, path in ipairs(entries(folder)) do lu.assertStrMatches(path, ".*%.bin") end -- nothing half written is left
+end
+
+function TestCache.test_a_folder_that_cannot_be_written_only_costs_time()
+  local folder = support.folder "blocked"
+  support.write("blocked/halo", "a file")
+  lu.assertTrue(compiles(folder))
+  lu.assertEquals(support.read(folder .. "/halo"), "a file")
+end
+
+TestEmbedding = {}
+
+function TestEmbedding.test_a_stock_lua_loads_the_module()
+  lu.skipIf(support.build:find "sanitize", "a sanitized module needs a sanitized interpreter")
+  local env = { LUA_CPATH = support.build .. "/?.so", LUA_CPATH_5_4 = support.build .. "/?.so" }
+  check_point((succeeds(support.run({ "lua5.4", "-e", one_point }, { env = env }))))
+end
+
+function TestEmbedding.test_a_c_program_uses_the_whole_public_header()
+  local output, errors = succeeds(support.run { support.build .. "/tests/embed" })
+  lu.assertEquals({ output, errors }, { "", "" }) -- the library prints nothing
+end
