@@ -83,4 +83,58 @@ function core.check_pars(model, pars) end
 ---@param evaluations number
 function core.limit_launches(model, evaluations) end
 
+---Reads a data file.
+---@param path string
+---@param q_unit? string the unit of q in the file
+---@return table<string, any> fields a host buffer for each column; `dropped`, `warnings` and `title`
+---@return string? header the text above the rows
+function core.load(path, q_unit) end
+
+---A copy on the host of `count` finite values. A column of errors may be given as one number, is
+---not negative, and is absent if it is 0 throughout.
+---@param values halo.Values
+---@param name string
+---@param count integer
+---@param is_error boolean
+---@return halo.Buffer?
+function core.column(values, name, count, is_error) end
+
+---A fit in numbers. `settings`, `start`, `min` and `max` have an entry for each unknown.
+---@class halo.core.Problem
+---@field model halo.Model
+---@field data halo.Grid|halo.Data
+---@field I halo.Buffer
+---@field dI? halo.Buffer
+---@field shadow? halo.Buffer
+---@field qmin? number
+---@field qmax? number
+---@field relative_error? number gives dI as a fraction of I
+---@field dq_over_q? number in place of the data's resolution; 0 for none
+---@field fixed? halo.Pars
+---@field settings (string|false)[] the name that each unknown sets, or false for a variable
+---@field start number[]
+---@field min number[]
+---@field max number[]
+---@field tie? fun(unknowns: number[]): table<string, number> gives the tied values by name
+---@field cutoff? number
+---@field max_steps? integer
+---@field progress? fun(done: integer, total: integer): boolean?
+
+---@class halo.core.Solution
+---@field best number[] a value for each unknown
+---@field covariance number[] row after row
+---@field curve halo.Buffer
+---@field residuals halo.Buffer
+---@field rows table<string, any> the rows that were fitted, as `halo.data` takes them
+---@field chi2 number
+---@field converged boolean
+---@field obstacle? string what the model refused, if that ended the fit
+---@field evaluations integer
+---@field unweighted integer rows left out because their dI is 0
+---@field shadowed integer fitted rows in the shadow of the beam stop
+
+---@param problem halo.core.Problem
+---@return halo.core.Solution
+function core.fit(problem) end
+
 return core
