@@ -4,6 +4,7 @@ package.path = "tests/?.lua;" .. package.path
 
 local core = require "halo.core"
 local halo = require "halo"
+local oracle = require "oracle"
 local support = require "support"
 
 warn("@off")
@@ -13,6 +14,13 @@ for _, case in ipairs(require "reference.curves") do cases[case.name] = case end
 
 local function first(list, count) return type(list) == "table" and table.move(list, 1, count, 1, {}) or list end
 
+-- A mesh of `copies` equal radii, which is long but has the curve of one.
+local function with_copies(pars, copies)
+  local function repeated(value) return halo.host:buffer("f64", copies):fill(value) end
+  return oracle.merged(pars,
+    { radius_pd_type = "array", radius_pd_values = repeated(pars.radius or 50), radius_pd_weights = repeated(1) })
+end
+
 -- The first points of a case, which have the lowest q and so the fewest nodes.
 local function check(name, options)
   local case, count, fields = cases[name], options.points or 3, {}
@@ -20,11 +28,12 @@ local function check(name, options)
   local grid <close> = halo.grid(fields)
   local model <close> = halo.model(case.model, { precision = options.precision })
   local want, rtol = first(case.I, count), options.precision == "f32" and 1e-4 or case.rtol or 1e-6
+  local pars = options.copies and with_copies(case.pars or {}, options.copies) or case.pars
   if options.split then core.limit_launches(model, 1) end
   if options.twice then
-    support.near(model:eval_many(grid, { case.pars, case.pars }), { want, want }, rtol)
+    support.near(model:eval_many(grid, { pars, pars }), { want, want }, rtol)
   else
-    support.near(model:eval(grid, case.pars), want, rtol)
+    support.near(model:eval(grid, pars, { cutoff = options.cutoff }), want, rtol)
   end
 end
 
@@ -55,6 +64,10 @@ for _, entry in ipairs {
   { "cylinder/dispersed", split = true, twice = true },
   { "cylinder/2d_jitter_size", split = true },
   { "sphere@hayter_msa/mode1", split = true },
+  { "cylinder/dispersed", cutoff = 1e-300, points = 1 },
+  { "cylinder/2d_jitter_size", cutoff = 1e-300, points = 1 },
+  { "sphere/random", copies = 17000, points = 2 }, -- several groups share a point
+  { "sphere/random", copies = 66000, points = 4, split = true }, -- one sum spans launches
   { "cylinder/dispersed", precision = "f32" },
 } do
   local ok, message = pcall(check, entry[1], entry)

@@ -162,7 +162,7 @@ function TestStructureFactors.test_charged_spheres_become_hard_without_charge_or
   for _, eta in ipairs { 0.01, 0.2, 0.5 } do
     for _, pars in ipairs { { charge = 0 }, { charge = 1e-9 }, { charge = 0.01, concentration_salt = 5 } } do
       local got = curve("hayter_msa", wide_q, merged(pars, { radius_effective = 50, volfraction = eta }))
-      near(got, hard_spheres(50, eta), 1e-7) -- the counter-ions add their number, 1e-9 for each sphere, to 1/S(0)
+      near(got, hard_spheres(50, eta), 1e-7) -- the counter-ions add the charge to 1/S(0)
     end
   end
 end
