@@ -29,7 +29,11 @@
 #define realv_bits JOIN(real_bits, LANES)
 #define load_lanes(from) JOIN(vload, LANES)(0, from)
 #define store_lanes(value, to) JOIN(vstore, LANES)(value, 0, to)
+#if __has_builtin(__builtin_reduce_or) /* PoCL's any() branches on each lane */
+#define any_lane(test) (__builtin_reduce_or(test) < 0)
+#else
 #define any_lane(test) any(test)
+#endif
 #endif
 
 #define PI R(3.14159265358979323846)

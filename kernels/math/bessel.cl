@@ -7,11 +7,14 @@
 
 /* 3 j1(x)/x, the amplitude of a ball. Absolute error: 4e-15 (f64), 1e-6 (f32). */
 INLINE realv ball_form(realv x) {
-    realv z = x * x, c, s = sin_cos(x, &c);
-    realv far = quotient(3 * (s - x * c), x * z);
-    if (any_lane(z < 1)) /* where that cancels */
-        return z < 1 ? ball_polynomial(z) : far;
-    return far;
+    realv z = x * x, near = 0, far = 0;
+    if (any_lane(z < 1)) /* where the closed form cancels */
+        near = ball_polynomial(z);
+    if (any_lane(!(z < 1))) {
+        realv c, s = sin_cos(x, &c);
+        far = quotient(s - x * c, x * (R(1) / 3) * z);
+    }
+    return z < 1 ? near : far;
 }
 
 /* 2 J1(x)/x, the amplitude of a disc. Absolute error: 2e-15 (f64), 5e-7 (f32).

@@ -12,7 +12,8 @@
 #define quotient native_divide
 #define inverse_root native_rsqrt
 #else
-#define quotient(a, b) ((a) / (b))
+/* On a CPU, the division then runs while the dividend is still being computed. */
+#define quotient(a, b) (HALO_CPU ? (a) * (1 / (b)) : (a) / (b))
 #define inverse_root rsqrt
 #endif
 
@@ -56,7 +57,7 @@ INLINE realv sinc(realv x) {
 #if HALO_NATIVE /* the native sine has an absolute error, which dividing by a small x magnifies */
     return fabs(x) < 1 ? x * x * sine_polynomial(x * x) + 1 : quotient(sine(x), x);
 #else
-    return x == 0 ? (realv)1 : sine(x) / x;
+    return fabs(x) < R(1e-9) ? (realv)1 : quotient(sine(x), x);
 #endif
 }
 

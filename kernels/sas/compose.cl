@@ -17,8 +17,9 @@ INLINE real sum_of_parts(global const real *curve, uint parts, uint points) {
 
 /* scale * P, or with a second member scale * volfraction * (P + beta P (S - 1)). The volume
  * fraction is already part of the value of scale. */
-GROUP_KERNEL void compose(global const real *table, global const real *curves, global real *out,
-                          Place form, Place structure, Launch launch) {
+GROUP_KERNEL void compose(global const real *table, global real *summaries,
+                          global const real *curves, global real *out, Place form, Place structure,
+                          Launch launch) {
     uint index = get_global_id(2), points = launch.points;
     global const Set *set = set_at(table, launch, index);
     global const real *p = curves + curve_start(form, set, index, 0, points);
@@ -34,7 +35,10 @@ GROUP_KERNEL void compose(global const real *table, global const real *curves, g
         } else if (launch.members > 1) {
             value *= s[point];
         }
-        out[point] = scale * value + background;
+        value = scale * value + background;
+        if (!isfinite(value))
+            summaries[set_index(launch, index) * SUMMARY_SIZE + SUMMARY_FAULT] = FAULT_NOT_FINITE;
+        out[point] = value;
     }
 }
 

@@ -2,6 +2,7 @@
 
 Each polynomial interpolates its function at Chebyshev points in 40-digit arithmetic (mpmath), and
 has the lowest degree whose error, scaled as it enters the result, is under the precision's target.
+Even and odd powers are summed apart: a CPU waits on the latency of one long chain.
 """
 import mpmath as mp
 
@@ -63,11 +64,13 @@ for precision, target in TARGETS.items():
     print("\n#if HALO_F64" if precision == "f64" else "\n#else")
     for name, meaning, function, interval, gain in FUNCTIONS:
         with mp.workdps(70):
-            first, *rest = fit(function, interval, target / gain)
+            coefficients = fit(function, interval, target / gain)
         digits = 17 if precision == "f64" else 9
         print(f"\n/* {meaning} */\nINLINE realv {name}_polynomial(realv t) {{")
-        print(f"    realv p = R({mp.nstr(first, digits)});")
-        for coefficient in rest:
-            print(f"    p = p * t + R({mp.nstr(coefficient, digits)});")
-        print("    return p;\n}")
+        print("    realv u = t * t, even, odd;")
+        for power, coefficient in zip(range(len(coefficients) - 1, -1, -1), coefficients):
+            chain = "odd" if power % 2 else "even"
+            before = f"{chain} * u + " if power < len(coefficients) - 2 else ""
+            print(f"    {chain} = {before}R({mp.nstr(coefficient, digits)});")
+        print("    return odd * t + even;\n}")
 print("\n#endif\n#endif")

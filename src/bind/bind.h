@@ -101,7 +101,8 @@ halo_grid *bind_push_grid(lua_State *L, int index);
 halo_model *bind_placed_model(lua_State *L, int index);
 
 /* Reads a table of settings. Lists are kept in the table at the index anchor. */
-void bind_read_pars(lua_State *L, int index, const halo_model *model, halo_pars *pars, int anchor);
+halo_status bind_read_pars(lua_State *L, int index, const halo_model *model, halo_pars *pars,
+                           int anchor, halo_error *err);
 
 /* Each adds its functions to the table on top of the stack, which is the module halo.core. */
 void bind_open_support(lua_State *L);

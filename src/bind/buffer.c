@@ -37,7 +37,7 @@ halo_list bind_list(lua_State *L, int index, const char *what) {
         return (halo_list){values, count};
     for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
         if (lua_rawgeti(L, index, (lua_Integer)i + 1) != LUA_TNUMBER)
-            bind_expected(L, lua_gettop(L), lua_pushfstring(L, "%s[%I]", what, (lua_Integer)i + 1),
+            bind_expected(L, -2, lua_pushfstring(L, "%s[%I]", what, (lua_Integer)i + 1),
                           "a number");
         values[i] = lua_tonumber(L, -1);
     }

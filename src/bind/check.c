@@ -1,5 +1,4 @@
 /* Checking arguments, and raising errors at the user's line. */
-#include <math.h>
 #include <string.h>
 
 #include "bind/bind.h"
@@ -33,10 +32,9 @@ void bind_raise(lua_State *L, const char *format, ...) {
 
 void bind_expected(lua_State *L, int index, const char *what, const char *expected) {
     int type = lua_type(L, index);
-    if (type == LUA_TNUMBER) {
-        double value = lua_tonumber(L, index);
-        bind_raise(L, "%s is %.15g; expected %s", what, isnan(value) ? NAN : value, expected);
-    }
+    if (type == LUA_TNUMBER)
+        bind_raise(L, "%s is %.15g; expected %s", what, halo_shown(lua_tonumber(L, index)),
+                   expected);
     if (type == LUA_TSTRING)
         bind_raise(L, "%s is \"%.100s\"; expected %s", what, lua_tostring(L, index), expected);
     if (type <= LUA_TNIL)

@@ -21,8 +21,7 @@ static double pop_number(lua_State *L, const char *what) {
 /* Pushes a field that is a list, and returns its length. */
 static unsigned push_list(lua_State *L, int table, const char *name, size_t most) {
     if (bind_option(L, table, name) && (!lua_istable(L, -1) || lua_rawlen(L, -1) > most))
-        bind_expected(L, lua_gettop(L), name,
-                      lua_pushfstring(L, "a list of at most %d", (int)most));
+        bind_expected(L, -2, name, lua_pushfstring(L, "a list of at most %d", (int)most));
     return (unsigned)lua_rawlen(L, -1);
 }
 

@@ -155,7 +155,7 @@ static int fit(lua_State *L) {
     halo_model *model = bind_check(L, MODEL, &bind_model_class);
     halo_pars fixed = halo_pars_init(model, bind_scratch(L, 1, halo_pars_bytes(model)));
     lua_getfield(L, SPEC, "fixed");
-    bind_read_pars(L, lua_gettop(L), model, &fixed, ANCHOR);
+    CHECKED(L, bind_read_pars(L, lua_gettop(L), model, &fixed, ANCHOR, &err));
     tying t = {0};
     halo_fit_problem problem = {.model = model,
                                 .fixed = &fixed,

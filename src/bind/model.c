@@ -43,28 +43,37 @@ halo_model *bind_placed_model(lua_State *L, int index) {
     return model;
 }
 
-void bind_read_pars(lua_State *L, int index, const halo_model *model, halo_pars *pars, int anchor) {
+/* The name and the value are on top of the stack. */
+static halo_status read_setting(lua_State *L, const halo_model *model, halo_pars *pars, int anchor,
+                                halo_error *err) {
+    const halo_setting *setting;
+    TRY(halo_model_setting(model, bind_string(L, -2, "a parameter's name"), &setting, err));
+    if (lua_type(L, -1) == LUA_TNUMBER)
+        return halo_pars_set_number(model, pars, setting, lua_tonumber(L, -1), err);
+    if (lua_type(L, -1) == LUA_TSTRING)
+        return halo_pars_set_text(pars, setting, lua_tostring(L, -1), err);
+    if (setting->what != SET_VALUES && setting->what != SET_WEIGHTS)
+        bind_expected(L, -1, setting->name, setting->what == SET_TYPE ? "a string" : "a number");
+    halo_list list = bind_list(L, -1, setting->name);
+    lua_rawseti(L, anchor, (lua_Integer)lua_rawlen(L, anchor) + 1);
+    return halo_pars_set_list(pars, setting, list, err);
+}
+
+halo_status bind_read_pars(lua_State *L, int index, const halo_model *model, halo_pars *pars,
+                           int anchor, halo_error *err) {
     if (lua_isnil(L, index))
-        return;
+        return HALO_OK;
     if (!lua_istable(L, index))
         bind_expected(L, index, "the parameter set", "a table of values by name");
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        const halo_setting *setting;
-        CHECKED(
-            L, halo_model_setting(model, bind_string(L, -2, "a parameter's name"), &setting, &err));
-        int type = lua_type(L, -1);
-        if (type == LUA_TNUMBER) {
-            CHECKED(L, halo_pars_set_number(model, pars, setting, lua_tonumber(L, -1), &err));
-        } else if (type == LUA_TSTRING) {
-            CHECKED(L, halo_pars_set_text(pars, setting, lua_tostring(L, -1), &err));
-        } else if (setting->what == SET_VALUES || setting->what == SET_WEIGHTS) {
-            CHECKED(L, halo_pars_set_list(pars, setting, bind_list(L, -1, setting->name), &err));
-            lua_rawseti(L, anchor, (lua_Integer)lua_rawlen(L, anchor) + 1);
-        } else {
-            bind_expected(L, -1, setting->name,
-                          setting->what == SET_TYPE ? "a string" : "a number");
-        }
-    }
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
+        TRY(read_setting(L, model, pars, anchor, err));
+    return HALO_OK;
+}
+
+static _Noreturn void refuse_set(lua_State *L, bool many, size_t j, const halo_error *why) {
+    if (many)
+        bind_raise(L, "parameter set %zu: %s", j + 1, why->message);
+    bind_raise(L, "%s", why->message);
 }
 
 /* (model, grid, parameters, options), where parameters is a list of sets if there are many. */
@@ -81,6 +90,7 @@ static int evaluate(lua_State *L, bool many) {
                       "a list of 1 or more parameter sets");
     halo_job *jobs = bind_scratch(L, count, sizeof *jobs + sizeof(halo_pars) + bytes);
     halo_pars *pars = (halo_pars *)(jobs + count);
+    halo_error why, refusal;
     for (size_t j = 0; j < count; j++, lua_pop(L, 1)) {
         pars[j] = halo_pars_init(model, (char *)(pars + count) + j * bytes);
         jobs[j].grid = grid;
@@ -89,7 +99,8 @@ static int evaluate(lua_State *L, bool many) {
             lua_pushvalue(L, PARS);
         else if (lua_rawgeti(L, PARS, (lua_Integer)j + 1) == LUA_TNIL)
             bind_raise(L, "parameter set %zu is missing", j + 1);
-        bind_read_pars(L, lua_gettop(L), model, &pars[j], ANCHOR);
+        if (bind_read_pars(L, lua_gettop(L), model, &pars[j], ANCHOR, &refusal) != HALO_OK)
+            refuse_set(L, many, j, &refusal);
     }
     bind_task task;
     halo_eval_options options = {
@@ -97,16 +108,14 @@ static int evaluate(lua_State *L, bool many) {
     bind_placed_model(L, 1);
     bind_task_begin(L, OPTIONS, &task);
     halo_buffer **box = (halo_buffer **)bind_new(L, &bind_buffer_class);
-    halo_error why, refusal;
+
     bind_hold(L, 1, GRID, true);
     halo_status status = halo_model_eval(model, jobs, count, &options, box, &refusal, &why);
     bind_hold(L, 1, GRID, false);
     bind_task_end(&task, status, &why);
     for (size_t j = 0; j < count; j++)
         if (jobs[j].status != HALO_OK)
-            bind_raise(L, "%s%s",
-                       many ? lua_pushfstring(L, "parameter set %I: ", (lua_Integer)j + 1) : "",
-                       refusal.message);
+            refuse_set(L, many, j, &refusal);
     if (many)
         (*box)->shape = (halo_shape){2, {count, grid->count}};
     bind_charge(L, halo_buffer_bytes(*box));
@@ -167,7 +176,7 @@ static int check_pars(lua_State *L) {
     lua_settop(L, 2);
     lua_newtable(L);
     halo_pars pars = halo_pars_init(model, bind_scratch(L, 1, halo_pars_bytes(model)));
-    bind_read_pars(L, 2, model, &pars, 3);
+    CHECKED(L, bind_read_pars(L, 2, model, &pars, 3, &err));
     return 0;
 }
 

@@ -2,6 +2,7 @@
 #ifndef HALO_CORE_TEXT_H
 #define HALO_CORE_TEXT_H
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdbool.h>
 
@@ -10,6 +11,9 @@
 /* As vsnprintf and snprintf. */
 void halo_vformat(char *out, size_t size, const char *format, va_list args);
 void halo_format(char *out, size_t size, const char *format, ...) HALO_PRINTF(3);
+
+/* For a message, where "-nan" would only puzzle. */
+static inline double halo_shown(double value) { return isnan(value) ? NAN : value; }
 
 /* True if all of text is one number. */
 bool halo_parse_number(const char *text, double *out);

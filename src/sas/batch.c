@@ -110,6 +110,7 @@ static halo_status compute_nodes(const halo_batch *batch, const places *at, halo
     Launch launch = launch_for(batch, 0, nodes);
     launch.to = at->joined;
     const halo_arg args[] = {ARG_STORAGE(work->on_device),
+                             ARG_STORAGE(work->exchange),
                              ARG_STORAGE(work->curves),
                              ARG_STORAGE(launch.to.result ? at->result_storage : work->curves),
                              ARG_VALUE(at->form),

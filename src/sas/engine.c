@@ -31,13 +31,26 @@ static size_t find_knobs(const halo_model *model, const halo_job *job, uint8_t k
 
 typedef struct {
     halo_model *model;
-    const halo_eval_options *options;
+    const halo_task *task; /* the caller's */
+    halo_eval_options options;
+    double done, total;
     halo_job *trials;
     size_t trial_capacity;
     double *curves;
     size_t curve_capacity;
     halo_error why; /* of the job in hand */
 } refiner;
+
+/* How many rounds a job will take is not known, so progress counts only whole jobs. */
+static bool report_progress(void *user, double done, double total) {
+    const refiner *r = user;
+    (void)done, (void)total;
+    return !r->task->progress || r->task->progress(r->task->user, r->done, r->total);
+}
+
+static void report_warning(void *user, const char *message) {
+    halo_task_warn(((const refiner *)user)->task, "%s", message);
+}
 
 /* Rounding in the background is no disagreement. */
 static bool agree(const refiner *r, const halo_job *job, const double *a, const double *b,
@@ -78,7 +91,7 @@ static halo_status converge(refiner *r, halo_job *job, halo_error *err) {
                 r->trials[t].nodes.refinement[knobs[t - 1]]++;
         }
         halo_buffer *curves;
-        TRY(halo_model_pass(r->model, r->trials + known, count + 1 - known, r->options, &curves,
+        TRY(halo_model_pass(r->model, r->trials + known, count + 1 - known, &r->options, &curves,
                             &r->why, err));
         halo_status status =
             halo_buffer_get(curves, 0, curves->count, r->curves + known * points, err);
@@ -117,6 +130,8 @@ static halo_status converge_all(refiner *r, halo_job *jobs, size_t count, halo_b
             halo_error_set(refusal, jobs[j].status, "%s", r->why.message);
             refusal = NULL;
         }
+        r->done += (double)jobs[j].grid->count;
+        TRY(halo_task_step(r->task, r->done, r->total, err));
     }
     return HALO_OK;
 }
@@ -142,7 +157,10 @@ halo_status halo_model_eval(halo_model *model, halo_job *jobs, size_t count,
     halo_storage *storage;
     halo_buffer *result = NULL;
     TRY(halo_storage_new_staged(model->dev, points * halo_dtype_size(type), &storage, err));
-    refiner r = {.model = model, .options = options};
+    refiner r = {
+        .model = model, .task = options->task, .options = *options, .total = (double)points};
+    halo_task inner = {report_progress, report_warning, r.task ? r.task->cancel : NULL, &r};
+    r.options.task = r.task ? &inner : NULL;
     halo_status status = halo_buffer_view(storage, 0, type, HALO_LIST(points), &result, err);
     if (status == HALO_OK)
         status = converge_all(&r, jobs, count, result, refusal, err);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/text.h"
 #include "sas/plan.h"
 
 const char *const halo_grid_field_names[] = {"q",       "qx",          "qy",         "dq",
@@ -31,7 +32,7 @@ static halo_status check_fields(const halo_list *f, halo_error *err) {
             double value = f[k].values[i];
             if (!(fabs(value) < 1e15) || (value < 0 && !any_sign))
                 return halo_fail(err, HALO_EINVAL, "%s[%zu] is %g; expected a finite number%s",
-                                 name, i + 1, isnan(value) ? NAN : value, any_sign ? "" : " >= 0");
+                                 name, i + 1, halo_shown(value), any_sign ? "" : " >= 0");
         }
     }
     return HALO_OK;

@@ -66,7 +66,7 @@ halo_status halo_pars_set_number(const halo_model *model, halo_pars *pars,
         d->nsigma = value;
     } else {
         return halo_fail(err, HALO_EINVAL, "%s is %.15g; expected %s", setting->name,
-                         isnan(value) ? NAN : value, expected_of(setting));
+                         halo_shown(value), expected_of(setting));
     }
     return HALO_OK;
 }
@@ -96,7 +96,7 @@ halo_status halo_pars_set_list(halo_pars *pars, const halo_setting *setting, hal
     for (size_t k = 0; k < list.count; k++)
         if (!isfinite(list.values[k]) || (setting->what == SET_WEIGHTS && list.values[k] < 0))
             return halo_fail(err, HALO_EINVAL, "%s[%zu] is %g; expected %s", setting->name, k + 1,
-                             list.values[k], expected_of(setting));
+                             halo_shown(list.values[k]), expected_of(setting));
     *(setting->what == SET_VALUES ? &d->values : &d->weights) = list;
     return HALO_OK;
 }

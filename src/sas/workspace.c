@@ -7,11 +7,12 @@
 #include "core/util.h"
 #include "sas/gauss.h"
 
-/* A tenth of a second's work. A CPU lane takes 3 to 8 ns for a factor. A GPU is taken to be of the
- * slowest kind, with two f64 or eight f32 operations a cycle in each unit. */
+/* A tenth of a second's work. A CPU lane takes up to 25 ns for a factor (ellipsoid, on two hardware
+ * threads of a Zen 3). A GPU is taken to be of the slowest kind, with two f64 or eight f32
+ * operations a cycle in each unit. */
 static double launch_work(const halo_device_info *info, halo_dtype type) {
     if (info->kind == HALO_CPU)
-        return 1.2e7 * info->units * info->lanes[type];
+        return 4e6 * info->units * info->lanes[type];
     return (type == HALO_F64 ? 2e3 : 1e4) * info->units * MAX(info->megahertz, 300);
 }
 

@@ -1,0 +1,15 @@
+-- The benchmark, as Markdown tables. run.sh starts it. Sections: ratios limits batch startup growth
+package.path = arg[0]:gsub("main%.lua$", "?.lua;") .. package.path
+warn "@off"
+
+local common = require "common"
+local sections = { "ratios", "limits", "batch", "startup", "growth" }
+
+local processor = common.run "sed -n 's/^model name[^:]*: //p' /proc/cpuinfo":match "[^\n]*"
+print(("halo %s on %s; the host is %s, %s cores"):format(halo.version, halo.device(), processor,
+  common.run "nproc":match "%d+"))
+for _, name in ipairs(#arg > 0 and arg or sections) do
+  print()
+  require(name)
+  io.flush()
+end

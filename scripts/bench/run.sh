@@ -1,0 +1,16 @@
+#!/bin/sh
+# Times halo beside sasmodels: run.sh BUILD [SECTION...]
+# The peer goes into BUILD/peer, unless PEER_PYTHON names a Python that has it.
+set -eu
+build=$1
+shift
+if [ -z "${PEER_PYTHON:-}" ]; then
+    PEER_PYTHON=$build/peer/bin/python
+    if ! "$PEER_PYTHON" -c 'import sasmodels, pyopencl' 2>/dev/null; then
+        echo "Installing sasmodels 1.1.0 and pyopencl into $build/peer" >&2
+        python3 -m venv "$build/peer"
+        "$PEER_PYTHON" -m pip install --quiet sasmodels==1.1.0 pyopencl
+    fi
+fi
+export PEER_PYTHON
+exec "$build/halo" "$(dirname "$0")/main.lua" "$@"
