@@ -247,6 +247,18 @@ function TestAuto.test_jitter_converges_to_its_integral()
   end
 end
 
+function TestAuto.test_a_streak_far_in_the_tail_of_the_jitter_is_counted()
+  local model = halo.model "cylinder"
+  for _, case in ipairs { { 0.09, 0.13, 3900, 55, 55, 14 }, { 0.01, 0.15, 4000, 90, 100, 12 } } do
+    local qx, qy, length, theta, phi, sigma = table.unpack(case)
+    local pars = { background = 0, radius = 10, length = length, theta = theta, phi = phi, phi_pd = sigma }
+    local grid = halo.grid { qx = { qx }, qy = { qy } }
+    -- Equal steps converge geometrically on a Gaussian, and there are dozens in each fringe.
+    local want = model:eval(grid, merged(pars, { phi_pd_n = 20001, phi_pd_nsigma = 9 }))
+    near(model:eval(grid, merged(pars, { phi_pd_n = "auto" })), want, CONVERGED)
+  end
+end
+
 function TestAuto.test_jitter_over_every_direction_gives_the_1d_curve()
   local model, pars = halo.model "cylinder", { radius = 15, length = 120 }
   local want = model:eval(halo.grid { q = { 0.05, 0.13 } }, pars)

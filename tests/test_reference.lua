@@ -97,6 +97,22 @@ function TestLimits.test_shapes_that_are_cylinders_scatter_as_cylinders()
   near(curve("core_shell_cylinder", q, bare), want, CONVERGED)
 end
 
+function TestLimits.test_a_core_and_shell_at_their_match_point_cancel_cleanly()
+  local core, whole = { radius = 5, length = 20 }, { radius = 11, length = 32 }
+  local low_q, ratio = { 1e-4, 3e-4, 1e-3, 0.03 }, 11 ^ 2 * 32 / (5 ^ 2 * 20)
+  local want = map(low_q, function(x)
+    return oracle.integral(function(angle)
+      local across, along = x * math.sin(angle), x * math.cos(angle)
+      local form, volume = oracle.cylinder(across, 0, along, whole)
+      return 1e-4 * volume * (form - oracle.cylinder(across, 0, along, core)) ^ 2 * math.sin(angle)
+    end, 0, math.pi / 2, 2)
+  end)
+  local pars = merged(core, { thickness = 6, sld_core = 1 - ratio, sld_shell = 1, sld_solvent = 0, background = 0 })
+  local single = halo.model("core_shell_cylinder", { precision = "f32" }):eval(halo.grid { q = low_q }, pars)
+  lu.assertTrue(single:min() >= 0, "an intensity is negative")
+  near(curve("core_shell_cylinder", low_q, pars), want, CONVERGED) -- the amplitudes cancel to 1e-7, leaving 9 digits
+end
+
 function TestLimits.test_the_order_of_a_boxs_sides_does_not_matter_in_1d()
   local want = curve("parallelepiped", q, { length_a = 10, length_b = 90, length_c = 700 })
   near(curve("parallelepiped", q, { length_a = 700, length_b = 10, length_c = 90 }), want, 2 * CONVERGED)
