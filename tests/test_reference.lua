@@ -166,7 +166,9 @@ TestStructureFactors = {}
 
 local wide_q = { 0, 1e-6, 0.003, 0.02, 0.05, 0.07, 0.11, 0.3, 1 }
 
-local function hard_spheres(radius, eta) return map(wide_q, function(x) return oracle.hardsphere(x, radius, eta) end) end
+local function hard_spheres(radius, eta)
+  return map(wide_q, function(x) return oracle.hardsphere(x, radius, eta) end)
+end
 
 function TestStructureFactors.test_hard_spheres_follow_percus_yevick()
   for _, eta in ipairs { 0, 1e-6, 0.05, 0.3, 0.6, 0.74 } do
