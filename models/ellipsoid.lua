@@ -19,7 +19,7 @@ q radius = sqrt((qab radius_equatorial)^2 + (qc radius_polar)^2).]],
     "max radius",
   },
   references = {
-    "L. A. Feigin and D. I. Svergun. Structure Analysis by Small-Angle X-Ray and Neutron Scattering, Plenum Press, New York, 1987",
+    "L A Feigin and D I Svergun, Structure Analysis by Small-Angle X-Ray and Neutron Scattering, Plenum (1987)",
     "A. Isihara. J. Chem. Phys., 18 (1950) 1446-1449",
   },
   tests = {

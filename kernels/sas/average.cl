@@ -122,7 +122,8 @@ GROUP_KERNEL void average(global const real *table, global real *summaries,
                  {nodes, launch.rule_limit, launch.margin},
                  values[VALUE_CUTOFF],
                  summary[MAX_REACH + REACH_EXTENT],
-                 summary[MAX_REACH + REACH_WIDTH]};
+                 summary[MAX_REACH + REACH_WIDTH],
+                 (set->factor_count[0] | set->factor_count[1] | set->factor_count[2]) <= 1};
     real p[PARAMETERS];
     load_parameters(p, values + VALUE_PARAMETERS);
 

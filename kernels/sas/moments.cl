@@ -15,6 +15,7 @@ typedef struct {
     global const Set *set;
     Rules rules;
     real cutoff, extent, width;
+    bool one_row; /* no factor has a mesh of its own */
 } Work;
 
 #define EACH_MOMENT(statement_for_pairs, statement_for_terms)                                      \
@@ -82,18 +83,27 @@ INLINE void multiply_ring(Moments *m, uint which, const Work *work, real *p, Vec
 INLINE void add_item(realv *square, realv *mean, const Work *work, real *p, uint outer, Vector *at,
                      real weight) {
     global const real *constants = work->constants + outer * CONSTANTS;
-    Moments m = moments_of(weight);
+    Moments m = moments_of(1);
 #if TRIAXIAL && !PLANAR
     multiply_factors(&m, AXIAL_FACTORS, work, p, at, constants);
     multiply_ring(&m, ~AXIAL_FACTORS, work, p, at, constants);
 #else
     multiply_factors(&m, ~0u, work, p, at, constants);
 #endif
+    realv first = m.term[0], second = m.pair[0];
 #pragma unroll
-    for (int k = 0, pair = 0; k < TERMS; k++) {
-        *mean += m.term[k];
+    for (int k = 1, pair = 1; k < TERMS; k++) {
+        first += m.term[k];
 #pragma unroll
         for (int l = 0; l <= k; l++)
-            *square += (l == k ? 1 : 2) * m.pair[pair++];
+            second += (l == k ? 1 : 2) * m.pair[pair++];
     }
+#if TERMS > 1
+    /* Where the terms cancel, as at a contrast match, the pairs lose twice the digits that F does.
+     * So what they add to <F>^2 is dropped if it must be 0, or comes out below 0. */
+    realv least = first * first;
+    second = work->one_row && (PLANAR || !TRIAXIAL) ? least : second < least ? least : second;
+#endif
+    *mean += weight * first;
+    *square += weight * second;
 }

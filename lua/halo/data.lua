@@ -77,7 +77,7 @@ function data.new(given)
   if type(given) ~= "table" then core.expected(given, "the argument of halo.data", "a table with q and I") end
   check.options(given, FIELD_TYPES, "halo.data")
   local grid = core.grid(grid_fields(given))
-  local fields = grid_fields(grid --[[@as table]])
+  local fields = grid_fields(grid --[[@as table]]) --[[@as table<string, any>]]
   fields.I = core.column(given.I, "I", #grid, false)
   if given.dI ~= nil then fields.dI = core.column(given.dI, "dI", #grid, true) end
   fields.title, fields.meta, fields.dropped, fields.warnings = given.title or "", {}, 0, {}

@@ -172,7 +172,8 @@ local function problem_of(spec, model, unknowns)
     core.fail "the data have no dI; expected errors = {relative = 0.02} (--errors 0.02) or the like, to weigh them"
   end
   for k, u in ipairs(unknowns) do
-    problem.settings[k], problem.start[k], problem.min[k], problem.max[k] = not u.variable and u.name, u.start, u.min, u.max
+    problem.settings[k] = not u.variable and u.name
+    problem.start[k], problem.min[k], problem.max[k] = u.start, u.min, u.max
   end
   return problem
 end

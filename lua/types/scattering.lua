@@ -87,4 +87,4 @@ function Model:eval_many(grid, sets, options) end
 ---@field radius_modes? string[] the meanings of `radius_effective_mode`, from 1
 ---@field structure_factor? boolean whether the model is an S(q), to stand after `@`
 ---@field references string[]
----@field tests {q: number, I: number}[] reference values of the model
+---@field tests {q: number, I: number, rtol: number?}[] reference values at the defaults, with no background

@@ -116,8 +116,7 @@ static halo_status make_kernels(halo_program *program, bool with_signatures, hal
     if (status == HALO_OK && count > 0 &&
         (rc = clCreateKernelsInProgram(program->handle, count, handles, NULL)) != CL_SUCCESS)
         status = halo_fail_cl(err, rc, "making a program's kernels");
-    if (status == HALO_OK)
-        program->kernel_count = count;
+    program->kernel_count = status == HALO_OK ? count : 0;
     for (size_t i = 0; i < program->kernel_count; i++) {
         halo_status made =
             halo_kernel_init(&program->kernels[i], program->dev, handles[i], with_signatures, err);

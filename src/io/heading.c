@@ -53,7 +53,7 @@ static int meaning_of(const char *label) {
             used = (size_t)(stpcpy(name + used, sigma ? "sig" : "d") - name);
             at++;
         } else if ((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z') {
-            name[used++] = *at | 0x20;
+            name[used++] = (char)(*at | 0x20);
         } else {
             ends[words++] = used;
             if (!*at || (strchr("([{/", *at) && !of_i && used))

@@ -163,7 +163,7 @@ static void normalise(char *text) {
     char *to = text;
     while (*text) {
         size_t k = *text >= ' ' && *text <= '~' ? COUNT_OF(changes) : 0;
-        while (k < COUNT_OF(changes) && strncmp(text, changes[k][0], strlen(changes[k][0])))
+        while (k < COUNT_OF(changes) && strncmp(text, changes[k][0], strlen(changes[k][0])) != 0)
             k++;
         if (k == COUNT_OF(changes)) {
             *to++ = *text++;

@@ -26,7 +26,8 @@ static void simplify(const char *text, char *out, size_t size) {
     size_t used = 0;
     while (*text && used + 3 < size) {
         size_t k = 0;
-        while (k < COUNT_OF(spellings) && strncmp(text, spellings[k][0], strlen(spellings[k][0])))
+        while (k < COUNT_OF(spellings) &&
+               strncmp(text, spellings[k][0], strlen(spellings[k][0])) != 0)
             k++;
         if (k < COUNT_OF(spellings)) {
             used = (size_t)(stpcpy(out + used, spellings[k][1]) - out);

@@ -109,7 +109,7 @@ static halo_status converging_points(const halo_dispersion *d, const halo_parame
                                      double centre, double sigma, unsigned refinement,
                                      double tolerance, halo_points *points, halo_error *err) {
     bool angle = p->kind == KIND_ORIENTATION, in_log = positive_only(d->type);
-    double drop = log(100 / tolerance);
+    double drop = log(1000 / tolerance) + 4 * refinement; /* a tail may hide a bright streak */
     double low = in_log ? log(fmax(p->min, 0) / centre) / d->width : (p->min - centre) / sigma;
     double high = in_log ? log(p->max / centre) / d->width : (p->max - centre) / sigma;
     low = fmax(low, -reach(d, -1, 0, drop));

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "core/util.h"
 #include "sas/plan.h"
 
 const char *const halo_grid_field_names[] = {"q",       "qx",          "qy",         "dq",
@@ -53,7 +54,7 @@ static halo_status fill(halo_grid *grid, const halo_list *fields, halo_error *er
             wanted = list.values[i] > 0;
         if (!wanted)
             continue;
-        if (!(grid->field[k] = malloc(grid->count * sizeof(double))))
+        if (!(grid->field[k] = malloc(MAX(grid->count, 1) * sizeof(double))))
             return halo_fail_memory(err);
         for (size_t i = 0; i < grid->count; i++)
             grid->field[k][i] = list.values[list.count == 1 ? 0 : i];

@@ -130,7 +130,9 @@ static void integrate_piece(const planner *p, const halo_window *w, size_t e, co
         return;
     }
     double gap = e > 0 ? edge - w->edges[e - 1] : edge, near = fmax(sqrt(gap), 1e-6 * sqrt(to));
-    for (interval t = {0, sqrt(to)}; t.to > sqrt(from); t.to = t.from) {
+    interval t = {sqrt(to), 0};
+    while (t.from > sqrt(from)) {
+        t.to = t.from;
         t.from = fmax(t.to > near ? t.to / 4 : 0, sqrt(from));
         for (size_t k = 0; k < FINE; k++) {
             double root = node_at(&p->fine, t, k), step = root * p->fine.w[k] * (t.to - t.from);
@@ -218,6 +220,7 @@ static halo_status build(planner *p, const halo_grid *grid, interval *spans, hal
         spans[wide] = span_of(&w);
         wide += !is_narrow(p, spans[wide]);
     }
+    TRY(GROW(p->panels, p->panel_capacity, 1, err));
     TRY(lay_panels(p, spans, wide, err));
     for (size_t k = 0; k < p->panel_count; k++)
         TRY(add_nodes(map, &p->shared, p->panels[k], err));

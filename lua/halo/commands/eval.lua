@@ -49,7 +49,8 @@ return {
   run = function(args)
     local pars = settings.collect(args.settings)
     local grid = args.q { dq = args.dq, slit_length = args.slit_length, slit_width = args.slit_width }
-    local model = halo.model(args.model, { device = args.device, precision = args.precision, tolerance = args.tolerance })
+    local options = { device = args.device, precision = args.precision, tolerance = args.tolerance }
+    local model = halo.model(args.model, options)
     local result = { I = model:eval(grid, pars, { cutoff = args.cutoff }):totable(), model = model.name }
     result.device, result.precision = model.device.name, model.precision
     for _, axis in ipairs { "q", "qx", "qy" } do result[axis] = grid[axis] and grid[axis]:totable() end

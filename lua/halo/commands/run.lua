@@ -6,7 +6,7 @@ local core = require "halo.core"
 ---@field summary string
 ---@field computes? boolean it takes --device, --precision and --tolerance
 ---@field declare fun(parser: any) adds its own arguments
----@field run fun(args: table): table, fun(): string, integer? the result for --json, its text, and a status
+---@field run fun(args: table): table, (fun(): string), integer? the result for --json, its text, and a status
 
 ---@param name string
 ---@param words string[]
