@@ -211,3 +211,12 @@ function TestBadInput.test_a_machine_without_opencl_is_told_what_to_install()
   lu.assertEquals(status, 1)
   support.contains(errors, { "no OpenCL platform", "PoCL" })
 end
+
+function TestBadInput.test_an_overflow_is_not_blamed_on_the_next_call()
+  -- The larger sphere is first launched within the smaller one's bounds, over the infinities left behind.
+  local model, grid = halo.model "sphere@hardsphere", halo.grid { q = { 0.01, 0.1 } }
+  model:eval(grid, { radius = 10 })
+  support.raises("not finite", function() model:eval(grid, { radius = 10, sld = 1e200 }) end)
+  local fresh = halo.model "sphere@hardsphere":eval(grid, { radius = 500 })
+  lu.assertEquals(model:eval(grid, { radius = 500 }):totable(), fresh:totable())
+end

@@ -105,6 +105,8 @@ GROUP_KERNEL void prepare_sets(global real *table, global real *summaries, globa
 #endif
     if (id > 0)
         return;
+    if (found[SUMMARY_FAULT] != FAULT_NONE)
+        found[SUM_WEIGHT] = 0; /* no later kernel then uses the set */
     if (table[set->values + VALUE_EXTENT] > 0) {
         found[MAX_REACH + REACH_EXTENT] = table[set->values + VALUE_EXTENT];
         found[MAX_REACH + REACH_WIDTH] = table[set->values + VALUE_WIDTH];

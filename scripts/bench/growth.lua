@@ -19,14 +19,15 @@ for _, size in ipairs { { 200, 100 }, { 2000, 1000 } } do
     ("%.1f x"):format(time(10 * points, mesh) / base), ("%.1f x"):format(time(points, 10 * mesh) / base))
 end
 
--- In a process of its own, so that the peak of its resident memory is this job's.
+-- In a process of its own, so that the peak of its resident memory is this job's and not a compiler's.
+ellipsoid:eval(halo.grid.square(0.3, 1024))
 print("\n" .. common.run(common.halo .. " -e " .. common.quote [[
 warn "@off"
 local function megabytes(field) return io.open("/proc/self/status"):read("a"):match(field .. ":%s*(%d+)") / 1e3 end
-local model, pars = halo.model "ellipsoid", { radius_polar_pd = 0.1, radius_polar_pd_n = 100, radius_equatorial_pd = 0.1 }
+local model = halo.model "ellipsoid"
+local pars = { radius_polar_pd = 0.1, radius_polar_pd_n = 100, radius_equatorial_pd = 0.1 }
 halo.device():buffer("f64", 1):totable()
-local idle, start, longest = megabytes "VmRSS", halo.clock(), 0
-local last
+local idle, start, longest, last = megabytes "VmRSS", halo.clock(), 0, nil
 pars.radius_equatorial_pd_n = 100
 model:eval(halo.grid.square(0.3, 1024), pars, { progress = function()
   longest, last = math.max(longest, last and halo.clock() - last or 0), halo.clock()

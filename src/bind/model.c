@@ -182,7 +182,8 @@ static int check_pars(lua_State *L) {
 
 /* core.limit_launches(model, evaluations): lets the tests split small work as large work is. */
 static int limit_launches(lua_State *L) {
-    bind_placed_model(L, 1)->work->launch_work = luaL_checknumber(L, 2);
+    halo_workspace *work = bind_placed_model(L, 1)->work;
+    work->launch_work = work->most_work = luaL_checknumber(L, 2);
     return 0;
 }
 

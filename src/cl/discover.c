@@ -85,6 +85,17 @@ static void add_devices_of(cl_platform_id platform) {
     }
 }
 
+/* NVIDIA's loader cuts up $OCL_ICD_FILENAMES where it lies, after which a child process would find
+ * only the first driver. So it is put back. */
+static void list_platforms(cl_platform_id platforms[MOST_PLATFORMS]) {
+    char *drivers = getenv("OCL_ICD_FILENAMES"), *saved = drivers ? strdup(drivers) : NULL;
+    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+        platform_count = 0;
+    if (saved)
+        memcpy(drivers, saved, strlen(saved) + 1);
+    free(saved);
+}
+
 /* PoCL's first clGetDeviceIDs replaces 15 signal handlers, so they are put back. SIGFPE stays with
  * PoCL: without it an integer division by zero in a kernel would kill the process. */
 static void discover(void) {
@@ -93,8 +104,7 @@ static void discover(void) {
     for (int s = 1; s < SIGNALS; s++)
         sigaction(s, NULL, &handlers[s]);
     cl_platform_id platforms[MOST_PLATFORMS];
-    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
-        platform_count = 0;
+    list_platforms(platforms);
     for (cl_uint p = 0; p < MIN(platform_count, MOST_PLATFORMS); p++)
         add_devices_of(platforms[p]);
     for (int s = 1; s < SIGNALS; s++)

@@ -59,6 +59,36 @@ static halo_status full_text(const halo_device *dev, const halo_source *source, 
     return fclose(out) == 0 ? HALO_OK : halo_fail_memory(err);
 }
 
+/* The file and line that the #line directives give to a line of the full text. */
+static void locate(const char *text, long wanted, char *place, size_t size) {
+    const char *file = "\"";
+    long line = 1;
+    for (long at = 1; at < wanted && *text; at++, line++) {
+        if (strncmp(text, "#line ", 6) == 0) {
+            char *end;
+            line = strtol(text + 6, &end, 10) - 1;
+            file = strncmp(end, " \"", 2) == 0 ? end + 2 : file;
+        }
+        text += strcspn(text, "\n");
+        text += *text != '\0';
+    }
+    halo_format(place, size, "%.*s:%ld", (int)strcspn(file, "\""), file, line);
+}
+
+/* NVIDIA's compiler ignores #line, and reports <kernel>:LINE of the full text. */
+static void append_log(char *message, size_t size, const char *log, const char *text) {
+    static const char mark[] = "<kernel>:";
+    for (size_t used = strlen(message); *log && used + 1 < size; used += strlen(message + used)) {
+        if (strncmp(log, mark, strlen(mark)) == 0) {
+            char *end;
+            locate(text, strtol(log + strlen(mark), &end, 10), message + used, size - used);
+            log = end;
+        } else {
+            halo_format(message + used, size - used, "%c", *log++);
+        }
+    }
+}
+
 static halo_status fail_build(const halo_program *program, const char *name, halo_error *err) {
     cl_device_id id = program->dev->info->id;
     size_t size = 0;
@@ -67,7 +97,9 @@ static halo_status fail_build(const halo_program *program, const char *name, hal
     if (!log)
         return halo_fail_memory(err);
     clGetProgramBuildInfo(program->handle, id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    halo_error_set(err, HALO_EINVAL, "%s does not compile:\n%s", name, log);
+    halo_error_set(err, HALO_EINVAL, "%s does not compile:\n", name);
+    if (err)
+        append_log(err->message, sizeof err->message, log, program->text);
     free(log);
     return HALO_EINVAL;
 }

@@ -177,12 +177,6 @@ static void settle(pass *p, const halo_batch *batch, size_t s) {
     halo_summaries summaries;
     halo_dtype_convert(HALO_F64, summaries.of, work->type, back + s * members * SUMMARY_SIZE * size,
                        members * SUMMARY_SIZE);
-    halo_error why;
-    halo_status status = halo_verdict(p->model, job, p->options->cutoff, &summaries, &why);
-    if (status != HALO_OK) {
-        finish(p, j, status, &why);
-        return;
-    }
     halo_bounds *own = &p->of[j].bounds, launched = batch->bounds;
     for (size_t m = 0; m < members; m++) {
         const double *reach = summaries.of[m] + MAX_REACH;
@@ -191,9 +185,15 @@ static void settle(pass *p, const halo_batch *batch, size_t s) {
         for (size_t k = 0; k < REACH_COUNT; k++)
             own->reach[m][k] = power_of_two_above(reach[k]);
     }
+    bool computed = batch->plan && widen(&launched, own) &&
+                    same_plan(fineness_of(p, job, own), batch->plan->fineness);
+    halo_error why;
+    halo_status status =
+        halo_verdict(p->model, job, p->options->cutoff, &summaries, computed, &why);
     p->of[j].state = SURVEYED;
-    if (!batch->plan || !widen(&launched, own) ||
-        !same_plan(fineness_of(p, job, own), batch->plan->fineness))
+    if (status != HALO_OK)
+        finish(p, j, status, &why);
+    if (status != HALO_OK || !computed)
         return;
     if (!batch->result)
         memcpy((char *)halo_storage_host(p->result) + p->of[j].start * size,

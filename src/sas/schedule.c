@@ -26,9 +26,13 @@ halo_sharing halo_batch_share(const halo_model *model, Set *set, size_t nodes) {
     double items = (double)set->outer_count * (averaged ? 64 : MAX(set->turn_count, 1));
     size_t busy = ceil_div(nodes, work->lanes);
     halo_sharing s = {1, 1};
-    while (s.team < work->group && busy * s.team < work->fill && s.team < items &&
-           2 * s.team * 8 <= items * cost)
+    while (s.team < work->group && s.team < items) {
+        /* In 1D the points of highest q take far the longest, even if the device starts full. */
+        double least = busy * s.team < work->fill ? 8 : averaged ? 256 : INFINITY;
+        if (2 * s.team * least > items * cost)
+            break;
         s.team *= 2;
+    }
     while (s.team == work->group && busy * s.team * s.parts < work->fill && s.parts < 64 &&
            2 * s.team * s.parts <= items &&
            2.0 * s.team * s.parts * 32 <= items * cost / (averaged ? 4 : 1))
@@ -149,7 +153,8 @@ static halo_status split_set(const job_of_launches *job, Launch launch, halo_err
 halo_status halo_batch_average(const halo_batch *batch, Launch launch, halo_storage *qx,
                                halo_storage *qy, halo_storage *out, const double progress[2],
                                halo_error *err) {
-    const halo_workspace *work = batch->model->work;
+    halo_workspace *work = batch->model->work;
+    double start = halo_clock();
     job_of_launches job = {batch, qx, qy, out, load_of(batch, launch.member), progress};
     if (job.load.slices > UINT32_MAX / 2)
         return halo_fail(err, HALO_ERANGE,
@@ -163,12 +168,18 @@ halo_status halo_batch_average(const halo_batch *batch, Launch launch, halo_stor
                    work->launch_work)
             sets /= 2;
         if (sets == batch->count)
-            TRY(launch_once(&job, launch, sets, err));
-        else if (sets > 0)
+            return launch_once(&job, launch, sets, err);
+        if (sets > 0)
             TRY(launch_and_wait(&job, launch, sets, (double)(launch.first_set + sets), err));
         else
             TRY(split_set(&job, launch, err));
         sets = MAX(sets, 1);
     }
+    /* The device may be faster than was assumed. Aiming at 0.02 s leaves room for a later call
+     * whose true work is nearer to its upper bound than this one's was. */
+    double done =
+        job.load.work * breadth(batch, launch.member, (double)(batch->count * launch.points));
+    work->launch_work =
+        fmax(work->launch_work, fmin(done * 0.02 / (halo_clock() - start), work->most_work));
     return HALO_OK;
 }

@@ -43,6 +43,10 @@ static halo_status judge_member(const halo_model *model, size_t m, const halo_jo
     const double *summary = summaries->of[m], *reach = summary + MAX_REACH;
     const halo_grid *grid = job->grid;
     char list[LIST_SIZE];
+    if (summary[SUMMARY_FAULT] == FAULT_SOLVER)
+        return halo_fail(
+            err, HALO_ENUMERIC, "%s finds no solution with %s", def->name,
+            list_values(model, m, job, summaries, def->functions[FN_PREPARE].parameters, list));
     if (!(summary[SUM_WEIGHT] > 0) && cutoff > 0 && m == 0)
         return halo_fail(
             err, HALO_EINVAL,
@@ -53,10 +57,6 @@ static halo_status judge_member(const halo_model *model, size_t m, const halo_jo
             err, HALO_EINVAL, "%s is not valid with %s; expected %s", def->name,
             list_values(model, m, job, summaries, def->functions[FN_VALID].parameters, list),
             *def->requires ? def->requires : "values that pass its function valid");
-    if (summary[SUMMARY_FAULT] == FAULT_SOLVER)
-        return halo_fail(
-            err, HALO_ENUMERIC, "%s finds no solution with %s", def->name,
-            list_values(model, m, job, summaries, def->functions[FN_PREPARE].parameters, list));
     if (!halo_within_limit(model, m, grid->planar, grid->q_max, reach[REACH_EXTENT],
                            reach[REACH_INNER]))
         return halo_fail(
@@ -64,18 +64,29 @@ static halo_status judge_member(const halo_model *model, size_t m, const halo_jo
             "%s is %.3g Ang across and q reaches %.3g; expected a product of at most %g", def->name,
             reach[REACH_EXTENT], grid->q_max,
             phase_limit(model, (def->oriented && !grid->planar) || reach[REACH_INNER] > 0));
-    if (summary[SUMMARY_FAULT] == FAULT_NOT_FINITE ||
+    return HALO_OK;
+}
+
+static halo_status judge_values(const halo_model *model, size_t m, const halo_job *job,
+                                const halo_summaries *summaries, bool computed, halo_error *err) {
+    const double *summary = summaries->of[m];
+    char list[LIST_SIZE];
+    if ((computed && summary[SUMMARY_FAULT] == FAULT_NOT_FINITE) ||
         !isfinite(summary[SUM_VOLUME] + summary[SUM_SHELL]))
         return halo_fail(err, HALO_ENUMERIC, "%s is not finite in %s with scale = %g, %s",
-                         def->name, halo_dtype_names[model->options.precision],
+                         model->members[m].def.name, halo_dtype_names[model->options.precision],
                          job->pars->value[PARAMETER_SCALE],
                          list_values(model, m, job, summaries, ~(uint64_t)0, list));
     return HALO_OK;
 }
 
+/* A member with no curve, or one that is not finite, spoils the product, whose fault is recorded
+ * with the first. */
 halo_status halo_verdict(const halo_model *model, const halo_job *job, double cutoff,
-                         const halo_summaries *summaries, halo_error *err) {
+                         const halo_summaries *summaries, bool computed, halo_error *err) {
     for (size_t m = 0; m < model->member_count; m++)
         TRY(judge_member(model, m, job, cutoff, summaries, err));
+    for (size_t m = model->member_count; m-- > 0;)
+        TRY(judge_values(model, m, job, summaries, computed, err));
     return HALO_OK;
 }

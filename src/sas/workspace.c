@@ -34,6 +34,7 @@ halo_status halo_workspace_new(halo_device *dev, const halo_model_options *optio
         work->group *= 2;
     work->fill = (size_t)info->units * (info->kind == HALO_CPU ? 8 : 1024);
     work->launch_work = launch_work(info, work->type);
+    work->most_work = 32 * work->launch_work;
     return HALO_OK;
 }
 

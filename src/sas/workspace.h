@@ -21,6 +21,7 @@ typedef struct halo_workspace {
     size_t lanes;
     size_t fill;        /* work-items that keep the device busy */
     double launch_work; /* evaluations of a factor that one launch may make */
+    double most_work;   /* and the most that this may grow to */
 
     halo_kernel *prepare[HALO_MOST_MEMBERS][2], *average[HALO_MOST_MEMBERS][2]; /* 1D, 2D */
     halo_kernel *compose, *smear, *spread, *gather;
