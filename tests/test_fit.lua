@@ -65,7 +65,7 @@ end
 function TestFit.test_a_width_leaves_zero_where_it_has_no_slope()
   local pars = { radius = 40, radius_pd = 0.1 }
   local data = halo.data { q = q, I = halo.model "sphere":eval(halo.grid { q = q }, pars) }
-  local fit = halo.fit { data = data, model = "sphere", errors = { relative = 0.02 }, free = { radius = 39, radius_pd = 0 } }
+  local fit = fit_spheres { data = data, errors = { relative = 0.02 }, free = { radius = 39, radius_pd = 0 } }
   support.near(fit.best.radius_pd, 0.1, 1e-7, 0)
 end
 
@@ -86,8 +86,9 @@ function TestFit.test_values_that_the_data_cannot_tell_apart_are_flagged()
 end
 
 function TestFit.test_a_parameter_with_no_effect_is_flagged()
-  local fit = fit_spheres { model = "ellipsoid", fixed = { radius_polar = 40, radius_equatorial = 40 },
-    free = { scale = 0.01, theta = 10 } }
+  local fit = fit_spheres {
+    model = "ellipsoid", fixed = { radius_polar = 40, radius_equatorial = 40 }, free = { scale = 0.01, theta = 10 },
+  }
   lu.assertEquals({ fit.best.theta, fit.sigma.theta }, { 10, math.huge })
 end
 

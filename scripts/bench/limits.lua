@@ -73,7 +73,8 @@ for _, workload in ipairs(common.workloads()) do
   for k, q in ipairs(x) do instructions = instructions + work[workload.id](math.sqrt(q ^ 2 + (y[k] or 0) ^ 2)) end
   local result <close> = dev:buffer("f64", #grid)
   local transfer = common.median(function() result:to(halo.host):close() end)
-  local seconds, limit = common.time(common.halo_times, "f64", workload.id), math.max(instructions / rate, transfer, round_trip)
+  local seconds = common.time(common.halo_times, "f64", workload.id)
+  local limit = math.max(instructions / rate, transfer, round_trip)
   common.row(workload.id, common.digits(1e3 * seconds), ("%.2g"):format(1e3 * instructions / rate),
     ("%.2g"):format(1e3 * transfer),
     limit == round_trip and "round trip" or limit == transfer and "transfer" or "arithmetic",

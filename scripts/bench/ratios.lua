@@ -7,7 +7,8 @@ import sys, pyopencl
 print(next(f"{i}:{j}" for i, p in enumerate(pyopencl.get_platforms())
            for j, d in enumerate(p.get_devices()) if d.name == sys.argv[1]), end="")
 ' ]] .. common.quote(halo.device().name))
-local peer_times = ("SAS_OPENCL=%s %s %s"):format(place, common.python, common.quote(common.folder .. "/peer_times.py"))
+local script = common.quote(common.folder .. "/peer_times.py")
+local peer_times = ("SAS_OPENCL=%s %s %s"):format(place, common.python, script)
 
 ---ocl-double-76 has a fixed Gauss rule. It stands in only where ocl-double does not build.
 ---@param id string

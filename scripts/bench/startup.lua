@@ -19,6 +19,7 @@ local function time(command) return common.median(function() common.run(command 
 local ours = time(common.halo .. " -e " .. common.quote(in_lua))
 common.header("process", "ms", "against halo")
 common.row('halo -e "x=1"', common.digits(1e3 * time(common.halo .. " -e x=1")), "")
+common.row("halo, only finding the devices", common.digits(1e3 * time(common.halo .. " -e 'halo.devices()'")), "")
 common.row("halo, one curve", common.digits(1e3 * ours), "")
 for _, platform in ipairs { "dll", "ocl" } do
   local theirs = time(common.python .. " -c " .. common.quote(in_python:format(platform)))

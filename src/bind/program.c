@@ -14,7 +14,7 @@ int bind_device_program(lua_State *L) {
     halo_device *dev = bind_check(L, 1, &bind_device_class);
     bind_options(L, 3, (const char *const[]){"precision", "fast", NULL});
     halo_source source = {bind_string(L, 2, "the source"), "program", bind_precision(L, 3),
-                          bind_flag(L, 3, "fast")};
+                          bind_flag(L, 3, "fast"), 0};
     CHECKED(L, halo_program_new(dev, &source, (halo_program **)bind_new(L, &program_class), &err));
     return 1;
 }

@@ -53,7 +53,7 @@ static halo_status full_text(const halo_device *dev, const halo_source *source, 
     fprintf(out,
             "#define HALO_F64 %d\n#define HALO_CPU %d\n#define HALO_FAST %d\n#define LANES %u\n",
             source->precision == HALO_F64, info->kind == HALO_CPU, source->fast,
-            info->lanes[source->precision]);
+            source->lanes ? source->lanes : info->lanes[source->precision]);
     expand(out, "#include \"halo/prelude.cl\"", "halo");
     expand(out, source->text, source->name);
     return fclose(out) == 0 ? HALO_OK : halo_fail_memory(err);

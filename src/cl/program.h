@@ -14,7 +14,8 @@ typedef struct halo_source {
     const char *text;
     const char *name; /* for the compiler's messages, and the notice that it is compiling */
     halo_dtype precision;
-    bool fast; /* the device's native functions */
+    bool fast;      /* the device's native functions */
+    unsigned lanes; /* the width of realv, or 0 for the device's */
 } halo_source;
 
 /* A user's program, whose kernels know their signatures. The caller owns *out. */

@@ -24,7 +24,7 @@ typedef struct halo_batch {
 
 /* Sets the slice of a form factor's Set, and returns its sharing. Both decide the order of its
  * sums, so they depend on nothing but the Set, the device and the number of nodes. */
-halo_sharing halo_batch_share(const halo_model *model, Set *set, size_t nodes);
+halo_sharing halo_batch_share(const halo_model *model, Set *set, size_t nodes, bool planar);
 
 /* True if the form factor needs no more than one launch. */
 bool halo_batch_is_short(const halo_batch *batch);

@@ -128,8 +128,8 @@ static bool join(pass *p, halo_batch *batch, size_t j) {
     halo_status status = halo_mesh_add(p->model, &p->jobs[j], p->options->cutoff, &why);
     if (status == HALO_OK) {
         Set *set = &work->sets[sets];
-        halo_sharing sharing =
-            halo_batch_share(p->model, set, batch->plan ? batch->plan->nodes : 1);
+        halo_sharing sharing = halo_batch_share(p->model, set, batch->plan ? batch->plan->nodes : 1,
+                                                batch->grid->planar);
         for (size_t m = 1; m < p->model->member_count; m++)
             set[m].slice = 1;
         set->out = (unsigned)(batch->result ? p->of[j].start : batch->count * batch->grid->count);

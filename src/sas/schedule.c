@@ -13,10 +13,10 @@ static double factor_points(const halo_definition *def, const Set *set, bool in_
     return points;
 }
 
-halo_sharing halo_batch_share(const halo_model *model, Set *set, size_t nodes) {
+halo_sharing halo_batch_share(const halo_model *model, Set *set, size_t nodes, bool planar) {
     const halo_workspace *work = model->work;
     const halo_definition *def = &model->members[0].def;
-    bool averaged = def->oriented && set->turn_count == 0;
+    bool averaged = def->oriented && !planar;
     double cost = factor_points(def, set, false) + factor_points(def, set, true);
     cost *= averaged && def->triaxial ? 16 : 1;
     cost *= def->functions[FN_INNER_EXTENT].present ? 16 : 1;
@@ -24,7 +24,7 @@ halo_sharing halo_batch_share(const halo_model *model, Set *set, size_t nodes) {
 
     /* A share is at least 8 evaluations, and a further group's at least 32, to pay for its sum. */
     double items = (double)set->outer_count * (averaged ? 64 : MAX(set->turn_count, 1));
-    size_t busy = ceil_div(nodes, work->lanes);
+    size_t busy = ceil_div(nodes, work->lanes[planar]);
     halo_sharing s = {1, 1};
     while (s.team < work->group && s.team < items) {
         /* In 1D the points of highest q take far the longest, even if the device starts full. */
@@ -75,7 +75,7 @@ static load load_of(const halo_batch *batch, size_t member) {
 static double breadth(const halo_batch *batch, size_t member, double points) {
     const halo_workspace *work = batch->model->work;
     double busy = points * (member ? 1 : batch->sharing.team * batch->sharing.parts);
-    return fmax(busy, (double)(work->fill * work->lanes) / 8);
+    return fmax(busy, (double)(work->fill * work->lanes[0]) / 8);
 }
 
 bool halo_batch_is_short(const halo_batch *batch) {
@@ -94,7 +94,8 @@ typedef struct {
 static halo_status launch_once(const job_of_launches *job, Launch launch, size_t sets,
                                halo_error *err) {
     const halo_workspace *work = job->batch->model->work;
-    size_t vectors = ceil_div(launch.end_point - launch.first_point, work->lanes);
+    size_t vectors =
+        ceil_div(launch.end_point - launch.first_point, work->lanes[job->batch->grid->planar]);
     launch.last = launch.end_slice == job->load.slices;
     /* On a CPU, starting a work-item costs about as much as a few evaluations. */
     launch.span = work->group > 1 ? 1 : (unsigned)MIN(vectors * sets / (4 * work->fill) + 1, 256);
@@ -135,7 +136,8 @@ static halo_status split_set(const job_of_launches *job, Launch launch, halo_err
          launch.first_point = launch.end_point) {
         double room =
             fmax(work->launch_work / job->load.slice_work, breadth(batch, launch.member, 0));
-        size_t points = round_up((size_t)fmin(room / sharers + 1, launch.points), work->lanes);
+        size_t points = round_up((size_t)fmin(room / sharers + 1, launch.points),
+                                 work->lanes[batch->grid->planar]);
         launch.end_point = (unsigned)MIN(launch.first_point + points, launch.points);
         points = launch.end_point - launch.first_point;
         double slice_cost = job->load.slice_work * breadth(batch, launch.member, (double)points);

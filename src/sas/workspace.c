@@ -28,9 +28,12 @@ halo_status halo_workspace_new(halo_device *dev, const halo_model_options *optio
     work->tolerance = fmax(options->tolerance, work->type == HALO_F32 ? 1e-4 : 0);
     /* J_n(x) falls to 1/100 of the tolerance at n = x + margin cbrt(x) (DLMF 10.19.8). */
     work->margin = (float)(pow(1.5 * log(100 / work->tolerance), 2.0 / 3) / cbrt(2));
-    work->lanes = info->lanes[work->type];
+    /* Two registers at a time hide latency: 20 % on a Zen 3, and 10 % with AVX-512. In 1D that is
+     * lost again, because every lane takes as many nodes as the one of highest q. */
+    unsigned lanes = work->lanes[0] = info->lanes[work->type];
+    work->lanes[1] = lanes > 1 && lanes < 16 ? 2 * lanes : lanes;
     work->group = 1;
-    while (info->kind != HALO_CPU && work->group * 2 <= MIN(info->max_group, 256 / work->lanes))
+    while (info->kind != HALO_CPU && work->group * 2 <= MIN(info->max_group, 256 / work->lanes[1]))
         work->group *= 2;
     work->fill = (size_t)info->units * (info->kind == HALO_CPU ? 8 : 1024);
     work->launch_work = launch_work(info, work->type);
@@ -67,7 +70,8 @@ halo_status halo_workspace_build_members(halo_model *model, bool planar, const h
                     halo_dtype_names[work->type]);
         halo_program *program;
         halo_status status = halo_program_shared(
-            work->dev, &(halo_source){text, name, work->type, work->fast}, task, &program, err);
+            work->dev, &(halo_source){text, name, work->type, work->fast, work->lanes[planar]},
+            task, &program, err);
         free(text);
         TRY(status);
         TRY(halo_program_kernel(program, "prepare_sets", &work->prepare[m][planar], err));
@@ -85,7 +89,7 @@ halo_status halo_workspace_build_fixed(halo_workspace *work, const halo_task *ta
                 work->group);
     halo_program *program;
     TRY(halo_program_shared(work->dev,
-                            &(halo_source){text, "the common kernels", work->type, false}, task,
+                            &(halo_source){text, "the common kernels", work->type, false, 0}, task,
                             &program, err));
     TRY(halo_program_kernel(program, "compose", &work->compose, err));
     TRY(halo_program_kernel(program, "smear", &work->smear, err));

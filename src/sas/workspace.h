@@ -15,10 +15,10 @@ typedef struct halo_workspace {
     halo_device *dev;
     halo_dtype type;
     bool fast;
-    double tolerance; /* the model's, or what the precision can give */
-    float margin;     /* of the Gauss rules, for that tolerance */
-    size_t group;     /* work-items; 1 on a CPU */
-    size_t lanes;
+    double tolerance;   /* the model's, or what the precision can give */
+    float margin;       /* of the Gauss rules, for that tolerance */
+    size_t group;       /* work-items; 1 on a CPU */
+    unsigned lanes[2];  /* 1D, 2D */
     size_t fill;        /* work-items that keep the device busy */
     double launch_work; /* evaluations of a factor that one launch may make */
     double most_work;   /* and the most that this may grow to */
