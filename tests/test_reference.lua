@@ -232,3 +232,10 @@ function TestStructureFactors.test_a_product_is_the_form_factor_times_the_struct
     near(curve("sphere@hardsphere", wide_q, pars), want(44), ROUNDING)
   end
 end
+
+function TestLimits.test_weakly_charged_spheres_solve_the_closure()
+  -- From Newton's method on the Ornstein-Zernike equation itself, with c(r) a polynomial in the core.
+  -- sasmodels 1.1.0 gives nearly the curve of hard spheres here.
+  local pars = { radius_effective = 370, volfraction = 0.209, charge = 5, temperature = 273, dielectconst = 70 }
+  near(curve("hayter_msa", { 0.0004, 0.003, 0.008 }, pars), { 0.11209688, 0.27239833, 1.24997243 }, 1e-7) -- 8 digits
+end

@@ -72,7 +72,7 @@ for _, workload in ipairs(common.workloads()) do
   local x, y = (grid.q or grid.qx):totable(), grid.qy and grid.qy:totable() or {}
   for k, q in ipairs(x) do instructions = instructions + work[workload.id](math.sqrt(q ^ 2 + (y[k] or 0) ^ 2)) end
   local result <close> = dev:buffer("f64", #grid)
-  local transfer = common.median(function() result:to(halo.host):close() end)
+  local transfer = gpu and common.median(function() result:to(halo.host):close() end) or 0 -- a CPU copies nothing
   local seconds = common.time(common.halo_times, "f64", workload.id)
   local limit = math.max(instructions / rate, transfer, round_trip)
   common.row(workload.id, common.digits(1e3 * seconds), ("%.2g"):format(1e3 * instructions / rate),

@@ -142,6 +142,16 @@ halo_status halo_buffer_to(const halo_buffer *buf, halo_device *dev, halo_dtype 
                            halo_buffer **out, halo_error *err) {
     if (dev == halo_buffer_device(buf) && type == buf->type)
         return halo_buffer_view(buf->storage, buf->offset, type, &buf->shape, out, err);
+    halo_storage *shared = NULL;
+    size_t bytes = halo_buffer_bytes(buf);
+    if (!dev && type == buf->type && bytes >= WORTH_PINNING &&
+        bytes == halo_storage_bytes(buf->storage))
+        TRY(halo_storage_share(buf->storage, &shared, err));
+    if (shared) {
+        halo_status status = halo_buffer_view(shared, 0, type, &buf->shape, out, err);
+        halo_storage_release(shared);
+        return status;
+    }
     halo_buffer *result;
     TRY(allocate(dev, halo_buffer_device(buf), type, &buf->shape, &result, err));
     halo_status status = copy(result, buf, err);

@@ -37,6 +37,8 @@ struct halo_storage {
     size_t bytes;
     void *host; /* host memory; on a device, the contents until a kernel needs them */
     halo_block block;
+    halo_storage *shared;    /* the owner of host, if others read the same memory */
+    bool mapped_for_sharing; /* this is such an owner, and its block is a device's */
 };
 
 /* Makes the context and the queue, if they are not made yet. */

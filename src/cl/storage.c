@@ -81,15 +81,27 @@ halo_storage *halo_storage_retain(halo_storage *storage) {
     return storage;
 }
 
+static void drop_host(halo_storage *storage) {
+    if (storage->shared)
+        halo_storage_release(storage->shared);
+    else
+        free(storage->host);
+    storage->host = NULL;
+    storage->shared = NULL;
+}
+
 void halo_storage_release(halo_storage *storage) {
     if (!storage || --storage->refs > 0)
         return;
     if (storage->on_device)
         storage->dev->bytes_in_use -= storage->bytes;
+    if (storage->mapped_for_sharing)
+        clEnqueueUnmapMemObject(storage->dev->queue, storage->block.mem, storage->host, 0, NULL,
+                                NULL);
     if (storage->block.mem)
         halo_block_give_back(storage->dev, storage->block);
     else
-        free(storage->host);
+        drop_host(storage);
     halo_device_release(storage->dev);
     free(storage);
 }
@@ -102,24 +114,6 @@ size_t halo_storage_bytes(const halo_storage *storage) { return storage->bytes; 
 
 void *halo_storage_host(const halo_storage *storage) { return storage->host; }
 
-halo_status halo_storage_mem(halo_storage *storage, cl_mem *out, halo_error *err) {
-    if (storage->host && storage->bytes > 0) {
-        void *contents = storage->host;
-        TRY(halo_block_take(storage->dev, storage->bytes, false, &storage->block, err));
-        storage->host = NULL;
-        halo_status status = halo_storage_write(storage, 0, contents, storage->bytes, true, err);
-        if (status != HALO_OK) {
-            halo_block_give_back(storage->dev, storage->block);
-            storage->block = (halo_block){0};
-            storage->host = contents;
-            return status;
-        }
-        free(contents);
-    }
-    *out = storage->block.mem;
-    return HALO_OK;
-}
-
 static halo_status moved(cl_int rc, const char *doing, size_t bytes, const halo_storage *storage,
                          halo_error *err) {
     if (rc == CL_SUCCESS)
@@ -127,10 +121,76 @@ static halo_status moved(cl_int rc, const char *doing, size_t bytes, const halo_
     return halo_fail_cl(err, rc, "%s %zu bytes on %s", doing, bytes, storage->dev->info->name);
 }
 
+halo_status halo_storage_mem(halo_storage *storage, cl_mem *out, halo_error *err) {
+    if (storage->host && storage->bytes > 0) {
+
+        TRY(halo_block_take(storage->dev, storage->bytes, false, &storage->block, err));
+        cl_int rc = clEnqueueWriteBuffer(storage->dev->queue, storage->block.mem, CL_TRUE, 0,
+                                         storage->bytes, storage->host, 0, NULL, NULL);
+        if (rc != CL_SUCCESS) {
+            halo_block_give_back(storage->dev, storage->block);
+            storage->block = (halo_block){0};
+            return moved(rc, "writing", storage->bytes, storage, err);
+        }
+        drop_host(storage);
+    }
+    *out = storage->block.mem;
+    return HALO_OK;
+}
+
+/* The device's block is mapped and handed to an owner; the storage is then as if staged. */
+halo_status halo_storage_share(halo_storage *storage, halo_storage **out, halo_error *err) {
+    halo_device *dev = halo_storage_device(storage);
+    *out = NULL;
+    if (!dev || dev->info->kind != HALO_CPU || (storage->host && !storage->shared))
+        return HALO_OK;
+    if (!storage->shared) {
+        halo_storage *owner = malloc(sizeof *owner);
+        if (!owner)
+            return halo_fail_memory(err);
+        cl_int rc;
+        void *mapped = clEnqueueMapBuffer(dev->queue, storage->block.mem, CL_TRUE, CL_MAP_READ, 0,
+                                          storage->bytes, 0, NULL, NULL, &rc);
+        if (rc != CL_SUCCESS) {
+            free(owner);
+            return moved(rc, "mapping", storage->bytes, storage, err);
+        }
+        *owner = (halo_storage){.refs = 1,
+                                .dev = halo_device_retain(dev),
+                                .host = mapped,
+                                .block = storage->block,
+                                .mapped_for_sharing = true};
+        storage->block = (halo_block){0};
+        storage->host = mapped;
+        storage->shared = owner;
+    }
+    if (!(*out = malloc(sizeof **out)))
+        return halo_fail_memory(err);
+    **out = (halo_storage){.refs = 1,
+                           .bytes = storage->bytes,
+                           .host = storage->host,
+                           .shared = halo_storage_retain(storage->shared)};
+    return HALO_OK;
+}
+
+/* Comes before every write. */
+static halo_status stop_sharing(halo_storage *storage, halo_error *err) {
+    if (!storage->shared)
+        return HALO_OK;
+    void *own = malloc(storage->bytes);
+    if (!own)
+        return halo_fail_memory(err);
+    memcpy(own, storage->host, storage->bytes);
+    drop_host(storage);
+    storage->host = own;
+    return HALO_OK;
+}
+
 halo_status halo_storage_write(halo_storage *storage, size_t offset, const void *data, size_t bytes,
                                bool wait, halo_error *err) {
     if (bytes == 0)
         return HALO_OK;
+    TRY(stop_sharing(storage, err));
     if (storage->host) {
         memcpy((char *)storage->host + offset, data, bytes);
         return HALO_OK;
@@ -155,6 +215,7 @@ halo_status halo_storage_read(halo_storage *storage, size_t offset, void *data, 
 
 halo_status halo_storage_copy(halo_storage *to, size_t to_offset, halo_storage *from,
                               size_t from_offset, size_t bytes, halo_error *err) {
+    TRY(stop_sharing(to, err));
     if (from->host)
         return halo_storage_write(to, to_offset, (char *)from->host + from_offset, bytes, true,
                                   err);
@@ -181,6 +242,7 @@ halo_status halo_storage_fill(halo_storage *storage, size_t offset, size_t bytes
                               const void *pattern, size_t size, halo_error *err) {
     if (bytes == 0)
         return HALO_OK;
+    TRY(stop_sharing(storage, err));
     if (storage->host) {
         char *start = (char *)storage->host + offset;
         memcpy(start, pattern, size);

@@ -28,7 +28,11 @@ void halo_storage_release(halo_storage *storage); /* accepts NULL */
 halo_device *halo_storage_device(const halo_storage *storage); /* NULL on the host */
 size_t halo_storage_bytes(const halo_storage *storage);
 
-/* The contents if they are in host memory now, else NULL. */
+/* A host storage with the contents of one on a CPU device, and no copy until either is written to.
+ * *out is NULL for any other device. */
+halo_status halo_storage_share(halo_storage *storage, halo_storage **out, halo_error *err);
+
+/* The contents if they are in host memory now, else NULL. Write there only into a new storage. */
 void *halo_storage_host(const halo_storage *storage);
 
 /* Unless wait is set, data must stay as it is until the next wait on the device. */
