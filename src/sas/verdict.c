@@ -24,6 +24,17 @@ static const char *list_values(const halo_model *model, size_t m, const halo_job
     return list;
 }
 
+static bool is_dispersed(const halo_model *model, size_t m, const halo_job *job) {
+    const halo_member *member = &model->members[m];
+    for (size_t i = 0; i < member->def.parameter_count; i++) {
+        const halo_dispersion *d = &job->pars->dispersion[member->first + i];
+        if (member->def.functions[FN_VALID].parameters & BIT(i) &&
+            (d->width > 0 || d->type == PD_ARRAY))
+            return true;
+    }
+    return false;
+}
+
 /* Beyond the first, a Gauss rule would not fit in memory; beyond the others, a sine has no digits.
  */
 static double phase_limit(const halo_model *model, bool integrated) {
@@ -54,7 +65,8 @@ static halo_status judge_member(const halo_model *model, size_t m, const halo_jo
             def->name, *def->requires ? ", and " : "", def->requires);
     if (!(summary[SUM_WEIGHT] > 0))
         return halo_fail(
-            err, HALO_EINVAL, "%s is not valid with %s; expected %s", def->name,
+            err, HALO_EINVAL, "%s is not valid %s %s; expected %s", def->name,
+            is_dispersed(model, m, job) ? "at any point of the mesh about" : "with",
             list_values(model, m, job, summaries, def->functions[FN_VALID].parameters, list),
             *def->requires ? def->requires : "values that pass its function valid");
     if (!halo_within_limit(model, m, grid->planar, grid->q_max, reach[REACH_EXTENT],
