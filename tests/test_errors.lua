@@ -220,3 +220,17 @@ function TestBadInput.test_an_overflow_is_not_blamed_on_the_next_call()
   local fresh = halo.model "sphere@hardsphere":eval(grid, { radius = 500 })
   lu.assertEquals(model:eval(grid, { radius = 500 }):totable(), fresh:totable())
 end
+
+function TestBadInput.test_a_device_without_f64_names_the_way_out()
+  local function run(options)
+    local code = 'print(halo.model("sphere", { %s }):eval(halo.grid { q = { 0 } }, { background = 0 })[1])'
+    return support.run { support.build .. "/tests/no_f64", code:format(options) }
+  end
+  for _, options in ipairs { "", "device = 1" } do
+    local status, _, errors = run(options)
+    lu.assertEquals(status, 1)
+    support.contains(errors, { "f64", 'precision = "f32"' })
+  end
+  local _, output = run 'precision = "f32"'
+  support.near(tonumber(output), 25e-4 * 4 / 3 * math.pi * 50 ^ 3, 1e-6, 0) -- a few roundings in f32
+end

@@ -277,18 +277,18 @@ end
 function TestBuffers.test_a_large_copy_to_the_host_is_independent_of_its_source()
   -- On a CPU device the two share memory until one of them is written to.
   local dev, n = halo.device(), 50000
-  local program <close> = dev:program "kernel void add(global real *x) { x[get_global_id(0)] += 1; }"
-  local function add(buffer) program:kernel "add":run(64, buffer) end
-  local source <close> = dev:buffer("f64", n):fill(1)
-  local first, second = source:to(halo.host), source:to(halo.host)
+  local adder <close> = dev:program "kernel void add(global real *x) { x[get_global_id(0)] += 1; }"
+  local function add(buffer) adder:kernel "add":run(64, buffer) end
+  local original <close> = dev:buffer("f64", n):fill(1)
+  local first, second = original:to(halo.host), original:to(halo.host)
   first:fill(7)
-  add(source)
-  local third = source:to(halo.host)
-  source:slice(2, n):fill(3)
-  add(source)
-  lu.assertEquals({ first:sum(), second:sum(), third:sum(), source:sum() }, { 7 * n, n, n + 64, 3 * n + 63 })
-  local last = source:to(halo.host)
-  source:close()
+  add(original)
+  local third = original:to(halo.host)
+  original:slice(2, n):fill(3)
+  add(original)
+  lu.assertEquals({ first:sum(), second:sum(), third:sum(), original:sum() }, { 7 * n, n, n + 64, 3 * n + 63 })
+  local last = original:to(halo.host)
+  original:close()
   dev:buffer("f64", n):fill(9)
   lu.assertEquals(last:sum(), 3 * n + 63)
 end

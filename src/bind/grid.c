@@ -15,6 +15,14 @@ halo_grid *bind_push_grid(lua_State *L, int index) {
     return grid;
 }
 
+/* A detector's coordinates are megabytes, and the grid copies them anyway. */
+static halo_list borrow_list(lua_State *L, int index, const char *what) {
+    const halo_buffer *buf = bind_test(L, index, &bind_buffer_class);
+    if (buf && !halo_buffer_device(buf) && buf->type == HALO_F64)
+        return (halo_list){halo_buffer_host(buf), buf->count};
+    return bind_list(L, index, what);
+}
+
 /* core.grid(fields) */
 static int new_grid(lua_State *L) {
     if (!lua_istable(L, 1))
@@ -23,11 +31,14 @@ static int new_grid(lua_State *L) {
     luaL_checkstack(L, 2 * GRID_FIELDS + 8, NULL);
     halo_list fields[GRID_FIELDS] = {0};
     size_t count = 0;
+    lua_settop(L, 1);
+    for (int k = 0; k < GRID_FIELDS; k++)
+        bind_option(L, 1, halo_grid_field_names[k]);
     for (int k = 0; k < GRID_FIELDS; k++) {
-        if (!bind_option(L, 1, halo_grid_field_names[k]))
+        if (lua_isnil(L, 2 + k))
             continue;
-        bool number = lua_type(L, -1) == LUA_TNUMBER;
-        fields[k] = bind_list(L, -1, halo_grid_field_names[k]);
+        bool number = lua_type(L, 2 + k) == LUA_TNUMBER;
+        fields[k] = borrow_list(L, 2 + k, halo_grid_field_names[k]);
         count = count ? count : fields[k].count;
         if (!number && fields[k].count == 1 && count > 1) /* only a number stands for every point */
             bind_raise(L, "%s has 1 value; expected %zu, or a number", halo_grid_field_names[k],

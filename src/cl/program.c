@@ -16,13 +16,33 @@ struct halo_program {
     halo_program *next;
 };
 
+/* A file, whose name is not terminated, and a line of it. */
+typedef struct {
+    const char *file;
+    int length;
+    long line;
+} origin;
+
+/* Returns the start of the next line, and moves *place on to it as the #line directives say. */
+static const char *pass_line(const char *text, origin *place) {
+    if (strncmp(text, "#line ", 6) == 0) {
+        char *end;
+        place->line = strtol(text + 6, &end, 10);
+        if (strncmp(end, " \"", 2) == 0)
+            *place = (origin){end + 2, (int)strcspn(end + 2, "\"\n"), place->line};
+    } else {
+        place->line++;
+    }
+    text += strcspn(text, "\n");
+    return text + (*text != '\0');
+}
+
 /* Copies text, with each of halo's own includes replaced by the file. The compiler then reads no
  * file, and the cache's key holds all of the source. */
 static void expand(FILE *out, const char *text, const char *name) {
     static const char directive[] = "#include \"halo/";
     fprintf(out, "#line 1 \"%s\"\n", name);
-    for (int line = 1; *text; line++) {
-        size_t length = strcspn(text, "\n");
+    for (origin at = {name, (int)strlen(name), 1}; *text; text = pass_line(text, &at)) {
         const char *start = text + strspn(text, " \t"), *included = NULL;
         char path[128];
         if (strncmp(start, directive, strlen(directive)) == 0) {
@@ -32,11 +52,10 @@ static void expand(FILE *out, const char *text, const char *name) {
         }
         if (included) {
             expand(out, included, path);
-            fprintf(out, "#line %d \"%s\"\n", line + 1, name);
+            fprintf(out, "#line %ld \"%.*s\"\n", at.line + 1, at.length, at.file);
         } else {
-            fprintf(out, "%.*s\n", (int)length, text);
+            fprintf(out, "%.*s\n", (int)strcspn(text, "\n"), text);
         }
-        text += length + (text[length] == '\n');
     }
 }
 
@@ -59,20 +78,12 @@ static halo_status full_text(const halo_device *dev, const halo_source *source, 
     return fclose(out) == 0 ? HALO_OK : halo_fail_memory(err);
 }
 
-/* The file and line that the #line directives give to a line of the full text. */
-static void locate(const char *text, long wanted, char *place, size_t size) {
-    const char *file = "\"";
-    long line = 1;
-    for (long at = 1; at < wanted && *text; at++, line++) {
-        if (strncmp(text, "#line ", 6) == 0) {
-            char *end;
-            line = strtol(text + 6, &end, 10) - 1;
-            file = strncmp(end, " \"", 2) == 0 ? end + 2 : file;
-        }
-        text += strcspn(text, "\n");
-        text += *text != '\0';
-    }
-    halo_format(place, size, "%.*s:%ld", (int)strcspn(file, "\""), file, line);
+/* Where a line of the full text came from. */
+static origin locate(const char *text, long wanted) {
+    origin place = {"", 0, 1};
+    for (long at = 1; at < wanted && *text; at++)
+        text = pass_line(text, &place);
+    return place;
 }
 
 /* NVIDIA's compiler ignores #line, and reports <kernel>:LINE of the full text. */
@@ -81,7 +92,8 @@ static void append_log(char *message, size_t size, const char *log, const char *
     for (size_t used = strlen(message); *log && used + 1 < size; used += strlen(message + used)) {
         if (strncmp(log, mark, strlen(mark)) == 0) {
             char *end;
-            locate(text, strtol(log + strlen(mark), &end, 10), message + used, size - used);
+            origin at = locate(text, strtol(log + strlen(mark), &end, 10));
+            halo_format(message + used, size - used, "%.*s:%ld", at.length, at.file, at.line);
             log = end;
         } else {
             halo_format(message + used, size - used, "%c", *log++);
