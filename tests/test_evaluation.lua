@@ -211,3 +211,17 @@ function TestProgress:test_the_callback_may_collect_garbage_and_evaluate_another
     collectgarbage()
   end }), want)
 end
+
+TestLargeMesh = {}
+
+function TestLargeMesh.test_a_mesh_of_a_million_points_has_the_moments_of_its_sides()
+  -- Such a mesh is prepared in several launches. At q = 0, I is the product over the sides of <x^2>/<x>.
+  local pars, want = { sld = 1, sld_solvent = 0, background = 0 }, 1e-4
+  for side, length in pairs { length_a = 10, length_b = 20, length_c = 30 } do
+    pars[side], pars[side .. "_pd"], pars[side .. "_pd_n"], pars[side .. "_pd_type"] = length, 0.5, 101, "uniform"
+    want = want * length * (1 + 0.5 ^ 2 * 102 / 300) -- n even points over a half range h vary by h^2 (n + 1)/3 (n - 1)
+  end
+  local got = halo.model "parallelepiped":eval_many(halo.grid { q = { 0 } }, { {}, pars })
+  support.near(got[2][1], want, 1e-11, 0) -- only rounding
+  support.near(got[1][1], 9e-4 * 35 * 75 * 400 + 0.001, 1e-13, 0)
+end

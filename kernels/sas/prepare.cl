@@ -1,5 +1,6 @@
-/* What does not depend on q: one work-group walks a set's mesh and fills its summary.
- * The call_ and load_ functions are written by src/sas/source.c from the model's signatures. */
+/* What does not depend on q: one work-group walks a set's mesh, from launch.first_point to
+ * launch.end_point, and adds that to its summary. The call_ and load_ functions are written by
+ * src/sas/source.c from the model's signatures. */
 
 /* A structure factor under a form factor takes that one's mean radius, and the volume fraction of
  * whole particles. Its first two parameters are those. */
@@ -84,8 +85,9 @@ GROUP_KERNEL void prepare_sets(global real *table, global real *summaries, globa
     if (launch.member > 0 && id == 0) /* a structure factor's mesh is one point */
         follow_form_factor(table + set->values + VALUE_PARAMETERS, summary - SUMMARY_SIZE,
                            set[-1].radius_mode);
-    if (id < count)
-        walk_mesh(found, table, set, constants, id, count);
+    uint first = launch.first_point + id, end = min(count, launch.end_point);
+    if (first < end)
+        walk_mesh(found, table, set, constants, first, end);
 #if GROUP > 1
     local real shared[SUMMARY_SIZE][GROUP];
     for (uint gap = GROUP / 2; gap > 0; gap /= 2) {
@@ -105,6 +107,12 @@ GROUP_KERNEL void prepare_sets(global real *table, global real *summaries, globa
 #endif
     if (id > 0)
         return;
+    if (launch.first_point > 0) {
+        real earlier[SUMMARY_SIZE];
+        for (int k = 0; k < SUMMARY_SIZE; k++)
+            earlier[k] = summary[k];
+        merge(found, earlier);
+    }
     if (found[SUMMARY_FAULT] != FAULT_NONE)
         found[SUM_WEIGHT] = 0; /* no later kernel then uses the set */
     if (table[set->values + VALUE_EXTENT] > 0) {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/util.h"
+#include "sas/mesh.h"
 
 /* Where each stage writes. A stage that is not needed has its work done by the one before. */
 typedef struct {
@@ -49,8 +50,19 @@ static halo_status prepare(const halo_batch *batch, size_t member, halo_error *e
     const halo_arg args[] = {ARG_STORAGE(work->on_device), ARG_STORAGE(work->exchange),
                              ARG_STORAGE(work->constants), ARG_VALUE(launch)};
     halo_range range = {{1, 1, batch->count}, {work->group, 1, 1}};
-    return halo_kernel_launch(work->prepare[member][batch->grid->planar], &range, args,
-                              COUNT_OF(args), err);
+    size_t most = 0;
+    for (size_t s = member; s < work->set_count; s += launch.members)
+        most = MAX(most, halo_mesh_size(&work->sets[s]));
+    for (; launch.first_point < most; launch.first_point = launch.end_point) {
+        if (launch.first_point > 0) {
+            TRY(halo_device_finish(work->dev, err));
+            TRY(halo_task_step(batch->task, batch->done, batch->total, err));
+        }
+        launch.end_point = launch.first_point + HALO_MESH_STRETCH;
+        TRY(halo_kernel_launch(work->prepare[member][batch->grid->planar], &range, args,
+                               COUNT_OF(args), err));
+    }
+    return HALO_OK;
 }
 
 /* A fixed kernel over rows. Its last argument is *launch. */

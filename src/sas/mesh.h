@@ -4,7 +4,11 @@
 
 #include "sas/engine.h"
 
-enum { HALO_MOST_MESH = 1 << 24 };
+enum {
+    HALO_MOST_MESH = 1 << 24,
+    HALO_MESH_STRETCH =
+        1 << 19, /* points that one launch prepares; a CPU takes up to 100 ns each */
+};
 
 /* Adds a Set for each member, and its rows, to the model's workspace. */
 halo_status halo_mesh_add(halo_model *model, const halo_job *job, double cutoff, halo_error *err);

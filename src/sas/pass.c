@@ -163,7 +163,7 @@ static void gather(pass *p, size_t first, halo_batch *batch) {
         mesh += halo_mesh_size(&work->sets[work->set_count - p->model->member_count]);
         size_t curves =
             batch->plan ? (batch->count + 1) * batch->plan->nodes * batch->sharing.parts : 0;
-        if (MAX(MAX(work->table.count, mesh), curves) > MOST_REALS)
+        if (MAX(work->table.count, curves) > MOST_REALS || mesh > HALO_MESH_STRETCH)
             return;
     }
 }
