@@ -32,6 +32,4 @@ INLINE realv disc_form(realv x) {
     return x < 8 ? near : far;
 }
 
-INLINE realv bessel_j1(realv x) { return R(0.5) * x * disc_form(x); }
-
 #endif

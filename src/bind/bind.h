@@ -53,7 +53,7 @@ void *bind_scratch(lua_State *L, size_t count, size_t size);
 typedef struct bind_class {
     const char *name;        /* "halo.Buffer" */
     void (*release)(void *); /* of the pointer */
-    const luaL_Reg *methods; /* and metamethods */
+    const luaL_Reg *methods; /* and metamethods; may be NULL */
     /* Pushes a property and returns true, or returns false. The key is at index 2. */
     bool (*property)(lua_State *L, void *object, const char *key);
 } bind_class;

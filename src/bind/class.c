@@ -79,7 +79,7 @@ void bind_register(lua_State *L, const bind_class *class) {
     luaL_newmetatable(L, class->name);
     lua_newtable(L);
     int methods = lua_gettop(L), meta = methods - 1;
-    for (const luaL_Reg *method = class->methods; method->name; method++) {
+    for (const luaL_Reg *method = class->methods; method && method->name; method++) {
         lua_pushcfunction(L, method->func);
         lua_setfield(L, method->name[0] == '_' ? meta : methods, method->name);
     }

@@ -9,8 +9,7 @@ enum { SPEC = 1, MODEL, GRID, ANCHOR, TIE };
 
 static void release(void *object) { halo_measurement_free(object); }
 
-static const luaL_Reg no_methods[] = {{NULL, NULL}};
-static const bind_class measurement_class = {"halo.Measurement", release, no_methods, NULL};
+static const bind_class measurement_class = {"halo.Measurement", release, NULL, NULL};
 
 static double number_field(lua_State *L, const char *name, double otherwise) {
     double value = bind_option(L, SPEC, name) ? bind_number(L, -1, name) : otherwise;

@@ -7,14 +7,8 @@
 
 static void release(void *object) { halo_dataset_free(object); }
 
-static int describe(lua_State *L) {
-    lua_pushliteral(L, "the contents of a data file");
-    return 1;
-}
-
 /* Owns what was read while it is copied to Lua. */
-static const luaL_Reg methods[] = {{"__tostring", describe}, {NULL, NULL}};
-static const bind_class contents_class = {"halo.Contents", release, methods, NULL};
+static const bind_class contents_class = {"halo.Contents", release, NULL, NULL};
 
 static void push_warnings(lua_State *L, const char *path, const halo_dataset *set) {
     size_t kept = MIN(set->warning_count, (size_t)HALO_MOST_WARNINGS);

@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* In f32 a forward difference has three digits, too few for the uncertainties. */
-static bool is_central(const halo_lm_problem *problem) { return problem->epsilon > 1e-10; }
-
 double halo_typical_size(const halo_lm_problem *problem, const double *x, size_t j) {
     double size = fmax(fabs(x[j]), 0.01 * fabs(problem->start[j]));
     return size > 0 ? size : 0.01 * fmin(problem->max[j] - problem->min[j], 1);
@@ -17,11 +14,11 @@ void halo_jacobian_begin(halo_jacobian *jac) {
 
 static void choose_steps(const halo_lm_problem *problem, const double *x, size_t j,
                          halo_column *c) {
-    double relative = is_central(problem) ? 1e-3 : 1e-7;
+    double relative = halo_is_coarse(problem) ? 1e-3 : 1e-7;
     double step = fmax(relative * halo_typical_size(problem, x, j), c->floor);
     double above = c->no_up ? 0 : problem->max[j] - x[j],
            below = c->no_down ? 0 : x[j] - problem->min[j];
-    bool both = is_central(problem) && above >= step && below >= step;
+    bool both = halo_is_coarse(problem) && above >= step && below >= step;
     bool upward = above >= step || above >= below;
     c->up = both || upward ? fmin(x[j] + step, problem->max[j]) - x[j] : 0;
     c->down = both || !upward ? x[j] - fmax(x[j] - step, problem->min[j]) : 0;
@@ -65,10 +62,10 @@ static void take_column(const halo_lm_problem *problem, halo_column *c, const do
     change = sqrt(change);
     c->no_up |= up_refused;
     c->no_down |= down_refused;
-    bool clear = change > (is_central(problem) ? 1e2 : 1e5) * noise;
+    bool clear = change > (halo_is_coarse(problem) ? 1e2 : 1e5) * noise;
     c->wanted = !clear && !(c->no_up && c->no_down) && ++c->tries < 4;
     if (c->wanted && !up_refused && !down_refused)
-        c->floor = fmax(c->up, c->down) * (is_central(problem) ? 8 : 200);
+        c->floor = fmax(c->up, c->down) * (halo_is_coarse(problem) ? 8 : 200);
     if (!c->wanted && !clear)
         c->floor = 0;
     for (size_t i = 0; i < problem->m && change <= 4 * noise; i++)

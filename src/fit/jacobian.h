@@ -17,6 +17,12 @@ typedef struct halo_jacobian {
     double *matrix; /* by columns */
 } halo_jacobian;
 
+/* True for residuals in f32. A forward difference then has three digits, too few for the
+ * uncertainties, so differences are central. */
+static inline bool halo_is_coarse(const halo_lm_problem *problem) {
+    return problem->epsilon > 1e-10;
+}
+
 /* The size of an unknown, for steps and distances. */
 double halo_typical_size(const halo_lm_problem *problem, const double *x, size_t j);
 

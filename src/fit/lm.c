@@ -273,7 +273,7 @@ void halo_lm_covariance(halo_lm *lm, double *covariance) {
     }
     lm->moving = (int)n;
     factor(lm);
-    double tolerance = lm->problem.epsilon > 1e-10 ? 1e-3 : 2e-6; /* the error of a column */
+    double tolerance = halo_is_coarse(&lm->problem) ? 1e-3 : 2e-6; /* the error of a column */
     flag_undetermined(lm, tolerance, undetermined);
     covar((int)n, lm->qr, (int)m, lm->pivot, tolerance, lm->work[0]);
     for (size_t j = 0; j < n; j++)
