@@ -6,14 +6,14 @@ JOBS ?= $(shell nproc)
 PACKAGES := OpenCL cminpack jansson zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
 INCLUDES = -Isrc -I. -D_GNU_SOURCE \
-    $(patsubst -I%,-isystem %,$(shell pkg-config --cflags lua5.4 $(PACKAGES)))
+    $(patsubst -I%,-isystem %,$(shell pkg-config --cflags lua5.4 libedit $(PACKAGES)))
 COMPILE = $(CC) -std=c11 $(WARNINGS) $(INCLUDES) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS)
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
 LUA_LIBS = $(shell pkg-config --libs lua5.4)
 
 CLI_SOURCES := $(wildcard src/cli/*.c)
 LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard src/*/*.c))
-EMBEDDED := $(sort $(shell find lua/halo kernels models -type f \( -name '*.lua' -o -name '*.cl' -o -name '*.h' \)))
+EMBEDDED := $(sort $(shell find lua kernels models -type f \( -name '*.lua' -o -name '*.cl' -o -name '*.h' \)))
 CLI_OBJECTS := $(CLI_SOURCES:src/%.c=$(BUILD)/obj/%.o)
 LIB_OBJECTS := $(LIB_SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/files.o
 TEST_SOURCES := $(wildcard tests/c/*.c)
@@ -57,7 +57,7 @@ $(BUILD)/halo.so: $(filter-out $(BUILD)/obj/host/%,$(LIB_OBJECTS))
 	$(CC) -shared -Wl,-z,nodelete $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
 $(BUILD)/halo: $(CLI_OBJECTS) $(BUILD)/libhalo.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LUA_LIBS) $(LIBS) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs libedit) $(LUA_LIBS) $(LIBS) -o $@
 
 test-programs: $(TEST_PROGRAMS)
 

@@ -6,6 +6,10 @@ local support = {}
 ---The folder that holds the build under test.
 support.build = os.getenv("HALO_BUILD") or "build"
 
+---Models that between them take each path of the engine. Every other one costs a compilation.
+support.models = { "sphere", "core_shell_sphere", "cylinder", "core_shell_cylinder", "ellipsoid", "parallelepiped",
+  "capped_cylinder", "hardsphere", "hayter_msa" }
+
 ---`word` as one word of a shell command.
 function support.quote(word)
   return "'" .. tostring(word):gsub("'", [['\'']]) .. "'"

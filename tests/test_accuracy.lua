@@ -96,7 +96,7 @@ local function check_single(name, options, grid, rtol)
 end
 
 function TestPrecision.test_f32_agrees_with_f64_for_every_model()
-  for _, name in ipairs(halo.models()) do check_single(name, {}, halo.grid.log(1e-3, 0.4, 100), SINGLE) end
+  for _, name in ipairs(support.models) do check_single(name, {}, halo.grid.log(1e-3, 0.4, 100), SINGLE) end
 end
 
 function TestPrecision.test_f32_agrees_with_f64_with_structure_and_resolution()

@@ -203,7 +203,7 @@ end
 
 function TestModels.test_the_listed_defaults_are_those_in_use()
   local grid = halo.grid { q = { 0.01, 0.1 } }
-  for _, name in ipairs(halo.models()) do
+  for _, name in ipairs(support.models) do
     local model, pars = halo.model(name), {}
     for _, parameter in ipairs(model.parameters) do pars[parameter.name] = parameter.default end
     near(model:eval(grid, pars), model:eval(grid), 0, 0, name)

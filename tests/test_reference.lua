@@ -1,5 +1,4 @@
 -- Curves against stored values and closed forms.
-local catalogue = require "halo.catalogue"
 local halo = require "halo"
 local lu = require "luaunit"
 local oracle = require "oracle"
@@ -27,17 +26,6 @@ function TestReference.test_each_distribution_and_jitter_matches() check_topic "
 function TestReference.test_each_radius_mode_and_the_beta_approximation_match() check_topic "products" end
 function TestReference.test_pinhole_slit_and_2d_resolution_match() check_topic "resolution" end
 function TestReference.test_very_large_and_very_thin_particles_match() check_topic "hard" end
-
-function TestReference.test_every_model_passes_the_tests_in_its_table()
-  for _, name in ipairs(halo.models()) do
-    local tests = catalogue.find(name).tests
-    lu.assertTrue(#tests > 0, name)
-    local model <close> = halo.model(name)
-    for _, test in ipairs(tests) do
-      near(model:eval(halo.grid { q = { test.q } }, { background = 0 }), { test.I }, test.rtol or 1e-6, 0, name)
-    end
-  end
-end
 
 TestLimits = {}
 

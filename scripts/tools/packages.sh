@@ -9,9 +9,9 @@ set -eu
 members() {
     case $1 in
     build) echo gcc libc6-dev pkg-config liblua5.4-dev ocl-icd-opencl-dev libcminpack-dev \
-        libjansson-dev zlib1g-dev ;;
+        libjansson-dev zlib1g-dev libedit-dev libvkfft-dev librandom123-dev ;;
     run) echo pocl-opencl-icd lua-argparse ;;
-    test) echo lua5.4 lua-unit gnuplot-nox ;;
+    test) echo lua5.4 lua-unit gnuplot-nox tmux ;;
     bench) echo python3-venv ;;
     lint) echo clang-format clang-tidy lua-check ;;
     ci) echo make oclgrind ;;
@@ -28,6 +28,9 @@ has_library() {
     if has_program pkg-config; then pkg-config --exists "$1"; else has_package "$2"; fi
 }
 
+# has_header FILE PACKAGE
+has_header() { has_package "$2" || echo "#include <$1>" | $compiler -M -; }
+
 # Any driver will do: PoCL is for the machine that has none.
 has_driver() {
     [ -n "${OCL_ICD_FILENAMES-}${OCL_ICD_VENDORS-}" ] || ls /etc/OpenCL/vendors/*.icd
@@ -37,7 +40,10 @@ present() {
     compiler=${CC:-cc}
     case $1 in
     gcc) has_program "${compiler%% *}" ;;
-    libc6-dev) has_package libc6-dev || echo '#include <stdio.h>' | $compiler -E - ;;
+    libc6-dev) has_header stdio.h "$1" ;;
+    libvkfft-dev) has_header vkFFT.h "$1" ;;
+    librandom123-dev) has_header Random123/philox.h "$1" ;;
+    libedit-dev) has_library libedit "$1" ;;
     liblua5.4-dev) has_library lua5.4 "$1" ;;
     ocl-icd-opencl-dev) has_library OpenCL "$1" ;;
     libcminpack-dev) has_library cminpack "$1" ;;

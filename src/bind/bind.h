@@ -8,7 +8,6 @@
 
 #include "array/buffer.h"
 #include "core/task.h"
-#include "sas/engine.h"
 
 /* One for each Lua state. */
 typedef struct bind_state {
@@ -84,7 +83,7 @@ void bind_task_end(bind_task *task, halo_status status, const halo_error *err);
 /* A callback must not close, or evaluate again, the model or grid that a long call is using. */
 void bind_hold(lua_State *L, int model, int grid, bool held);
 
-extern const bind_class bind_device_class, bind_buffer_class, bind_grid_class, bind_model_class;
+extern const bind_class bind_device_class, bind_buffer_class;
 
 /* Pushes and returns the device that a value names. nil gives the default for that precision. */
 halo_device *bind_push_device(lua_State *L, int index, halo_dtype precision);
@@ -93,16 +92,6 @@ void bind_push_place(lua_State *L, halo_device *dev); /* halo.host for NULL */
 /* The numbers of a list or buffer, or one number. Pushes the scratch memory that holds them. */
 halo_list bind_list(lua_State *L, int index, const char *what);
 void bind_push_doubles(lua_State *L, const double *values, size_t count); /* as a host buffer */
-
-/* A grid, or a data set's. Pushes it. */
-halo_grid *bind_push_grid(lua_State *L, int index);
-
-/* A model, put on the default device if it has none yet. */
-halo_model *bind_placed_model(lua_State *L, int index);
-
-/* Reads a table of settings. Lists are kept in the table at the index anchor. */
-halo_status bind_read_pars(lua_State *L, int index, const halo_model *model, halo_pars *pars,
-                           int anchor, halo_error *err);
 
 /* Each adds its functions to the table on top of the stack, which is the module halo.core. */
 void bind_open_support(lua_State *L);

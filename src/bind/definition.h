@@ -2,7 +2,7 @@
 #ifndef HALO_BIND_DEFINITION_H
 #define HALO_BIND_DEFINITION_H
 
-#include "bind/bind.h"
+#include "bind/sas.h"
 
 /* The user data of bind_find_model. */
 typedef struct bind_finder {

@@ -2,7 +2,7 @@
  */
 #include <math.h>
 
-#include "bind/bind.h"
+#include "bind/sas.h"
 #include "sas/fitting.h"
 
 enum { SPEC = 1, MODEL, GRID, ANCHOR, TIE };

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "bind/bind.h"
+#include "bind/sas.h"
 #include "core/text.h"
 
 halo_grid *bind_push_grid(lua_State *L, int index) {

@@ -76,7 +76,7 @@ int luaopen_halo(lua_State *L) {
     lua_pushcfunction(L, open_core);
     lua_setfield(L, preload, "halo.core");
     for (const halo_embedded_file *file = halo_embedded_files; file->path; file++) {
-        if (strncmp(file->path, "lua/", 4) != 0)
+        if (strncmp(file->path, "lua/halo/", 9) != 0)
             continue;
         luaL_gsub(L, lua_pushlstring(L, file->path + 4, strlen(file->path) - 8), "/", ".");
         lua_pushlightuserdata(L, (void *)file);

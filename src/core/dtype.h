@@ -21,6 +21,11 @@ static inline void halo_dtype_set(halo_dtype type, void *array, size_t i, double
         ((float *)array)[i] = (float)value;
 }
 
+typedef struct halo_list {
+    const double *values;
+    size_t count;
+} halo_list;
+
 void halo_dtype_convert(halo_dtype to, void *out, halo_dtype from, const void *in, size_t count);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef HALO_SAS_DISPERSION_H
 #define HALO_SAS_DISPERSION_H
 
+#include "core/dtype.h"
 #include "sas/definition.h"
 
 typedef enum {
@@ -17,11 +18,6 @@ typedef enum {
 extern const char *const halo_distribution_names[];
 
 enum { PD_DEFAULT = -1, PD_AUTO = -2, PD_MOST_POINTS = 1 << 20 };
-
-typedef struct halo_list {
-    const double *values;
-    size_t count;
-} halo_list;
 
 typedef struct halo_dispersion {
     halo_distribution type;

@@ -58,7 +58,7 @@ static bool agree(const refiner *r, const halo_job *job, const double *a, const 
     const halo_workspace *work = r->model->work;
     double noise = 8 * (work->type == HALO_F64 ? DBL_EPSILON : FLT_EPSILON);
     double allowed = work->tolerance / (double)(work->type == HALO_F64 ? 2 * knobs : 1);
-    double background = job->pars->value[PARAMETER_BACKGROUND];
+    double background = job->grid->no_background ? 0 : job->pars->value[PARAMETER_BACKGROUND];
     for (size_t i = 0; i < job->grid->count; i++)
         if (!(fabs(a[i] - b[i]) <= allowed * fabs(b[i] - background) + noise * fabs(b[i])))
             return false;

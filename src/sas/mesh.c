@@ -121,7 +121,7 @@ static halo_status add_values(halo_model *model, size_t m, const halo_job *job, 
     values[VALUE_SCALE] = given[PARAMETER_SCALE];
     if (model->member_count > 1)
         values[VALUE_SCALE] *= given[model->members[1].first + 1]; /* volfraction */
-    values[VALUE_BACKGROUND] = given[PARAMETER_BACKGROUND];
+    values[VALUE_BACKGROUND] = job->grid->no_background ? 0 : given[PARAMETER_BACKGROUND];
     values[VALUE_CUTOFF] = m == 0 ? cutoff : 0;
     values[VALUE_EXTENT] = job->pinned ? job->nodes.extent[m] : 0;
     values[VALUE_WIDTH] = job->pinned ? job->nodes.width[m] : 0;
