@@ -25,6 +25,7 @@ typedef struct halo_grid {
     size_t count;
     bool planar, smeared;
     bool no_background; /* a flat background adds nothing to what is measured here */
+    bool open_ended;    /* its integral runs to infinite q, so it is refined whatever the model */
     double *field[GRID_FIELDS]; /* NULL if absent; a width that is 0 throughout is absent */
     double q_min, q_max;        /* of |q| */
     struct halo_plan *plans;    /* the most recently used first */

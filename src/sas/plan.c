@@ -56,8 +56,7 @@ static halo_status fill(halo_plan *plan, const halo_grid *grid, halo_error *err)
 }
 
 static bool suits(const halo_plan *plan, const halo_device *dev, halo_dtype type, halo_fineness f) {
-    return plan->dev == dev && plan->type == type && plan->fineness.extent == f.extent &&
-           plan->fineness.tolerance == f.tolerance && plan->fineness.refinement == f.refinement;
+    return plan->dev == dev && plan->type == type && halo_fineness_equal(plan->fineness, f);
 }
 
 halo_status halo_plan_get(halo_grid *grid, halo_device *dev, halo_dtype type,

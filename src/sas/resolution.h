@@ -10,7 +10,18 @@ typedef struct halo_fineness {
     double extent; /* the highest frequency in I(q), in Å: a power of two, or 0 */
     double tolerance;
     unsigned refinement; /* each step doubles the nodes */
+    /* On an open-ended grid, for a sum: the extent of its smallest term, which may hide under the
+     * others' tails until q is high. A power of two, or 0 if the model is no sum. */
+    double least_extent;
 } halo_fineness;
+
+/* The least_extent of a sum with a term that has no extent. */
+#define HALO_UNKNOWN_EXTENT 32.0
+
+static inline bool halo_fineness_equal(halo_fineness a, halo_fineness b) {
+    return a.extent == b.extent && a.tolerance == b.tolerance && a.refinement == b.refinement &&
+           a.least_extent == b.least_extent;
+}
 
 /* A run of 2D points whose nodes are on the device at one time. */
 typedef struct halo_stretch {
