@@ -1,9 +1,9 @@
 /* A member's intensity at bare points: the sum over its mesh and over the directions of q.
  *
- * A point's items are its (outer row, direction) pairs; a direction is a Gauss node in 1D, and a
- * turn of the particle in 2D. team * parts work-items take them in rotation, in slices. A slice is
- * added to the total in the same order whichever launch it falls in, so the result does not depend
- * on how the work is split. */
+ * A point's items are its (outer row, direction) pairs; a direction is a Gauss node if AVERAGED,
+ * and a turn of the particle if TURNED. team * parts work-items take them in rotation, in slices. A
+ * slice is added to the total in the same order whichever launch it falls in, so the result does
+ * not depend on how the work is split. */
 
 typedef struct {
     uint outer, direction;
@@ -20,19 +20,18 @@ INLINE Item item_at(ulong index, uint directions) {
 }
 
 /* Sets *at to q along a direction. Returns the item's weight, which is 0 if it is cut off. */
-INLINE real aim(Vector *at, const Work *work, Rule rule, realv qx, realv qy, uint direction,
-                real weight) {
-#if ORIENTED && PLANAR
+INLINE real aim(Vector *at, const Work *work, Rule rule, uint direction, real weight) {
+#if TURNED
     global const real *turn = work->table + work->set->turns + direction * TURN_SIZE;
-    at->qa = turn[1] * qx + turn[2] * qy;
-    at->qb = turn[3] * qx + turn[4] * qy;
-    at->qc = turn[5] * qx + turn[6] * qy;
+    at->qa = turn[1] * at->qx + turn[2] * at->qy;
+    at->qb = turn[3] * at->qx + turn[4] * at->qy;
+    at->qc = turn[5] * at->qx + turn[6] * at->qy;
     at->qab = sqrt(at->qa * at->qa + at->qb * at->qb);
     weight *= turn[0];
 #endif
     if (!(weight > work->cutoff))
         return 0;
-#if ORIENTED && !PLANAR
+#if AVERAGED
     at->qc = at->q * rule.node[direction].x;
     at->qab = at->q * rule.node[direction].y;
     weight *= rule.node[direction].weight;
@@ -43,10 +42,10 @@ INLINE real aim(Vector *at, const Work *work, Rule rule, realv qx, realv qy, uin
 /* Adds the slices of this launch for one vector of points. An idle work-item only keeps step. */
 INLINE void sum_slices(realv *square, realv *mean, const Work *work, real *p, Launch launch,
                        realv qx, realv qy, uint rank, bool idle, local realv *shared) {
-    Vector at;
-    at.q = PLANAR ? sqrt(qx * qx + qy * qy) : qx;
-    Rule rule = {0, ORIENTED ? work->set->turn_count : 1};
-    if (ORIENTED && !PLANAR)
+    realv q = PLANAR ? sqrt(qx * qx + qy * qy) : qx;
+    Vector at = {.q = q, .qx = qx, .qy = qy, .qc = q};
+    Rule rule = {0, TURNED ? work->set->turn_count : 1};
+    if (AVERAGED)
         rule = gauss_rule(work->rules, max_lane(at.q) * work->extent);
     uint stride = launch.team * launch.to.parts, slice = work->set->slice;
     uint outer_count = idle ? 0 : work->set->outer_count;
@@ -57,7 +56,7 @@ INLINE void sum_slices(realv *square, realv *mean, const Work *work, real *p, La
         realv slice_square = 0, slice_mean = 0;
         for (uint k = 0; k < slice && item.outer < outer_count; k++) {
             global const real *row = work->table + work->set->outer + item.outer * OUTER_SIZE;
-            real weight = aim(&at, work, rule, qx, qy, item.direction, row[0]);
+            real weight = aim(&at, work, rule, item.direction, row[0]);
             load_outer(p, row);
             if (weight != 0 && (VALID_FACTOR >= 0 || call_valid(p)))
                 add_item(&slice_square, &slice_mean, work, p, item.outer, &at, weight);

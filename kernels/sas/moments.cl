@@ -2,7 +2,8 @@
  *
  * F = sum over k of the product over factors f of term k of f. Factors share no size but those of
  * the outer row, so <F^2> = sum over k, l of the product over f of <term k * term l>: the factors'
- * meshes add, where the plain sum multiplies them. A model that does not separate is one factor. */
+ * meshes add, where the plain sum multiplies them. A model that does not separate is one factor.
+ * An intensity is such a sum itself, and needs no pairs. */
 #define PAIRS (TERMS * (TERMS + 1) / 2)
 
 typedef struct {
@@ -38,7 +39,7 @@ INLINE void add_terms(Moments *m, real weight, const realv *term) {
         m->term[k] += weighted;
 #pragma unroll
         for (int l = 0; l <= k; l++)
-            m->pair[pair++] += HAS_AMPLITUDE ? weighted * term[l] : weighted;
+            m->pair[pair++] += weighted * term[l];
     }
 }
 
@@ -84,7 +85,7 @@ INLINE void add_item(realv *square, realv *mean, const Work *work, real *p, uint
                      real weight) {
     global const real *constants = work->constants + outer * CONSTANTS;
     Moments m = moments_of(1);
-#if TRIAXIAL && !PLANAR
+#if TRIAXIAL && AVERAGED
     multiply_factors(&m, AXIAL_FACTORS, work, p, at, constants);
     multiply_ring(&m, ~AXIAL_FACTORS, work, p, at, constants);
 #else
@@ -98,11 +99,13 @@ INLINE void add_item(realv *square, realv *mean, const Work *work, real *p, uint
         for (int l = 0; l <= k; l++)
             second += (l == k ? 1 : 2) * m.pair[pair++];
     }
-#if TERMS > 1
+#if !HAS_AMPLITUDE
+    second = first;
+#elif TERMS > 1
     /* Where the terms cancel, as at a contrast match, the pairs lose twice the digits that F does.
      * So what they add to <F>^2 is dropped if it must be 0, or comes out below 0. */
     realv least = first * first;
-    second = work->one_row && (PLANAR || !TRIAXIAL) ? least : second < least ? least : second;
+    second = work->one_row && !(TRIAXIAL && AVERAGED) ? least : second < least ? least : second;
 #endif
     *mean += weight * first;
     *square += weight * second;

@@ -32,10 +32,15 @@ INLINE Rule gauss_rule(Rules rules, real degree) {
     return rule;
 }
 
-/* The components of q in the particle's frame. */
+/* The components of q on the detector, and in the particle's frame. */
 typedef struct {
-    realv q, qa, qb, qc, qab;
+    realv q, qx, qy, qa, qb, qc, qab;
 } Vector;
+
+/* For the calls that src/sas/source.c writes. */
+INLINE real round_count(real x) { return floor(x + R(0.5)); }
+
+INLINE bool is_within(real count, real most) { return count >= 0 && count <= most; }
 
 INLINE real square(real x) { return x * x; }
 

@@ -1,8 +1,27 @@
 ---@meta
 -- A model's table: src/bind/definition.c.
 
----Name, units, default, limits, kind and description.
----@alias halo.ParameterRow [string, string, number, [number, number], halo.ParameterKind, string]
+---A parameter, or a vector of them.
+---@class halo.ParameterRow
+---@field [1] string name
+---@field [2] string units
+---@field [3] number default
+---@field [4] [number, number] limits
+---@field [5] halo.ParameterKind
+---@field [6] string description
+---@field length? integer makes it a vector: name1, name2, ...
+---@field control? string the earlier parameter that counts the vector's entries in use
+---@field choices? string[] labels of the values 0, 1, ...
+---@field whole? boolean|"round"|"floor" the physics sees a whole number; true rounds
+
+---A value from outside halo, with no background.
+---@class halo.ModelTest
+---@field q? number
+---@field qx? number with `qy`, in place of `q`
+---@field qy? number
+---@field pars? halo.Pars
+---@field I number
+---@field rtol? number 1e-6 by default
 
 ---What models/NAME.lua returns. The physics is in models/NAME.cl.
 ---@class halo.ModelTable
@@ -11,9 +30,12 @@
 ---@field parameters halo.ParameterRow[]
 ---@field requires? string what the physics' `valid` tests, in words
 ---@field factors? string[] the functions whose products, summed over the terms, are the amplitude
+---@field intensity_factors? string[] in place of `factors`: the same for the intensity
 ---@field terms? integer how many such products there are; 1 by default
 ---@field constants? integer how many values the physics' `prepare` works out
 ---@field radius_modes? string[] the meanings of `radius_effective_mode`, from 1
 ---@field structure_factor? boolean whether the model is an S(q), to stand after `@`
+---@field needs_f64? boolean whether the physics loses its accuracy in f32
+---@field own_average? boolean whether the physics averages over the directions of q itself in 1D
 ---@field references string[]
----@field tests {q: number, I: number, rtol: number?}[] reference values at the defaults, with no background
+---@field tests halo.ModelTest[]

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "core/text.h"
+#include "core/util.h"
+
 /* Each of these pops the value that it reads. */
 
 static void pop_text(lua_State *L, const char *what, char *out, size_t size) {
@@ -32,9 +35,20 @@ static unsigned count_field(lua_State *L, int table, const char *name, unsigned 
     return (unsigned)count;
 }
 
+static void read_whole(lua_State *L, int row, halo_parameter *p) {
+    unsigned choices = push_list(L, row, "choices", 64);
+    p->most = MAX(choices, 1) - 1;
+    if (bind_option(L, row, "whole") && !lua_isboolean(L, -1))
+        p->whole = WHOLE_ROUND +
+                   bind_choice(L, -1, "whole", (const char *const[]){"round", "floor", NULL});
+    else
+        p->whole = lua_toboolean(L, -1) || choices ? WHOLE_ROUND : WHOLE_NO;
+}
+
 /* {name, units, default, {min, max}, kind, description} */
-static void pop_parameter(lua_State *L, halo_parameter *p) {
-    int row = lua_gettop(L);
+static void read_parameter(lua_State *L, int row, halo_parameter *p) {
+    if (!lua_istable(L, row))
+        bind_expected(L, row, "a parameter", "a table");
     lua_geti(L, row, 1);
     pop_text(L, "a parameter's name", p->name, sizeof p->name);
     lua_geti(L, row, 2);
@@ -48,6 +62,42 @@ static void pop_parameter(lua_State *L, halo_parameter *p) {
     p->max = pop_number(L, "a parameter's upper limit");
     lua_geti(L, row, 5);
     p->kind = bind_choice(L, -1, "kind of parameter", halo_parameter_kind_names);
+    p->length = count_field(L, row, "length", 0);
+    read_whole(L, row, p);
+}
+
+/* The count on top of the stack says how many entries of the vector are in use. */
+static void mark_control(lua_State *L, halo_definition *def, unsigned length) {
+    const char *name = bind_string(L, -1, "control");
+    for (halo_parameter *p = def->parameters; p < def->parameters + def->parameter_count; p++) {
+        if (strcmp(p->name, name) == 0) {
+            p->whole = MAX(p->whole, WHOLE_ROUND);
+            p->most = p->most ? MIN(p->most, length) : length;
+            return;
+        }
+    }
+    bind_expected(L, -1, "control", "the name of an earlier parameter");
+}
+
+/* Adds a parameter, or one for each entry of a vector. */
+static void pop_row(lua_State *L, halo_definition *def) {
+    int row = lua_gettop(L);
+    halo_parameter given = {0};
+    read_parameter(L, row, &given);
+    if (given.length && bind_option(L, row, "control"))
+        mark_control(L, def, given.length);
+    if (def->parameter_count + MAX(given.length, 1) > HALO_MOST_PARAMETERS)
+        bind_raise(
+            L,
+            "%s has too many parameters at %s; expected at most %d, with every entry of a vector",
+            def->name, given.name, HALO_MOST_PARAMETERS);
+    if (!given.length)
+        def->parameters[def->parameter_count++] = given;
+    for (given.entry = 1; given.entry <= given.length; given.entry++) {
+        halo_parameter *p = &def->parameters[def->parameter_count++];
+        *p = given;
+        halo_format(p->name, sizeof p->name, "%.45s%u", given.name, given.entry);
+    }
     lua_settop(L, row - 1);
 }
 
@@ -60,12 +110,15 @@ static int read_definition(lua_State *L) {
     lua_pushvalue(L, 1);
     lua_pushstring(L, def->name);
     lua_call(L, 1, 2);
-    def->parameter_count = push_list(L, TABLE, "parameters", HALO_MOST_PARAMETERS);
-    for (size_t i = 0; i < def->parameter_count; i++) {
-        lua_rawgeti(L, -1, (lua_Integer)i + 1);
-        pop_parameter(L, &def->parameters[i]);
+    luaL_checkstack(L, 40, NULL);
+    for (unsigned i = 0, rows = push_list(L, TABLE, "parameters", HALO_MOST_PARAMETERS); i < rows;
+         i++) {
+        lua_rawgeti(L, -1, i + 1);
+        pop_row(L, def);
     }
-    def->factor_count = push_list(L, TABLE, "factors", MOST_FACTORS);
+    def->intensity_factors = bind_option(L, TABLE, "intensity_factors");
+    def->factor_count =
+        push_list(L, TABLE, def->intensity_factors ? "intensity_factors" : "factors", MOST_FACTORS);
     for (unsigned f = 0; f < def->factor_count; f++) {
         lua_rawgeti(L, -1, f + 1);
         pop_text(L, "a factor's name", def->factors[f], sizeof def->factors[f]);
@@ -74,6 +127,8 @@ static int read_definition(lua_State *L) {
     def->terms = count_field(L, TABLE, "terms", 1);
     def->constants = count_field(L, TABLE, "constants", 0);
     def->structure_factor = bind_flag(L, TABLE, "structure_factor");
+    def->needs_f64 = bind_flag(L, TABLE, "needs_f64");
+    def->own_average = bind_flag(L, TABLE, "own_average");
     if (bind_option(L, TABLE, "requires"))
         pop_text(L, "requires", def->requires, sizeof def->requires);
     bind_string(L, PHYSICS, "the physics");

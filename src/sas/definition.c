@@ -10,8 +10,8 @@ const char *const halo_parameter_kind_names[] = {"plain", "sld", "volume", "orie
 const char *const halo_function_names[] = {"valid",        "prepare",          "volume",
                                            "shell_volume", "effective_radius", "extent",
                                            "width",        "inner_extent"};
-const char *const halo_input_names[] = {"q",     "qa",        "qb",   "qc",  "qab",
-                                        "rules", "constants", "term", "mode"};
+const char *const halo_input_names[] = {"q",   "qx",    "qy",        "qa",   "qb",  "qc",
+                                        "qab", "rules", "constants", "term", "mode"};
 
 typedef struct {
     const char *start;
@@ -57,22 +57,35 @@ static const char *find_signature(const char *physics, const char *name) {
     return NULL;
 }
 
+/* False if no function may take it. A vector is taken whole, by its name without the number. */
+static bool argument_name(const halo_definition *def, size_t which, unsigned allowed,
+                          char name[HALO_NAME_SIZE]) {
+    if (which < IN_COUNT) {
+        halo_format(name, HALO_NAME_SIZE, "%s", halo_input_names[which]);
+        return allowed >> which & 1;
+    }
+    const halo_parameter *p = &def->parameters[which - IN_COUNT];
+    halo_format(name, HALO_NAME_SIZE, "%.*s", (int)strlen(p->name) - (p->entry > 0), p->name);
+    return p->kind != KIND_ORIENTATION && p->entry <= 1;
+}
+
 static halo_status add_argument(const halo_definition *def, halo_function *fn, unsigned allowed,
                                 token word, halo_error *err) {
     const char *names[HALO_MOST_PARAMETERS + IN_COUNT];
+    char texts[COUNT_OF(names)][HALO_NAME_SIZE];
     size_t count = 0;
     for (size_t i = 0; i < IN_COUNT + def->parameter_count; i++) {
-        if (i < IN_COUNT ? !(allowed >> i & 1)
-                         : def->parameters[i - IN_COUNT].kind == KIND_ORIENTATION)
+        if (!argument_name(def, i, allowed, texts[i]))
             continue;
-        names[count++] = i < IN_COUNT ? halo_input_names[i] : def->parameters[i - IN_COUNT].name;
-        if (!spells(word, names[count - 1]) || fn->count == COUNT_OF(fn->arguments))
+        names[count++] = texts[i];
+        if (!spells(word, texts[i]) || fn->count == COUNT_OF(fn->arguments))
             continue;
         fn->arguments[fn->count++] = (uint8_t)i;
         if (i < IN_COUNT)
             fn->inputs |= 1U << i;
         else
-            fn->parameters |= BIT(i - IN_COUNT);
+            for (size_t k = 0; k < MAX(def->parameters[i - IN_COUNT].length, 1); k++)
+                fn->parameters |= BIT(i - IN_COUNT + k);
         return HALO_OK;
     }
     char what[160], name[100];
@@ -107,7 +120,8 @@ static halo_status bind_functions(halo_definition *def, const char *physics, hal
         TRY(bind_function(def, physics, i, halo_function_names[i], allowed, err));
     }
     def->separable = def->factor_count > 0;
-    def->has_amplitude = def->separable || find_signature(physics, "amplitude");
+    def->has_amplitude =
+        def->separable ? !def->intensity_factors : find_signature(physics, "amplitude") != NULL;
     if (!def->separable)
         halo_format(def->factors[def->factor_count++], HALO_NAME_SIZE, "%s",
                     def->has_amplitude ? "amplitude" : "intensity");
@@ -118,6 +132,19 @@ static halo_status bind_functions(halo_definition *def, const char *physics, hal
                              def->factors[f], def->separable ? "" : " or amplitude");
     }
     return HALO_OK;
+}
+
+/* The engine tests the range of counts and choices along with valid(). */
+static void require_ranges(halo_definition *def) {
+    for (size_t i = 0; i < def->parameter_count; i++) {
+        const halo_parameter *p = &def->parameters[i];
+        size_t used = strlen(def->requires);
+        char name[HALO_NAME_SIZE];
+        def->functions[FN_VALID].parameters |= p->most ? BIT(i) : 0;
+        if (p->most && argument_name(def, IN_COUNT + i, 0, name))
+            halo_format(def->requires + used, sizeof def->requires - used, "%s%s from 0 to %u",
+                        used ? ", and " : "", name, p->most);
+    }
 }
 
 /* A size belongs to a factor if no other takes it. valid() joins the loop of a factor that takes
@@ -158,12 +185,16 @@ static void find_shape(halo_definition *def) {
     }
 }
 
+bool halo_definition_is_averaged(const halo_definition *def, bool planar) {
+    return def->oriented && !def->own_average && (!planar || def->angles[0] < 0);
+}
+
 static const char *what_is_lacking(const halo_definition *def) {
     const halo_function *fn = def->functions;
     bool integrates = false;
     for (unsigned f = 0; f < def->factor_count; f++)
         integrates |= fn[FN_FACTOR + f].inputs >> IN_RULES & 1;
-    if (def->oriented && !fn[FN_EXTENT].present)
+    if (halo_definition_is_averaged(def, false) && !fn[FN_EXTENT].present)
         return "a function extent, to average over orientation";
     if (integrates && !fn[FN_INNER_EXTENT].present)
         return "a function inner_extent, to use rules";
@@ -186,6 +217,7 @@ static const char *what_is_lacking(const halo_definition *def) {
 halo_status halo_definition_bind(halo_definition *def, const char *physics, halo_error *err) {
     TRY(bind_functions(def, physics, err));
     find_shape(def);
+    require_ranges(def);
     share_out_sizes(def);
     const char *lacking = what_is_lacking(def);
     return lacking ? halo_fail(err, HALO_EINVAL, "model %s needs %s", def->name, lacking) : HALO_OK;

@@ -17,10 +17,16 @@ typedef enum { KIND_PLAIN, KIND_SLD, KIND_VOLUME, KIND_ORIENTATION } halo_parame
 
 extern const char *const halo_parameter_kind_names[];
 
+/* A vector in the table is one of these for each entry: name1, name2, ... */
 typedef struct halo_parameter {
     char name[HALO_NAME_SIZE], units[HALO_NAME_SIZE];
     double initial, min, max;
     halo_parameter_kind kind;
+    /* If not 0 it is a count or a choice: the physics sees a whole number, so no fit can vary it.
+     */
+    enum { WHOLE_NO, WHOLE_ROUND, WHOLE_FLOOR } whole;
+    unsigned most;          /* if not 0, that number is valid only from 0 to this */
+    unsigned entry, length; /* its place in a vector, from 1, and the vector's length; or 0 */
 } halo_parameter;
 
 /* The functions that the engine looks for. An amplitude or intensity counts as the only factor. */
@@ -38,7 +44,20 @@ enum {
 };
 
 /* What a function may take besides parameters. */
-enum { IN_Q, IN_QA, IN_QB, IN_QC, IN_QAB, IN_RULES, IN_CONSTANTS, IN_TERM, IN_MODE, IN_COUNT };
+enum {
+    IN_Q,
+    IN_QX,
+    IN_QY,
+    IN_QA,
+    IN_QB,
+    IN_QC,
+    IN_QAB,
+    IN_RULES,
+    IN_CONSTANTS,
+    IN_TERM,
+    IN_MODE,
+    IN_COUNT
+};
 
 extern const char *const halo_function_names[], *const halo_input_names[];
 
@@ -60,10 +79,14 @@ typedef struct halo_definition {
     char factors[MOST_FACTORS][HALO_NAME_SIZE];
     unsigned factor_count, terms, constants, radius_modes;
     bool structure_factor;
+    bool needs_f64;
+    bool own_average;       /* the physics averages over directions itself */
+    bool intensity_factors; /* the factors are those of I, not of F */
 
     /* From the physics, by halo_definition_bind. */
     halo_function functions[FN_COUNT];
-    bool separable, has_amplitude, oriented, triaxial;
+    bool separable, has_amplitude;
+    bool oriented, triaxial;    /* the physics takes q in the particle's frame; qa or qb */
     bool band_limited;          /* I(q) holds no frequency above its extent */
     int valid_factor;           /* the factor within whose loop valid() is tested, or -1 */
     unsigned axial_factors;     /* a bit for each factor that takes neither qa nor qb */
@@ -74,6 +97,9 @@ typedef struct halo_definition {
 
 /* Reads the signatures in physics, checks them against the table, and fills in the second half. */
 halo_status halo_definition_bind(halo_definition *def, const char *physics, halo_error *err);
+
+/* Whether the engine averages over the directions of q. A model without angles has no other 2D. */
+bool halo_definition_is_averaged(const halo_definition *def, bool planar);
 
 /* The program of a bound definition, for 1D or 2D points. The caller frees *out. */
 halo_status halo_definition_source(const halo_definition *def, const char *physics, bool planar,

@@ -5,20 +5,56 @@
 #include "core/util.h"
 #include "sas/definition.h"
 
-static void write_call(FILE *out, const halo_definition *def, const halo_function *fn) {
-    bool by_lane = fn >= def->functions + FN_FACTOR;
+static void write_value(FILE *out, const halo_definition *def, unsigned place) {
+    static const char *const rounding[] = {"", "round_count", "floor"};
+    fprintf(out, "%s(p[%u])", rounding[def->parameters[place].whole], place);
+}
+
+/* Whatever depends on q takes its SLDs by lane. */
+static const char *type_of(const halo_definition *def, const halo_function *fn, unsigned place) {
+    bool by_lane = fn >= def->functions + FN_FACTOR && def->parameters[place].kind == KIND_SLD;
+    return by_lane ? "realv" : "real";
+}
+
+/* Declares a constant for each parameter that fn takes, and an array for each vector. The clamp is
+ * for a factor that runs before valid() is tested. */
+static void write_arguments(FILE *out, const halo_definition *def, const halo_function *fn) {
+    for (unsigned place = 0; place < def->parameter_count; place++) {
+        const halo_parameter *p = &def->parameters[place];
+        if (!(fn->parameters & BIT(place)))
+            continue;
+        if (p->entry <= 1)
+            fprintf(out, "const %s p%u%s", type_of(def, fn, place), place,
+                    p->entry ? "[] = {" : " = ");
+        fprintf(out, "(%s)%s", type_of(def, fn, place), p->most ? "clamp(" : "");
+        write_value(out, def, place);
+        if (p->most)
+            fprintf(out, ", R(0), R(%u))", p->most);
+        fputs(p->entry < p->length ? ", " : p->entry ? "}; " : "; ", out);
+    }
+}
+
+static void write_call(FILE *out, const halo_function *fn) {
     fprintf(out, "%s(", fn->name);
     for (size_t i = 0; i < fn->count; i++) {
-        int which = fn->arguments[i], place = which - IN_COUNT;
+        int which = fn->arguments[i];
         fputs(i ? ", " : "", out);
         if (which < IN_COUNT)
             fprintf(out, "%s%s", which <= IN_QAB ? "at->" : "", halo_input_names[which]);
-        else if (by_lane && def->parameters[place].kind == KIND_SLD)
-            fprintf(out, "(realv)(p[%d])", place);
         else
-            fprintf(out, "p[%d]", place);
+            fprintf(out, "p%d", which - IN_COUNT);
     }
     fputs(")", out);
+}
+
+static void write_range_tests(FILE *out, const halo_definition *def) {
+    for (unsigned place = 0; place < def->parameter_count; place++) {
+        if (def->parameters[place].most == 0)
+            continue;
+        fputs("is_within(", out);
+        write_value(out, def, place);
+        fprintf(out, ", %u) && ", def->parameters[place].most);
+    }
 }
 
 static void write_scalar_calls(FILE *out, const halo_definition *def) {
@@ -35,10 +71,14 @@ static void write_scalar_calls(FILE *out, const halo_definition *def) {
         [FN_INNER_EXTENT] = {"real", "", "0"},
     };
     for (size_t i = 0; i < FN_FACTOR; i++) {
-        fprintf(out, "INLINE %s call_%s(const real *p%s) { return ", glue[i].type,
-                halo_function_names[i], glue[i].extra);
+        fprintf(out, "INLINE %s call_%s(const real *p%s) { ", glue[i].type, halo_function_names[i],
+                glue[i].extra);
+        write_arguments(out, def, &def->functions[i]);
+        fputs("return ", out);
+        if (i == FN_VALID)
+            write_range_tests(out, def);
         if (def->functions[i].present)
-            write_call(out, def, &def->functions[i]);
+            write_call(out, &def->functions[i]);
         else
             fputs(glue[i].otherwise, out);
         fputs("; }\n", out);
@@ -52,11 +92,12 @@ static void write_factor_calls(FILE *out, const halo_definition *def) {
           out);
     for (unsigned f = 0; f < def->factor_count; f++) {
         const halo_function *fn = &def->functions[FN_FACTOR + f];
-        fprintf(out, "    if (f == %u) ", f);
+        fprintf(out, "    if (f == %u) { ", f);
+        write_arguments(out, def, fn);
         for (unsigned k = 0; k < def->terms && !(fn->inputs >> IN_TERM & 1); k++)
             fprintf(out, "term[%u] = ", k);
-        write_call(out, def, fn);
-        fputs(";\n", out);
+        write_call(out, fn);
+        fputs("; }\n", out);
     }
     fputs("}\n", out);
 }
@@ -84,13 +125,14 @@ static void write_loaders(FILE *out, const halo_definition *def) {
 
 halo_status halo_definition_source(const halo_definition *def, const char *physics, bool planar,
                                    size_t group, char **out, halo_error *err) {
+    bool averaged = halo_definition_is_averaged(def, planar);
     const struct {
         const char *name;
         int value;
     } defines[] = {
         {"GROUP", (int)group},
-        {"PLANAR", planar},
-        {"ORIENTED", def->oriented},
+        {"AVERAGED", averaged},
+        {"TURNED", def->oriented && planar && !averaged},
         {"TRIAXIAL", def->triaxial},
         {"SEPARABLE", def->separable},
         {"HAS_AMPLITUDE", def->has_amplitude},
@@ -106,6 +148,7 @@ halo_status halo_definition_source(const halo_definition *def, const char *physi
     FILE *text = open_memstream(out, &size);
     if (!text)
         return halo_fail_memory(err);
+    fprintf(text, "#define PLANAR %d\n", planar);
     fprintf(text, "#include \"halo/sas/physics.cl\"\n#line 1 \"%s.cl\"\n%s\n", def->name, physics);
     for (size_t i = 0; i < COUNT_OF(defines); i++)
         fprintf(text, "#define %s (%d)\n", defines[i].name, defines[i].value);
