@@ -19,4 +19,15 @@ halo.data, halo.load, halo.load_all = data.new, data.load, data.load_all
 
 halo.fit = require "halo.fit"
 
+-- These two are loaded when they are first called.
+
+---Draws data, a curve, a fit, a pattern or a distribution. docs/plots.md lists the options.
+---@param what any
+---@param options? table
+function halo.plot(what, options) return require "halo.plot" (what, options) end
+
+---Explains a function, an object or a model, or a name given as a string.
+---@param topic? any
+function halo.help(topic) return require "halo.help" (topic) end
+
 return halo

@@ -103,9 +103,10 @@ bool bind_flag(lua_State *L, int index, const char *name) {
 }
 
 halo_dtype bind_precision(lua_State *L, int index) {
-    int type = bind_option(L, index, "precision")
-                   ? bind_choice(L, -1, "precision", halo_dtype_names)
-                   : HALO_F64;
+    int type =
+        bind_option(L, index, "precision")
+            ? bind_choice(L, -1, "precision", (const char *const[]){"f32", "f64", "f16", NULL})
+            : HALO_F64;
     lua_pop(L, 1);
     return (halo_dtype)type;
 }

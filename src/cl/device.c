@@ -44,6 +44,8 @@ halo_device *halo_device_retain(halo_device *dev) {
 void halo_device_release(halo_device *dev) {
     if (!dev || --dev->refs > 0)
         return;
+    if (dev->attachment.data)
+        dev->attachment.release(dev->attachment.data);
     if (dev->queue) {
         halo_pool_empty(dev);
         clFinish(dev->queue);
@@ -57,10 +59,12 @@ void halo_device_release(halo_device *dev) {
 
 const halo_device_info *halo_device_about(const halo_device *dev) { return dev->info; }
 
+halo_attachment *halo_device_attachment(halo_device *dev) { return &dev->attachment; }
+
 size_t halo_device_bytes_in_use(const halo_device *dev) { return dev->bytes_in_use; }
 
 halo_status halo_device_require(const halo_device *dev, halo_dtype precision, halo_error *err) {
-    if (precision == HALO_F64 && !dev->info->f64)
+    if (halo_dtype_is_double(precision) && !dev->info->f64)
         return halo_fail(err, HALO_EDEVICE,
                          "%s has no f64; use precision = \"f32\" or another device",
                          dev->info->name);

@@ -18,9 +18,10 @@ typedef struct halo_device_info {
     size_t max_group;         /* work-items */
     unsigned units, megahertz;
     unsigned warp;     /* work-items that run in step */
-    unsigned lanes[2]; /* the width of realv, by dtype */
+    unsigned lanes[2]; /* the width of realv, by HALO_F32 and HALO_F64 */
     bool f64;
-    void *id; /* the cl_device_id */
+    bool exact_division; /* it can round f32 quotients and roots correctly */
+    void *id;            /* the cl_device_id */
 } halo_device_info;
 
 /* Every device of every platform, the fastest first. The list lasts as long as the process.
@@ -45,6 +46,15 @@ size_t halo_device_bytes_in_use(const halo_device *dev);
 
 /* Fails, naming the way out, if the device lacks the precision. */
 halo_status halo_device_require(const halo_device *dev, halo_dtype precision, halo_error *err);
+
+/* What the array layer keeps for a device. release is called when the device goes, so it must hold
+ * no reference to it. */
+typedef struct halo_attachment {
+    void *data;
+    void (*release)(void *data);
+} halo_attachment;
+
+halo_attachment *halo_device_attachment(halo_device *dev);
 
 /* Waits for all queued work. */
 halo_status halo_device_finish(halo_device *dev, halo_error *err);

@@ -40,12 +40,13 @@ static unsigned lane_count(cl_device_id id, halo_device_kind kind, cl_device_inf
 
 static void describe(cl_platform_id platform, cl_device_id id, halo_device_info *info) {
     cl_device_type type = 0;
-    cl_device_fp_config f64 = 0;
+    cl_device_fp_config f32 = 0, f64 = 0;
     cl_ulong memory = 0, max_alloc = 0;
     clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof info->platform, info->platform, NULL);
     ASK(id, CL_DEVICE_NAME, info->name);
     ASK(id, CL_DRIVER_VERSION, info->driver);
     ASK(id, CL_DEVICE_TYPE, type);
+    ASK(id, CL_DEVICE_SINGLE_FP_CONFIG, f32);
     ASK(id, CL_DEVICE_DOUBLE_FP_CONFIG, f64);
     ASK(id, CL_DEVICE_GLOBAL_MEM_SIZE, memory);
     ASK(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, max_alloc);
@@ -57,6 +58,7 @@ static void describe(cl_platform_id platform, cl_device_id id, halo_device_info 
                  : type & CL_DEVICE_TYPE_CPU ? HALO_CPU
                                              : HALO_ACCELERATOR;
     info->f64 = f64 != 0;
+    info->exact_division = f32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     info->memory = memory;
     info->max_alloc = max_alloc;
     info->warp = warp_size(id, info->kind);
@@ -147,7 +149,8 @@ halo_status halo_device_find(const char *name, halo_dtype precision, size_t *ind
     const char *wanted = name ? name : getenv("HALO_DEVICE");
     bool named = name || (wanted && *wanted);
     for (*index = 0; *index < count; ++*index)
-        if (named ? answers_to(*index, wanted) : precision != HALO_F64 || list[*index].f64)
+        if (named ? answers_to(*index, wanted)
+                  : !halo_dtype_is_double(precision) || list[*index].f64)
             return HALO_OK;
     if (!named)
         return halo_fail(err, HALO_EDEVICE, "no device has f64; use precision = \"f32\"");

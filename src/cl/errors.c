@@ -78,6 +78,6 @@ void halo_error_set_cl(halo_error *err, cl_int code, const char *doing, ...) {
     va_start(args, doing);
     halo_vformat(action, sizeof action, doing, args);
     va_end(args);
-    halo_error_set(err, HALO_EDEVICE, "OpenCL error %s (%d) while %s", error_name(code), code,
-                   action);
+    halo_error_set(err, halo_status_of_cl(code), "OpenCL error %s (%d) while %s", error_name(code),
+                   code, action);
 }

@@ -28,6 +28,7 @@ struct halo_device {
     halo_block pool[HALO_POOL_BLOCKS]; /* released blocks, the oldest first */
     size_t pool_count, pool_bytes;
     halo_program *programs; /* the shared ones */
+    halo_attachment attachment;
 };
 
 struct halo_storage {
@@ -37,7 +38,8 @@ struct halo_storage {
     size_t bytes;
     void *host; /* host memory; on a device, the contents until a kernel needs them */
     halo_block block;
-    halo_storage *shared;    /* the owner of host, if others read the same memory */
+    halo_storage *shared; /* the owner of host, if others read the same memory */
+    struct halo_expr *readers;
     bool mapped_for_sharing; /* this is such an owner, and its block is a device's */
 };
 
@@ -48,7 +50,13 @@ void halo_count_objects(int change);
 
 /* Fails with: OpenCL error NAME while DOING. */
 void halo_error_set_cl(halo_error *err, cl_int code, const char *doing, ...) HALO_PRINTF(3);
-#define halo_fail_cl(err, ...) (halo_error_set_cl(err, __VA_ARGS__), HALO_EDEVICE)
+#define halo_fail_cl(err, code, ...)                                                               \
+    (halo_error_set_cl(err, code, __VA_ARGS__), halo_status_of_cl(code))
+
+static inline halo_status halo_status_of_cl(cl_int code) {
+    return code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY ? HALO_ENOMEM
+                                                                                     : HALO_EDEVICE;
+}
 
 halo_status halo_block_take(halo_device *dev, size_t bytes, bool pinned, halo_block *out,
                             halo_error *err);

@@ -6,8 +6,10 @@
 #include "cl/internal.h"
 #include "core/util.h"
 
+/* As much as is in use, so that a loop over large arrays finds its blocks again, and a program that
+ * has dropped them gives the memory back. */
 static size_t pool_limit(const halo_device *dev) {
-    return MIN(dev->info->memory / 8, (size_t)128 << 20);
+    return MIN(dev->info->memory / 4, MAX(dev->bytes_in_use, (size_t)128 << 20));
 }
 
 /* Eight sizes to an octave, so that similar requests share blocks. */
@@ -71,16 +73,22 @@ halo_status halo_block_take(halo_device *dev, size_t bytes, bool pinned, halo_bl
     }
     if (dev->bytes_in_use + dev->pool_bytes + bytes > dev->info->memory)
         halo_pool_empty(dev);
+    halo_status status = create(dev, bytes, pinned, out, err);
+    if (status != HALO_ENOMEM || dev->pool_count == 0)
+        return status;
+    halo_pool_empty(dev);
     return create(dev, bytes, pinned, out, err);
 }
 
 void halo_block_give_back(halo_device *dev, halo_block block) {
+    if (dev->pool_count == HALO_POOL_BLOCKS)
+        destroy(dev, remove_at(dev, 0));
     if (block.bytes > pool_limit(dev)) {
         destroy(dev, block);
-        return;
+    } else {
+        dev->pool[dev->pool_count++] = block;
+        dev->pool_bytes += block.bytes;
     }
-    while (dev->pool_count == HALO_POOL_BLOCKS || dev->pool_bytes + block.bytes > pool_limit(dev))
+    while (dev->pool_bytes > pool_limit(dev))
         destroy(dev, remove_at(dev, 0));
-    dev->pool[dev->pool_count++] = block;
-    dev->pool_bytes += block.bytes;
 }

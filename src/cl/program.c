@@ -8,7 +8,8 @@
 #include "core/util.h"
 
 struct halo_program {
-    halo_device *dev; /* retained, unless the program is shared */
+    halo_device *dev;
+    bool retains; /* the device */
     cl_program handle;
     halo_kernel *kernels;
     size_t kernel_count;
@@ -198,27 +199,40 @@ static halo_status begin(halo_device *dev, const halo_source *source, const char
     return status;
 }
 
-halo_status halo_program_new(halo_device *dev, const halo_source *source, halo_program **out,
-                             halo_error *err) {
-    static const char options[] = "-cl-std=CL1.2 -w -cl-kernel-arg-info";
+static halo_status build(halo_device *dev, const halo_source *source, const char *options,
+                         bool with_signatures, halo_program **out, halo_error *err) {
     halo_program *program;
     TRY(begin(dev, source, options, &program, err));
     halo_status status = compile(program, source->name, options, err);
     if (status == HALO_OK)
-        status = make_kernels(program, true, err);
-    if (status != HALO_OK) {
+        status = make_kernels(program, with_signatures, err);
+    if (status == HALO_OK)
+        *out = program;
+    else
         destroy(program);
-        return status;
-    }
+    return status;
+}
+
+halo_status halo_program_new(halo_device *dev, const halo_source *source, halo_program **out,
+                             halo_error *err) {
+    TRY(build(dev, source, "-cl-std=CL1.2 -w -cl-kernel-arg-info", true, out, err));
+    (*out)->retains = true;
     halo_device_retain(dev);
-    *out = program;
     return HALO_OK;
+}
+
+halo_status halo_program_generated(halo_device *dev, const halo_source *source, halo_program **out,
+                                   halo_error *err) {
+    const char *options = dev->info->exact_division
+                              ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
+                              : "-cl-std=CL1.2 -w";
+    return build(dev, source, options, false, out, err);
 }
 
 void halo_program_free(halo_program *program) {
     if (!program)
         return;
-    halo_device *dev = program->dev;
+    halo_device *dev = program->retains ? program->dev : NULL;
     destroy(program);
     halo_device_release(dev);
 }

@@ -27,6 +27,11 @@ void halo_program_free(halo_program *program); /* accepts NULL */
 halo_status halo_program_shared(halo_device *dev, const halo_source *source, const halo_task *task,
                                 halo_program **out, halo_error *err);
 
+/* A program that halo wrote for one array expression. There may be any number of these, so they are
+ * left to the driver's cache. The caller owns *out, which does not keep dev alive. */
+halo_status halo_program_generated(halo_device *dev, const halo_source *source, halo_program **out,
+                                   halo_error *err);
+
 halo_device *halo_program_device(const halo_program *program);
 
 halo_status halo_program_kernel(halo_program *program, const char *name, halo_kernel **out,

@@ -8,11 +8,25 @@
 
 typedef enum { PLAIN, PINNED, STAGED, DEVICE } placement;
 
-static halo_status check_room(const halo_device *dev, size_t bytes, halo_error *err) {
+static _Thread_local size_t tally;
+
+size_t halo_storage_take_tally(void) {
+    size_t bytes = tally;
+    tally = 0;
+    return bytes;
+}
+
+halo_status halo_storage_check_size(const halo_device *dev, size_t bytes, halo_error *err) {
     const halo_device_info *info = dev->info;
     if (bytes > info->max_alloc)
         return halo_fail(err, HALO_ERANGE, "%zu bytes are asked for; %s allows %zu in one buffer",
                          bytes, info->name, info->max_alloc);
+    return HALO_OK;
+}
+
+static halo_status check_room(const halo_device *dev, size_t bytes, halo_error *err) {
+    const halo_device_info *info = dev->info;
+    TRY(halo_storage_check_size(dev, bytes, err));
     if (dev->bytes_in_use + bytes > info->memory)
         return halo_fail(err, HALO_ENOMEM, "%zu bytes are asked for; %s has %zu, with %zu in use",
                          bytes, info->name, info->memory, dev->bytes_in_use);
@@ -46,6 +60,7 @@ static halo_status allocate(halo_device *dev, size_t bytes, placement where, hal
     storage->dev = where == PLAIN ? NULL : halo_device_retain(dev);
     if (on_device)
         dev->bytes_in_use += bytes;
+    tally += bytes;
     *out = storage;
     return HALO_OK;
 }
@@ -114,6 +129,16 @@ size_t halo_storage_bytes(const halo_storage *storage) { return storage->bytes; 
 
 void *halo_storage_host(const halo_storage *storage) { return storage->host; }
 
+struct halo_expr **halo_storage_readers(halo_storage *storage) {
+    return &storage->readers;
+}
+
+void halo_storage_swap(halo_storage *a, halo_storage *b) {
+    halo_storage was = *a;
+    a->host = b->host, a->block = b->block, a->shared = b->shared;
+    b->host = was.host, b->block = was.block, b->shared = was.shared;
+}
+
 static halo_status moved(cl_int rc, const char *doing, size_t bytes, const halo_storage *storage,
                          halo_error *err) {
     if (rc == CL_SUCCESS)
@@ -123,7 +148,6 @@ static halo_status moved(cl_int rc, const char *doing, size_t bytes, const halo_
 
 halo_status halo_storage_mem(halo_storage *storage, cl_mem *out, halo_error *err) {
     if (storage->host && storage->bytes > 0) {
-
         TRY(halo_block_take(storage->dev, storage->bytes, false, &storage->block, err));
         cl_int rc = clEnqueueWriteBuffer(storage->dev->queue, storage->block.mem, CL_TRUE, 0,
                                          storage->bytes, storage->host, 0, NULL, NULL);
@@ -235,6 +259,49 @@ halo_status halo_storage_copy(halo_storage *to, size_t to_offset, halo_storage *
     if (status == HALO_OK)
         status = halo_storage_write(to, to_offset, between, bytes, true, err);
     free(between);
+    return status;
+}
+
+/* At least one side is on a device, and if both are it is the same one. */
+static halo_status enqueue_rows(halo_rows to, halo_rows from, size_t bytes, size_t count,
+                                halo_error *err) {
+    const size_t region[3] = {bytes, count, 1};
+    const size_t into[3] = {to.offset % to.pitch, to.offset / to.pitch, 0};
+    const size_t out_of[3] = {from.offset % from.pitch, from.offset / from.pitch, 0};
+    halo_storage *a = to.storage, *b = from.storage;
+    cl_int rc;
+    if (a->host)
+        rc = clEnqueueReadBufferRect(b->dev->queue, b->block.mem, CL_TRUE, out_of, into, region,
+                                     from.pitch, 0, to.pitch, 0, a->host, 0, NULL, NULL);
+    else if (b->host)
+        rc = clEnqueueWriteBufferRect(a->dev->queue, a->block.mem, CL_TRUE, into, out_of, region,
+                                      to.pitch, 0, from.pitch, 0, b->host, 0, NULL, NULL);
+    else
+        rc = clEnqueueCopyBufferRect(a->dev->queue, b->block.mem, a->block.mem, out_of, into,
+                                     region, from.pitch, 0, to.pitch, 0, 0, NULL, NULL);
+    return moved(rc, "copying", bytes * count, a->host ? b : a, err);
+}
+
+halo_status halo_storage_copy_rows(halo_rows to, halo_rows from, size_t bytes, size_t count,
+                                   halo_error *err) {
+    halo_storage *a = to.storage, *b = from.storage;
+    if (bytes == 0 || count <= 1 || (to.pitch == bytes && from.pitch == bytes))
+        return halo_storage_copy(a, to.offset, b, from.offset, bytes * count, err);
+    TRY(stop_sharing(a, err));
+    if (a->host && b->host) {
+        for (size_t row = 0; row < count; row++)
+            memcpy((char *)a->host + to.offset + row * to.pitch,
+                   (char *)b->host + from.offset + row * from.pitch, bytes);
+        return HALO_OK;
+    }
+    if (a->host || b->host || a->dev == b->dev)
+        return enqueue_rows(to, from, bytes, count, err);
+    halo_rows between = {NULL, 0, bytes};
+    TRY(halo_storage_new(NULL, bytes * count, &between.storage, err));
+    halo_status status = enqueue_rows(between, from, bytes, count, err);
+    if (status == HALO_OK)
+        status = enqueue_rows(to, between, bytes, count, err);
+    halo_storage_release(between.storage);
     return status;
 }
 

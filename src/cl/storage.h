@@ -18,6 +18,12 @@ halo_status halo_storage_new_pinned(halo_device *dev, size_t bytes, halo_storage
 halo_status halo_storage_new_staged(halo_device *dev, size_t bytes, halo_storage **out,
                                     halo_error *err);
 
+/* Fails if dev allows no storage of that size, however much is free. */
+halo_status halo_storage_check_size(const halo_device *dev, size_t bytes, halo_error *err);
+
+/* The bytes that this thread has allocated since it last asked. */
+size_t halo_storage_take_tally(void);
+
 /* Keeps *storage if it has that many bytes, and otherwise replaces it, losing its contents. */
 halo_status halo_storage_reserve(halo_storage **storage, halo_device *dev, size_t bytes,
                                  bool pinned, halo_error *err);
@@ -27,6 +33,12 @@ void halo_storage_release(halo_storage *storage); /* accepts NULL */
 
 halo_device *halo_storage_device(const halo_storage *storage); /* NULL on the host */
 size_t halo_storage_bytes(const halo_storage *storage);
+
+/* The head of the array layer's list of the expressions that have yet to read this storage. */
+struct halo_expr **halo_storage_readers(halo_storage *storage);
+
+/* Exchanges the contents of two storages of one size on one device, and copies nothing. */
+void halo_storage_swap(halo_storage *a, halo_storage *b);
 
 /* A host storage with the contents of one on a CPU device, and no copy until either is written to.
  * *out is NULL for any other device. */
@@ -46,6 +58,16 @@ halo_status halo_storage_read(halo_storage *storage, size_t offset, void *data, 
 /* Between any two places. The ranges must not overlap. */
 halo_status halo_storage_copy(halo_storage *to, size_t to_offset, halo_storage *from,
                               size_t from_offset, size_t bytes, halo_error *err);
+
+/* Rows in a storage: where the first starts, and how far apart they start. */
+typedef struct halo_rows {
+    halo_storage *storage;
+    size_t offset, pitch;
+} halo_rows;
+
+/* Copies count rows of that many bytes between any two different storages. */
+halo_status halo_storage_copy_rows(halo_rows to, halo_rows from, size_t bytes, size_t count,
+                                   halo_error *err);
 
 /* Repeats a pattern whose size is a power of two that divides offset and bytes. */
 halo_status halo_storage_fill(halo_storage *storage, size_t offset, size_t bytes,
