@@ -17,20 +17,32 @@ kernel void tabulate(global const real *x, uint n, global real *out) {
     store_lanes(sinc(v), out + 2 * n + i);
     store_lanes(ball_form(v), out + 3 * n + i);
     store_lanes(disc_form(v), out + 4 * n + i);
+    store_lanes(bessel_j0(v), out + 5 * n + i);
+    store_lanes(bessel_j1(v), out + 6 * n + i);
+    const int orders[] = {2, -7, 200};
+    for (int k = 0; k < 3; k++)
+        store_lanes(bessel_jn(orders[k], v), out + (7 + k) * n + i);
 }]]
+
+local names = { "sin", "cos", "sinc", "ball_form", "disc_form", "J0", "J1", "J2", "J-7", "J200" }
+local stated = {
+  f64 = { sin = 1e-15, cos = 1e-15, sinc = 1e-15, ball_form = 4e-15, disc_form = 2e-15, J0 = 4e-15, J1 = 8e-15,
+    Jn = 1e-14 },
+  f32 = { sin = 3e-7, cos = 3e-7, sinc = 3e-7, ball_form = 1e-6, disc_form = 5e-7, J0 = 1e-6, J1 = 2e-6, Jn = 3e-6 },
+}
 
 local programs = {}
 
--- The five functions at each x, by name.
+-- The functions at each x, by name.
 local function tabulate(precision, x)
   local device = halo.device()
   programs[precision] = programs[precision] or device:program(source, { precision = precision })
   local n = (#x + 15) // 16 * 16
   local padded = table.move(x, 1, #x, 1, device:buffer(precision, n):totable())
-  local out = device:zeros(precision, { 5, n })
+  local out = device:zeros(precision, { #names, n })
   programs[precision]:kernel("tabulate"):run(n, device:buffer(precision, padded), n, out)
   local values = {}
-  for k, name in ipairs { "sin", "cos", "sinc", "ball_form", "disc_form" } do
+  for k, name in ipairs(names) do
     values[name] = out[k]:slice(1, #x):totable()
   end
   return values
@@ -38,33 +50,36 @@ end
 
 local function column(k) return oracle.map(rows, function(row) return row[k] end) end
 
-local function check(precision, errors)
-  local got = tabulate(precision, column(1))
-  local sinc = oracle.map(rows, function(row) return row[1] == 0 and 1 or row[2] / row[1] end)
-  support.near(got.sin, column(2), 0, errors.trig, "sin")
-  support.near(got.cos, column(3), 0, errors.trig, "cos")
-  support.near(got.sinc, sinc, 0, errors.trig, "sinc")
-  support.near(got.ball_form, column(4), 0, errors.ball, "ball_form")
-  support.near(got.disc_form, column(5), 0, errors.disc, "disc_form")
+local function check(precision, x, want)
+  local got, epsilon = tabulate(precision, x), precision == "f64" and 2 ^ -52 or 2 ^ -23
+  for _, name in ipairs(names) do
+    for k = 1, #x do
+      local rounding = name:find("^J") and math.sqrt(math.abs(x[k])) * epsilon or 0
+      local allowed = (stated[precision][name] or stated[precision].Jn) + rounding
+      support.near(got[name][k], want[name][k], 0, allowed, name .. " of " .. x[k])
+    end
+  end
+end
+
+local exact = {
+  sinc = oracle.map(rows, function(row) return row[1] == 0 and 1 or row[2] / row[1] end),
+  J1 = oracle.map(rows, function(row) return row[1] * row[5] / 2 end),
+}
+for k, name in ipairs { "sin", "cos", "ball_form", "disc_form", "J0", "J2", "J-7", "J200" } do
+  exact[name] = column(k + 1)
 end
 
 TestSpecialFunctions = {}
 
-function TestSpecialFunctions.test_f64_is_within_its_stated_error()
-  check("f64", { trig = 1e-15, ball = 4e-15, disc = 2e-15 })
-end
+function TestSpecialFunctions.test_f64_is_within_its_stated_error() check("f64", column(1), exact) end
 
-function TestSpecialFunctions.test_f32_is_within_its_stated_error()
-  check("f32", { trig = 3e-7, ball = 1e-6, disc = 5e-7 })
-end
+function TestSpecialFunctions.test_f32_is_within_its_stated_error() check("f32", column(1), exact) end
 
 function TestSpecialFunctions.test_f32_is_within_its_stated_error_between_the_tabulated_points()
   local x = {}
   for k = 1, 20000 do x[k] = k / 1024 end
-  local got, want = tabulate("f32", x), tabulate("f64", x)
-  for name, allowed in pairs { sin = 3e-7, cos = 3e-7, sinc = 3e-7, ball_form = 1e-6, disc_form = 5e-7 } do
-    support.near(got[name], want[name], 0, allowed, name)
-  end
+  for k = 1, 2000 do x[#x + 1] = 20 + k / 8 end
+  check("f32", x, tabulate("f64", x))
 end
 
 function TestSpecialFunctions.test_a_value_does_not_depend_on_the_other_lanes()

@@ -98,6 +98,60 @@ INLINE realv phase_polynomial(realv t) {
     return odd * t + even;
 }
 
+/* J0(x) in t = x^2/32 - 1, |x| <= 8 */
+INLINE realv j0_polynomial(realv t) {
+    realv u = t * t, even, odd;
+    odd = R(-1.2430166156640004e-11);
+    even = R(3.3794624520642999e-10);
+    odd = odd * u + R(-7.9153337536856111e-9);
+    even = even * u + R(1.5955848866231641e-7);
+    odd = odd * u + R(-2.7177492076261759e-6);
+    even = even * u + R(3.8473200057927602e-5);
+    odd = odd * u + R(-0.00044354592244337687);
+    even = even * u + R(0.0040580789881088297);
+    odd = odd * u + R(-0.028472718610877044);
+    even = even * u + R(0.14598884856785536);
+    odd = odd * u + R(-0.50746804584710109);
+    even = even * u + R(1.0383794611436882);
+    odd = odd * u + R(-0.80808880766968711);
+    even = even * u + R(-0.64846928308718208);
+    odd = odd * u + R(0.93030124729585712);
+    even = even * u + R(0.045829664859813757);
+    return odd * t + even;
+}
+
+/* sqrt(x) times the envelope of J0(x) in t = 1/x^2, x >= 8 */
+INLINE realv j0_modulus_polynomial(realv t) {
+    realv u = t * t, even, odd;
+    odd = R(-9175701.425537958);
+    even = R(956532.73518240811);
+    odd = odd * u + R(-50434.913555320852);
+    even = even * u + R(2017.1185210312289);
+    odd = odd * u + R(-83.259336782598215);
+    even = even * u + R(4.6589962912193689);
+    odd = odd * u + R(-0.43311196437548867);
+    even = even * u + R(0.082593499082013811);
+    odd = odd * u + R(-0.049867785040962048);
+    even = even * u + R(0.79788456080286464);
+    return odd * t + even;
+}
+
+/* x times the phase of J0(x), less x + pi/4, in t = 1/x^2, x >= 8 */
+INLINE realv j0_phase_polynomial(realv t) {
+    realv u = t * t, even, odd;
+    odd = R(76959411.653042986);
+    even = R(-7816977.9201130502);
+    odd = odd * u + R(393376.48721900172);
+    even = even * u + R(-14449.577255835689);
+    odd = odd * u + R(516.46028610264558);
+    even = even * u + R(-23.403969195433922);
+    odd = odd * u + R(1.6379073908726753);
+    even = even * u + R(-0.20957012786558963);
+    odd = odd * u + R(0.065104166581360052);
+    even = even * u + R(-0.12499999999999337);
+    return odd * t + even;
+}
+
 #else
 
 /* (sin(x) - x)/x^3 in t = x^2, |x| <= pi/2 */
@@ -162,6 +216,41 @@ INLINE realv phase_polynomial(realv t) {
     even = R(0.324983455);
     odd = R(-0.16380776);
     even = even * u + R(0.374999781);
+    return odd * t + even;
+}
+
+/* J0(x) in t = x^2/32 - 1, |x| <= 8 */
+INLINE realv j0_polynomial(realv t) {
+    realv u = t * t, even, odd;
+    even = R(3.89136123e-5);
+    odd = R(-0.000451057911);
+    even = even * u + R(0.00405763805);
+    odd = odd * u + R(-0.0284651943);
+    even = even * u + R(0.145989042);
+    odd = odd * u + R(-0.50747134);
+    even = even * u + R(1.03837943);
+    odd = odd * u + R(-0.808088219);
+    even = even * u + R(-0.648469281);
+    odd = odd * u + R(0.930301218);
+    even = even * u + R(0.0458296649);
+    return odd * t + even;
+}
+
+/* sqrt(x) times the envelope of J0(x) in t = 1/x^2, x >= 8 */
+INLINE realv j0_modulus_polynomial(realv t) {
+    realv u = t * t, even, odd;
+    even = R(0.0739604032);
+    odd = R(-0.0498194914);
+    even = even * u + R(0.797884519);
+    return odd * t + even;
+}
+
+/* x times the phase of J0(x), less x + pi/4, in t = 1/x^2, x >= 8 */
+INLINE realv j0_phase_polynomial(realv t) {
+    realv u = t * t, even, odd;
+    even = R(-0.178441891);
+    odd = R(0.064932496);
+    even = even * u + R(-0.124999853);
     return odd * t + even;
 }
 

@@ -8,7 +8,7 @@ import mpmath as mp
 
 mp.mp.dps = 40
 TARGETS = {"f64": mp.mpf("4e-16"), "f32": mp.mpf("5e-8")}
-SPLIT = 8  # J1 changes form here
+SPLIT = 8  # J0 and J1 change form here
 
 
 def ball(z):
@@ -21,19 +21,22 @@ def disc(t):
     return 2 * mp.besselj(1, x) / x
 
 
-def hankel(y):
-    """x, and H1(x) without its leading term sqrt(2/(pi x)) exp(i (x - 3 pi/4))."""
+def ring(t):
+    return mp.besselj(0, SPLIT * mp.sqrt((t + 1) / 2))
+
+
+def hankel(n, y):
+    """Hn(x) at x = 1/sqrt(y), over its leading term sqrt(2/(pi x)) exp(i (x - (2n + 1) pi/4))."""
     x = 1 / mp.sqrt(y)
-    return x, mp.hankel1(1, x) * mp.sqrt(mp.pi * x / 2) * mp.expj(3 * mp.pi / 4 - x)
+    return mp.hankel1(n, x) * mp.sqrt(mp.pi * x / 2) * mp.expj((2 * n + 1) * mp.pi / 4 - x)
 
 
-def modulus(y):
-    return 2 * mp.sqrt(2 / mp.pi) * abs(hankel(y)[1])
+def modulus(n, factor):
+    return lambda y: factor * mp.sqrt(2 / mp.pi) * abs(hankel(n, y))
 
 
-def phase(y):
-    x, h = hankel(y)
-    return x * mp.arg(h)
+def phase(n):
+    return lambda y: mp.arg(hankel(n, y)) / mp.sqrt(y)
 
 
 QUARTER, FAR = (0, (mp.pi / 2) ** 2 * 1.01), (0, mp.mpf(1) / SPLIT**2)
@@ -45,8 +48,11 @@ FUNCTIONS = [
      lambda z: (mp.cos(mp.sqrt(z)) - 1) / z, QUARTER, 2.5),
     ("ball", "3 j1(x)/x in t = x^2, |x| <= 1", ball, (0, 1), 1),
     ("disc", "2 J1(x)/x in t = x^2/32 - 1, |x| <= 8", disc, (-1, 1), 1),
-    ("modulus", "x^(3/2) times the envelope of 2 J1(x)/x in t = 1/x^2, x >= 8", modulus, FAR, 0.07),
-    ("phase", "x times the phase of J1(x), less x - pi/4, in t = 1/x^2, x >= 8", phase, FAR, 0.01),
+    ("modulus", "x^(3/2) times the envelope of 2 J1(x)/x in t = 1/x^2, x >= 8", modulus(1, 2), FAR, 0.07),
+    ("phase", "x times the phase of J1(x), less x - pi/4, in t = 1/x^2, x >= 8", phase(1), FAR, 0.01),
+    ("j0", "J0(x) in t = x^2/32 - 1, |x| <= 8", ring, (-1, 1), 1),
+    ("j0_modulus", "sqrt(x) times the envelope of J0(x) in t = 1/x^2, x >= 8", modulus(0, 1), FAR, 0.36),
+    ("j0_phase", "x times the phase of J0(x), less x + pi/4, in t = 1/x^2, x >= 8", phase(0), FAR, 0.036),
 ]
 
 
