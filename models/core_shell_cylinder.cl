@@ -23,5 +23,5 @@ void radial(realv qab, real radius, real thickness, realv sld_core, realv sld_sh
 
 void axial(realv qc, real length, real thickness, realv *term) {
     term[0] = line_amplitude(qc, length);
-    term[1] = line_amplitude(qc, length + 2 * thickness) - term[0];
+    term[1] = layers_amplitude(qc, length, thickness);
 }

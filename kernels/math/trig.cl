@@ -52,6 +52,12 @@ INLINE realv sine(realv x) {
     return sin_cos(x, &unused);
 }
 
+INLINE realv cosine(realv x) {
+    realv c;
+    sin_cos(x, &c);
+    return c;
+}
+
 /* sin(x)/x */
 INLINE realv sinc(realv x) {
 #if HALO_NATIVE /* the native sine has an absolute error, which dividing by a small x magnifies */

@@ -1,6 +1,7 @@
 /* The geometry of a right circular cylinder, for the models built on one. */
 #ifndef HALO_CYLINDER
 #define HALO_CYLINDER
+#include "halo/sas/line.cl"
 
 INLINE real cylinder_volume(real radius, real length) { return PI * square(radius) * length; }
 
@@ -8,12 +9,16 @@ INLINE real cylinder_diagonal(real radius, real length) {
     return sqrt(square(2 * radius) + square(length));
 }
 
-/* The transforms of its cross-section and of its axis. Their product is its own. */
+/* The transform of its cross-section. Its own is this times line_amplitude. */
 INLINE realv disc_amplitude(realv qab, real radius) {
     return PI * square(radius) * disc_form(qab * radius);
 }
 
-INLINE realv line_amplitude(realv qc, real length) { return length * sinc(qc * (length / 2)); }
+/* The same where the cross-section is an ellipse with half axes a and b. */
+INLINE realv ellipse_amplitude(realv qa, realv qb, real a, real b) {
+    realv x = qa * a, y = qb * b;
+    return PI * a * b * disc_form(sqrt(x * x + y * y));
+}
 
 INLINE real cylinder_effective_radius(int mode, real radius, real length) {
     switch (mode) {
