@@ -1,0 +1,11 @@
+#include "halo/math/exponentials.cl"
+
+realv intensity(realv q, real rg, real s, real porod_exp) {
+    real steepening = porod_exp - s;
+    if (rg <= 0 || steepening <= 0)
+        return raised(q, -s);
+    if (s >= 3)
+        return 0;
+    realv z = 2 * square(rg) / (steepening * (3 - s)) * q * q; /* 1 at the crossover */
+    return raised(q, -s) * exp(-steepening / 2 * (z < 1 ? z : 1 + log(z)));
+}

@@ -1,0 +1,1 @@
+realv intensity(realv q) { return 1 / (q * q * (q * q)); }
