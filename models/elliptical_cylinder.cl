@@ -37,7 +37,8 @@ real effective_radius(int mode, real radius_minor, real axis_ratio, real length)
 }
 
 realv section(realv qa, realv qb, real radius_minor, real axis_ratio) {
-    return ellipse_amplitude(qa, qb, radius_minor, radius_minor * axis_ratio);
+    real major = radius_minor * axis_ratio;
+    return PI * radius_minor * major * disc_form(ellipse_phase(qa, qb, radius_minor, major));
 }
 
 realv axial(realv qc, real length, realv sld, realv sld_solvent) {

@@ -14,10 +14,10 @@ INLINE realv disc_amplitude(realv qab, real radius) {
     return PI * square(radius) * disc_form(qab * radius);
 }
 
-/* The same where the cross-section is an ellipse with half axes a and b. */
-INLINE realv ellipse_amplitude(realv qa, realv qb, real a, real b) {
+/* What stands for qab radius where the cross-section is an ellipse with half axes a and b. */
+INLINE realv ellipse_phase(realv qa, realv qb, real a, real b) {
     realv x = qa * a, y = qb * b;
-    return PI * a * b * disc_form(sqrt(x * x + y * y));
+    return sqrt(x * x + y * y);
 }
 
 INLINE real cylinder_effective_radius(int mode, real radius, real length) {
