@@ -106,7 +106,7 @@ function TestBadInput.test_an_impossible_fluid_is_named()
     { { volfraction = -0.1 }, "volfraction = -0.1", "expected" },
     { { radius_effective = -5 }, "radius_effective is -5", "expected >= 0" },
     { { radius_effective_mode = 2 }, "radius_effective_mode is 2", "0 to 1" },
-    { { structure_factor_mode = 0.5 }, "structure_factor_mode is 0.5", "0 to 1" },
+    { { structure_factor_mode = 0.5 }, "structure_factor_mode is 0.5", "0 to 2" },
   })
   refuses_pars("sphere@hardsphere", { { { structure_factor_mode = 1 }, "structure_factor_mode", "2D" } },
     { qx = { 0.1 }, qy = { 0.1 } })

@@ -8,37 +8,49 @@
               end = min(point + launch.span, launch.end_point);                                    \
          point < end; point++)
 
-INLINE real sum_of_parts(global const real *curve, uint parts, uint points) {
-    real sum = curve[0];
-    for (uint part = 1; part < parts; part++)
-        sum += curve[(size_t)part * points];
+INLINE real member_at(global const real *curves, Place from, uint index, uint point, uint points) {
+    curves += from.start + (size_t)index * from.parts * points + point;
+    real sum = curves[0];
+    for (uint part = 1; part < from.parts; part++)
+        sum += curves[(size_t)part * points];
     return sum;
 }
 
-/* scale * P, or with a second member scale * volfraction * (P + beta P (S - 1)). The volume
- * fraction is already part of the value of scale. */
+/* What the member at from[0] gives to its term, without its scale. */
+INLINE real component_at(global const real *curves, uint gives, const Place *from, uint index,
+                         uint point, uint points) {
+    real form = member_at(curves, from[0], index, point, points);
+    if (gives == GIVES_OWN)
+        return form;
+    real mean = from[0].mean ? member_at(curves + from[0].mean, from[0], index, point, points) : 0;
+    if (gives == GIVES_MEAN)
+        return mean * mean;
+    real structure = member_at(curves, from[1], index, point, points);
+    if (gives == GIVES_BETA)
+        return form + mean * mean * (structure - 1);
+    return gives == GIVES_PRODUCT ? form * structure : structure;
+}
+
+/* The sum of products of components. A component's scale includes its volume fraction. */
 GROUP_KERNEL void compose(global const real *table, global real *summaries,
-                          global const real *curves, global real *out, Place form, Place structure,
-                          Launch launch) {
+                          global const real *curves, global real *out, Places from, Launch launch) {
     uint index = get_global_id(2), points = launch.points;
-    global const Set *set = set_at(table, launch, index);
-    global const real *p = curves + curve_start(form, set, index, 0, points);
-    global const real *s = curves + curve_start(structure, set, index, 0, points);
-    real scale = table[set->values + VALUE_SCALE];
-    real background = launch.to.result ? table[set->values + VALUE_BACKGROUND] : 0;
-    out += curve_start(launch.to, set, index, 0, points);
+    global const Set *sets = set_at(table, launch, index);
+    real background = launch.to.result ? table[sets->values + VALUE_BACKGROUND] : 0;
+    out += curve_start(launch.to, sets, index, 0, points);
     EACH_POINT(point, launch) {
-        real value = sum_of_parts(p + point, form.parts, points);
-        if (set->beta) {
-            real mean = sum_of_parts(p + form.mean + point, form.parts, points);
-            value += mean * mean * (s[point] - 1);
-        } else if (launch.members > 1) {
-            value *= s[point];
+        real sum = background, term = 0;
+        for (uint m = 0; m < launch.members; m++) {
+            if (sets[m].gives == GIVES_NOTHING)
+                continue;
+            real value = table[sets[m].values + VALUE_SCALE] *
+                         component_at(curves, sets[m].gives, from.of + m, index, point, points);
+            sum += sets[m].starts_term ? term : 0;
+            term = sets[m].starts_term ? value : term * value;
         }
-        value = scale * value + background;
-        if (!isfinite(value))
+        out[point] = sum += term;
+        if (!isfinite(sum))
             summaries[set_index(launch, index) * SUMMARY_SIZE + SUMMARY_FAULT] = FAULT_NOT_FINITE;
-        out[point] = value;
     }
 }
 

@@ -6,6 +6,7 @@
 #define HALO_SAS_LAYOUT_H
 
 #define MOST_FACTORS 3
+#define HALO_MOST_MEMBERS 16
 
 /* The lengths that decide how many nodes an integral takes, in Å. */
 enum {
@@ -40,17 +41,31 @@ enum { FAULT_NONE, FAULT_SOLVER, FAULT_NOT_FINITE };
 
 enum { TURN_SIZE = 7 }; /* a weight, then qa, qb and qc, each as multiples of qx and qy */
 
+/* What a member gives to its term. S is the curve of the next member. */
+enum {
+    GIVES_NOTHING, /* it is left out, or it is that S */
+    GIVES_OWN,
+    GIVES_PRODUCT,   /* P S */
+    GIVES_BETA,      /* P + <F>^2 (S - 1) */
+    GIVES_STRUCTURE, /* S */
+    GIVES_MEAN       /* <F>^2 */
+};
+
+/* What a structure factor takes from the member before it. */
+enum { FOLLOWS_RADIUS = 1, FOLLOWS_VOLUME = 2 };
+
 /* One member's mesh. It is the product of the outer rows, each factor's rows and the turns.
  * A row is a weight, then sizes: all of them in an outer row, a factor's own in its rows. */
 typedef struct {
     unsigned values;
-    unsigned outer, outer_count;
+    unsigned outer, outer_count; /* 0 rows: the member is left out */
     unsigned factor[MOST_FACTORS];
     unsigned factor_count[MOST_FACTORS]; /* 0: the factor takes the outer row's sizes */
     unsigned turns, turn_count;
     unsigned constants; /* where prepare stores them, for one outer row after another */
     unsigned out;       /* where the set's curve starts in the result */
-    unsigned radius_mode, beta;
+    unsigned radius_mode, follows, gives;
+    unsigned starts_term;
     unsigned slice; /* items that a work-item sums before it adds them to its total */
 } Set;
 
@@ -63,6 +78,10 @@ typedef struct {
     unsigned scaled; /* the values include scale */
     unsigned result;
 } Place;
+
+typedef struct {
+    Place of[HALO_MOST_MEMBERS];
+} Places;
 
 typedef struct {
     unsigned sets; /* where the Sets start */

@@ -4,10 +4,10 @@
 
 /* A structure factor under a form factor takes that one's mean radius, and the volume fraction of
  * whole particles. Its first two parameters are those. */
-INLINE void follow_form_factor(global real *parameters, global const real *form, uint radius_mode) {
-    if (radius_mode > 0)
+INLINE void follow_form_factor(global real *parameters, global const real *form, uint follows) {
+    if (follows & FOLLOWS_RADIUS)
         parameters[0] = form[SUM_RADIUS] / form[SUM_WEIGHT];
-    if (form[SUM_SHELL] > 0)
+    if (follows & FOLLOWS_VOLUME && form[SUM_SHELL] > 0)
         parameters[1] *= form[SUM_VOLUME] / form[SUM_SHELL];
 }
 
@@ -82,9 +82,9 @@ GROUP_KERNEL void prepare_sets(global real *table, global real *summaries, globa
         count *= max(set->factor_count[f], 1u);
 
     real found[SUMMARY_SIZE] = {0};
-    if (launch.member > 0 && id == 0) /* a structure factor's mesh is one point */
+    if (set->follows && id == 0) /* a structure factor's mesh is one point */
         follow_form_factor(table + set->values + VALUE_PARAMETERS, summary - SUMMARY_SIZE,
-                           set[-1].radius_mode);
+                           set->follows);
     uint first = launch.first_point + id, end = min(count, launch.end_point);
     if (first < end)
         walk_mesh(found, table, set, constants, first, end);

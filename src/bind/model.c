@@ -6,20 +6,41 @@
 
 static halo_model *self(lua_State *L) { return bind_check(L, 1, &bind_model_class); }
 
+/* The option members. Its strings last as long as the options do. */
+static size_t read_aliases(lua_State *L, int options, halo_alias aliases[HALO_MOST_MEMBERS]) {
+    size_t count = 0;
+    if (!bind_option(L, options, "members"))
+        return 0;
+    if (!lua_istable(L, -1))
+        bind_expected(L, -1, "members", "a table of models by name");
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        if (count == HALO_MOST_MEMBERS)
+            bind_raise(L, "members has too many names; expected at most %d", HALO_MOST_MEMBERS);
+        const char *name = bind_string(L, -2, "a member's name");
+        aliases[count++] = (halo_alias){name, bind_string(L, -1, name)};
+    }
+    return count;
+}
+
 /* core.model(expression, options, find). With no device named, none is opened until it is needed.
  */
 static int new_model(lua_State *L) {
     lua_settop(L, 3);
     const char *expression = bind_string(L, 1, "the model");
-    bind_options(L, 2, (const char *const[]){"device", "precision", "tolerance", "fast", NULL});
+    bind_options(
+        L, 2, (const char *const[]){"device", "precision", "tolerance", "fast", "members", NULL});
     halo_model_options options = {bind_precision(L, 2), 1e-6, bind_flag(L, 2, "fast")};
     if (bind_option(L, 2, "tolerance"))
         options.tolerance = bind_number(L, -1, "tolerance");
     halo_model **box = (halo_model **)bind_new(L, &bind_model_class);
     int model = lua_gettop(L);
     bind_finder finder = {L, 3, false};
+    halo_alias aliases[HALO_MOST_MEMBERS];
+    halo_model_recipe recipe = {expression, aliases, read_aliases(L, 2, aliases), bind_find_model,
+                                &finder};
+    luaL_checkstack(L, HALO_MOST_MEMBERS + LUA_MINSTACK, NULL);
     halo_error why;
-    if (halo_model_new(expression, bind_find_model, &finder, &options, box, &why) != HALO_OK) {
+    if (halo_model_new(&recipe, &options, box, &why) != HALO_OK) {
         if (finder.raised)
             return lua_error(L);
         bind_raise(L, "%s", why.message);

@@ -7,9 +7,12 @@
 #include "core/util.h"
 #include "sas/mesh.h"
 
+enum { UPLOAD_STRETCH = 1 << 22 }; /* reals between two looks at the cancel flag */
+
 /* Where each stage writes. A stage that is not needed has its work done by the one before. */
 typedef struct {
-    Place form, structure, joined, result;
+    Places members;
+    Place joined, result;
     halo_storage *result_storage;
     bool composed;
 } places;
@@ -20,15 +23,28 @@ static halo_status reserve(halo_workspace *work, halo_storage **storage, size_t 
                                 err);
 }
 
-static halo_status upload(halo_workspace *work, halo_error *err) {
-    size_t reals = work->table.count * halo_dtype_size(work->type);
+static halo_status upload(halo_workspace *work, const halo_progress *progress, halo_error *err) {
+    size_t size = halo_dtype_size(work->type), reals = work->table.count * size;
     size_t bytes = reals + work->set_count * sizeof(Set);
     TRY(halo_storage_reserve(&work->upload, work->dev, bytes, true, err));
     TRY(halo_storage_reserve(&work->on_device, work->dev, bytes, false, err));
     char *staging = halo_storage_host(work->upload);
-    halo_dtype_convert(work->type, staging, HALO_F64, work->table.values, work->table.count);
     memcpy(staging + reals, work->sets, bytes - reals);
-    return halo_storage_write(work->on_device, 0, staging, bytes, false, err);
+    for (size_t first = 0;; first += UPLOAD_STRETCH) {
+        size_t count = MIN(work->table.count - first, UPLOAD_STRETCH), at = first * size;
+        halo_dtype_convert(work->type, staging + at, HALO_F64, work->table.values + first, count);
+        if (first + count == work->table.count)
+            return halo_storage_write(work->on_device, at, staging + at, bytes - at, false, err);
+        TRY(halo_storage_write(work->on_device, at, staging + at, count * size, true, err));
+        TRY(halo_progress_step(progress, 0, err));
+    }
+}
+
+/* Waits for the device, and reports that this share of the batch is done. */
+static halo_status catch_up(const halo_batch *batch, double share, halo_error *err) {
+    TRY(halo_device_finish(batch->model->work->dev, err));
+    return halo_progress_step(&batch->progress, share * (double)(batch->count * batch->grid->count),
+                              err);
 }
 
 static Launch launch_for(const halo_batch *batch, size_t member, size_t points) {
@@ -50,14 +66,12 @@ static halo_status prepare(const halo_batch *batch, size_t member, halo_error *e
     const halo_arg args[] = {ARG_STORAGE(work->on_device), ARG_STORAGE(work->exchange),
                              ARG_STORAGE(work->constants), ARG_VALUE(launch)};
     halo_range range = {{1, 1, batch->count}, {work->group, 1, 1}};
-    size_t most = 0;
+    size_t most = 1; /* a member that is left out still gets a summary */
     for (size_t s = member; s < work->set_count; s += launch.members)
         most = MAX(most, halo_mesh_size(&work->sets[s]));
     for (; launch.first_point < most; launch.first_point = launch.end_point) {
-        if (launch.first_point > 0) {
-            TRY(halo_device_finish(work->dev, err));
-            TRY(halo_task_step(batch->task, batch->done, batch->total, err));
-        }
+        if (launch.first_point > 0)
+            TRY(catch_up(batch, 0, err));
         launch.end_point = launch.first_point + HALO_MESH_STRETCH;
         TRY(halo_kernel_launch(work->prepare[member][batch->grid->planar], &range, args,
                                COUNT_OF(args), err));
@@ -76,31 +90,34 @@ static halo_status run_fixed(const halo_workspace *work, halo_kernel *kernel, La
     return halo_kernel_launch(kernel, &range, args, count, err);
 }
 
+static bool needs_mean(const halo_batch *batch, size_t member) {
+    const halo_workspace *work = batch->model->work;
+    for (size_t s = member; s < work->set_count; s += batch->model->member_count)
+        if (work->sets[s].gives == GIVES_BETA || work->sets[s].gives == GIVES_MEAN)
+            return true;
+    return false;
+}
+
 static halo_status lay_out(const halo_batch *batch, places *at, halo_error *err) {
     halo_workspace *work = batch->model->work;
     size_t members = batch->model->member_count, curves = batch->count * batch->plan->nodes,
            used = 0;
-    bool beta = false;
-    for (size_t s = 0; s < batch->count; s++)
-        beta |= work->sets[s * members].beta;
-    *at = (places){.composed = members > 1 || batch->sharing.parts > 1};
+    *at = (places){.composed = members > 1 || batch->sharing[0].parts > 1};
     at->result_storage = batch->result ? batch->result : work->exchange;
     at->result =
         (Place){batch->result ? 0 : (unsigned)(work->set_count * SUMMARY_SIZE), 1, 0, true, true};
     at->joined = batch->grid->smeared ? (Place){0, 1, 0, true, false} : at->result;
     used += batch->grid->smeared ? curves : 0;
-    at->form = at->joined;
-    if (at->composed) {
-        size_t form = curves * batch->sharing.parts;
-        at->structure = (Place){(unsigned)used, 1, 0, false, false};
-        used += members > 1 ? curves : 0;
-        at->form =
-            (Place){(unsigned)used, batch->sharing.parts, beta ? (unsigned)form : 0, false, false};
-        used += beta ? 2 * form : form;
+    at->members.of[0] = at->joined;
+    for (size_t m = 0; m < members && at->composed; m++) {
+        size_t size = curves * batch->sharing[m].parts, mean = needs_mean(batch, m) ? size : 0;
+        at->members.of[m] =
+            (Place){(unsigned)used, batch->sharing[m].parts, (unsigned)mean, false, false};
+        used += size + mean;
     }
     if (used == 0)
         return HALO_OK;
-    TRY(halo_workspace_build_fixed(work, batch->task, err));
+    TRY(halo_workspace_build_fixed(work, batch->progress.task, err));
     return reserve(work, &work->curves, used, false, err);
 }
 
@@ -109,11 +126,19 @@ static halo_status compute_nodes(const halo_batch *batch, const places *at, halo
                                  halo_storage *qy, size_t nodes, const double progress[2],
                                  halo_error *err) {
     const halo_workspace *work = batch->model->work;
-    for (size_t m = 0; m < batch->model->member_count; m++) {
+    const halo_model *model = batch->model;
+    bool waits = model->component_count > 1 && !halo_batch_is_short(batch);
+    double span[2] = {progress[0], progress[0]};
+    for (size_t m = 0; m < model->member_count; m++) {
+        size_t c = model->members[m].component;
+        span[0] = span[1];
+        span[1] = progress[0] +
+                  (progress[1] - progress[0]) * (double)(c + 1) / (double)model->component_count;
+        if (waits && m > 0)
+            TRY(catch_up(batch, span[0], err));
         Launch launch = launch_for(batch, m, nodes);
-        launch.to = m == 0 ? at->form : at->structure;
-        launch.team = m == 0 ? batch->sharing.team : 1;
-        const double span[2] = {progress[m > 0], progress[1]};
+        launch.to = at->members.of[m];
+        launch.team = batch->sharing[m].team;
         TRY(halo_batch_average(batch, launch, qx, qy,
                                launch.to.result ? at->result_storage : work->curves, span, err));
     }
@@ -125,8 +150,7 @@ static halo_status compute_nodes(const halo_batch *batch, const places *at, halo
                              ARG_STORAGE(work->exchange),
                              ARG_STORAGE(work->curves),
                              ARG_STORAGE(launch.to.result ? at->result_storage : work->curves),
-                             ARG_VALUE(at->form),
-                             ARG_VALUE(at->structure),
+                             ARG_VALUE(at->members),
                              ARG_VALUE(launch)};
     return run_fixed(work, work->compose, &launch, nodes, batch->count, args, COUNT_OF(args), err);
 }
@@ -168,11 +192,7 @@ static halo_status compute_stretch(const halo_batch *batch, const places *at, ha
     const double progress[2] = {(double)rows.first / all, (double)(rows.first + rows.count) / all};
     TRY(compute_nodes(batch, at, work->qx, work->qy, rows.nodes, progress, err));
     TRY(apply_map(batch, at, rows, err));
-    if (plan->stretch_count == 1)
-        return HALO_OK;
-    TRY(halo_device_finish(work->dev, err));
-    return halo_task_step(batch->task, batch->done + progress[1] * all * (double)batch->count,
-                          batch->total, err);
+    return plan->stretch_count > 1 ? catch_up(batch, progress[1], err) : HALO_OK;
 }
 
 static halo_status compute(const halo_batch *batch, halo_error *err) {
@@ -192,11 +212,13 @@ static halo_status compute(const halo_batch *batch, halo_error *err) {
 static halo_status store_rules(const halo_batch *batch, halo_error *err) {
     for (size_t m = 0; m < batch->model->member_count; m++) {
         const float *reach = batch->bounds.reach[m];
-        bool averaged = batch->model->members[m].def.oriented && !batch->grid->planar;
+        bool averaged =
+            halo_definition_is_averaged(&batch->model->members[m].def, batch->grid->planar);
         double most = fmaxf(averaged ? fmaxf(reach[REACH_EXTENT], reach[REACH_WIDTH]) : 0,
                             reach[REACH_INNER]);
         if (averaged || batch->model->members[m].def.functions[FN_INNER_EXTENT].present)
-            TRY(halo_workspace_store_rules(batch->model->work, most * batch->plan->q_max, err));
+            TRY(halo_workspace_store_rules(batch->model->work, most * batch->plan->q_max,
+                                           &batch->progress, err));
     }
     return HALO_OK;
 }
@@ -205,13 +227,13 @@ halo_status halo_batch_run(const halo_batch *batch, halo_error *err) {
     halo_workspace *work = batch->model->work;
     size_t back = work->set_count * SUMMARY_SIZE;
     back += batch->plan && !batch->result ? batch->count * batch->grid->count : 0;
-    TRY(halo_workspace_build_members(batch->model, batch->grid->planar, batch->task, err));
+    TRY(halo_workspace_build_members(batch->model, batch->grid->planar, batch->progress.task, err));
     TRY(reserve(work, &work->exchange, back, false, err));
     TRY(reserve(work, &work->download, back, true, err));
     TRY(reserve(work, &work->constants, work->constant_count, false, err));
     if (batch->plan)
         TRY(store_rules(batch, err));
-    TRY(upload(work, err));
+    TRY(upload(work, &batch->progress, err));
     for (size_t m = 0; m < batch->model->member_count; m++)
         TRY(prepare(batch, m, err));
     if (batch->plan)

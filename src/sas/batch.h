@@ -16,17 +16,17 @@ typedef struct halo_batch {
     const halo_plan *plan; /* NULL for a survey, which only fills the summaries */
     size_t count;          /* of parameter sets */
     halo_bounds bounds;
-    halo_sharing sharing; /* the form factor's */
+    halo_sharing sharing[HALO_MOST_MEMBERS];
     halo_storage *result; /* NULL: the curves come back with the summaries */
-    const halo_task *task;
-    double done, total; /* the call's points, for progress */
+    halo_progress progress;
 } halo_batch;
 
-/* Sets the slice of a form factor's Set, and returns its sharing. Both decide the order of its
+/* Sets the slice of a member's Set, and returns its sharing. Both decide the order of its
  * sums, so they depend on nothing but the Set, the device and the number of nodes. */
-halo_sharing halo_batch_share(const halo_model *model, Set *set, size_t nodes, bool planar);
+halo_sharing halo_batch_share(const halo_model *model, size_t member, Set *set, size_t nodes,
+                              bool planar);
 
-/* True if the form factor needs no more than one launch. */
+/* True if all the members together need no more work than one launch may do. */
 bool halo_batch_is_short(const halo_batch *batch);
 
 /* Leaves the summaries in the workspace's download, followed by the curves if there is no result.

@@ -10,21 +10,30 @@
 #include <string.h>
 
 #include "core/util.h"
+#include "sas/local.h"
+#include "sas/pass.h"
 #include "sas/workspace.h"
 
 /* 24 << 12 points for a size, and 2^8 times the nodes for resolution. */
 enum { MOST_SIZE_TURNS = 12, MOST_RESOLUTION_TURNS = 8 };
 
 static size_t find_knobs(const halo_model *model, const halo_job *job, uint8_t knobs[KNOB_COUNT]) {
-    const halo_member *form = &model->members[0];
     size_t count = 0;
+    bool band_limited = !job->grid->open_ended;
     if (job->pinned)
         return 0;
-    for (size_t i = 0; i < form->def.parameter_count; i++)
-        if (halo_dispersion_is_auto(&job->pars->dispersion[form->first + i]) &&
-            (form->def.parameters[i].kind == KIND_VOLUME || job->grid->planar))
-            knobs[count++] = (uint8_t)i;
-    if (job->grid->smeared && (model->member_count > 1 || !form->def.band_limited))
+    for (size_t m = 0; m < model->member_count; m++) {
+        const halo_member *member = &model->members[m];
+        if (!halo_job_uses(model, job, m))
+            continue;
+        band_limited = band_limited && member->def.band_limited;
+        for (size_t i = 0; i < member->def.parameter_count; i++)
+            if (halo_dispersion_is_auto(&job->pars->dispersion[member->place[i]]) &&
+                (member->def.parameters[i].kind == KIND_VOLUME || job->grid->planar) &&
+                halo_job_knob(job, member->place[i]) < KNOB_RESOLUTION)
+                knobs[count++] = (uint8_t)halo_job_knob(job, member->place[i]);
+    }
+    if (job->grid->smeared && !band_limited)
         knobs[count++] = KNOB_RESOLUTION;
     return count;
 }
@@ -58,23 +67,45 @@ static bool agree(const refiner *r, const halo_job *job, const double *a, const 
     const halo_workspace *work = r->model->work;
     double noise = 8 * (work->type == HALO_F64 ? DBL_EPSILON : FLT_EPSILON);
     double allowed = work->tolerance / (double)(work->type == HALO_F64 ? 2 * knobs : 1);
-    double background = job->grid->no_background ? 0 : job->pars->value[PARAMETER_BACKGROUND];
+    double background = halo_job_background(job);
     for (size_t i = 0; i < job->grid->count; i++)
         if (!(fabs(a[i] - b[i]) <= allowed * fabs(b[i] - background) + noise * fabs(b[i])))
             return false;
     return true;
 }
 
-static halo_status give_up(refiner *r, uint8_t knob) {
+static halo_status give_up(refiner *r, const halo_job *job, uint8_t knob) {
     const halo_model *model = r->model;
+    if (knob == KNOB_RESOLUTION && job->grid->open_ended)
+        return halo_fail(&r->why, HALO_ENUMERIC,
+                         "the SESANS integral of %s does not converge to %g; expected a finite "
+                         "q_range, a larger tolerance, or a curve that falls faster than q^-2",
+                         model->expression, model->work->tolerance);
     if (knob == KNOB_RESOLUTION)
         return halo_fail(&r->why, HALO_ENUMERIC,
                          "the resolution integral of %s does not converge to %g", model->expression,
                          model->work->tolerance);
+    size_t place = 0;
+    while (halo_job_knob(job, place + 1) <= knob)
+        place++;
     return halo_fail(&r->why, HALO_ENUMERIC,
                      "%s_pd_n is \"auto\", but the integral does not converge to %g; expected a "
                      "number of points, or a larger tolerance",
-                     model->members[0].def.parameters[knob].name, model->work->tolerance);
+                     model->parameters[place].name, model->work->tolerance);
+}
+
+/* Computes the trials from first to last. r->why explains the first that fails. */
+static halo_status run_trials(refiner *r, size_t first, size_t last, halo_error *err) {
+    size_t points = r->trials[0].grid->count;
+    if (!halo_local_components(r->model, &r->trials[0]))
+        return halo_model_pass_values(r->model, r->trials + first, last + 1 - first, &r->options,
+                                      r->curves + first * points, &r->why, err);
+    for (halo_error *why = &r->why; first <= last; first++) {
+        TRY(halo_local_pass(r->model, &r->trials[first], &r->options, r->curves + first * points,
+                            why, err));
+        why = r->trials[first].status == HALO_OK ? why : NULL;
+    }
+    return HALO_OK;
 }
 
 /* Leaves the job's curve at the start of r->curves, or its status and r->why. */
@@ -90,13 +121,7 @@ static halo_status converge(refiner *r, halo_job *job, halo_error *err) {
             if (t > 0)
                 r->trials[t].nodes.refinement[knobs[t - 1]]++;
         }
-        halo_buffer *curves;
-        TRY(halo_model_pass(r->model, r->trials + known, count + 1 - known, &r->options, &curves,
-                            &r->why, err));
-        halo_status status =
-            halo_buffer_get(curves, 0, curves->count, r->curves + known * points, err);
-        halo_buffer_free(curves);
-        TRY(status);
+        TRY(run_trials(r, known, count, err));
         *job = r->trials[0];
         size_t last = 0;
         turned = 0;
@@ -108,7 +133,7 @@ static halo_status converge(refiner *r, halo_job *job, halo_error *err) {
             unsigned most = knob == KNOB_RESOLUTION ? MOST_RESOLUTION_TURNS : MOST_SIZE_TURNS;
             job->status = r->trials[t].status;
             if (job->status == HALO_ERANGE || ++job->nodes.refinement[knob] == most)
-                job->status = give_up(r, knob);
+                job->status = give_up(r, job, knob);
             turned++;
             last = t;
         }
@@ -143,14 +168,16 @@ halo_status halo_model_eval(halo_model *model, halo_job *jobs, size_t count,
         return halo_fail(err, HALO_EINVAL, "cutoff is %g; expected 0 <= cutoff < 1",
                          options->cutoff);
     uint8_t knobs[KNOB_COUNT];
-    size_t points = 0, any_knobs = 0;
+    size_t points = 0;
+    bool one_pass = true;
     for (size_t j = 0; j < count; j++) {
         if (!jobs[j].pinned)
             jobs[j].nodes = (halo_nodes){0};
-        any_knobs += find_knobs(model, &jobs[j], knobs);
+        one_pass = one_pass && find_knobs(model, &jobs[j], knobs) == 0 &&
+                   !halo_local_components(model, &jobs[j]);
         points += jobs[j].grid->count;
     }
-    if (!any_knobs)
+    if (one_pass)
         return halo_model_pass(model, jobs, count, options, out, refusal, err);
 
     halo_dtype type = model->options.precision;

@@ -54,7 +54,10 @@ static halo_status evaluate(driver *d, const double *points, size_t count, bool 
             continue;
         if (status != HALO_OK)
             return halo_fail(err, status, "%s", refusal->message);
-        d->jobs[jobs] = (halo_job){p->measurement->grid, &d->pars[jobs], d->nodes, nearby, HALO_OK};
+        d->jobs[jobs] = (halo_job){.grid = p->measurement->grid,
+                                   .pars = &d->pars[jobs],
+                                   .nodes = d->nodes,
+                                   .pinned = nearby};
         d->point_of[jobs++] = k;
     }
     halo_task quiet = p->task ? *p->task : (halo_task){0};

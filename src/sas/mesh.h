@@ -2,7 +2,8 @@
 #ifndef HALO_SAS_MESH_H
 #define HALO_SAS_MESH_H
 
-#include "sas/engine.h"
+#include "sas/job.h"
+#include "sas/workspace.h"
 
 enum {
     HALO_MOST_MESH = 1 << 24,
@@ -11,7 +12,8 @@ enum {
 };
 
 /* Adds a Set for each member, and its rows, to the model's workspace. */
-halo_status halo_mesh_add(halo_model *model, const halo_job *job, double cutoff, halo_error *err);
+halo_status halo_mesh_add(halo_model *model, const halo_job *job, double cutoff,
+                          const halo_progress *progress, halo_error *err);
 
 /* The points of a Set's mesh of sizes. */
 size_t halo_mesh_size(const Set *set);

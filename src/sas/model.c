@@ -1,4 +1,4 @@
-/* Composing a model from its members, and naming its settings. */
+/* A model's parameters and settings, and their names. */
 #include "sas/model.h"
 
 #include <math.h>
@@ -6,75 +6,97 @@
 
 #include "core/text.h"
 #include "core/util.h"
+#include "sas/expression.h"
 #include "sas/workspace.h"
 
-static halo_status add_member(halo_model *model, const char *name, halo_model_finder find,
-                              void *user, halo_error *err) {
-    halo_member *member = &model->members[model->member_count++];
-    const char *physics;
-    TRY(find(user, name, &member->def, &physics, err));
-    if (!(member->physics = strdup(physics)))
-        return halo_fail_memory(err);
-    return halo_definition_bind(&member->def, physics, err);
+unsigned halo_model_term(const halo_model *model, size_t term) {
+    unsigned components = 0;
+    for (size_t c = 0; c < model->component_count; c++)
+        components |= model->components[c].term == term ? 1U << c : 0;
+    return components;
 }
 
-static halo_status parse(halo_model *model, const char *expression, halo_model_finder find,
-                         void *user, halo_error *err) {
-    if (strpbrk(expression, "+*"))
+static halo_parameter plain(const char *name, double initial, double min, double max) {
+    halo_parameter p = {.initial = initial, .min = min, .max = max, .kind = KIND_PLAIN};
+    halo_format(p.name, sizeof p.name, "%s", name);
+    return p;
+}
+
+static halo_status add_parameter(halo_model *model, const char *prefix, halo_parameter p,
+                                 size_t *place, halo_error *err) {
+    halo_parameter *added = &model->parameters[ *place = model->parameter_count++];
+    if (strlen(prefix) + 1 + strlen(p.name) >= sizeof p.name && *prefix)
         return halo_fail(err, HALO_EINVAL,
-                         "the model is \"%.100s\"; expected NAME or FORM@STRUCTURE, as sums and "
-                         "products of models are not supported",
-                         expression);
-    for (const char *at = expression;; at++) {
-        char name[HALO_NAME_SIZE];
-        at += strspn(at, " ");
-        size_t length = strcspn(at, "@ ");
-        halo_format(name, sizeof name, "%.*s", (int)MIN(length, sizeof name), at);
-        at += length;
-        at += strspn(at, " ");
-        if (length == 0 || (*at && *at != '@') || model->member_count == HALO_MOST_MEMBERS)
-            return halo_fail(err, HALO_EINVAL,
-                             "the model is \"%.100s\"; expected NAME or FORM@STRUCTURE",
-                             expression);
-        TRY(add_member(model, name, find, user, err));
-        if (!*at)
-            break;
-    }
-    const halo_definition *p = &model->members[0].def, *s = &model->members[1].def;
-    bool product = model->member_count > 1;
-    halo_format(model->expression, sizeof model->expression, "%s%s%s", p->name, product ? "@" : "",
-                s->name);
-    if (product && (p->structure_factor || !s->structure_factor))
-        return halo_fail(err, HALO_EINVAL,
-                         "the model is \"%s\"; expected a form factor before @, and a structure "
-                         "factor after it",
-                         model->expression);
+                         "the name %s_%s is too long; expected at most %zu characters", prefix,
+                         p.name, sizeof p.name - 1);
+    *added = p;
+    halo_format(added->name, sizeof added->name, "%s%s%s", prefix, *prefix ? "_" : "", p.name);
     return HALO_OK;
 }
 
-static size_t add_parameter(halo_model *model, halo_parameter parameter) {
-    model->parameters[model->parameter_count] = parameter;
-    return model->parameter_count++;
+/* A term's scale is named by all its components: AB_scale, or rods_peak_scale. */
+static halo_status add_scale(halo_model *model, halo_component *first, halo_error *err) {
+    char prefix[2 * HALO_NAME_SIZE] = "";
+    const halo_component *end = model->components + model->component_count;
+    for (const halo_component *c = first; c < end && c->term == first->term; c++) {
+        size_t used = strlen(prefix);
+        bool parted = c > first && (c->name[1] || c[-1].name[1]);
+        halo_format(prefix + used, sizeof prefix - used, "%s%s", parted ? "_" : "", c->name);
+    }
+    return add_parameter(model, prefix, plain("scale", 1, -INFINITY, INFINITY), &first->scale, err);
 }
 
-static void list_parameters(halo_model *model) {
-    const halo_definition *form = &model->members[0].def;
-    add_parameter(model, (halo_parameter){"scale", "", 1, 0, INFINITY, KIND_PLAIN});
-    add_parameter(model, (halo_parameter){"background", "1/cm", form->structure_factor ? 0 : 0.001,
-                                          -INFINITY, INFINITY, KIND_PLAIN});
-    for (size_t m = 0; m < model->member_count; m++) {
-        halo_member *member = &model->members[m];
-        member->first = model->parameter_count;
-        for (size_t i = 0; i < member->def.parameter_count; i++)
-            add_parameter(model, member->def.parameters[i]);
+/* Leaves a place that is already given, as that of a volfraction which serves two members. */
+static halo_status add_table(halo_model *model, halo_member *member, halo_error *err) {
+    for (size_t i = 0; i < member->def.parameter_count; i++) {
+        size_t place = member->place[i];
+        if (place == 0)
+            TRY(add_parameter(model, model->components[member->component].name,
+                              member->def.parameters[i], &place, err));
+        member->place[i] = (uint16_t)place;
     }
-    if (model->member_count > 1 && form->has_amplitude)
-        model->beta_mode = add_parameter(
-            model, (halo_parameter){"structure_factor_mode", "", 0, 0, 1, KIND_PLAIN});
-    if (model->member_count > 1 && form->radius_modes > 0)
-        model->radius_mode =
-            add_parameter(model, (halo_parameter){"radius_effective_mode", "", 1, 0,
-                                                  form->radius_modes, KIND_PLAIN});
+    return HALO_OK;
+}
+
+static halo_status add_structure(halo_model *model, halo_component *c, halo_error *err) {
+    halo_member *form = &model->members[c->form], *structure = form + 1;
+    uint16_t *volfraction = &structure->place[STRUCTURE_VOLFRACTION];
+    for (size_t i = 0; i < form->def.parameter_count; i++)
+        if (strcmp(form->def.parameters[i].name, "volfraction") == 0)
+            *volfraction = form->place[i];
+    bool shared = *volfraction > 0;
+    TRY(add_table(model, structure, err));
+    c->volfraction = shared ? 0 : *volfraction;
+    if (form->def.has_amplitude)
+        TRY(add_parameter(model, c->name, plain("structure_factor_mode", 0, 0, MODE_LOCAL),
+                          &c->structure_mode, err));
+    if (form->def.radius_modes > 0)
+        TRY(add_parameter(model, c->name,
+                          plain("radius_effective_mode", 1, 0, form->def.radius_modes),
+                          &c->radius_mode, err));
+    return HALO_OK;
+}
+
+static halo_status list_parameters(halo_model *model, halo_error *err) {
+    size_t most = 2 + 3 * model->component_count;
+    for (size_t m = 0; m < model->member_count; m++)
+        most += model->members[m].def.parameter_count;
+    if (!(model->parameters = calloc(most, sizeof *model->parameters)))
+        return halo_fail_memory(err);
+    bool only_structure = model->member_count == 1 && model->members[0].def.structure_factor;
+    model->parameters[model->parameter_count++] = plain("scale", 1, 0, INFINITY);
+    halo_parameter *background = &model->parameters[model->parameter_count++];
+    *background = plain("background", only_structure ? 0 : 0.001, -INFINITY, INFINITY);
+    halo_format(background->units, sizeof background->units, "1/cm");
+    for (size_t k = 0; k < model->component_count; k++) {
+        halo_component *c = &model->components[k];
+        if (model->term_count > 1 && (k == 0 || c[-1].term != c->term))
+            TRY(add_scale(model, c, err));
+        TRY(add_table(model, &model->members[c->form], err));
+        if (c->has_structure)
+            TRY(add_structure(model, c, err));
+    }
+    return HALO_OK;
 }
 
 /* A setting starts with its name, so this also compares a name with a setting. */
@@ -104,8 +126,8 @@ static halo_status list_settings(halo_model *model, halo_error *err) {
     return HALO_OK;
 }
 
-halo_status halo_model_new(const char *expression, halo_model_finder find, void *user,
-                           const halo_model_options *options, halo_model **out, halo_error *err) {
+halo_status halo_model_new(const halo_model_recipe *recipe, const halo_model_options *options,
+                           halo_model **out, halo_error *err) {
     if (!(options->tolerance >= 1e-12 && options->tolerance <= 0.1))
         return halo_fail(err, HALO_EINVAL, "tolerance is %g; expected 1e-12 to 0.1",
                          options->tolerance);
@@ -113,11 +135,11 @@ halo_status halo_model_new(const char *expression, halo_model_finder find, void 
     if (!model)
         return halo_fail_memory(err);
     model->options = *options;
-    halo_status status = parse(model, expression, find, user, err);
-    if (status == HALO_OK) {
-        list_parameters(model);
+    halo_status status = halo_expression_read(model, recipe, err);
+    if (status == HALO_OK)
+        status = list_parameters(model, err);
+    if (status == HALO_OK)
         status = list_settings(model, err);
-    }
     if (status == HALO_OK)
         *out = model;
     else
@@ -139,6 +161,9 @@ void halo_model_free(halo_model *model) {
     halo_device_release(model->dev);
     for (size_t m = 0; m < model->member_count; m++)
         free(model->members[m].physics);
+    free(model->expression);
+    free(model->members);
+    free(model->parameters);
     free(model->settings);
     free(model);
 }
@@ -148,13 +173,16 @@ halo_status halo_model_setting(const halo_model *model, const char *name, const 
     *out = bsearch(name, model->settings, model->setting_count, sizeof **out, by_name);
     if (*out)
         return HALO_OK;
-    const char *names[COUNT_OF(model->parameters) * (SET_WEIGHTS + 1)];
+    const char **names = calloc(model->setting_count, sizeof *names);
+    if (!names)
+        return halo_fail_memory(err);
     size_t count = 0;
     for (size_t i = 0; i < model->setting_count; i++)
         if (model->settings[i].what == SET_VALUE || strcasestr(name, "_p"))
             names[count++] = model->settings[i].name;
-    char what[sizeof model->expression + 16];
-    halo_format(what, sizeof what, "%s parameter", model->expression);
+    char what[128];
+    halo_format(what, sizeof what, "%.100s parameter", model->expression);
     halo_fail_unknown(err, what, name, names, count);
+    free(names);
     return HALO_EINVAL;
 }

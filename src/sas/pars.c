@@ -22,6 +22,12 @@ void halo_pars_copy(const halo_model *model, halo_pars *to, const halo_pars *fro
     memcpy(to->value, from->value, halo_pars_bytes(model));
 }
 
+/* The count stays, since it decides which knob a later parameter has. */
+void halo_pars_fix(halo_pars *pars, size_t place, double value) {
+    pars->value[place] = value;
+    pars->dispersion[place] = (halo_dispersion){.count = pars->dispersion[place].count};
+}
+
 static const char *expected_of(const halo_setting *setting) {
     static const char *const expected[] = {
         [SET_VALUE] = "a finite number",
@@ -39,11 +45,18 @@ static bool is_whole(double value, double most) {
     return value >= 0 && value <= most && value == floor(value);
 }
 
+static bool is_mode(const halo_model *model, size_t place) {
+    bool found = false;
+    for (size_t c = 0; c < model->component_count; c++)
+        found |= place == model->components[c].structure_mode ||
+                 place == model->components[c].radius_mode;
+    return found && place > 0;
+}
+
 static halo_status check_value(const halo_model *model, size_t place, double value,
                                halo_error *err) {
     const halo_parameter *p = &model->parameters[place];
-    bool mode = place > 0 && (place == model->beta_mode || place == model->radius_mode);
-    if (mode && !is_whole(value, p->max))
+    if (is_mode(model, place) && !is_whole(value, p->max))
         return halo_fail(err, HALO_EINVAL, "%s is %.15g; expected a whole number from 0 to %g",
                          p->name, value, p->max);
     if (value < 0 && p->min >= 0 && (p->kind == KIND_VOLUME || strcmp(p->units, "Ang") == 0))

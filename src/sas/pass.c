@@ -4,6 +4,8 @@
  * device can work that out. So a batch is launched within the bounds of the last call, and a set
  * that turns out not to fit them is run again. With no such guess, or when a wrong one would be
  * costly, a survey comes first. Either way a curve depends only on its own job. */
+#include "sas/pass.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -30,10 +32,10 @@ typedef struct {
     progress *of;
     size_t count, *batched; /* the jobs in the batch in hand */
     const halo_eval_options *options;
-    halo_storage *result;
+    halo_storage *result; /* NULL if only a survey is wanted */
     size_t first_failure;
     halo_error *refusal;
-    double done, total;
+    halo_progress progress;
 } pass;
 
 static float power_of_two_above(double x) {
@@ -42,36 +44,54 @@ static float power_of_two_above(double x) {
     return x > 0 ? ldexpf(1, MAX(exponent - (fraction == 0.5), -60)) : 0;
 }
 
+/* The band limit of a product is the sum of its factors', and that of a sum is the largest. A
+ * structure factor has none: its extent only says where refinement starts. */
+static void find_bounds(const halo_model *model, const halo_job *job,
+                        const halo_summaries *summaries, halo_bounds *bounds) {
+    double terms[HALO_MOST_MEMBERS] = {0}, most = 0, least = INFINITY;
+    for (size_t m = 0; m < model->member_count; m++) {
+        const double *reach = summaries->of[m] + MAX_REACH;
+        const halo_component *c = &model->components[model->members[m].component];
+        for (size_t k = 0; k < REACH_COUNT; k++)
+            bounds->reach[m][k] = power_of_two_above(reach[k]);
+        if (m == c->form && halo_job_uses(model, job, m)) {
+            terms[c->term] += reach[REACH_EXTENT];
+            least =
+                fmin(least, reach[REACH_EXTENT] > 0 ? reach[REACH_EXTENT] : HALO_UNKNOWN_EXTENT);
+        }
+        most = fmax(most, fmax(terms[c->term], reach[REACH_EXTENT]));
+    }
+    bounds->extent = power_of_two_above(most);
+    bounds->least_extent = model->term_count > 1 ? power_of_two_above(least) : 0;
+}
+
 static halo_fineness fineness_of(const pass *p, const halo_job *job, const halo_bounds *bounds) {
-    double extent = 0;
-    for (size_t m = 0; m < p->model->member_count; m++)
-        extent = fmax(extent, bounds->reach[m][REACH_EXTENT]);
     if (!job->grid->smeared)
         return (halo_fineness){0};
-    return (halo_fineness){extent, p->model->work->tolerance,
-                           job->nodes.refinement[KNOB_RESOLUTION]};
+    return (halo_fineness){.extent = bounds->extent,
+                           .tolerance = p->model->work->tolerance,
+                           .refinement = job->nodes.refinement[KNOB_RESOLUTION],
+                           .least_extent = job->grid->open_ended ? bounds->least_extent : 0};
 }
 
-static bool same_plan(halo_fineness a, halo_fineness b) {
-    return a.extent == b.extent && a.refinement == b.refinement;
-}
-
-/* Raises bounds to hold other, and says if they did so already. */
-static bool widen(halo_bounds *bounds, const halo_bounds *other) {
+/* Raises bounds to hold other, and says if each member's did so already. */
+static bool widen(const pass *p, halo_bounds *bounds, const halo_bounds *other) {
     bool held = true;
-    for (size_t m = 0; m < HALO_MOST_MEMBERS; m++) {
+    for (size_t m = 0; m < p->model->member_count; m++) {
         for (size_t k = 0; k < REACH_COUNT; k++) {
             held = held && other->reach[m][k] <= bounds->reach[m][k];
             bounds->reach[m][k] = MAX(bounds->reach[m][k], other->reach[m][k]);
         }
     }
+    bounds->extent = MAX(bounds->extent, other->extent);
+    bounds->least_extent = MAX(bounds->least_extent, other->least_extent);
     return held;
 }
 
 static void finish(pass *p, size_t j, halo_status status, const halo_error *why) {
     p->jobs[j].status = status;
     p->of[j].state = DONE;
-    p->done += (double)p->jobs[j].grid->count;
+    p->progress.done += (double)p->jobs[j].grid->count;
     if (status != HALO_OK && j < p->first_failure) {
         p->first_failure = j;
         halo_error_set(p->refusal, status, "%s", why->message);
@@ -93,7 +113,7 @@ static halo_status choose_plan(pass *p, size_t first, halo_batch *batch, halo_er
     const halo_workspace *work = p->model->work;
     const halo_job *job = &p->jobs[first];
     bool known = p->of[first].state == SURVEYED;
-    if (!known && !work->has_guess)
+    if (!p->result || (!known && !work->has_guess))
         return HALO_OK;
     batch->bounds = known ? p->of[first].bounds : work->guess;
     halo_plan *plan;
@@ -117,55 +137,66 @@ static bool may_join(const pass *p, const halo_batch *batch, size_t first, size_
     if (p->of[j].state != p->of[first].state || job->grid != batch->grid)
         return false;
     const halo_bounds *bounds = p->of[j].state == FRESH ? &batch->bounds : &p->of[j].bounds;
-    return !batch->plan || same_plan(fineness_of(p, job, bounds), batch->plan->fineness);
+    return !batch->plan || halo_fineness_equal(fineness_of(p, job, bounds), batch->plan->fineness);
 }
 
-/* Adds a job's Sets to the workspace, unless it fails or needs another sharing. */
-static bool join(pass *p, halo_batch *batch, size_t j) {
+/* Whether the Sets of a job are shared out as the batch's are. The first job decides how. */
+static bool shares_alike(halo_batch *batch, Set *sets) {
+    bool alike = true;
+    for (size_t m = 0; m < batch->model->member_count && batch->plan; m++) {
+        halo_sharing *kept = &batch->sharing[m];
+        halo_sharing own =
+            halo_batch_share(batch->model, m, &sets[m], batch->plan->nodes, batch->grid->planar);
+        if (batch->count == 0)
+            *kept = own;
+        alike = alike && own.team == kept->team && own.parts == kept->parts;
+    }
+    return alike;
+}
+
+/* Adds a job to the batch, and its Sets to the workspace, unless it fails or needs another sharing.
+ */
+static halo_status join(pass *p, halo_batch *batch, size_t j, halo_error *err) {
     halo_workspace *work = p->model->work;
     size_t reals = work->table.count, sets = work->set_count, constants = work->constant_count;
     halo_error why;
-    halo_status status = halo_mesh_add(p->model, &p->jobs[j], p->options->cutoff, &why);
-    if (status == HALO_OK) {
-        Set *set = &work->sets[sets];
-        halo_sharing sharing = halo_batch_share(p->model, set, batch->plan ? batch->plan->nodes : 1,
-                                                batch->grid->planar);
-        for (size_t m = 1; m < p->model->member_count; m++)
-            set[m].slice = 1;
-        set->out = (unsigned)(batch->result ? p->of[j].start : batch->count * batch->grid->count);
-        if (batch->count == 0 || !batch->plan ||
-            (sharing.team == batch->sharing.team && sharing.parts == batch->sharing.parts)) {
-            batch->sharing = sharing;
-            return true;
-        }
-    } else {
-        finish(p, j, status, &why);
+    halo_status status =
+        halo_mesh_add(p->model, &p->jobs[j], p->options->cutoff, &p->progress, &why);
+    if (status == HALO_ECANCELLED)
+        return halo_fail(err, status, "%s", why.message);
+    if (status == HALO_OK && shares_alike(batch, &work->sets[sets])) {
+        work->sets[sets].out =
+            (unsigned)(batch->result ? p->of[j].start : batch->count * batch->grid->count);
+        p->batched[batch->count++] = j;
+        if (p->of[j].state == SURVEYED)
+            widen(p, &batch->bounds, &p->of[j].bounds);
+        return HALO_OK;
     }
+    if (status != HALO_OK)
+        finish(p, j, status, &why);
     work->table.count = reals;
     work->set_count = sets;
     work->constant_count = constants;
-    return false;
+    return HALO_OK;
 }
 
-static void gather(pass *p, size_t first, halo_batch *batch) {
+static halo_status gather(pass *p, size_t first, halo_batch *batch, halo_error *err) {
     halo_workspace *work = p->model->work;
     work->table.count = work->set_count = work->constant_count = 0;
-    size_t mesh = 0;
+    size_t mesh = 0, curves = 0, nodes = batch->plan ? batch->plan->nodes : 0;
     for (size_t j = first; j < p->count && batch->count < MOST_SETS; j++) {
-        if (!may_join(p, batch, first, j) || !join(p, batch, j)) {
-            if (j == first)
-                return;
-            continue;
+        size_t sets = work->set_count;
+        if (may_join(p, batch, first, j))
+            TRY(join(p, batch, j, err));
+        for (size_t s = sets; s < work->set_count; s++) {
+            mesh += halo_mesh_size(&work->sets[s]);
+            curves += nodes * batch->sharing[s - sets].parts;
         }
-        p->batched[batch->count++] = j;
-        if (p->of[j].state == SURVEYED)
-            widen(&batch->bounds, &p->of[j].bounds);
-        mesh += halo_mesh_size(&work->sets[work->set_count - p->model->member_count]);
-        size_t curves =
-            batch->plan ? (batch->count + 1) * batch->plan->nodes * batch->sharing.parts : 0;
-        if (MAX(work->table.count, curves) > MOST_REALS || mesh > HALO_MESH_STRETCH)
-            return;
+        if (batch->count == 0 || mesh > HALO_MESH_STRETCH ||
+            MAX(work->table.count, curves + curves / batch->count) > MOST_REALS)
+            break;
     }
+    return HALO_OK;
 }
 
 /* Reads the summaries of the batch's set s. Its job is then done, or at least surveyed. */
@@ -178,20 +209,20 @@ static void settle(pass *p, const halo_batch *batch, size_t s) {
     halo_dtype_convert(HALO_F64, summaries.of, work->type, back + s * members * SUMMARY_SIZE * size,
                        members * SUMMARY_SIZE);
     halo_bounds *own = &p->of[j].bounds, launched = batch->bounds;
+    find_bounds(p->model, job, &summaries, own);
     for (size_t m = 0; m < members; m++) {
-        const double *reach = summaries.of[m] + MAX_REACH;
-        job->nodes.extent[m] = reach[REACH_EXTENT];
-        job->nodes.width[m] = reach[REACH_WIDTH];
-        for (size_t k = 0; k < REACH_COUNT; k++)
-            own->reach[m][k] = power_of_two_above(reach[k]);
+        job->nodes.extent[m] = summaries.of[m][MAX_REACH + REACH_EXTENT];
+        job->nodes.width[m] = summaries.of[m][MAX_REACH + REACH_WIDTH];
     }
-    bool computed = batch->plan && widen(&launched, own) &&
-                    same_plan(fineness_of(p, job, own), batch->plan->fineness);
+    if (job->summaries)
+        memcpy(job->summaries->of, summaries.of, members * sizeof *summaries.of);
+    bool computed = batch->plan && widen(p, &launched, own) &&
+                    halo_fineness_equal(fineness_of(p, job, own), batch->plan->fineness);
     halo_error why;
     halo_status status =
         halo_verdict(p->model, job, p->options->cutoff, &summaries, computed, &why);
     p->of[j].state = SURVEYED;
-    if (status != HALO_OK)
+    if (status != HALO_OK || !p->result)
         finish(p, j, status, &why);
     if (status != HALO_OK || !computed)
         return;
@@ -205,10 +236,7 @@ static void settle(pass *p, const halo_batch *batch, size_t s) {
 static halo_status run_batch(pass *p, size_t first, halo_error *err) {
     halo_batch batch = {.model = p->model,
                         .grid = p->jobs[first].grid,
-                        .result = halo_storage_host(p->result) ? NULL : p->result,
-                        .task = p->options->task,
-                        .done = p->done,
-                        .total = p->total};
+                        .result = !p->result || halo_storage_host(p->result) ? NULL : p->result};
     halo_error why;
     halo_status status = choose_plan(p, first, &batch, &why);
     if (status == HALO_ERANGE) {
@@ -217,7 +245,8 @@ static halo_status run_batch(pass *p, size_t first, halo_error *err) {
     }
     if (status != HALO_OK)
         return halo_fail(err, status, "%s", why.message);
-    gather(p, first, &batch);
+    TRY(gather(p, first, &batch, err));
+    batch.progress = p->progress;
     if (batch.count == 0)
         return HALO_OK;
     if (batch.plan && p->of[first].state == FRESH && !halo_batch_is_short(&batch))
@@ -228,7 +257,7 @@ static halo_status run_batch(pass *p, size_t first, halo_error *err) {
     return HALO_OK;
 }
 
-static halo_status run(pass *p, halo_error *err) {
+static halo_status run(pass *p, bool curves, halo_error *err) {
     halo_workspace *work = p->model->work;
     size_t points = 0;
     for (size_t j = 0; j < p->count; j++) {
@@ -239,17 +268,18 @@ static halo_status run(pass *p, halo_error *err) {
         return halo_fail(err, HALO_ERANGE, "the curves have %zu values; the limit is %d", points,
                          INT32_MAX);
     size_t bytes = points * halo_dtype_size(work->type);
-    TRY((bytes <= SMALL_RESULT ? halo_storage_new_staged : halo_storage_new)(work->dev, bytes,
-                                                                             &p->result, err));
-    p->total = (double)points;
+    if (curves)
+        TRY((bytes <= SMALL_RESULT ? halo_storage_new_staged : halo_storage_new)(work->dev, bytes,
+                                                                                 &p->result, err));
+    p->progress = (halo_progress){p->options->task, 0, (double)points};
     halo_bounds all = {0};
     for (size_t j = 0; j < p->count; j++) {
         while (p->of[j].state != DONE) {
             TRY(run_batch(p, j, err));
-            TRY(halo_task_step(p->options->task, p->done, p->total, err));
+            TRY(halo_progress_step(&p->progress, 0, err));
         }
         if (p->jobs[j].status == HALO_OK) {
-            widen(&all, &p->of[j].bounds);
+            widen(p, &all, &p->of[j].bounds);
             work->guess = all;
             work->has_guess = true;
         }
@@ -268,15 +298,24 @@ halo_status halo_model_pass(halo_model *model, halo_job *jobs, size_t count,
               .refusal = refusal};
     p.of = calloc(count + 1, sizeof *p.of);
     p.batched = calloc(count + 1, sizeof *p.batched);
-    halo_status status = p.of && p.batched ? run(&p, err) : halo_fail_memory(err);
-    if (status == HALO_OK)
-        status =
-            halo_buffer_view(p.result, 0, model->work->type, HALO_LIST((size_t)p.total), out, err);
-    else
-        halo_device_finish(model->dev,
-                           NULL); /* the next call writes where an upload may still read */
+    halo_status status = p.of && p.batched ? run(&p, out, err) : halo_fail_memory(err);
+    if (status != HALO_OK) /* the next call writes where an upload may still read */
+        halo_device_finish(model->dev, NULL);
+    else if (out)
+        status = halo_buffer_view(p.result, 0, model->work->type,
+                                  HALO_LIST((size_t)p.progress.total), out, err);
     halo_storage_release(p.result);
     free(p.of);
     free(p.batched);
+    return status;
+}
+
+halo_status halo_model_pass_values(halo_model *model, halo_job *jobs, size_t count,
+                                   const halo_eval_options *options, double *curves,
+                                   halo_error *refusal, halo_error *err) {
+    halo_buffer *buffer;
+    TRY(halo_model_pass(model, jobs, count, options, &buffer, refusal, err));
+    halo_status status = halo_buffer_get(buffer, 0, buffer->count, curves, err);
+    halo_buffer_free(buffer);
     return status;
 }

@@ -13,10 +13,11 @@ static double factor_points(const halo_definition *def, const Set *set, bool in_
     return points;
 }
 
-halo_sharing halo_batch_share(const halo_model *model, Set *set, size_t nodes, bool planar) {
+halo_sharing halo_batch_share(const halo_model *model, size_t member, Set *set, size_t nodes,
+                              bool planar) {
     const halo_workspace *work = model->work;
-    const halo_definition *def = &model->members[0].def;
-    bool averaged = def->oriented && !planar;
+    const halo_definition *def = &model->members[member].def;
+    bool averaged = halo_definition_is_averaged(def, planar);
     double cost = factor_points(def, set, false) + factor_points(def, set, true);
     cost *= averaged && def->triaxial ? 16 : 1;
     cost *= def->functions[FN_INNER_EXTENT].present ? 16 : 1;
@@ -40,6 +41,10 @@ halo_sharing halo_batch_share(const halo_model *model, Set *set, size_t nodes, b
     return s;
 }
 
+static double sharers(const halo_batch *batch, size_t member) {
+    return batch->sharing[member].team * batch->sharing[member].parts;
+}
+
 /* Upper bounds over the batch's sets, for one work-item. */
 typedef struct {
     size_t slices;
@@ -50,8 +55,8 @@ static load load_of(const halo_batch *batch, size_t member) {
     const halo_workspace *work = batch->model->work;
     const halo_definition *def = &batch->model->members[member].def;
     const float *reach = batch->bounds.reach[member];
-    bool averaged = def->oriented && !batch->grid->planar;
-    double q = batch->plan->q_max, stride = member ? 1 : batch->sharing.team * batch->sharing.parts;
+    bool averaged = halo_definition_is_averaged(def, batch->grid->planar);
+    double q = batch->plan->q_max, stride = sharers(batch, member);
     double directions = averaged ? halo_workspace_rule_size(work, q * reach[REACH_EXTENT]) : 1;
     double ring =
         averaged && def->triaxial ? halo_workspace_rule_size(work, q * reach[REACH_WIDTH]) : 1;
@@ -74,14 +79,15 @@ static load load_of(const halo_batch *batch, size_t member) {
  * leaves most of a GPU idle is no quicker for it. */
 static double breadth(const halo_batch *batch, size_t member, double points) {
     const halo_workspace *work = batch->model->work;
-    double busy = points * (member ? 1 : batch->sharing.team * batch->sharing.parts);
+    double busy = points * sharers(batch, member);
     return fmax(busy, (double)(work->fill * work->lanes[0]) / 8);
 }
 
 bool halo_batch_is_short(const halo_batch *batch) {
-    double points = (double)(batch->plan->nodes * batch->count);
-    return batch->plan->stretch_count <= 1 &&
-           load_of(batch, 0).work * breadth(batch, 0, points) <= batch->model->work->launch_work;
+    double points = (double)(batch->plan->nodes * batch->count), work = 0;
+    for (size_t m = 0; m < batch->model->member_count; m++)
+        work += load_of(batch, m).work * breadth(batch, m, points);
+    return batch->plan->stretch_count <= 1 && work <= batch->model->work->launch_work;
 }
 
 typedef struct {
@@ -122,22 +128,22 @@ static halo_status launch_and_wait(const job_of_launches *job, Launch launch, si
         work->launch_work = fmax(work->launch_work * fmax(0.1 / took, 0.25), 1e5);
     double share =
         job->progress[0] + (job->progress[1] - job->progress[0]) * sets_done / (double)batch->count;
-    return halo_task_step(batch->task,
-                          batch->done + share * (double)(batch->count * batch->grid->count),
-                          batch->total, err);
+    return halo_progress_step(&batch->progress, share * (double)(batch->count * batch->grid->count),
+                              err);
 }
 
 /* Keeps as many points together as one slice allows, since they are what fills the device. */
 static halo_status split_set(const job_of_launches *job, Launch launch, halo_error *err) {
     const halo_batch *batch = job->batch;
     const halo_workspace *work = batch->model->work;
-    double sharers = launch.team * launch.to.parts, slices = (double)job->load.slices;
+    double slices = (double)job->load.slices;
     for (launch.first_point = 0; launch.first_point < launch.points;
          launch.first_point = launch.end_point) {
         double room =
             fmax(work->launch_work / job->load.slice_work, breadth(batch, launch.member, 0));
-        size_t points = round_up((size_t)fmin(room / sharers + 1, launch.points),
-                                 work->lanes[batch->grid->planar]);
+        size_t points =
+            round_up((size_t)fmin(room / sharers(batch, launch.member) + 1, launch.points),
+                     work->lanes[batch->grid->planar]);
         launch.end_point = (unsigned)MIN(launch.first_point + points, launch.points);
         points = launch.end_point - launch.first_point;
         double slice_cost = job->load.slice_work * breadth(batch, launch.member, (double)points);

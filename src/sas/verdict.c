@@ -14,12 +14,12 @@ static const char *list_values(const halo_model *model, size_t m, const halo_job
     const halo_member *member = &model->members[m];
     list[0] = '\0';
     for (size_t i = 0, used = 0; i < member->def.parameter_count; i++, used = strlen(list)) {
-        double value = job->pars->value[member->first + i];
-        if (m > 0 && i == 0 && model->radius_mode && job->pars->value[model->radius_mode] > 0)
-            value = summaries->of[0][SUM_RADIUS] / summaries->of[0][SUM_WEIGHT];
+        double value = job->pars->value[member->place[i]];
+        if (i == STRUCTURE_RADIUS && m > model->components[member->component].form)
+            value = halo_job_effective(model, job, summaries, member->component, i);
         if (which & BIT(i))
             halo_format(list + used, LIST_SIZE - used, "%s%s = %.10g", used ? ", " : "",
-                        member->def.parameters[i].name, value);
+                        model->parameters[member->place[i]].name, value);
     }
     return list;
 }
@@ -27,7 +27,7 @@ static const char *list_values(const halo_model *model, size_t m, const halo_job
 static bool is_dispersed(const halo_model *model, size_t m, const halo_job *job) {
     const halo_member *member = &model->members[m];
     for (size_t i = 0; i < member->def.parameter_count; i++) {
-        const halo_dispersion *d = &job->pars->dispersion[member->first + i];
+        const halo_dispersion *d = &job->pars->dispersion[member->place[i]];
         if (member->def.functions[FN_VALID].parameters & BIT(i) &&
             (d->width > 0 || d->type == PD_ARRAY))
             return true;
@@ -43,7 +43,7 @@ static double phase_limit(const halo_model *model, bool integrated) {
 
 bool halo_within_limit(const halo_model *model, size_t member, bool planar, double q_max,
                        double extent, double inner_extent) {
-    bool averaged = model->members[member].def.oriented && !planar;
+    bool averaged = halo_definition_is_averaged(&model->members[member].def, planar);
     return q_max * extent <= phase_limit(model, averaged) && extent < 1e30 &&
            q_max * inner_extent <= phase_limit(model, true);
 }
@@ -58,7 +58,7 @@ static halo_status judge_member(const halo_model *model, size_t m, const halo_jo
         return halo_fail(
             err, HALO_ENUMERIC, "%s finds no solution with %s", def->name,
             list_values(model, m, job, summaries, def->functions[FN_PREPARE].parameters, list));
-    if (!(summary[SUM_WEIGHT] > 0) && cutoff > 0 && m == 0)
+    if (!(summary[SUM_WEIGHT] > 0) && cutoff > 0 && !def->structure_factor)
         return halo_fail(
             err, HALO_EINVAL,
             "cutoff is %g, which leaves %s no valid mesh point; expected a smaller one%s%s", cutoff,
@@ -75,7 +75,8 @@ static halo_status judge_member(const halo_model *model, size_t m, const halo_jo
             err, HALO_ERANGE,
             "%s is %.3g Ang across and q reaches %.3g; expected a product of at most %g", def->name,
             reach[REACH_EXTENT], grid->q_max,
-            phase_limit(model, (def->oriented && !grid->planar) || reach[REACH_INNER] > 0));
+            phase_limit(model,
+                        halo_definition_is_averaged(def, grid->planar) || reach[REACH_INNER] > 0));
     return HALO_OK;
 }
 
@@ -92,12 +93,18 @@ static halo_status judge_values(const halo_model *model, size_t m, const halo_jo
     return HALO_OK;
 }
 
-/* A member with no curve, or one that is not finite, spoils the product, whose fault is recorded
+/* A member with no curve, or one that is not finite, spoils the model's, whose fault is recorded
  * with the first. */
 halo_status halo_verdict(const halo_model *model, const halo_job *job, double cutoff,
                          const halo_summaries *summaries, bool computed, halo_error *err) {
+    for (size_t c = 0; c < model->component_count && job->whole; c++) {
+        const double *form = summaries->of[model->components[c].form];
+        if (halo_job_is_local(model, job, c) && form[SUM_WEIGHT] == 0)
+            return HALO_OK; /* a point that its mesh drops */
+    }
     for (size_t m = 0; m < model->member_count; m++)
-        TRY(judge_member(model, m, job, cutoff, summaries, err));
+        if (halo_job_uses(model, job, m))
+            TRY(judge_member(model, m, job, cutoff, summaries, err));
     for (size_t m = model->member_count; m-- > 0;)
         TRY(judge_values(model, m, job, summaries, computed, err));
     return HALO_OK;

@@ -2,11 +2,7 @@
 #ifndef HALO_SAS_VERDICT_H
 #define HALO_SAS_VERDICT_H
 
-#include "sas/engine.h"
-
-typedef struct halo_summaries {
-    double of[HALO_MOST_MEMBERS][SUMMARY_SIZE];
-} halo_summaries;
+#include "sas/job.h"
 
 /* Fails, naming the values at fault, unless the job has a curve or can have one. Unless the curve
  * was computed, what the kernels made of stale memory in its place is ignored. */

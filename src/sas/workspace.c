@@ -104,8 +104,11 @@ unsigned halo_workspace_rule_size(const halo_workspace *work, double degree) {
     return count;
 }
 
-static void write_rule(unsigned count, double *node) {
+static halo_status write_rule(unsigned count, double *node, const halo_progress *progress,
+                              halo_error *err) {
     for (unsigned k = 0; k < count; k++, node += NODE_SIZE) {
+        if (k % 8192 == 8191)
+            TRY(halo_progress_step(progress, 0, err));
         double theta = halo_legendre_node(2 * (size_t)count, k, &node[2]);
         double phi = (k + 0.5) * M_PI_2 / count;
         node[0] = cos(theta);
@@ -113,9 +116,11 @@ static void write_rule(unsigned count, double *node) {
         node[3] = cos(phi);
         node[4] = sin(phi);
     }
+    return HALO_OK;
 }
 
-halo_status halo_workspace_store_rules(halo_workspace *work, double degree, halo_error *err) {
+halo_status halo_workspace_store_rules(halo_workspace *work, double degree,
+                                       const halo_progress *progress, halo_error *err) {
     unsigned limit = halo_workspace_rule_size(work, degree);
     if (limit <= work->rule_limit)
         return HALO_OK;
@@ -128,12 +133,14 @@ halo_status halo_workspace_store_rules(halo_workspace *work, double degree, halo
         return halo_fail_memory(err);
     for (size_t k = 0; k < NODE_SIZE; k++)
         nodes[k] = NAN;
-    for (unsigned size = 1; size <= limit; size++) {
+    halo_status status = HALO_OK;
+    for (unsigned size = 1; size <= limit && status == HALO_OK; size++) {
         size_t place = rule_place(&size);
-        write_rule(size, nodes + place * NODE_SIZE);
+        status = write_rule(size, nodes + place * NODE_SIZE, progress, err);
     }
     halo_buffer view = {work->rules, 0, count, work->type, {1, {count}}};
-    halo_status status = halo_buffer_set(&view, 0, count, nodes, err);
+    if (status == HALO_OK)
+        status = halo_buffer_set(&view, 0, count, nodes, err);
     free(nodes);
     work->rule_limit = status == HALO_OK ? limit : 0;
     return status;

@@ -6,10 +6,25 @@
 #include "sas/model.h"
 #include "sas/resolution.h"
 
-/* Powers of two that are no less than each member's reach. */
+/* Powers of two that are no less than each member's reach, and than the extents of halo_fineness.
+ */
 typedef struct halo_bounds {
     float reach[HALO_MOST_MEMBERS][REACH_COUNT];
+    float extent, least_extent;
 } halo_bounds;
+
+/* How far a call has come, in points of its grids. */
+typedef struct halo_progress {
+    const halo_task *task;
+    double done, total;
+} halo_progress;
+
+/* Reports that many points more than are done, and fails if the call is to stop. Whatever may take
+ * longer than a tenth of a second calls this on its way. */
+static inline halo_status halo_progress_step(const halo_progress *progress, double more,
+                                             halo_error *err) {
+    return halo_task_step(progress->task, progress->done + more, progress->total, err);
+}
 
 typedef struct halo_workspace {
     halo_device *dev;
@@ -50,7 +65,8 @@ halo_status halo_workspace_build_members(halo_model *model, bool planar, const h
                                          halo_error *err);
 halo_status halo_workspace_build_fixed(halo_workspace *work, const halo_task *task,
                                        halo_error *err);
-halo_status halo_workspace_store_rules(halo_workspace *work, double degree, halo_error *err);
+halo_status halo_workspace_store_rules(halo_workspace *work, double degree,
+                                       const halo_progress *progress, halo_error *err);
 
 /* No fewer than the nodes that a kernel takes for that degree. */
 unsigned halo_workspace_rule_size(const halo_workspace *work, double degree);

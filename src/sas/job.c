@@ -1,0 +1,51 @@
+#include "sas/job.h"
+
+#include "sas/workspace.h"
+
+bool halo_job_uses(const halo_model *model, const halo_job *job, size_t member) {
+    size_t c = model->members[member].component;
+    return !(job->omitted >> c & 1) &&
+           (member == model->components[c].form || job->part == PART_I || job->part == PART_S);
+}
+
+bool halo_job_is_local(const halo_model *model, const halo_job *job, size_t component) {
+    const halo_component *c = &model->components[component];
+    return halo_pars_mode(job->pars, c->structure_mode) == MODE_LOCAL &&
+           halo_pars_mode(job->pars, c->radius_mode) > 0 && job->part == PART_I &&
+           halo_job_uses(model, job, c->form);
+}
+
+double halo_job_background(const halo_job *job) {
+    bool none = job->no_background || job->grid->no_background;
+    return none ? 0 : job->pars->value[PARAMETER_BACKGROUND];
+}
+
+size_t halo_job_knob(const halo_job *job, size_t place) {
+    size_t knob = 0;
+    for (size_t i = 0; i < place; i++)
+        knob += job->pars->dispersion[i].count == PD_AUTO;
+    return knob;
+}
+
+halo_status halo_job_points(const halo_model *model, const halo_job *job, size_t place,
+                            halo_points *points, halo_error *err) {
+    const halo_dispersion *d = &job->pars->dispersion[place];
+    size_t knob = halo_dispersion_is_auto(d) ? halo_job_knob(job, place) : 0;
+    if (knob >= KNOB_RESOLUTION)
+        return halo_fail(err, HALO_ERANGE,
+                         "%s_pd_n is \"auto\"; expected that for at most %d parameters",
+                         model->parameters[place].name, KNOB_RESOLUTION);
+    return halo_dispersion_points(d, &model->parameters[place], job->pars->value[place],
+                                  job->nodes.refinement[knob], model->work->tolerance, points, err);
+}
+
+/* As follow_form_factor in kernels/sas/prepare.cl. */
+double halo_job_effective(const halo_model *model, const halo_job *job,
+                          const halo_summaries *summaries, size_t component, size_t which) {
+    const halo_component *c = &model->components[component];
+    const double *form = summaries->of[c->form];
+    double given = job->pars->value[model->members[c->form + 1].place[which]];
+    if (which == STRUCTURE_VOLFRACTION)
+        return form[SUM_SHELL] > 0 ? given * (form[SUM_VOLUME] / form[SUM_SHELL]) : given;
+    return halo_pars_mode(job->pars, c->radius_mode) ? form[SUM_RADIUS] / form[SUM_WEIGHT] : given;
+}

@@ -1,0 +1,181 @@
+/* With S inside the sum over the mesh, a component is a mean of monodisperse curves:
+ *
+ *     sum(w F^2 S)/sum(w Vs) = sum(w Vs * F^2 S/Vs)/sum(w Vs).
+ *
+ * Its term is linear in it, and so is resolution. So each mesh point is a job for that term alone,
+ * on the nodes of the whole mesh, and the host takes the mean. */
+#include "sas/local.h"
+
+#include <stdlib.h>
+
+#include "core/util.h"
+#include "sas/mesh.h"
+#include "sas/pass.h"
+
+enum { MOST_JOBS = 512, MOST_VALUES = 1 << 22 }; /* of one pass */
+
+typedef struct {
+    halo_pars pars;
+    halo_summaries summaries;
+    double weight;
+} mesh_point;
+
+typedef struct {
+    halo_model *model;
+    halo_job *job; /* the caller's */
+    const halo_eval_options *options;
+    halo_error *refusal;
+    halo_summaries whole;
+    unsigned local;      /* the components of the term in hand that are walked */
+    halo_points *points; /* for each of the model's parameters; none unless it is walked */
+    size_t room;         /* for this many mesh points in each of the following */
+    mesh_point *mesh;
+    halo_job *jobs;
+    char *pars_memory;
+    double *curves, *sum, total;
+} walk;
+
+unsigned halo_local_components(const halo_model *model, const halo_job *job) {
+    unsigned local = 0;
+    for (size_t c = 0; c < model->component_count; c++)
+        local |= halo_job_is_local(model, job, c) ? 1U << c : 0;
+    return local;
+}
+
+static halo_status find_points(walk *w, size_t *size, halo_error *err) {
+    const halo_model *model = w->model;
+    double product = 1;
+    for (size_t place = 0; place < model->parameter_count; place++)
+        w->points[place].count = 0;
+    for (unsigned left = w->local; left; left &= left - 1) {
+        const halo_member *form = &model->members[model->components[__builtin_ctz(left)].form];
+        for (uint64_t sizes = form->def.sizes; sizes; sizes &= sizes - 1) {
+            size_t place = form->place[__builtin_ctzll(sizes)];
+            TRY(halo_job_points(model, w->job, place, &w->points[place], err));
+            product *= (double)w->points[place].count;
+        }
+    }
+    if (product > HALO_MOST_MESH)
+        return halo_fail(err, HALO_ERANGE,
+                         "the factors with structure_factor_mode = 2 have %.0f mesh points "
+                         "together; the limit is %d",
+                         product, HALO_MOST_MESH);
+    *size = (size_t)product;
+    return HALO_OK;
+}
+
+/* Makes job k of the pass that of a mesh point, and returns false if the cutoff drops it. */
+static bool aim(walk *w, size_t k, size_t point, unsigned term) {
+    const halo_model *model = w->model;
+    mesh_point *at = &w->mesh[k];
+    at->pars = halo_pars_init(model, w->pars_memory + k * halo_pars_bytes(model));
+    halo_pars_copy(model, &at->pars, w->job->pars);
+    at->weight = 1;
+    for (size_t place = 0; place < model->parameter_count; place++) {
+        const halo_points *points = &w->points[place];
+        if (points->count == 0)
+            continue;
+        halo_pars_fix(&at->pars, place, points->x[point % points->count]);
+        at->weight *= points->w[point % points->count];
+        point /= points->count;
+    }
+    w->jobs[k] = (halo_job){.grid = w->job->grid,
+                            .pars = &at->pars,
+                            .nodes = w->job->nodes,
+                            .pinned = true,
+                            .omitted = w->job->omitted | ~term,
+                            .no_background = true,
+                            .summaries = &at->summaries,
+                            .whole = &w->whole};
+    return at->weight > w->options->cutoff;
+}
+
+static halo_status add_points(walk *w, size_t count, halo_error *err) {
+    size_t points = w->job->grid->count;
+    TRY(halo_model_pass_values(w->model, w->jobs, count, w->options, w->curves, w->refusal, err));
+    for (size_t k = 0; k < count && w->job->status == HALO_OK; k++) {
+        w->job->status = w->jobs[k].status;
+        double weight = w->mesh[k].weight;
+        for (unsigned left = w->local; left; left &= left - 1)
+            weight *=
+                w->mesh[k].summaries.of[w->model->components[__builtin_ctz(left)].form][SUM_SHELL];
+        w->total += weight;
+        for (size_t i = 0; i < points && weight != 0; i++) /* an invalid shape has no curve */
+            w->sum[i] += weight * w->curves[k * points + i];
+    }
+    return HALO_OK;
+}
+
+static halo_status add_term(walk *w, unsigned term, double *curve, halo_error *err) {
+    size_t size = 0;
+    w->total = 0;
+    w->job->status = find_points(w, &size, w->refusal);
+    for (size_t point = 0; point < size && w->job->status == HALO_OK;) {
+        size_t count = 0;
+        while (point < size && count < w->room)
+            count += aim(w, count, point++, term);
+        TRY(add_points(w, count, err));
+    }
+    for (size_t i = 0; i < w->job->grid->count; i++) {
+        curve[i] += w->total != 0 ? w->sum[i] / w->total : 0;
+        w->sum[i] = 0;
+    }
+    return HALO_OK;
+}
+
+static halo_status add_terms(walk *w, double *curve, halo_error *err) {
+    halo_model *model = w->model;
+    halo_job *job = w->job, rest = *job;
+    unsigned local = halo_local_components(model, job);
+    rest.summaries = &w->whole;
+    TRY(halo_model_pass(model, &rest, 1, w->options, NULL, w->refusal, err));
+    job->nodes = rest.nodes;
+    job->status = rest.status;
+    if (job->summaries)
+        *job->summaries = w->whole;
+    for (size_t i = 0; i < job->grid->count; i++)
+        curve[i] = halo_job_background(job);
+
+    rest.summaries = NULL;
+    rest.pinned = true;
+    for (size_t t = 0; t < model->term_count; t++)
+        rest.omitted |= halo_model_term(model, t) & local ? halo_model_term(model, t) : 0;
+    if (job->status == HALO_OK && ~rest.omitted & (BIT(model->component_count) - 1)) {
+        TRY(halo_model_pass_values(model, &rest, 1, w->options, curve, w->refusal, err));
+        job->status = rest.status;
+    }
+    for (size_t t = 0; t < model->term_count && job->status == HALO_OK; t++) {
+        w->local = halo_model_term(model, t) & local;
+        if (w->local)
+            TRY(add_term(w, halo_model_term(model, t), curve, err));
+    }
+    return HALO_OK;
+}
+
+halo_status halo_local_pass(halo_model *model, halo_job *job, const halo_eval_options *options,
+                            double *curve, halo_error *refusal, halo_error *err) {
+    size_t points = job->grid->count, room = MIN(ceil_div(MOST_VALUES, points), MOST_JOBS);
+    walk w = {.model = model,
+              .job = job,
+              .options = options,
+              .refusal = refusal,
+              .points = calloc(model->parameter_count, sizeof *w.points),
+              .room = room,
+              .mesh = malloc(room * sizeof *w.mesh),
+              .jobs = malloc(room * sizeof *w.jobs),
+              .pars_memory = malloc(room * halo_pars_bytes(model)),
+              .curves = malloc(room * points * sizeof *w.curves),
+              .sum = calloc(points, sizeof *w.sum)};
+    halo_status status = w.points && w.mesh && w.jobs && w.pars_memory && w.curves && w.sum
+                             ? add_terms(&w, curve, err)
+                             : halo_fail_memory(err);
+    for (size_t place = 0; w.points && place < model->parameter_count; place++)
+        halo_points_free(&w.points[place]);
+    free(w.points);
+    free(w.mesh);
+    free(w.jobs);
+    free(w.pars_memory);
+    free(w.curves);
+    free(w.sum);
+    return status;
+}
