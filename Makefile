@@ -37,9 +37,14 @@ $(BUILD)/obj/%.o: src/%.c | requirements
 	$(COMPILE) -MMD -MP -c $< -o $@
 
 # The folders are prerequisites so that a file that is removed leaves the library.
-$(BUILD)/obj/files.c: $(EMBEDDED) $(sort $(dir $(EMBEDDED))) scripts/tools/embed.sh
+$(BUILD)/obj/files.c: $(EMBEDDED) $(sort $(dir $(EMBEDDED))) $(BUILD)/obj/philox.h scripts/tools/embed.sh
+	@scripts/tools/embed.sh $(EMBEDDED) kernels/vendor/philox.h=$(BUILD)/obj/philox.h > $@
+
+# Random123's generator as an OpenCL compiler sees it, in one file.
+$(BUILD)/obj/philox.h: | requirements
 	@mkdir -p $(@D)
-	@scripts/tools/embed.sh $(EMBEDDED) > $@
+	echo '#include <Random123/philox.h>' | $(CC) $(CPPFLAGS) -E -P -undef -ffreestanding -D__OPENCL_VERSION__=120 \
+	    -DR123_USE_PHILOX_64BIT=0 -DR123_STATIC_INLINE='static inline' -x c - -o $@
 
 $(BUILD)/obj/files.o: $(BUILD)/obj/files.c | requirements
 	$(COMPILE) -c $< -o $@

@@ -11,6 +11,8 @@ local halo = {
   grid = require "halo.grid",
 }
 
+for name, operation in pairs((require "halo.array.init")) do halo[name] = operation end
+
 local catalogue = require "halo.catalogue"
 halo.model, halo.models = catalogue.model, catalogue.names
 

@@ -1,26 +1,21 @@
-/* A buffer: a contiguous, row-major view of a storage, on the host or a device. */
+/* A buffer: a contiguous, row-major view of a storage on the host or a device, or an expression on
+ * a device that is yet to be computed.
+ *
+ * Whatever has an argument out gives the caller that buffer (halo_buffer_free). dev is NULL for the
+ * host. */
 #ifndef HALO_ARRAY_BUFFER_H
 #define HALO_ARRAY_BUFFER_H
 
+#include "array/shape.h"
 #include "cl/storage.h"
 
-enum { HALO_MOST_AXES = 8 };
-
-typedef struct halo_shape {
-    size_t axes, size[HALO_MOST_AXES];
-} halo_shape;
-
-#define HALO_LIST(n) (&(halo_shape){1, {n}})
-
 typedef struct halo_buffer {
-    halo_storage *storage;
-    size_t offset, count; /* in elements */
+    halo_storage *storage; /* it and offset hold only after halo_buffer_acquire */
+    size_t offset, count;  /* in elements */
     halo_dtype type;
     halo_shape shape;
+    struct halo_pending *pending;
 } halo_buffer;
-
-/* Whatever has an argument out gives the caller that buffer (halo_buffer_free). dev is NULL for
- * the host. */
 
 /* Undefined contents. */
 halo_status halo_buffer_new(halo_device *dev, halo_dtype type, const halo_shape *shape,
@@ -38,31 +33,52 @@ void halo_buffer_free(halo_buffer *buf); /* accepts NULL */
 halo_device *halo_buffer_device(const halo_buffer *buf);
 size_t halo_buffer_bytes(const halo_buffer *buf);
 
-/* The first element of a host buffer. */
+/* HALO_OVERWRITE is a write of every element, and so may lose what they held. */
+typedef enum halo_access { HALO_READ, HALO_WRITE, HALO_OVERWRITE } halo_access;
+
+/* Comes before every use of the storage. It computes the buffer if that is pending, and before a
+ * write it gives the old values to the expressions that have yet to read them. */
+halo_status halo_buffer_acquire(halo_buffer *buf, halo_access access, halo_error *err);
+
+/* Where element i lies in the storage. */
+static inline size_t halo_buffer_byte(const halo_buffer *buf, size_t i) {
+    return (buf->offset + i) * halo_dtype_size(buf->type);
+}
+
+/* The first element of a host buffer. Write there only into a new buffer. */
 void *halo_buffer_host(const halo_buffer *buf);
 
-/* A view of count places on the first axis, from first, counted from 0. */
-halo_status halo_buffer_slice(const halo_buffer *buf, size_t first, size_t count, halo_buffer **out,
+/* A view of that shape, from element first. */
+halo_status halo_buffer_part(halo_buffer *buf, size_t first, const halo_shape *shape,
+                             halo_buffer **out, halo_error *err);
+
+/* Copies count elements from first, as they are, to or from host memory. */
+halo_status halo_buffer_read(halo_buffer *buf, size_t first, size_t count, void *data,
+                             halo_error *err);
+halo_status halo_buffer_write(halo_buffer *buf, size_t first, size_t count, const void *data,
                               halo_error *err);
-halo_status halo_buffer_reshape(const halo_buffer *buf, const halo_shape *shape, halo_buffer **out,
-                                halo_error *err);
 
-/* The values on dev in that type: a view if they are so already, else a copy. */
-halo_status halo_buffer_to(const halo_buffer *buf, halo_device *dev, halo_dtype type,
-                           halo_buffer **out, halo_error *err);
-
-/* Copies count elements from first to or from doubles. */
-halo_status halo_buffer_get(const halo_buffer *buf, size_t first, size_t count, double *values,
+/* The same, to or from doubles. */
+halo_status halo_buffer_get(halo_buffer *buf, size_t first, size_t count, double *values,
                             halo_error *err);
 halo_status halo_buffer_set(halo_buffer *buf, size_t first, size_t count, const double *values,
                             halo_error *err);
 
-halo_status halo_buffer_fill(halo_buffer *buf, double value, halo_error *err);
+halo_status halo_buffer_fill(halo_buffer *buf, halo_number value, halo_error *err);
 
-typedef enum halo_reduction { HALO_SUM, HALO_MIN, HALO_MAX } halo_reduction;
+/* The values on dev in that type: a view if they are so already, else a copy. */
+halo_status halo_buffer_to(halo_buffer *buf, halo_device *dev, halo_dtype type, halo_buffer **out,
+                           halo_error *err);
 
-/* Over all elements, in f64 on the host. NaN propagates. */
-halo_status halo_buffer_reduce(const halo_buffer *buf, halo_reduction what, double *out,
-                               halo_error *err);
+/* A block of elements, by its first corner in each of two buffers, counted from 0. */
+typedef struct halo_block_copy {
+    size_t to[HALO_MOST_AXES], from[HALO_MOST_AXES];
+    halo_shape shape;
+} halo_block_copy;
+
+/* Between any two places, which may overlap. The types must be the same, and if block is NULL so
+ * must the shapes. */
+halo_status halo_buffer_copy(halo_buffer *to, halo_buffer *from, const halo_block_copy *block,
+                             halo_error *err);
 
 #endif

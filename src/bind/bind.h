@@ -20,13 +20,16 @@ bind_state *bind_state_of(lua_State *L);
 /* Raises at the line of the user's code that led here, not at one of halo's own. */
 _Noreturn void bind_raise(lua_State *L, const char *format, ...) HALO_PRINTF(2);
 
-/* Runs a call of the core that takes &err, and raises its failure. */
+/* Runs a call of the core that takes &err, and raises its failure. A call that runs out of memory
+ * is made once more, after a collection. */
 #define CHECKED(L, call)                                                                           \
     do {                                                                                           \
         halo_error err;                                                                            \
-        if ((call) != HALO_OK)                                                                     \
-            bind_raise(L, "%s", err.message);                                                      \
+        for (bool again = false; bind_must_repeat(L, call, &err, again);)                          \
+            again = true;                                                                          \
     } while (0)
+
+bool bind_must_repeat(lua_State *L, halo_status status, const halo_error *err, bool again);
 
 /* Raises: WHAT is VALUE; expected EXPECTED. */
 _Noreturn void bind_expected(lua_State *L, int index, const char *what, const char *expected);
@@ -59,12 +62,15 @@ typedef struct bind_class {
 
 void bind_register(lua_State *L, const bind_class *class);
 
+void bind_push_methods(lua_State *L, const bind_class *class); /* their table, to add to */
+
 /* Pushes an empty box, which has one user value. */
 void **bind_new(lua_State *L, const bind_class *class);
 void *bind_check(lua_State *L, int index, const bind_class *class);
 void *bind_test(lua_State *L, int index, const bind_class *class); /* NULL for another type */
 
-/* Tells the collector of memory that it cannot see. */
+/* Tells the collector of memory that it cannot see: those bytes, and any storage made since the
+ * last time. CHECKED calls it. */
 void bind_charge(lua_State *L, size_t bytes);
 
 /* A long call's task. It reports to the Lua function at the index progress, unless that is 0.
@@ -97,6 +103,7 @@ void bind_push_doubles(lua_State *L, const double *values, size_t count); /* as 
 void bind_open_support(lua_State *L);
 void bind_open_devices(lua_State *L);
 void bind_open_buffers(lua_State *L);
+void bind_open_arrays(lua_State *L);
 void bind_open_programs(lua_State *L);
 void bind_open_grids(lua_State *L);
 void bind_open_models(lua_State *L);

@@ -1,14 +1,17 @@
-/* Buffers. Indices count from 1, and act on the first axis. */
+/* Buffers: making, indexing, viewing and copying them. Indices count from 1, and act on the first
+ * axis. */
+#include "bind/buffer.h"
+
 #include <string.h>
 
-#include "bind/bind.h"
-#include "core/text.h"
-
-static halo_buffer **new_box(lua_State *L) {
-    return (halo_buffer **)bind_new(L, &bind_buffer_class);
-}
-
 static halo_buffer *self(lua_State *L) { return bind_check(L, 1, &bind_buffer_class); }
+
+halo_buffer *bind_buffer(lua_State *L, int index, const char *what) {
+    halo_buffer *buf = bind_test(L, index, &bind_buffer_class);
+    if (!buf)
+        bind_expected(L, index, what, "a buffer");
+    return buf;
+}
 
 /* A device, or NULL for halo.host. */
 static halo_device *check_place(lua_State *L, int index) {
@@ -21,64 +24,63 @@ static halo_device *check_place(lua_State *L, int index) {
     return dev;
 }
 
-halo_list bind_list(lua_State *L, int index, const char *what) {
-    index = lua_absindex(L, index);
-    halo_buffer *buf = bind_test(L, index, &bind_buffer_class);
-    bool single = lua_type(L, index) == LUA_TNUMBER;
-    if (!buf && !single && !lua_istable(L, index))
-        bind_expected(L, index, what, "a list of numbers or a buffer");
-    size_t count = buf ? buf->count : single ? 1 : lua_rawlen(L, index), keys = 0;
-    double *values = bind_scratch(L, count, sizeof *values);
-    if (buf)
-        CHECKED(L, halo_buffer_get(buf, 0, count, values, &err));
-    if (single)
-        values[0] = lua_tonumber(L, index);
-    if (buf || single)
-        return (halo_list){values, count};
-    for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
-        if (lua_rawgeti(L, index, (lua_Integer)i + 1) != LUA_TNUMBER)
-            bind_expected(L, -2, lua_pushfstring(L, "%s[%I]", what, (lua_Integer)i + 1),
-                          "a number");
-        values[i] = lua_tonumber(L, -1);
-    }
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
-        keys += lua_type(L, -2) == LUA_TNUMBER;
-    if (keys > count)
-        bind_raise(L, "%s has a gap or an index below 1; expected a list of numbers", what);
-    return (halo_list){values, count};
+/* Makes the arguments from first on a list, unless they are one, and returns its length. */
+static size_t pack_arguments(lua_State *L, int first) {
+    int count = lua_gettop(L) - first + 1;
+    if (count == 1 && lua_istable(L, first))
+        return lua_rawlen(L, first);
+    lua_createtable(L, count, 0);
+    lua_insert(L, first);
+    for (int i = count; i > 0; i--)
+        lua_rawseti(L, first, i);
+    return (size_t)count;
 }
 
-void bind_push_doubles(lua_State *L, const double *values, size_t count) {
-    CHECKED(L, halo_buffer_of(values, count, new_box(L), &err));
-    bind_charge(L, count * sizeof *values);
-}
-
-/* Sizes from the arguments first to last, or from a list at first. */
-static halo_shape check_shape(lua_State *L, int first, int last) {
-    bool list = lua_istable(L, first);
-    halo_shape shape = {list ? lua_rawlen(L, first) : (size_t)(last - first + 1), {0}};
+halo_shape bind_shape(lua_State *L, int index) {
+    if (!lua_istable(L, index))
+        return *HALO_LIST(bind_count(L, index, "a size"));
+    halo_shape shape = {lua_rawlen(L, index), {0}};
     if (shape.axes < 1 || shape.axes > HALO_MOST_AXES)
         bind_raise(L, "the shape has %zu axes; expected 1 to %d", shape.axes, HALO_MOST_AXES);
     for (int i = 0; i < (int)shape.axes; i++, lua_pop(L, 1)) {
-        if (list)
-            lua_rawgeti(L, first, i + 1);
-        else
-            lua_pushvalue(L, first + i);
+        lua_rawgeti(L, index, i + 1);
         shape.size[i] = bind_count(L, -1, "a size");
     }
     return shape;
 }
 
-/* place:zeros(dtype, shape) */
-int bind_device_zeros(lua_State *L) {
+static halo_buffer *push_new(lua_State *L, halo_device *dev, halo_dtype type, halo_shape shape) {
+    halo_buffer **box = bind_new_buffer(L);
+    CHECKED(L, halo_buffer_new(dev, type, &shape, box, &err));
+    return *box;
+}
+
+/* core.empty(place, dtype, shape) */
+static int empty(lua_State *L) {
     lua_settop(L, 3);
     halo_device *dev = check_place(L, 1);
     halo_dtype type = bind_choice(L, 2, "dtype", halo_dtype_names);
-    halo_shape shape = check_shape(L, 3, 3);
-    halo_buffer **box = new_box(L);
-    CHECKED(L, halo_buffer_new(dev, type, &shape, box, &err));
-    CHECKED(L, halo_buffer_fill(*box, 0, &err));
-    bind_charge(L, halo_buffer_bytes(*box));
+    push_new(L, dev, type, bind_shape(L, 3));
+    return 1;
+}
+
+/* place:zeros(dtype, shape) */
+int bind_device_zeros(lua_State *L) {
+    empty(L);
+    CHECKED(L, halo_buffer_fill(bind_buffer(L, -1, "it"), halo_whole(0), &err));
+    return 1;
+}
+
+static halo_buffer *push_converted(lua_State *L, halo_buffer *buf, halo_device *dev,
+                                   halo_dtype type) {
+    halo_buffer **box = bind_new_buffer(L);
+    CHECKED(L, halo_buffer_to(buf, dev, type, box, &err));
+    return *box;
+}
+
+static int push_copy(lua_State *L, halo_buffer *buf) {
+    halo_buffer *copy = push_new(L, halo_buffer_device(buf), buf->type, buf->shape);
+    CHECKED(L, halo_buffer_copy(copy, buf, NULL, &err));
     return 1;
 }
 
@@ -89,17 +91,17 @@ int bind_device_buffer(lua_State *L) {
     lua_settop(L, 3);
     halo_device *dev = check_place(L, 1);
     halo_dtype type = bind_choice(L, 2, "dtype", halo_dtype_names);
-    halo_list list = bind_list(L, 3, "values");
-    halo_buffer **box = new_box(L);
-    CHECKED(L, halo_buffer_new(dev, type, HALO_LIST(list.count), box, &err));
-    CHECKED(L, halo_buffer_set(*box, 0, list.count, list.values, &err));
-    bind_charge(L, halo_buffer_bytes(*box));
+    halo_buffer *given = bind_test(L, 3, &bind_buffer_class);
+    if (given && halo_buffer_device(given) == dev && given->type == type)
+        return push_copy(L, given);
+    push_converted(L, given ? given : bind_push_values(L, 3, type), dev, type);
     return 1;
 }
 
 /* From 0. */
 static size_t check_index(lua_State *L, int index, const char *what, size_t least, size_t most) {
     int whole = 0;
+    index = lua_absindex(L, index);
     lua_Integer i = lua_type(L, index) == LUA_TNUMBER ? lua_tointegerx(L, index, &whole) : 0;
     if (!whole || i < (lua_Integer)least || i > (lua_Integer)most)
         bind_expected(L, index, what,
@@ -107,158 +109,207 @@ static size_t check_index(lua_State *L, int index, const char *what, size_t leas
     return (size_t)i - 1;
 }
 
-static void push_element(lua_State *L, const halo_buffer *buf) {
-    size_t i = check_index(L, 2, "the index", 1, buf->shape.size[0]);
-    if (buf->shape.axes == 1) {
-        double value;
-        CHECKED(L, halo_buffer_get(buf, i, 1, &value, &err));
-        lua_pushnumber(L, value);
-        return;
-    }
+static halo_buffer *push_part(lua_State *L, halo_buffer *buf, size_t entry, halo_shape shape) {
+    halo_buffer **box = bind_new_buffer(L);
+    size_t first = entry * halo_shape_lines(&buf->shape, 0).inner;
+    CHECKED(L, halo_buffer_part(buf, first, &shape, box, &err));
+    return *box;
+}
+
+static halo_buffer *push_row(lua_State *L, halo_buffer *buf, size_t i) {
     halo_shape row = {buf->shape.axes - 1, {0}};
     memcpy(row.size, buf->shape.size + 1, row.axes * sizeof *row.size);
-    size_t offset = buf->offset + i * (buf->count / buf->shape.size[0]);
-    CHECKED(L, halo_buffer_view(buf->storage, offset, buf->type, &row, new_box(L), &err));
+    return push_part(L, buf, i, row);
+}
+
+static void push_entry(lua_State *L, halo_buffer *buf) {
+    size_t i = check_index(L, 2, "the index", 1, buf->shape.size[0]);
+    if (buf->shape.axes > 1) {
+        push_row(L, buf, i);
+        return;
+    }
+    double raw[2];
+    CHECKED(L, halo_buffer_read(buf, i, 1, raw, &err));
+    bind_push_number(L, halo_dtype_load(buf->type, raw, 0));
 }
 
 static bool property(lua_State *L, void *object, const char *key) {
-    const halo_buffer *buf = object;
+    halo_buffer *buf = object;
     if (lua_type(L, 2) == LUA_TNUMBER) {
-        push_element(L, buf);
+        push_entry(L, buf);
     } else if (strcmp(key, "dtype") == 0) {
         lua_pushstring(L, halo_dtype_names[buf->type]);
     } else if (strcmp(key, "device") == 0) {
         bind_push_place(L, halo_buffer_device(buf));
+    } else if (strcmp(key, "size") == 0) {
+        lua_pushinteger(L, (lua_Integer)buf->count);
     } else if (strcmp(key, "shape") == 0) {
         lua_newtable(L);
         for (size_t i = 0; i < buf->shape.axes; i++) {
             lua_pushinteger(L, (lua_Integer)buf->shape.size[i]);
             lua_rawseti(L, -2, (lua_Integer)i + 1);
         }
+    } else if (lua_type(L, 2) != LUA_TSTRING) {
+        bind_expected(L, 2, "the index", "a number; :take gathers many entries");
     } else {
         return false;
     }
     return true;
 }
 
-static const double *push_nested(lua_State *L, const double *values, const size_t *size,
-                                 size_t axes) {
-    lua_createtable(L, size[0] < INT32_MAX ? (int)size[0] : 0, 0);
-    for (size_t i = 0; i < size[0]; i++) {
-        if (axes == 1)
-            lua_pushnumber(L, *values++);
-        else
-            values = push_nested(L, values, size + 1, axes - 1);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
+static halo_buffer *push_source(lua_State *L, int index, halo_dtype type) {
+    halo_buffer *buf = bind_test(L, index, &bind_buffer_class);
+    return buf ? buf : bind_push_values(L, index, type);
+}
+
+/* b[i] = value */
+static int set_entry(lua_State *L) {
+    halo_buffer *buf = self(L);
+    size_t i = check_index(L, 2, "the index", 1, buf->shape.size[0]);
+    if (buf->shape.axes == 1) {
+        double raw[2];
+        halo_dtype_store(buf->type, raw, 0, bind_element(L, 3, buf->type, "the value"));
+        CHECKED(L, halo_buffer_write(buf, i, 1, raw, &err));
+        return 0;
     }
-    return values;
-}
-
-static int totable(lua_State *L) {
-    halo_shape shape = self(L)->shape;
-    push_nested(L, bind_list(L, 1, "the buffer").values, shape.size, shape.axes);
-    return 1;
-}
-
-static int convert(lua_State *L, halo_device *dev, halo_dtype type) {
-    halo_buffer *buf = self(L), **box = new_box(L);
-    CHECKED(L, halo_buffer_to(buf, dev, type, box, &err));
-    if ((*box)->storage != buf->storage)
-        bind_charge(L, halo_buffer_bytes(*box));
-    return 1;
+    halo_buffer *row = push_row(L, buf, i);
+    if (lua_type(L, 3) == LUA_TNUMBER) {
+        CHECKED(L, halo_buffer_fill(row, bind_element(L, 3, buf->type, "the value"), &err));
+    } else {
+        halo_buffer *source = push_source(L, 3, buf->type);
+        CHECKED(L, halo_buffer_copy(row, source, NULL, &err));
+    }
+    return 0;
 }
 
 static int to(lua_State *L) {
     lua_settop(L, 2);
-    return convert(L, check_place(L, 2), self(L)->type);
+    push_converted(L, self(L), check_place(L, 2), self(L)->type);
+    return 1;
 }
 
 static int astype(lua_State *L) {
-    return convert(L, halo_buffer_device(self(L)), bind_choice(L, 2, "dtype", halo_dtype_names));
+    halo_dtype type = bind_choice(L, 2, "dtype", halo_dtype_names);
+    push_converted(L, self(L), halo_buffer_device(self(L)), type);
+    return 1;
 }
+
+static int copy(lua_State *L) { return push_copy(L, self(L)); }
 
 static int slice(lua_State *L) {
     halo_buffer *buf = self(L);
+    halo_shape shape = buf->shape;
     lua_settop(L, 3);
-    size_t first = check_index(L, 2, "first", 1, buf->shape.size[0] + 1);
-    size_t last = check_index(L, 3, "last", first, buf->shape.size[0]);
-    CHECKED(L, halo_buffer_slice(buf, first, last + 1 - first, new_box(L), &err));
+    size_t first = check_index(L, 2, "first", 1, shape.size[0] + 1);
+    shape.size[0] = check_index(L, 3, "last", first, shape.size[0]) + 1 - first;
+    push_part(L, buf, first, shape);
     return 1;
 }
 
 static int reshape(lua_State *L) {
     halo_buffer *buf = self(L);
-    halo_shape shape = check_shape(L, 2, lua_gettop(L));
-    CHECKED(L, halo_buffer_reshape(buf, &shape, new_box(L), &err));
+    pack_arguments(L, 2);
+    halo_shape shape = bind_shape(L, 2);
+    size_t count;
+    CHECKED(L, halo_shape_count(&shape, &count, &err));
+    if (count != buf->count)
+        bind_raise(L, "the new shape has %zu elements; expected %zu", count, buf->count);
+    push_part(L, buf, 0, shape);
+    return 1;
+}
+
+static int transpose(lua_State *L) {
+    halo_buffer *buf = self(L);
+    size_t axes = buf->shape.axes, given = pack_arguments(L, 2), order[HALO_MOST_AXES];
+    if (given > 0 && given != axes)
+        bind_raise(L, "the order has %zu axes; expected %zu", given, axes);
+    for (size_t i = 0, seen = 0; i < axes; seen |= 1u << order[i++], lua_pop(L, 1)) {
+        lua_rawgeti(L, 2, (lua_Integer)i + 1);
+        order[i] = given ? check_index(L, -1, "an axis", 1, axes) : axes - 1 - i;
+        if (seen >> order[i] & 1)
+            bind_raise(L, "the order has axis %zu twice; expected each once", order[i] + 1);
+    }
+    if (!halo_buffer_device(buf))
+        buf = push_converted(L, buf, bind_device_of(L, 1, 1), buf->type);
+    halo_buffer **box = bind_new_buffer(L);
+    CHECKED(L, halo_array_transpose(buf, order, box, &err));
     return 1;
 }
 
 static int fill(lua_State *L) {
-    CHECKED(L, halo_buffer_fill(self(L), bind_number(L, 2, "the value"), &err));
+    halo_number value = bind_element(L, 2, self(L)->type, "the value");
+    CHECKED(L, halo_buffer_fill(self(L), value, &err));
     lua_settop(L, 1);
     return 1;
 }
 
-static int reduce(lua_State *L, halo_reduction what) {
-    double value;
-    if (!lua_isnoneornil(L, 2))
-        bind_expected(L, 2, "the argument", "none");
-    CHECKED(L, halo_buffer_reduce(self(L), what, &value, &err));
-    lua_pushnumber(L, value);
-    return 1;
+/* An option of copy_from: an index, or a list of them for the first axes. */
+static void read_corner(lua_State *L, const char *name, const halo_shape *shape, size_t *corner) {
+    if (bind_option(L, 3, name)) {
+        int list = lua_gettop(L);
+        size_t given = pack_arguments(L, list);
+        if (given > shape->axes)
+            bind_raise(L, "%s has %zu indices; expected at most %zu", name, given, shape->axes);
+        for (size_t i = 0; i < given; i++, lua_pop(L, 1)) {
+            lua_rawgeti(L, list, (lua_Integer)i + 1);
+            corner[i] = check_index(L, -1, name, 1, shape->size[i] + 1);
+        }
+    }
+    lua_pop(L, 1);
 }
 
-static int sum(lua_State *L) { return reduce(L, HALO_SUM); }
-static int minimum(lua_State *L) { return reduce(L, HALO_MIN); }
-static int maximum(lua_State *L) { return reduce(L, HALO_MAX); }
+/* b:copy_from(source, {to =, from =, shape =}) */
+static int copy_from(lua_State *L) {
+    lua_settop(L, 3);
+    halo_buffer *target = self(L), *source = push_source(L, 2, target->type);
+    bind_options(L, 3, (const char *const[]){"to", "from", "shape", NULL});
+    halo_block_copy block = {.shape = source->shape};
+    read_corner(L, "to", &target->shape, block.to);
+    read_corner(L, "from", &source->shape, block.from);
+    for (size_t i = 0; i < block.shape.axes; i++)
+        block.shape.size[i] -= block.from[i];
+    if (bind_option(L, 3, "shape"))
+        block.shape = bind_shape(L, lua_gettop(L));
+    CHECKED(L, halo_buffer_copy(target, source, lua_isnil(L, 3) ? NULL : &block, &err));
+    lua_settop(L, 1);
+    return 1;
+}
 
 static int length(lua_State *L) {
     lua_pushinteger(L, (lua_Integer)self(L)->shape.size[0]);
     return 1;
 }
 
-static int describe(lua_State *L) {
-    enum { SHOWN = 6 };
-    halo_buffer *buf = self(L);
-    halo_device *dev = halo_buffer_device(buf);
-    luaL_Buffer text;
-    luaL_buffinit(L, &text);
-    luaL_addstring(&text, halo_dtype_names[buf->type]);
-    char part[320];
-    for (size_t i = 0; i < buf->shape.axes; i++) {
-        halo_format(part, sizeof part, "%s%zu", i ? " x " : " buffer of ", buf->shape.size[i]);
-        luaL_addstring(&text, part);
-    }
-    halo_format(part, sizeof part, " on %s: {", dev ? halo_device_about(dev)->name : "the host");
-    luaL_addstring(&text, part);
-    for (size_t k = 0; k < SHOWN && k < buf->count; k++) {
-        bool tail = buf->count > SHOWN && k >= SHOWN / 2;
-        double value;
-        CHECKED(L, halo_buffer_get(buf, tail ? buf->count - SHOWN + k : k, 1, &value, &err));
-        halo_format(part, sizeof part, "%s%s%g", k ? ", " : "",
-                    tail && k == SHOWN / 2 ? "..., " : "", value);
-        luaL_addstring(&text, part);
-    }
-    luaL_addchar(&text, '}');
-    luaL_pushresult(&text);
-    return 1;
+/* core.check_buffer(value, what) */
+static int check_buffer(lua_State *L) {
+    bind_buffer(L, 1, luaL_checkstring(L, 2));
+    return 0;
 }
 
 static void release(void *object) { halo_buffer_free(object); }
 
-static const luaL_Reg methods[] = {{"totable", totable},
+static const luaL_Reg methods[] = {{"totable", bind_buffer_totable},
+                                   {"tobytes", bind_buffer_tobytes},
                                    {"to", to},
                                    {"astype", astype},
+                                   {"copy", copy},
                                    {"slice", slice},
                                    {"reshape", reshape},
+                                   {"transpose", transpose},
                                    {"fill", fill},
-                                   {"sum", sum},
-                                   {"min", minimum},
-                                   {"max", maximum},
+                                   {"copy_from", copy_from},
+                                   {"__newindex", set_entry},
                                    {"__len", length},
-                                   {"__tostring", describe},
+                                   {"__tostring", bind_buffer_describe},
                                    {NULL, NULL}};
 
 const bind_class bind_buffer_class = {"halo.Buffer", release, methods, property};
 
-void bind_open_buffers(lua_State *L) { bind_register(L, &bind_buffer_class); }
+void bind_open_buffers(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"empty", empty}, {"check_buffer", check_buffer}, {NULL, NULL}};
+    bind_register(L, &bind_buffer_class);
+    luaL_setfuncs(L, functions, 0);
+    bind_push_methods(L, &bind_buffer_class);
+    lua_setfield(L, -2, "buffer_methods");
+}

@@ -121,6 +121,12 @@ void *bind_scratch(lua_State *L, size_t count, size_t size) {
 /* core.fail(message) */
 static int fail(lua_State *L) { bind_raise(L, "%s", luaL_checkstring(L, 1)); }
 
+/* core.position(): "script.lua:12: ", or "" if no code of the user's is running. */
+static int position(lua_State *L) {
+    push_user_position(L);
+    return 1;
+}
+
 /* core.expected(value, what, expected) */
 static int expected(lua_State *L) {
     bind_expected(L, 1, luaL_checkstring(L, 2), luaL_checkstring(L, 3));
@@ -140,7 +146,10 @@ static int choose(lua_State *L) {
 }
 
 void bind_open_support(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"fail", fail}, {"expected", expected}, {"choose", choose}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"fail", fail},
+                                         {"position", position},
+                                         {"expected", expected},
+                                         {"choose", choose},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

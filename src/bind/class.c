@@ -91,7 +91,13 @@ void bind_register(lua_State *L, const bind_class *class) {
         set_closure(L, meta, "__close", close_object, class, methods);
         set_closure(L, methods, "close", close_object, class, methods);
     }
+    lua_pushvalue(L, methods);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, class);
     lua_settop(L, meta - 1);
+}
+
+void bind_push_methods(lua_State *L, const bind_class *class) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, class);
 }
 
 void **bind_new(lua_State *L, const bind_class *class) {
@@ -103,6 +109,9 @@ void **bind_new(lua_State *L, const bind_class *class) {
 
 /* A step may cost a whole cycle, which is longer than a small evaluation, so charges add up. */
 void bind_charge(lua_State *L, size_t bytes) {
+    bytes += halo_storage_take_tally();
+    if (bytes == 0)
+        return;
     bind_state *state = bind_state_of(L);
     state->uncharged += bytes;
     if (state->uncharged < (size_t)24 << 20 || !lua_gc(L, LUA_GCISRUNNING))
@@ -110,4 +119,14 @@ void bind_charge(lua_State *L, size_t bytes) {
     size_t kilobytes = state->uncharged >> 10;
     state->uncharged = 0;
     lua_gc(L, LUA_GCSTEP, kilobytes > 1 << 20 ? 1 << 20 : (int)kilobytes);
+}
+
+bool bind_must_repeat(lua_State *L, halo_status status, const halo_error *err, bool again) {
+    if (status == HALO_OK)
+        bind_charge(L, 0);
+    else if (status == HALO_ENOMEM && !again)
+        lua_gc(L, LUA_GCCOLLECT);
+    else
+        bind_raise(L, "%s", err->message);
+    return status != HALO_OK;
 }

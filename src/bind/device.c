@@ -1,6 +1,7 @@
 /* halo.devices, halo.device and halo.host. A state has one object for each device. */
 #include <string.h>
 
+#include "array/array.h"
 #include "bind/bind.h"
 
 static halo_device *push_device_at(lua_State *L, size_t place) {
@@ -76,7 +77,9 @@ static int bytes_in_use(lua_State *L) {
 }
 
 static int finish(lua_State *L) {
-    CHECKED(L, halo_device_finish(bind_check(L, 1, &bind_device_class), &err));
+    halo_device *dev = bind_check(L, 1, &bind_device_class);
+    CHECKED(L, halo_array_flush(dev, &err));
+    CHECKED(L, halo_device_finish(dev, &err));
     return 0;
 }
 
@@ -139,6 +142,8 @@ void bind_open_devices(lua_State *L) {
         {"device", find_device}, {"devices", list_devices}, {NULL, NULL}};
     bind_register(L, &bind_device_class);
     luaL_setfuncs(L, functions, 0);
+    bind_push_methods(L, &bind_device_class);
+    lua_setfield(L, -2, "device_methods");
     push_host(L);
     lua_pushvalue(L, -1);
     lua_setfield(L, LUA_REGISTRYINDEX, "halo.host");

@@ -7,7 +7,7 @@ typedef struct halo_embedded_file {
     const char *text;
 } halo_embedded_file;
 
-/* Sorted by path, and ended by a NULL path. Written by scripts/tools/embed.sh. */
+/* Each folder's are sorted by path. Ended by a NULL path. Written by scripts/tools/embed.sh. */
 extern const halo_embedded_file halo_embedded_files[];
 
 /* The text of a file, or NULL. */

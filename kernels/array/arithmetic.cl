@@ -1,0 +1,149 @@
+/* The operations of src/array/ops.c that take more than an expression, for the dtype that
+ * element.cl is defining. They give what NumPy gives. */
+#if PART_BITS == 64
+#define BITS ulong
+#elif PART_BITS == 8
+#define BITS uchar
+#else
+#define BITS uint
+#endif
+#define ZERO ((PARTS)0)
+#define ONE ((PARTS)1)
+
+#if WHOLE
+#define SIGNED ((PART)-1 < 0)
+
+/* Sums and products wrap round, which OpenCL promises only without a sign. */
+INLINE VECTOR(BITS) OWN(bits)(TYPE a) { return CONVERTED(BITS, a); }
+
+INLINE TYPE OWN(times)(TYPE a, TYPE b) { return CONVERTED(PART, OWN(bits)(a) * OWN(bits)(b)); }
+
+/* A divisor of 0 gives 0, and one of -1 cannot overflow: neither reaches the processor. */
+INLINE TYPE OWN(safe_divisor)(TYPE b) {
+    return b == ZERO || (SIGNED ? b == -ONE : b != b) ? ONE : b;
+}
+
+INLINE TYPE OWN(mod)(TYPE a, TYPE b) {
+    TYPE rest = a % OWN(safe_divisor)(b);
+    return rest != ZERO && (rest < ZERO) != (b < ZERO) ? rest + b : rest;
+}
+
+INLINE TYPE OWN(floor_divide)(TYPE a, TYPE b) {
+    TYPE safe = OWN(safe_divisor)(b), whole = a / safe;
+    whole = whole * safe != a && (a < ZERO) != (b < ZERO) ? whole - ONE : whole;
+    return safe == b ? whole : OWN(times)(a, b);
+}
+
+/* A negative power is cut towards 0. */
+INLINE TYPE OWN(power)(TYPE a, TYPE b) {
+    TYPE result = b < ZERO && a != ONE && a != -ONE ? ZERO : ONE;
+    for (TYPE rest = b < ZERO ? b & ONE : b; any_lane(rest != ZERO); rest >>= ONE) {
+        result = (rest & ONE) != ZERO ? OWN(times)(result, a) : result;
+        a = OWN(times)(a, a);
+    }
+    return result;
+}
+
+INLINE TYPE OWN(left_shift)(TYPE a, TYPE b) {
+    return b < ZERO || b >= (TYPE)PART_BITS ? ZERO : CONVERTED(PART, OWN(bits)(a) << OWN(bits)(b));
+}
+
+INLINE TYPE OWN(right_shift)(TYPE a, TYPE b) {
+    return b < ZERO || b >= (TYPE)PART_BITS ? (a < ZERO ? -ONE : ZERO) : a >> b;
+}
+
+#elif !COMPLEX
+
+/* The nearest value that a half can hold: adding a large power of two rounds away the other bits.
+ */
+INLINE TYPE OWN(as_half)(TYPE a) {
+    const BITS exponent = JOIN(as_, BITS)((PART)INFINITY);
+    TYPE size = fabs(a), within = clamp(size, (TYPE)0x1p-14f, (TYPE)0x1p16f);
+    TYPE large = JOIN(as_, PARTS)(JOIN(as_, VECTOR(BITS))(within) & exponent) *
+                 (PART)(PART_BITS == 64 ? 0x1p42f : 0x1p13f);
+    size = (size + large) - large;
+    return copysign(size > (TYPE)65504 ? (TYPE)INFINITY : size, a);
+}
+
+INLINE TYPE OWN(mod)(TYPE a, TYPE b) {
+    TYPE rest = fmod(a, b);
+    return rest == ZERO ? copysign(ZERO, b) : (rest < ZERO) != (b < ZERO) ? rest + b : rest;
+}
+
+/* Not floor(a / b), which is one too many where the quotient rounds up to a whole number. */
+INLINE TYPE OWN(floor_divide)(TYPE a, TYPE b) {
+    TYPE rest = fmod(a, b), whole = rint((a - rest) / b);
+    whole = rest != ZERO && (rest < ZERO) != (b < ZERO) ? whole - ONE : whole;
+    return b == ZERO ? a / b : whole == ZERO ? copysign(ZERO, a / b) : whole;
+}
+
+#else
+#if PART_BITS == 64
+#define c128_part(x) CONVERTED(double, x)
+#else
+#define c64_part(x) CONVERTED(float, x)
+#endif
+
+INLINE TYPE OWN(multiply)(TYPE a, TYPE b) {
+    return OWN(of)(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
+}
+
+/* The divisor is scaled first, so that its square cannot overflow. */
+INLINE TYPE OWN(divide)(TYPE a, TYPE b) {
+    PARTS scale = fmax(fabs(b.re), fabs(b.im)), re = b.re / scale, im = b.im / scale;
+    re = isinf(b.re) ? sign(b.re) : re;
+    im = isinf(b.im) ? sign(b.im) : im;
+    PARTS norm = b.re * re + b.im * im;
+    return OWN(of)(scale == ZERO ? a.re / scale : (a.re * re + a.im * im) / norm,
+                   scale == ZERO ? a.im / scale : (a.im * re - a.re * im) / norm);
+}
+
+INLINE TYPE OWN(sqrt)(TYPE a) {
+    PARTS large = sqrt(hypot(a.re, a.im) / 2 + fabs(a.re) / 2);
+    PARTS small = large == ZERO ? ZERO : isinf(a.im) ? large : fabs(a.im) / (2 * large);
+    return OWN(of)(a.re < ZERO ? small : large, copysign(a.re < ZERO ? large : small, a.im));
+}
+
+/* A factor of 0 stays 0, even beside an infinite one. */
+INLINE PARTS OWN(scaled)(PARTS size, PARTS factor) {
+    return factor == ZERO ? factor : size * factor;
+}
+
+INLINE TYPE OWN(exp)(TYPE a) {
+    PARTS size = exp(a.re);
+    return OWN(of)(size * cos(a.im), OWN(scaled)(size, sin(a.im)));
+}
+
+INLINE TYPE OWN(log)(TYPE a) { return OWN(of)(log(hypot(a.re, a.im)), atan2(a.im, a.re)); }
+
+INLINE TYPE OWN(power)(TYPE a, TYPE b) {
+    TYPE any = OWN(exp)(OWN(multiply)(b, OWN(log)(a)));
+    PARTS of_zero = b.re > ZERO ? ZERO : (PARTS)NAN;
+    any = OWN(of)(a.re == ZERO && a.im == ZERO ? of_zero : any.re,
+                  a.re == ZERO && a.im == ZERO ? of_zero : any.im);
+    return OWN(of)(b.re == ZERO && b.im == ZERO ? ONE : any.re,
+                   b.re == ZERO && b.im == ZERO ? ZERO : any.im);
+}
+
+INLINE TYPE OWN(sinh)(TYPE a) {
+    return OWN(of)(sinh(a.re) * cos(a.im), OWN(scaled)(cosh(a.re), sin(a.im)));
+}
+
+INLINE TYPE OWN(cosh)(TYPE a) {
+    return OWN(of)(cosh(a.re) * cos(a.im), OWN(scaled)(sinh(a.re), sin(a.im)));
+}
+
+/* By the sum rule for tanh(x + iy), whose terms stay finite for any x. */
+INLINE TYPE OWN(tanh)(TYPE a) {
+    PARTS t = tanh(a.re), u = tan(a.im), sech = 1 / cosh(a.re), norm = 1 + t * t * u * u;
+    return OWN(of)(t * (1 + u * u) / norm, u * sech * sech / norm);
+}
+
+INLINE TYPE OWN(times_i)(TYPE a) { return OWN(of)(-a.im, a.re); }
+INLINE TYPE OWN(over_i)(TYPE a) { return OWN(of)(a.im, -a.re); }
+INLINE TYPE OWN(sin)(TYPE a) { return OWN(over_i)(OWN(sinh)(OWN(times_i)(a))); }
+INLINE TYPE OWN(cos)(TYPE a) { return OWN(cosh)(OWN(times_i)(a)); }
+INLINE TYPE OWN(tan)(TYPE a) { return OWN(over_i)(OWN(tanh)(OWN(times_i)(a))); }
+#endif
+
+#undef BITS

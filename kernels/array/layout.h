@@ -1,0 +1,20 @@
+/* What the host and the array kernels agree on. Compiled both as C and as OpenCL C. */
+#ifndef HALO_ARRAY_LAYOUT_H
+#define HALO_ARRAY_LAYOUT_H
+
+/* The elements that a work-item stores: where it takes vectors, and where it is one of a group. */
+#define LONG_RUN 32768
+#define SHORT_RUN 4
+
+/* An array is seen as outer x length x inner, and a line runs along the length. */
+typedef struct {
+    unsigned long count; /* of elements to store, or of teams */
+    unsigned long out;   /* where the result starts */
+    unsigned long length, inner;
+    unsigned long parts, chunk; /* a line has that many parts, of that many elements */
+    unsigned long team;         /* work-items that share a part */
+    unsigned long halves;       /* 2 if a sum is stored with what its rounding dropped, else 1 */
+    unsigned long neutral;      /* the bits of the value that a fold starts from */
+} Range;
+
+#endif

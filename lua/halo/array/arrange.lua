@@ -1,0 +1,99 @@
+-- Joining, gathering and binning. lua/types/array.lua documents them.
+local check = require "halo.check"
+local core = require "halo.core"
+local operands = require "halo.array.operands"
+
+local placed, typed = operands.placed, operands.typed
+
+---@type table<string, function>
+local arrange = {}
+
+---The shape of the buffers joined along an axis.
+---@param buffers halo.Buffer[]
+---@param axis integer
+---@return integer[]
+local function joined_shape(buffers, axis)
+  local joined = buffers[1].shape
+  joined[axis] = 0
+  for k, buffer in ipairs(buffers) do
+    local shape = buffer.shape
+    local agrees = #shape == #joined
+    for i, size in ipairs(shape) do agrees = agrees and (i == axis or size == joined[i]) end
+    if not agrees then
+      check.fail("the shape of buffer %d is %s; expected %s but for axis %d", k, table.concat(shape, " x "),
+        table.concat(buffers[1].shape, " x "), axis)
+    end
+    joined[axis] = joined[axis] + shape[axis]
+  end
+  return joined
+end
+
+function arrange.concatenate(buffers, options)
+  if type(buffers) ~= "table" or #buffers == 0 then core.expected(buffers, "the argument", "a list of buffers") end
+  local place, dtype = core.host --[[@as halo.Place]], "u8"
+  for k = 1, #buffers do
+    local buffer, what = buffers[k], "buffer " .. k
+    core.check_buffer(buffer, what)
+    dtype = core.promote(dtype, buffer.dtype)
+    if buffer.device ~= core.host then
+      place = placed(buffer, what, place ~= core.host and place --[[@as halo.Device]] or nil).device
+    end
+  end
+  local axis = operands.axis(buffers[1], options) or 1
+  local joined, corner = core.empty(place, dtype, joined_shape(buffers, axis)), {}
+  for i = 1, axis do corner[i] = 1 end
+  for _, buffer in ipairs(buffers) do
+    joined:copy_from(typed(buffer, dtype), { to = corner })
+    corner[axis] = corner[axis] + buffer.shape[axis]
+  end
+  return joined
+end
+
+function arrange.take(buffer, indices, options)
+  if type(indices) == "table" then indices = core.host:buffer("i64", indices) end
+  local device = core.device_of(buffer, indices)
+  buffer, indices = placed(buffer, "the operand of take", device), placed(indices, "indices", device)
+  if not operands.whole[indices.dtype] then
+    check.fail("indices is a buffer of %s; expected whole numbers, such as i32", indices.dtype)
+  end
+  return core.take(buffer, typed(indices, "i64"), operands.axis(buffer, options) or 1)
+end
+
+---@param values halo.Buffer
+---@param count number
+---@param range? number[]
+---@return halo.Buffer
+local function even_edges(values, count, range)
+  if not math.tointeger(count) or count < 1 then core.expected(count, "bins", "a whole number >= 1, or edges") end
+  local what = range and "range" or "the values, given no range,"
+  range = range or values.size == 0 and { 0, 1 } or { values:min(), values:max() }
+  local least, most = operands.finite(range[1], "the start of " .. what), operands.finite(range[2], "the end of " .. what)
+  if least > most then check.fail("range is %g to %g; expected it to rise", least, most) end
+  if least == most then least, most = least - 0.5, most + 0.5 end
+  return values.device --[[@as halo.Device]]:linspace(values.dtype, least, most, count + 1)
+end
+
+function arrange.histogram(values, bins, options)
+  options = check.options(options, { range = "table", weights = "any" })
+  local device, weights = core.device_of(values, options.weights, bins), options.weights
+  values = placed(values, "the operand of histogram", device)
+  if weights ~= nil then
+    weights = placed(weights, "weights", device)
+    operands.same_shape(values, weights, "the values and weights")
+    weights = typed(weights, operands.summed[weights.dtype])
+  end
+  if operands.part[values.dtype] or weights and operands.part[weights.dtype] then
+    check.fail "histogram is given complex numbers; expected real ones"
+  end
+  local even = bins == nil or type(bins) == "number"
+  if not even and options.range then check.fail "range is given with the edges of the bins; expected one of them" end
+  local single = not device:supports "f64" or even and core.promote(values.dtype, "f32") == "f32"
+  values = typed(values, single and "f32" or "f64")
+  local edges = even and even_edges(values, bins or 10, options.range) or device:buffer(values.dtype, bins)
+  if #edges.shape > 1 or #edges < 2 or not edges:slice(2, #edges):gt(edges:slice(1, #edges - 1)):all() then
+    check.fail(even and "the bins are too narrow for %s" or "the edges are not a rising list of %s", values.dtype)
+  end
+  return core.histogram(values, edges, weights), edges
+end
+
+return arrange

@@ -1,0 +1,69 @@
+-- A device's methods that make buffers of ramps and random numbers. lua/types/device.lua documents them.
+local check = require "halo.check"
+local core = require "halo.core"
+local operands = require "halo.array.operands"
+
+---@type table<string, function>
+local create = {}
+
+---Computes values now, since they are likely to be read more than once.
+---@param values halo.Buffer
+---@param dtype halo.Dtype
+---@return halo.Buffer
+local function stored(values, dtype)
+  return core.empty(values.device, dtype, values.shape):copy_from(operands.typed(values, dtype))
+end
+
+---@param device halo.Device
+---@param index halo.Buffer
+---@return halo.Buffer
+local function widest_float(device, index) return index:astype(device:supports "f64" and "f64" or "f32") end
+
+---Raises unless a whole dtype holds each of the values.
+---@param dtype halo.Dtype
+---@param ... number
+local function check_range(dtype, ...)
+  if not operands.whole[dtype] then return end
+  for _, value in ipairs { ... } do
+    if not pcall(core.host.buffer, core.host, dtype, { value }) then
+      check.fail("the values reach %s; expected whole numbers that %s can hold", value, dtype)
+    end
+  end
+end
+
+function create.arange(device, dtype, start, stop, step)
+  if stop == nil then start, stop = 0, start end
+  operands.finite(start, "start")
+  operands.finite(stop, "stop")
+  step = step == nil and 1 or operands.finite(step, "step")
+  if step == 0 then core.expected(step, "step", "a number other than 0") end
+  local count = math.max(math.ceil((stop + 0.0 - start) / step), 0)
+  local index = core.index(device, count)
+  if count > 0 then check_range(dtype, start, start + math.min(count - 1, 1) * step, start + (count - 1) * step) end
+  if not (operands.whole[dtype] and math.tointeger(start) and math.tointeger(step)) then
+    return stored(widest_float(device, index) * step + start, dtype)
+  end
+  return stored(index * math.tointeger(step) + math.tointeger(start), dtype)
+end
+
+function create.linspace(device, dtype, first, last, count)
+  operands.finite(first, "first")
+  operands.finite(last, "last")
+  if operands.whole[dtype] then core.expected(dtype, "dtype", "a float one; arange makes whole numbers") end
+  local index = core.index(device, check.number(count, "count"))
+  local steps = math.max(count - 1, 1)
+  local ramp = widest_float(device, index) * ((last + 0.0 - first) / steps) + first
+  return stored(core.ops.where(core.ops.eq(index, math.tointeger(steps)), last, ramp), dtype)
+end
+
+function create.random(device, dtype, shape, options)
+  options = check.options(options, { seed = "number", distribution = "string" })
+  core.choose(options.distribution or "uniform", "distribution", { "uniform", "normal" })
+  local seed = math.tointeger(options.seed or math.random(0))
+  if not seed then core.expected(options.seed, "seed", "a whole number") end
+  local buffer = core.empty(device, dtype, shape)
+  core.randomize(buffer, options.distribution == "normal", seed --[[@as integer]])
+  return buffer
+end
+
+return create

@@ -1,0 +1,48 @@
+-- Gives buffers and devices their array methods, and returns the array functions of `halo`.
+local core = require "halo.core"
+
+local ops = core.ops
+
+---@type table<string, function>
+local functions = {}
+
+function functions.if_positive(test, a, b, options)
+  if type(test) == "number" then return ops.where(test > 0 and 1 or 0, a, b, options) end
+  local positive <close> = ops.gt(test, 0)
+  return ops.where(positive, a, b, options)
+end
+
+function functions.clip(x, least, most, options)
+  local raised <close> = ops.maximum(x, least)
+  return ops.minimum(raised, most, options)
+end
+
+---A function whose module is loaded when it is first called, to keep halo quick to start.
+---@param module string
+---@param name string
+---@return function
+local function deferred(module, name)
+  local found
+  return function(...)
+    found = found or require("halo.array." .. module)[name]
+    return found(...)
+  end
+end
+
+---@param into table<string, function>
+---@param modules table<string, string> the names in each
+local function declare(into, modules)
+  for module, names in pairs(modules) do
+    for name in names:gmatch "%S+" do into[name] = deferred(module, name) end
+  end
+end
+
+for name, op in pairs(ops) do functions[name] = op end
+declare(functions, { reduce = "sum mean min max argmin argmax dot norm any all cumsum", arrange = "take histogram" })
+for name, method in pairs(functions) do core.buffer_methods[name] = method end
+
+functions.transpose = core.buffer_methods.transpose
+declare(functions, { arrange = "concatenate", build = "elementwise reduction" })
+declare(core.device_methods, { create = "arange linspace random" })
+
+return functions
