@@ -4,48 +4,31 @@ local core = require "halo.core"
 
 local data = {}
 
----@class halo.DataFields
----@field q? number[]|halo.Buffer 1/Å; or else qx and qy
----@field qx? number[]|halo.Buffer
----@field qy? number[]|halo.Buffer
----@field I number[]|halo.Buffer
----@field dI? number|number[]|halo.Buffer
----@field dq? number|number[]|halo.Buffer
----@field dq_perp? number|number[]|halo.Buffer
----@field slit_length? number|number[]|halo.Buffer
----@field slit_width? number|number[]|halo.Buffer
+---@class halo.DataFields: halo.GridFields
+---@field I number[]|halo.Buffer 1/cm; for SESANS, ln(P/P0)/(thickness λ²) in 1/(Å² cm)
+---@field dI? halo.Values
 ---@field title? string
 
 ---A data set, which is read-only and serves wherever a grid does. Its buffers are f64, on the host.
----@class halo.Data
----@field kind "1d"|"2d"
+---@class halo.Data: halo.Points
 ---@field title string
 ---@field meta table<string, string> the `key: value` lines of the file's header
----@field q? halo.Buffer 1/Å
----@field qx? halo.Buffer
----@field qy? halo.Buffer
 ---@field I halo.Buffer
 ---@field dI? halo.Buffer one standard deviation
----@field dq? halo.Buffer one standard deviation
----@field dq_perp? halo.Buffer
----@field slit_length? halo.Buffer
----@field slit_width? halo.Buffer
 ---@field shadow? halo.Buffer 1 where the beam stop hides nothing
 ---@field q_mean? halo.Buffer the centre of the resolution function
 ---@field dropped integer rows of the file that were left out
 ---@field warnings string[]
 ---@operator len: integer
 
-local GRID_FIELDS = { "q", "qx", "qy", "dq", "dq_perp", "slit_length", "slit_width" }
-
 local FIELD_TYPES = { I = "any", dI = "any", title = "string" }
-for _, name in ipairs(GRID_FIELDS) do FIELD_TYPES[name] = "any" end
+for _, name in ipairs(core.grid_fields) do FIELD_TYPES[name] = "any" end
 
 ---@param fields table
 ---@return halo.GridFields
 local function grid_fields(fields)
   local chosen = {}
-  for _, name in ipairs(GRID_FIELDS) do chosen[name] = fields[name] end
+  for _, name in ipairs(core.grid_fields) do chosen[name] = fields[name] end
   return chosen
 end
 

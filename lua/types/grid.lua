@@ -11,20 +11,29 @@
 ---@field slit_length? halo.Values
 ---@field slit_width? halo.Values
 
----The points of a grid, in 1/Å: `q` for a curve, or `qx` and `qy` for a pattern.
+---The points of a grid: `q` for a curve, `qx` and `qy` for a pattern, or `xi` for SESANS.
 ---@class halo.GridFields: halo.Widths
----@field q? halo.Values
+---@field q? halo.Values 1/Å
 ---@field qx? halo.Values
 ---@field qy? halo.Values
+---@field xi? halo.Values spin-echo lengths in Å, at which a model gives G(ξ) − G(0) in 1/(Å² cm)
+---@field q_accept? halo.Values for SESANS, the largest q that reaches the detector; no limit by default
+---@field q_range? number[]|halo.Buffer for SESANS, the two ends of the integral; `{0, math.huge}` by default
 
----Points and their resolution. A grid never changes: reading a field gives a copy on the host.
----@class halo.Grid: halo.Closable
----@field kind "1d"|"2d"
----@field q? halo.Buffer
+---What a grid and a data set both have. Each buffer is on the host.
+---@class halo.Points
+---@field kind "1d"|"2d"|"sesans"
+---@field q? halo.Buffer 1/Å
 ---@field qx? halo.Buffer
 ---@field qy? halo.Buffer
----@field dq? halo.Buffer
+---@field dq? halo.Buffer one standard deviation
 ---@field dq_perp? halo.Buffer
 ---@field slit_length? halo.Buffer
 ---@field slit_width? halo.Buffer
+---@field xi? halo.Buffer Å
+---@field q_accept? halo.Buffer
+---@field q_range? halo.Buffer from and to
+
+---Points and their resolution. A grid never changes: reading a field gives a copy.
+---@class halo.Grid: halo.Points, halo.Closable
 ---@operator len: integer

@@ -26,7 +26,8 @@ static halo_list borrow_list(lua_State *L, int index, const char *what) {
 /* core.grid(fields) */
 static int new_grid(lua_State *L) {
     if (!lua_istable(L, 1))
-        bind_expected(L, 1, "the argument of halo.grid", "a table with q, or with qx and qy");
+        bind_expected(L, 1, "the argument of halo.grid",
+                      "a table with q, with qx and qy, or with xi");
     bind_options(L, 1, halo_grid_field_names);
     luaL_checkstack(L, 2 * GRID_FIELDS + 8, NULL);
     halo_list fields[GRID_FIELDS] = {0};
@@ -44,7 +45,11 @@ static int new_grid(lua_State *L) {
             bind_raise(L, "%s has 1 value; expected %zu, or a number", halo_grid_field_names[k],
                        count);
     }
-    CHECKED(L, halo_grid_new(fields, (halo_grid **)bind_new(L, &bind_grid_class), &err));
+    halo_list range = bind_option(L, 1, "q_range") ? bind_list(L, -1, "q_range") : (halo_list){0};
+    halo_grid **box = (halo_grid **)bind_new(L, &bind_grid_class);
+    CHECKED(L, halo_grid_new(fields, box, &err));
+    if (range.values)
+        CHECKED(L, halo_grid_set_q_range(*box, range, &err));
     bind_charge(L, 4 * count * sizeof(double));
     return 1;
 }
@@ -90,7 +95,13 @@ static bool property(lua_State *L, void *object, const char *key) {
             return true;
         }
     }
-    return strcmp(key, "kind") == 0 && lua_pushstring(L, grid->planar ? "2d" : "1d");
+    if (grid->sesans && strcmp(key, "q_range") == 0) {
+        bind_push_doubles(L, grid->q_range, 2);
+        return true;
+    }
+    return strcmp(key, "kind") == 0 && lua_pushstring(L, grid->sesans   ? "sesans"
+                                                         : grid->planar ? "2d"
+                                                                        : "1d");
 }
 
 static int length(lua_State *L) {
@@ -98,15 +109,31 @@ static int length(lua_State *L) {
     return 1;
 }
 
-static int describe(lua_State *L) {
-    const halo_grid *grid = bind_check(L, 1, &bind_grid_class);
+static void describe_sesans(const halo_grid *grid, char *text, size_t size) {
+    double least = INFINITY, most = 0;
+    for (size_t i = 0; i < grid->count; i++) {
+        least = fmin(least, grid->field[GRID_XI][i]);
+        most = fmax(most, grid->field[GRID_XI][i]);
+    }
+    halo_format(text, size,
+                "SESANS grid of %zu points, xi from %g to %g Ang, q from %g to %g 1/Ang%s",
+                grid->count, least, most, grid->q_range[0], grid->q_range[1],
+                grid->field[GRID_Q_ACCEPT] ? ", finite acceptance" : "");
+}
+
+static void describe_sas(const halo_grid *grid, char *text, size_t size) {
     bool slit = grid->field[GRID_SLIT_LENGTH] || grid->field[GRID_SLIT_WIDTH];
-    char text[160];
-    halo_format(text, sizeof text, "%s grid of %zu points, q from %g to %g 1/Ang%s",
+    halo_format(text, size, "%s grid of %zu points, q from %g to %g 1/Ang%s",
                 grid->planar ? "2D" : "1D", grid->count, grid->q_min, grid->q_max,
                 slit            ? ", slit resolution"
                 : grid->smeared ? ", pinhole resolution"
                                 : "");
+}
+
+static int describe(lua_State *L) {
+    const halo_grid *grid = bind_check(L, 1, &bind_grid_class);
+    char text[160];
+    (grid->sesans ? describe_sesans : describe_sas)(grid, text, sizeof text);
     lua_pushstring(L, text);
     return 1;
 }
@@ -122,4 +149,10 @@ void bind_open_grids(lua_State *L) {
         {"grid", new_grid}, {"spaced", spaced}, {"square", square}, {NULL, NULL}};
     bind_register(L, &bind_grid_class);
     luaL_setfuncs(L, functions, 0);
+    lua_newtable(L);
+    for (int k = 0; halo_grid_field_names[k]; k++) {
+        lua_pushstring(L, halo_grid_field_names[k]);
+        lua_rawseti(L, -2, k + 1);
+    }
+    lua_setfield(L, -2, "grid_fields");
 }

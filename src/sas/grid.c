@@ -7,17 +7,45 @@
 #include "core/util.h"
 #include "sas/plan.h"
 
-const char *const halo_grid_field_names[] = {"q",       "qx",          "qy",         "dq",
-                                             "dq_perp", "slit_length", "slit_width", NULL};
+#define LARGEST 1e15
+
+const char *const halo_grid_field_names[] = {"q",        "qx",      "qy",          "xi",
+                                             "dq",       "dq_perp", "slit_length", "slit_width",
+                                             "q_accept", "q_range", NULL};
+
+/* The field that sets the kind of grid, and the number of its points. */
+static int leading_field(const halo_list *f) {
+    return f[GRID_XI].values ? GRID_XI : f[GRID_QX].values ? GRID_QX : GRID_Q;
+}
+
+static halo_status check_kind(const halo_list *f, halo_error *err) {
+    int first = leading_field(f);
+    if (!!f[GRID_Q].values + !!f[GRID_QX].values + !!f[GRID_XI].values != 1 ||
+        !f[GRID_QX].values != !f[GRID_QY].values)
+        return halo_fail(err, HALO_EINVAL, "a grid needs either q, or both qx and qy, or xi");
+    if (first != GRID_Q && (f[GRID_SLIT_LENGTH].values || f[GRID_SLIT_WIDTH].values))
+        return halo_fail(err, HALO_EINVAL, "a slit needs a 1D grid");
+    if (first != GRID_QX && f[GRID_DQ_PERP].values)
+        return halo_fail(err, HALO_EINVAL, "dq_perp needs a 2D grid");
+    if (first == GRID_XI && f[GRID_DQ].values)
+        return halo_fail(err, HALO_EINVAL, "dq needs a 1D or 2D grid");
+    if (first != GRID_XI && f[GRID_Q_ACCEPT].values)
+        return halo_fail(err, HALO_EINVAL, "q_accept needs a SESANS grid, which has xi");
+    return HALO_OK;
+}
+
+/* What the field expects in place of that value, or NULL if it will do. */
+static const char *objection(int field, double value) {
+    if (field == GRID_Q_ACCEPT)
+        return value > 0 ? NULL : "a number > 0";
+    if (field == GRID_QX || field == GRID_QY)
+        return fabs(value) < LARGEST ? NULL : "a finite number";
+    return value >= 0 && value < LARGEST ? NULL : "a finite number >= 0";
+}
 
 static halo_status check_fields(const halo_list *f, halo_error *err) {
-    bool planar = f[GRID_QX].values || f[GRID_QY].values;
-    if (planar ? !f[GRID_QX].values || !f[GRID_QY].values || f[GRID_Q].values : !f[GRID_Q].values)
-        return halo_fail(err, HALO_EINVAL, "a grid needs either q, or both qx and qy");
-    if (planar ? f[GRID_SLIT_LENGTH].values || f[GRID_SLIT_WIDTH].values : !!f[GRID_DQ_PERP].values)
-        return halo_fail(err, HALO_EINVAL, "%s",
-                         planar ? "a slit needs a 1D grid" : "dq_perp needs a 2D grid");
-    int first = planar ? GRID_QX : GRID_Q;
+    TRY(check_kind(f, err));
+    int first = leading_field(f);
     size_t count = f[first].count;
     if (count == 0 || count > HALO_MOST_POINTS)
         return halo_fail(err, HALO_EINVAL, "%s %s; expected 1 to %d points",
@@ -25,15 +53,14 @@ static halo_status check_fields(const halo_list *f, halo_error *err) {
                          HALO_MOST_POINTS);
     for (int k = 0; k < GRID_FIELDS; k++) {
         const char *name = halo_grid_field_names[k];
-        bool any_sign = k == GRID_QX || k == GRID_QY;
         if (f[k].values && f[k].count != count && !(k >= GRID_DQ && f[k].count == 1))
             return halo_fail(err, HALO_EINVAL, "%s has %zu values; expected %zu, as %s has", name,
                              f[k].count, count, halo_grid_field_names[first]);
         for (size_t i = 0; f[k].values && i < f[k].count; i++) {
-            double value = f[k].values[i];
-            if (!(fabs(value) < 1e15) || (value < 0 && !any_sign))
-                return halo_fail(err, HALO_EINVAL, "%s[%zu] is %g; expected a finite number%s",
-                                 name, i + 1, halo_shown(value), any_sign ? "" : " >= 0");
+            const char *expected = objection(k, f[k].values[i]);
+            if (expected)
+                return halo_fail(err, HALO_EINVAL, "%s[%zu] is %g; expected %s", name, i + 1,
+                                 halo_shown(f[k].values[i]), expected);
         }
     }
     return HALO_OK;
@@ -78,14 +105,35 @@ halo_status halo_grid_new(const halo_list fields[GRID_FIELDS], halo_grid **out, 
     halo_grid *grid = calloc(1, sizeof *grid);
     if (!grid)
         return halo_fail_memory(err);
-    grid->planar = fields[GRID_QX].values != NULL;
-    grid->count = fields[grid->planar ? GRID_QX : GRID_Q].count;
+    int first = leading_field(fields);
+    grid->count = fields[first].count;
+    grid->planar = first == GRID_QX;
+    grid->sesans = grid->smeared = grid->no_background = grid->open_ended = first == GRID_XI;
+    grid->q_range[1] = INFINITY;
     halo_status status = fill(grid, fields, err);
     if (status == HALO_OK)
         *out = grid;
     else
         halo_grid_free(grid);
     return status;
+}
+
+halo_status halo_grid_set_q_range(halo_grid *grid, halo_list range, halo_error *err) {
+    if (!grid->sesans)
+        return halo_fail(err, HALO_EINVAL, "q_range needs a SESANS grid, which has xi");
+    if (range.count != 2)
+        return halo_fail(err, HALO_EINVAL, "q_range has %zu value%s; expected 2, from and to",
+                         range.count, range.count == 1 ? "" : "s");
+    double from = range.values[0], to = range.values[1];
+    if (!(from >= 0 && from < to && (isinf(to) ? from : to) < LARGEST))
+        return halo_fail(
+            err, HALO_EINVAL,
+            "q_range is {%g, %g}; expected 0 <= from < to, with to under 1e15 or infinite",
+            halo_shown(from), halo_shown(to));
+    grid->q_range[0] = from;
+    grid->q_range[1] = to;
+    grid->open_ended = isinf(to);
+    return HALO_OK;
 }
 
 void halo_grid_free(halo_grid *grid) {

@@ -1,39 +1,48 @@
-/* A grid: the points of a curve or a pattern, with their resolution. It never changes. */
+/* A grid: the points of a curve or a pattern, with their resolution, or the spin-echo lengths of
+ * SESANS. It never changes. */
 #ifndef HALO_SAS_GRID_H
 #define HALO_SAS_GRID_H
 
 #include "sas/dispersion.h"
 
-/* All in 1/Å. dq is one standard deviation along q, and dq_perp across it; the slit's are half
- * extents. */
+/* In 1/Å, but for xi in Å. dq is one standard deviation along q, and dq_perp across it; the slit's
+ * are half extents. From GRID_DQ on, one value may stand for every point. */
 enum {
     GRID_Q,
     GRID_QX,
     GRID_QY,
+    GRID_XI,
     GRID_DQ,
     GRID_DQ_PERP,
     GRID_SLIT_LENGTH,
     GRID_SLIT_WIDTH,
+    GRID_Q_ACCEPT,
     GRID_FIELDS
 };
 
+/* Then "q_range", which belongs to the whole grid, and NULL. */
 extern const char *const halo_grid_field_names[];
 
 enum { HALO_MOST_POINTS = 1 << 26 };
 
 typedef struct halo_grid {
     size_t count;
-    bool planar, smeared;
+    bool planar, sesans;
+    bool smeared; /* its points are weighted sums over other q: it has resolution, or is SESANS */
     bool no_background; /* a flat background adds nothing to what is measured here */
     bool open_ended;    /* its integral runs to infinite q, so it is refined whatever the model */
     double *field[GRID_FIELDS]; /* NULL if absent; a width that is 0 throughout is absent */
-    double q_min, q_max;        /* of |q| */
+    double q_min, q_max;        /* of |q|; 0 for SESANS */
+    double q_range[2];          /* of the SESANS integral */
     struct halo_plan *plans;    /* the most recently used first */
 } halo_grid;
 
 /* Copies the fields. One with no values is absent, and a width of one value holds at every point.
  * In 2D, dq also stands for a dq_perp that is absent. The caller owns *out. */
 halo_status halo_grid_new(const halo_list fields[GRID_FIELDS], halo_grid **out, halo_error *err);
+
+/* Completes a new SESANS grid, if its integral is not to run from 0 to infinity. */
+halo_status halo_grid_set_q_range(halo_grid *grid, halo_list range, halo_error *err);
 
 void halo_grid_free(halo_grid *grid); /* accepts NULL */
 

@@ -17,13 +17,15 @@ halo_status halo_reals_add(halo_reals *reals, size_t count, double **added, halo
 static halo_status upload(const halo_plan *plan, const double *values, size_t count,
                           halo_storage **out, halo_error *err) {
     TRY(halo_storage_new(plan->dev, count * halo_dtype_size(plan->type), out, err));
-    halo_buffer view = {*out, 0, count, plan->type, {1, {count}}};
+    halo_buffer view = {.storage = *out, .count = count, .type = plan->type, .shape = {1, {count}}};
     return halo_buffer_set(&view, 0, count, values, err);
 }
 
 static halo_status upload_map(halo_plan *plan, const halo_grid *grid, halo_map *map,
                               halo_error *err) {
-    TRY((grid->planar ? halo_resolution_2d : halo_resolution_1d)(grid, &plan->fineness, map, err));
+    TRY((grid->sesans   ? halo_sesans_map
+         : grid->planar ? halo_resolution_2d
+                        : halo_resolution_1d)(grid, &plan->fineness, map, err));
     plan->q_max = map->q_max;
     plan->nodes = grid->planar ? 0 : map->nodes.count;
     for (size_t k = 0; k < map->stretch_count; k++)

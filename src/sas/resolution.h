@@ -37,7 +37,7 @@ typedef struct halo_reals {
  * what they hold. */
 typedef struct halo_map {
     unsigned *rows;   /* three for each point */
-    halo_reals nodes; /* 1D: the values of q. 2D: each point's shape */
+    halo_reals nodes; /* the values of q; in 2D, each point's shape */
     halo_reals weights;
     halo_stretch *stretches; /* 2D */
     size_t stretch_count, stretch_capacity;
@@ -48,6 +48,8 @@ halo_status halo_resolution_1d(const halo_grid *grid, const halo_fineness *finen
                                halo_error *err);
 halo_status halo_resolution_2d(const halo_grid *grid, const halo_fineness *fineness, halo_map *map,
                                halo_error *err);
+halo_status halo_sesans_map(const halo_grid *grid, const halo_fineness *fineness, halo_map *map,
+                            halo_error *err);
 
 /* Adds count zeros at the end, and points *added at them until the next call. */
 halo_status halo_reals_add(halo_reals *reals, size_t count, double **added, halo_error *err);

@@ -7,66 +7,45 @@
 #include <string.h>
 
 #include "core/util.h"
-#include "sas/gauss.h"
+#include "sas/panel.h"
 #include "sas/resolution.h"
 #include "sas/window.h"
 
-enum { ORDER = 24, NARROW_ORDER = 6, FINE = 32, MOST_PANELS = 1 << 16, MOST_WEIGHTS = 1 << 26 };
-
-/* Gauss nodes on [-1, 1], with the barycentric weights that interpolate through them. */
-typedef struct {
-    size_t order;
-    double x[FINE], w[FINE], barycentric[FINE];
-} rule;
-
-typedef struct {
-    double from, to;
-} interval;
+enum { ORDER = HALO_PANEL_ORDER, NARROW_ORDER = 6, FINE = HALO_PANEL_MOST_ORDER };
+enum { MOST_PANELS = 1 << 16, MOST_WEIGHTS = 1 << 26 };
 
 typedef struct {
     const halo_fineness *fineness;
     double widest; /* panel */
-    rule shared, narrow, fine;
-    interval *panels; /* ascending */
+    halo_panel_rule shared, narrow, fine;
+    halo_interval *panels; /* ascending */
     size_t panel_count, panel_capacity;
 } planner;
 
-static rule make_rule(size_t order) {
-    rule r = {.order = order};
-    halo_legendre_rule(order, -1, 1, r.x, r.w);
-    for (size_t j = 0; j < order; j++)
-        r.barycentric[j] = (j % 2 ? -1 : 1) * sqrt((1 - r.x[j] * r.x[j]) * r.w[j]);
-    return r;
-}
-
-static double node_at(const rule *r, interval span, size_t j) {
-    return (span.from + span.to) / 2 + (span.to - span.from) / 2 * r->x[j];
-}
-
-static interval span_of(const halo_window *w) {
-    return (interval){w->edges[0], w->edges[w->edge_count - 1]};
+static halo_interval span_of(const halo_window *w) {
+    return (halo_interval){w->edges[0], w->edges[w->edge_count - 1]};
 }
 
 /* A window much narrower than a fringe may lie in a minimum far deeper than the error of a shared
  * panel, so it gets a small one of its own. */
-static bool is_narrow(const planner *p, interval span) {
+static bool is_narrow(const planner *p, halo_interval span) {
     return ldexp(span.to - span.from, (int)p->fineness->refinement) <= 0.02 * span.from &&
            ldexp(span.to - span.from, (int)p->fineness->refinement) * p->fineness->extent <= 0.02;
 }
 
 /* The panel that holds q. Those below floor are one. */
-static interval panel_at(const planner *p, double q, double floor_q) {
+static halo_interval panel_at(const planner *p, double q, double floor_q) {
     if (q < floor_q)
-        return (interval){0, floor_q};
+        return (halo_interval){0, floor_q};
     double octave = ldexp(1, ilogb(q));
     double parts = ldexp(fmax(ceil(octave / p->widest), 1), (int)p->fineness->refinement);
     double k = floor((q - octave) / octave * parts);
     k += octave + octave * ((k + 1) / parts) <= q; /* q is an edge, and rounding put it below */
-    return (interval){octave + octave * (k / parts), octave + octave * ((k + 1) / parts)};
+    return (halo_interval){octave + octave * (k / parts), octave + octave * ((k + 1) / parts)};
 }
 
 static int by_start(const void *a, const void *b) {
-    double x = ((const interval *)a)->from, y = ((const interval *)b)->from;
+    double x = ((const halo_interval *)a)->from, y = ((const halo_interval *)b)->from;
     return (x > y) - (x < y);
 }
 
@@ -79,7 +58,7 @@ static halo_status fail_size(const planner *p, halo_error *err) {
 }
 
 /* Lays panels under the spans, which it sorts. */
-static halo_status lay_panels(planner *p, interval *spans, size_t count, halo_error *err) {
+static halo_status lay_panels(planner *p, halo_interval *spans, size_t count, halo_error *err) {
     double least = INFINITY, most = 0, covered = 0;
     for (size_t i = 0; i < count; i++) {
         least = fmin(least, spans[i].from > 0 ? spans[i].from : spans[i].to / 16);
@@ -101,49 +80,39 @@ static halo_status lay_panels(planner *p, interval *spans, size_t count, halo_er
     return HALO_OK;
 }
 
-/* Shares out a mass at q over the panel's nodes, as interpolation does. */
-static void deposit(const rule *r, interval panel, double q, double mass, double *weights) {
-    double x = (2 * q - panel.from - panel.to) / (panel.to - panel.from), share[FINE], total = 0;
-    for (size_t j = 0; j < r->order; j++)
-        share[j] = r->barycentric[j] / (x - r->x[j] + 1e-100); /* x may be a node */
-    for (size_t j = 0; j < r->order; j++)
-        total += share[j];
-    mass /= total;
-    for (size_t j = 0; j < r->order; j++)
-        weights[j] += mass * share[j];
-}
-
 /* The part of a panel that lies from edge e of the window to the next. A slit is integrated in
  * t = sqrt(q' - edge), on steps that shrink toward the edge until its neighbour looks far away. */
-static void integrate_piece(const planner *p, const halo_window *w, size_t e, const rule *r,
-                            interval panel, double *weights) {
+static void integrate_piece(const planner *p, const halo_window *w, size_t e,
+                            const halo_panel_rule *r, halo_interval panel, double *weights) {
     double edge = w->edges[e];
     double from = fmax(panel.from, edge) - edge, to = fmin(panel.to, w->edges[e + 1]) - edge;
     if (from >= to)
         return;
     if (w->length == 0) {
         for (size_t k = 0; k < FINE; k++) {
-            double above = node_at(&p->fine, (interval){from, to}, k);
-            deposit(r, panel, edge + above,
-                    halo_window_density(w, edge, above) * p->fine.w[k] * (to - from) / 2, weights);
+            double above = halo_panel_node(&p->fine, (halo_interval){from, to}, k);
+            halo_panel_deposit(r, panel, edge + above,
+                               halo_window_density(w, edge, above) * p->fine.w[k] * (to - from) / 2,
+                               weights);
         }
         return;
     }
     double gap = e > 0 ? edge - w->edges[e - 1] : edge, near = fmax(sqrt(gap), 1e-6 * sqrt(to));
-    interval t = {sqrt(to), 0};
+    halo_interval t = {sqrt(to), 0};
     while (t.from > sqrt(from)) {
         t.to = t.from;
         t.from = fmax(t.to > near ? t.to / 4 : 0, sqrt(from));
         for (size_t k = 0; k < FINE; k++) {
-            double root = node_at(&p->fine, t, k), step = root * p->fine.w[k] * (t.to - t.from);
-            deposit(r, panel, edge + root * root, halo_window_density(w, edge, root * root) * step,
-                    weights);
+            double root = halo_panel_node(&p->fine, t, k),
+                   step = root * p->fine.w[k] * (t.to - t.from);
+            halo_panel_deposit(r, panel, edge + root * root,
+                               halo_window_density(w, edge, root * root) * step, weights);
         }
     }
 }
 
-static void integrate_panel(const planner *p, const halo_window *w, const rule *r, interval panel,
-                            double *weights) {
+static void integrate_panel(const planner *p, const halo_window *w, const halo_panel_rule *r,
+                            halo_interval panel, double *weights) {
     double width = panel.to - panel.from;
     for (size_t e = 0; e + 1 < w->edge_count; e++) {
         double edge = w->edges[e];
@@ -152,16 +121,17 @@ static void integrate_panel(const planner *p, const halo_window *w, const rule *
         if (!smooth)
             integrate_piece(p, w, e, r, panel, weights);
         for (size_t j = 0; smooth && j < ORDER; j++) /* the panel's own rule is then exact */
-            weights[j] +=
-                r->w[j] * width / 2 * halo_window_density(w, edge, node_at(r, panel, j) - edge);
+            weights[j] += r->w[j] * width / 2 *
+                          halo_window_density(w, edge, halo_panel_node(r, panel, j) - edge);
     }
 }
 
-static halo_status add_nodes(halo_map *map, const rule *r, interval panel, halo_error *err) {
+static halo_status add_nodes(halo_map *map, const halo_panel_rule *r, halo_interval panel,
+                             halo_error *err) {
     double *nodes;
     TRY(halo_reals_add(&map->nodes, r->order, &nodes, err));
     for (size_t j = 0; j < r->order; j++)
-        nodes[j] = node_at(r, panel, j);
+        nodes[j] = halo_panel_node(r, panel, j);
     map->q_max = fmax(map->q_max, panel.to);
     return HALO_OK;
 }
@@ -181,10 +151,12 @@ static size_t first_panel(const planner *p, double q) {
 
 static halo_status add_row(const planner *p, const halo_window *w, unsigned *row, halo_map *map,
                            halo_error *err) {
-    static const rule single = {.order = 1};
-    interval span = span_of(w);
-    const interval *panels = &span;
-    const rule *r = w->edge_count == 1 ? &single : is_narrow(p, span) ? &p->narrow : &p->shared;
+    static const halo_panel_rule single = {.order = 1};
+    halo_interval span = span_of(w);
+    const halo_interval *panels = &span;
+    const halo_panel_rule *r = w->edge_count == 1   ? &single
+                               : is_narrow(p, span) ? &p->narrow
+                                                    : &p->shared;
     size_t count = 1;
     if (r == &p->shared) {
         size_t first = first_panel(p, span.from);
@@ -212,7 +184,7 @@ static halo_status add_row(const planner *p, const halo_window *w, unsigned *row
     return HALO_OK;
 }
 
-static halo_status build(planner *p, const halo_grid *grid, interval *spans, halo_map *map,
+static halo_status build(planner *p, const halo_grid *grid, halo_interval *spans, halo_map *map,
                          halo_error *err) {
     size_t wide = 0;
     for (size_t i = 0; i < grid->count; i++) {
@@ -233,15 +205,13 @@ static halo_status build(planner *p, const halo_grid *grid, interval *spans, hal
 
 halo_status halo_resolution_1d(const halo_grid *grid, const halo_fineness *fineness, halo_map *map,
                                halo_error *err) {
-    /* Interpolating cos(phase x) on [-1, 1] errs by about (phase/2)^ORDER/ORDER!. That is held to
-     * 1e-4 of the tolerance, since a minimum may lie so far below its neighbourhood. */
-    double phase = 2 * pow(tgamma(ORDER + 1) * 1e-4 * fineness->tolerance, 1.0 / ORDER);
+    /* A minimum may lie 1e4 times below its neighbourhood. */
     planner p = {.fineness = fineness,
-                 .widest = fineness->extent > 0 ? 2 * phase / fineness->extent : INFINITY,
-                 .shared = make_rule(ORDER),
-                 .narrow = make_rule(NARROW_ORDER),
-                 .fine = make_rule(FINE)};
-    interval *spans = calloc(grid->count, sizeof *spans);
+                 .widest = halo_panel_widest(fineness->extent, 1e-4 * fineness->tolerance),
+                 .shared = halo_panel_rule_of(ORDER),
+                 .narrow = halo_panel_rule_of(NARROW_ORDER),
+                 .fine = halo_panel_rule_of(FINE)};
+    halo_interval *spans = calloc(grid->count, sizeof *spans);
     map->rows = calloc(grid->count, 3 * sizeof *map->rows);
     halo_status status =
         spans && map->rows ? build(&p, grid, spans, map, err) : halo_fail_memory(err);
