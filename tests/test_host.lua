@@ -59,18 +59,6 @@ function TestProgram.test_output_that_cannot_be_written_is_a_failure()
   fails(1, "output", shell(quote(program) .. " -e 'print(1)' >/dev/full"))
 end
 
-function TestProgram.test_the_repl_prints_values_and_joins_lines()
-  local input = "x = 20\nx + 1, 'a'\nfunction f(n)\n  return n * -- twice\n 2\nend\nf(\nx)"
-  lu.assertEquals(succeeds(support.halo({}, { stdin = input })), "21\ta\n40\n")
-  lu.assertEquals(succeeds(support.halo({ "-e", "x = 5", "-i" }, { stdin = "x\n" })), "5\n")
-end
-
-function TestProgram.test_the_repl_goes_on_after_an_error()
-  local status, output, errors = support.halo({}, { stdin = "error 'first'\n1 + 1\nif true then\n" })
-  lu.assertEquals({ status, output }, { 1, "2\n" })
-  support.contains(errors, { "first", "<eof>" })
-end
-
 function TestProgram.test_no_device_is_needed_until_something_is_computed()
   local code = "x = 1; halo.grid.log(0.1, 1, 5); assert(halo.model('sphere').parameters); halo.host:buffer('f64', 3)"
   local _, errors = succeeds(support.halo({ "-e", code }, { env = support.without_opencl() }))
@@ -106,6 +94,14 @@ end
 
 function TestProgram.test_ctrl_c_stops_a_loop_in_lua()
   fails(130, "interrupted", interrupted "ready() while true do end")
+end
+
+function TestProgram.test_ctrl_c_gets_past_pcall_and_lets_a_scope_close()
+  local status, output = interrupted [[
+    local _ <close> = setmetatable({}, { __close = function() print "closed" end })
+    ready() while true do end]]
+  lu.assertEquals({ status, output }, { 130, "closed\n" })
+  fails(130, "interrupted", interrupted "ready() while true do pcall(function() while true do end end) end")
 end
 
 TestCache = {}

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/bar.h"
 #include "cli/repl.h"
 #include "host/host.h"
 
@@ -18,6 +19,7 @@ static void on_interrupt(int signal) {
 
 static void print_warning(void *user, const char *message) {
     (void)user;
+    bar_erase();
     fprintf(stderr, "halo: %s\n", message);
 }
 
@@ -71,6 +73,8 @@ int main(int argc, char **argv) {
         print_warning(NULL, err.message);
         return 1;
     }
+    if (isatty(STDERR_FILENO))
+        halo_host_watch(running, (halo_watcher){.report = bar_report});
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
     int status = run(running, argc, argv);
     signal(SIGINT, SIG_DFL);

@@ -1,85 +1,115 @@
+/* This file reads lines and minds Ctrl-C; lua/halo/repl/init.lua says what they mean. */
 #include "cli/repl.h"
 
-#include <lauxlib.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
+#include "cli/editor.h"
+#include "core/error.h"
 #include "host/host.h"
 
-/* (text): runs it and prints its values, or returns true if it needs more lines. */
-static int evaluate(lua_State *L) {
-    const char *text = lua_touserdata(L, 1), *expression = lua_pushfstring(L, "return %s", text);
-    if (luaL_loadbufferx(L, expression, strlen(expression), "=stdin", "t") != LUA_OK &&
-        luaL_loadbufferx(L, text, strlen(text), "=stdin", "t") != LUA_OK) {
-        size_t length;
-        const char *message = lua_tolstring(L, -1, &length);
-        if (lua_toboolean(L, 2) || length < 5 || strcmp(message + length - 5, "<eof>") != 0)
-            return lua_error(L);
-        lua_pushboolean(L, true);
-        return 1;
-    }
-    lua_getglobal(L, "print");
-    lua_insert(L, -2);
-    int base = lua_gettop(L) - 1;
-    lua_call(L, 0, LUA_MULTRET);
-    if (lua_gettop(L) > base)
-        lua_call(L, lua_gettop(L) - base, 0);
-    return 0;
+typedef struct {
+    halo_host *host;
+    lua_State *L;
+    int module;     /* the place of halo.repl.init on the stack */
+    editor *editor; /* NULL for piped input */
+    char *line;     /* of piped input */
+    size_t capacity;
+    bool failed, interrupted;
+} session;
+
+/* (module, name, text, number): module[name](text, number). The C strings are light userdata. */
+static int call_by_name(lua_State *L) {
+    lua_getfield(L, 1, lua_touserdata(L, 2));
+    lua_pushstring(L, lua_touserdata(L, 3));
+    lua_pushvalue(L, 4);
+    lua_call(L, 2, 2);
+    return 2;
 }
 
-typedef enum { RAN, FAILED, UNFINISHED } outcome;
-
-static outcome run_text(halo_host *host, char *text, bool at_end) {
-    lua_State *L = halo_host_lua(host);
+/* Leaves two results above the module, in place of the last ones. After an error they are nil. */
+static void call(session *s, const char *name, const char *text, int number) {
     halo_error err;
-    lua_pushcfunction(L, evaluate);
-    lua_pushlightuserdata(L, text);
-    lua_pushboolean(L, at_end);
-    if (halo_host_call(host, 2, 1, &err) != HALO_OK) {
-        fflush(stdout);
+    lua_settop(s->L, s->module);
+    lua_pushcfunction(s->L, call_by_name);
+    lua_pushvalue(s->L, s->module);
+    lua_pushlightuserdata(s->L, (void *)name);
+    lua_pushlightuserdata(s->L, (void *)text);
+    lua_pushinteger(s->L, number);
+    halo_status status = halo_host_call(s->host, 4, 2, &err);
+    lua_settop(s->L, s->module + 2);
+    s->interrupted |= halo_host_resume(s->host);
+    if (status == HALO_OK)
+        return;
+    s->failed = true;
+    fflush(stdout);
+    if (status == HALO_ECANCELLED)
+        fputs(s->editor ? "\ninterrupted\n" : "interrupted\n", stderr);
+    else
         fprintf(stderr, "%s\n", err.message);
-        return FAILED;
+}
+
+static editor_completion complete(void *user, const char *line, int columns) {
+    session *s = user;
+    call(s, "complete", line, columns);
+    return (editor_completion){lua_tostring(s->L, -2), lua_tostring(s->L, -1)};
+}
+
+static const char *read_line(session *s, bool continued, bool *cancelled) {
+    fflush(stdout);
+    const char *line = s->editor ? editor_read(s->editor, continued ? ">> " : "> ", cancelled)
+                       : getline(&s->line, &s->capacity, stdin) < 0 ? NULL
+                                                                    : s->line;
+    s->interrupted |= halo_host_resume(s->host);
+    *cancelled |= s->interrupted && !s->editor;
+    return line;
+}
+
+static void converse(session *s) {
+    for (bool continued = false, ended = false; !ended && (s->editor || !s->interrupted);) {
+        bool cancelled = false;
+        const char *line = read_line(s, continued, &cancelled);
+        if (cancelled) {
+            continued = false;
+            call(s, "drop", NULL, 0);
+            continue;
+        }
+        ended = !line && !(s->editor && continued);
+        call(s, "add", line, 0);
+        continued = !lua_isstring(s->L, -2);
+        if (continued)
+            continue;
+        if (s->editor && lua_rawlen(s->L, -2) > 0) /* first, in case it never returns */
+            editor_remember(s->editor, lua_tostring(s->L, -2));
+        call(s, "run", NULL, 0);
     }
-    bool unfinished = lua_toboolean(L, -1);
-    lua_pop(L, 1);
-    return unfinished ? UNFINISHED : RAN;
+}
+
+static int load_module(lua_State *L) {
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "halo.repl.init");
+    lua_call(L, 1, 1);
+    return 1;
 }
 
 int repl_run(halo_host *host) {
-    bool terminal = isatty(STDIN_FILENO), failed = false, interrupted = false;
-    char *line = NULL, *text = NULL;
-    size_t capacity = 0;
-    if (terminal)
-        puts("halo " HALO_VERSION ", on " LUA_VERSION ". Ctrl-D leaves.");
-    for (bool at_end = false; !at_end && (terminal || !interrupted);) {
-        if (terminal)
-            fputs(text ? ">> " : "> ", stdout);
-        fflush(stdout);
-        at_end = getline(&line, &capacity, stdin) < 0;
-        char *whole = NULL;
-        if (halo_host_resume(host)) { /* Ctrl-C at the prompt drops what was typed */
-            clearerr(stdin);
-            at_end = false;
-            interrupted = true;
-            putchar('\n');
-        } else if (asprintf(&whole, "%s%s", text ? text : "", at_end ? "" : line) < 0) {
-            whole = NULL;
-        }
-        free(text);
-        text = whole;
-        outcome result = text ? run_text(host, text, at_end) : RAN;
-        failed |= result == FAILED;
-        interrupted |= halo_host_resume(host);
-        if (result != UNFINISHED) {
-            free(text);
-            text = NULL;
-        }
+    session s = {.host = host, .L = halo_host_lua(host)};
+    bool terminal = isatty(STDIN_FILENO);
+    halo_error err;
+    lua_pushcfunction(s.L, load_module);
+    halo_status status = halo_host_call(host, 0, 1, &err);
+    if (status == HALO_OK && terminal && !(s.editor = editor_new(complete, &s)))
+        status = halo_fail_memory(&err);
+    if (status != HALO_OK) {
+        fprintf(stderr, "halo: %s\n", err.message);
+        return 1;
     }
+    s.module = lua_gettop(s.L);
     if (terminal)
-        putchar('\n');
-    free(text);
-    free(line);
-    return terminal ? 0 : interrupted ? 130 : failed;
+        puts("halo " HALO_VERSION ", on " LUA_VERSION ". Try help(), and Tab. Ctrl-D leaves.");
+    converse(&s);
+    editor_free(s.editor);
+    free(s.line);
+    return terminal ? 0 : s.interrupted ? 130 : s.failed;
 }

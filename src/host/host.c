@@ -13,6 +13,7 @@ struct halo_host {
     halo_host_options options;
     char warning[2048]; /* Lua sends one in pieces */
     bool muted;
+    halo_watcher watcher, unless_muted; /* the caller's, and what leads to it */
 };
 
 static void on_warning(void *user, const char *piece, int more) {
@@ -30,6 +31,18 @@ static void on_warning(void *user, const char *piece, int more) {
     if (host->options.warn && !host->muted)
         host->options.warn(host->options.user, host->warning);
     host->warning[0] = '\0';
+}
+
+static void on_progress(void *user, halo_progress progress) {
+    const halo_host *host = user;
+    if (!host->muted)
+        host->watcher.report(host->watcher.user, progress);
+}
+
+void halo_host_watch(halo_host *host, halo_watcher watcher) {
+    host->watcher = watcher;
+    host->unless_muted = (halo_watcher){on_progress, host};
+    bind_watch(host->L, &host->unless_muted);
 }
 
 /* The message handler: any error value becomes text. */
@@ -156,15 +169,18 @@ halo_status halo_host_get_array(halo_host *host, const char *global, double *val
 
 lua_State *halo_host_lua(halo_host *host) { return host->L; }
 
+/* At first, a __close has time to run. The time shrinks, so that no loop of pcall can go on. */
 static void stop_lua(lua_State *L, lua_Debug *where) {
     (void)where;
-    if (bind_state_of(L)->cancel)
-        bind_raise(L, "interrupted");
+    if (!bind_state_of(L)->cancel)
+        return;
+    lua_sethook(L, stop_lua, LUA_MASKCOUNT, (lua_gethookcount(L) + 1) / 2);
+    bind_raise(L, "interrupted");
 }
 
 void halo_host_interrupt(halo_host *host) {
     host->state->cancel = 1;
-    lua_sethook(host->L, stop_lua, LUA_MASKCOUNT, 100);
+    lua_sethook(host->L, stop_lua, LUA_MASKCOUNT, 200);
 }
 
 bool halo_host_resume(halo_host *host) {

@@ -5,9 +5,13 @@
 #include <lua.h>
 #include <stdbool.h>
 
+#include "bind/watch.h"
 #include "halo.h"
 
 lua_State *halo_host_lua(halo_host *host);
+
+/* Reports the long calls that have no progress function, except while warnings are off. */
+void halo_host_watch(halo_host *host, halo_watcher watcher);
 
 /* Stops what is running, be it Lua or a long call. Safe in a signal handler. */
 void halo_host_interrupt(halo_host *host);

@@ -18,6 +18,6 @@ return {
         list[k].f64 and "yes" or "no", dev.platform,
       }
     end
-    return list, function() return report.table(rows, "rllrrll") end
+    return { json = list, text = function() return report.table(rows, "rllrrll") end }
   end,
 }

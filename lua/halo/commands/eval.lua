@@ -51,9 +51,10 @@ return {
     local grid = args.q { dq = args.dq, slit_length = args.slit_length, slit_width = args.slit_width }
     local options = { device = args.device, precision = args.precision, tolerance = args.tolerance }
     local model = halo.model(args.model, options)
-    local result = { I = model:eval(grid, pars, { cutoff = args.cutoff }):totable(), model = model.name }
+    local I = model:eval(grid, pars, { cutoff = args.cutoff })
+    local result = { I = I:totable(), model = model.name }
     result.device, result.precision = model.device.name, model.precision
     for _, axis in ipairs { "q", "qx", "qy" } do result[axis] = grid[axis] and grid[axis]:totable() end
-    return result, function() return columns(result) end
+    return { json = result, text = function() return columns(result) end, plot = { grid, I }, title = model.name }
   end,
 }

@@ -47,6 +47,6 @@ return {
     end
     for _, warning in ipairs(fit.warnings) do warn(warning) end
     fit.warnings = {} -- they have gone to standard error
-    return result, function() return tostring(fit) end, fit.converged and 0 or 1
+    return { json = result, text = function() return tostring(fit) end, status = fit.converged and 0 or 1, plot = fit }
   end,
 }

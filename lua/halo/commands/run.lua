@@ -4,9 +4,26 @@ local core = require "halo.core"
 
 ---@class halo.Command
 ---@field summary string
----@field computes? boolean it takes --device, --precision and --tolerance
+---@field computes? boolean it takes --device, --precision, --tolerance and --plot
 ---@field declare fun(parser: any) adds its own arguments
----@field run fun(args: table): table, (fun(): string), integer? the result for --json, its text, and a status
+---@field run fun(args: table): halo.Outcome
+
+---@class halo.Outcome
+---@field json table
+---@field text fun(): string
+---@field status? integer
+---@field plot? any what --plot draws
+---@field title? string of the plot
+
+---Refuses a name before the work, rather than after it.
+---@param file string
+---@return string?
+---@return string?
+local function plot_file(file)
+  if file == "-" then return file end
+  local format, why = require("halo.plot.gnuplot").format_of(file)
+  return format and file, why
+end
 
 ---@param name string
 ---@param words string[]
@@ -20,16 +37,21 @@ return function(name, words)
     parser:option("--precision", "Default: f64."):choices { "f64", "f32" }
     parser:option("--tolerance", "Relative error of the integrals. Default: 1e-6."):convert(tonumber)
     parser:option("--cutoff", "Leave out mesh points of this weight or less. Default: 0."):convert(tonumber)
+    parser:option("--plot", "Draw the result: a .png, .svg or .pdf, or - for text."):argname "<file>":convert(plot_file)
   end
   parser:flag("--json", "Write the result as JSON.")
-  parser:flag("--quiet", "Write no warnings or notices.")
+  parser:flag("--quiet", "Write no warnings, notices or progress.")
   local parsed, args = parser:pparse(words)
-  if not parsed then
-    io.stderr:write(("halo: %s\n%s\n"):format(args, parser:get_usage()))
+  if not parsed or args.json and args.plot == "-" then
+    local why = parsed and "--plot - would spoil the JSON; expected the name of a file" or args
+    io.stderr:write(("halo: %s\n%s\n"):format(why, parser:get_usage()))
     return 2
   end
   if args.quiet then warn "@off" end
-  local result, text, status = command.run(args)
-  io.write(args.json and core.json(result) or text(), "\n")
-  return status or 0
+  local outcome = command.run(args)
+  io.write(args.json and core.json(outcome.json) or outcome.text(), "\n")
+  if args.plot then
+    require "halo.plot" (outcome.plot, { file = args.plot ~= "-" and args.plot or nil, title = outcome.title })
+  end
+  return outcome.status or 0
 end

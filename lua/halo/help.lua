@@ -1,0 +1,125 @@
+-- halo.help: finds the page of the manual for a value or a name, and prints it.
+local annotations = require "halo.manual.annotations"
+local core = require "halo.core"
+local halo = require "halo"
+local model_page = require "halo.manual.models"
+local page = require "halo.manual.page"
+local reference = require "halo.manual.reference"
+
+---@return halo.manual.Page
+local function overview()
+  return {
+    title = "halo " .. halo.version .. " computes and fits small-angle scattering.",
+    {
+      code = 'grid = halo.grid.log(0.001, 0.5, 200)\nI = halo.model("sphere"):eval(grid, {radius = 60})\n'
+        .. "halo.plot {grid, I}",
+    },
+    reference.index "halo",
+    {
+      text = 'help(x) explains a function, an object or a model: help(halo.fit), help(grid), help "Model:eval", '
+        .. 'help "cylinder". help "models" lists the models.',
+    },
+  }
+end
+
+---@param entry halo.manual.Entry
+---@return halo.manual.Page
+local function entry_page(entry)
+  local blocks = reference.item(entry.path, entry.item, true)
+  page.add(blocks, reference.index(entry.path))
+  return blocks
+end
+
+---Every name that has a page, with a function that makes it. The first of a name wins.
+---@return table<string, fun(): halo.manual.Page>
+local function topics()
+  local pages = { halo = overview, models = function() return model_page.index(model_page.list()) end }
+  ---@param name string
+  ---@param make fun(): halo.manual.Page
+  local function add(name, make) pages[name] = pages[name] or make end
+  for _, name in ipairs(halo.models()) do add(name, function() return model_page.page(model_page.about(name)) end) end
+  for _, entry in ipairs(reference.entries) do
+    for _, name in ipairs { entry.path, entry.path:sub(#"halo." + 1), entry.path:match "[^.]*$" } do
+      add(name, function() return entry_page(entry) end)
+    end
+  end
+  for _, class in ipairs(reference.public_types()) do
+    local short = class:match "[^.]*$"
+    for _, name in ipairs { class, short, short:lower() } do add(name, function() return reference.type(class) end) end
+    for _, item in ipairs(annotations.members(class)) do
+      local full = reference.member_name(class, item)
+      for _, name in ipairs { full, "halo." .. full, full:lower(), item.params and item.name or nil } do
+        add(name, function() return reference.item(full, item, true) end)
+      end
+    end
+  end
+  return pages
+end
+
+---@param name string
+---@return halo.manual.Page
+local function named(name)
+  local pages = topics()
+  local make = pages[name] or pages[name:gsub("%.([%w_]+)$", ":%1")]
+  if make then return make() end
+  if name:find "[@+*/]" or name:find "%.lua$" then return model_page.page(model_page.about(name)) end
+  local names = {}
+  for known in pairs(pages) do names[#names + 1] = known end
+  table.sort(names)
+  local _, why = pcall(core.choose, name, "topic", names)
+  core.fail(("there is no help on %q%s"):format(name,
+    tostring(why):match "; did you mean.*" or '; help() lists the functions, and help "models" the models'))
+  error "unreachable"
+end
+
+---A method written in C is in a table that its class's `__index` holds.
+---@param fn function
+---@return halo.manual.Page?
+local function method_page(fn)
+  for _, class in ipairs(reference.public_types()) do
+    local index = rawget(debug.getregistry()[class] or {}, "__index")
+    local methods = type(index) == "function" and select(2, debug.getupvalue(index, 2))
+    for _, item in ipairs(annotations.members(class)) do
+      if item == annotations.of_function(fn) or type(methods) == "table" and methods[item.name] == fn then
+        return reference.item(reference.member_name(class, item), item, true)
+      end
+    end
+  end
+end
+
+---What is not halo's.
+---@param value any
+---@return halo.manual.Page
+local function foreign(value)
+  local about = type(value) == "function" and debug.getinfo(value, "Su")
+  if not about or about.what == "C" then
+    local text = "It is not one of halo's. Lua's own manual is at https://www.lua.org/manual/5.4/"
+    return { title = "A " .. type(value), { text = text } }
+  end
+  local names = {}
+  for k = 1, about.nparams do names[k] = debug.getlocal(value, k) end
+  names[#names + 1] = about.isvararg and "..." or nil
+  local place = about.short_src .. ":" .. about.linedefined
+  return { title = ("function(%s), defined at %s"):format(table.concat(names, ", "), place) }
+end
+
+---@param value any
+---@return halo.manual.Page
+local function page_of(value)
+  if value == nil or rawequal(value, halo) then return overview() end
+  if type(value) == "string" then return named(value) end
+  local class = annotations.class_of(value)
+  if class == "halo.Model" then
+    local blocks = model_page.page(model_page.about(value))
+    page.add(blocks, { text = 'help "Model" lists its methods.' })
+    return blocks
+  end
+  if class then return reference.type(class) end
+  for _, entry in ipairs(reference.entries) do
+    if rawequal(entry.value, value) then return entry_page(entry) end
+  end
+  return type(value) == "function" and method_page(value) or foreign(value)
+end
+
+---@param topic any
+return function(topic) print(page.text(page_of(topic))) end

@@ -1,0 +1,48 @@
+-- Text that fits a terminal.
+local layout = {}
+
+---@param text string
+---@return integer
+function layout.width(text) return utf8.len(text) or #text end
+
+---Words, with a space between, in lines of at most `columns`.
+---@param words string[]
+---@param columns integer
+---@return string[]
+function layout.fill(words, columns)
+  local lines = {}
+  for _, word in ipairs(words) do
+    local longer = lines[1] and lines[#lines] .. " " .. word
+    if longer and layout.width(longer) <= columns then lines[#lines] = longer else lines[#lines + 1] = word end
+  end
+  return lines
+end
+
+---A paragraph, broken anew into lines of at most `columns`.
+---@param text string
+---@param columns integer
+---@return string[]
+function layout.wrap(text, columns)
+  local words = {}
+  for word in text:gmatch "%S+" do words[#words + 1] = word end
+  return layout.fill(words, columns)
+end
+
+---Names down columns, as ls has them.
+---@param names string[]
+---@param columns integer
+---@return string
+function layout.columns(names, columns)
+  local widest, rows = 0, {}
+  for _, name in ipairs(names) do widest = math.max(widest, layout.width(name)) end
+  local across = math.max(columns // (widest + 2), 1)
+  local down = (#names + across - 1) // across
+  for k, name in ipairs(names) do
+    local row = (k - 1) % down + 1
+    rows[row] = rows[row] or {}
+    table.insert(rows[row], name)
+  end
+  return require("halo.report").table(rows, "")
+end
+
+return layout

@@ -1,0 +1,13 @@
+/* The progress bar, on standard error. */
+#ifndef HALO_CLI_BAR_H
+#define HALO_CLI_BAR_H
+
+#include "bind/watch.h"
+
+/* A watcher's function. The bar appears after a second, and goes when the call ends. */
+void bar_report(void *user, halo_progress progress);
+
+/* Clears the line, so that something else can be written. */
+void bar_erase(void);
+
+#endif
