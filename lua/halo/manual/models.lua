@@ -8,7 +8,7 @@ local models = {}
 local MEANINGS = {
   scale = "multiplies the curve",
   background = "added last, after resolution",
-  structure_factor_mode = "0: P S; 1: the beta approximation",
+  structure_factor_mode = "0: P S; 1: the beta approximation; 2: the local monodisperse one",
   radius_effective_mode = "which radius S takes; 0 is radius_effective",
 }
 

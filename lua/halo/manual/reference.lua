@@ -16,12 +16,12 @@ local reference = {}
 ---@param class string?
 ---@param name string
 ---@param value any
----@return halo.manual.Item?
+---@return halo.manual.Item
 local function item_of(class, name, value)
   local item = annotations.member(class, name) or type(value) == "function" and annotations.of_function(value)
   if item then return item end
-  for key, other in pairs(core) do
-    if rawequal(other, value) then return annotations.member("halo.core", key) end
+  for _, declared in ipairs(annotations.members "halo.core") do
+    if rawequal(core[declared.name], value) then return declared end
   end
   for _, declared in pairs(annotations.types) do -- a table of functions has the class that declares them
     local first = declared.members[1]
@@ -31,6 +31,7 @@ local function item_of(class, name, value)
       return { name = name, doc = declared.doc, params = call.params, returns = call.returns }
     end
   end
+  return { name = name, doc = "", params = type(value) == "function" and { { name = "...", doc = "" } } or nil }
 end
 
 ---Everything that `halo` holds, in order.
@@ -45,8 +46,7 @@ local function collect(t, path)
   for _, item in ipairs(annotations.members(path)) do values[item.name] = t[item.name] end
   for _, name in ipairs(check.sorted_keys(values)) do
     local value = values[name]
-    local item = item_of(path, name, value)
-    if item then table.insert(reference.entries, { path = path .. "." .. name, value = value, item = item }) end
+    table.insert(reference.entries, { path = path .. "." .. name, value = value, item = item_of(path, name, value) })
     if type(value) == "table" and path == "halo" then collect(value, path .. "." .. name) end
   end
 end
