@@ -26,9 +26,10 @@ INLINE Differences horner_step(const realv *w, Differences f, real plus) {
                          w[0] * f.xy + f.y, w[1] * f.yz + f.z, w[0] * f.xyz + f.yz};
 }
 
-INLINE Differences scaled(Differences f, real by, real plus) {
-    return (Differences){by * f.x + plus, by * f.y + plus, by * f.z + plus,
-                         by * f.xy,       by * f.yz,       by * f.xyz};
+/* f + by g */
+INLINE Differences combined(Differences f, real by, Differences g) {
+    return (Differences){f.x + by * g.x,   f.y + by * g.y,   f.z + by * g.z,
+                         f.xy + by * g.xy, f.yz + by * g.yz, f.xyz + by * g.xyz};
 }
 
 /* Returns G, and C in *c. */
@@ -50,8 +51,8 @@ INLINE realv octahedron_differences(realv x, realv y, realv z, realv *c) {
     }
     for (real n = 1; n * unit < 1; n *= 2) {
         Differences sin_squared = horner_step(w, product(sin_n, sin_n), 0);
-        sin_n = scaled(product(sin_n, cos_n), 2, 0);
-        cos_n = scaled(sin_squared, -2, 1);
+        sin_n = product(combined(sin_n, 1, sin_n), cos_n);
+        cos_n = combined(product(cos_n, cos_n), -1, sin_squared);
     }
     *c = square(square(unit)) * cos_n.xyz;
     return square(unit) * unit * horner_step(w, sin_n, 0).xyz;

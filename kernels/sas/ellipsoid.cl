@@ -13,20 +13,29 @@ INLINE realv spheroid_amplitude(realv qab, realv qc, real polar, real equatorial
     return spheroid_volume(polar, equatorial) * ball_form(sqrt(across * across + along * along));
 }
 
+typedef struct {
+    real low, middle, high;
+} Axes;
+
+INLINE Axes sorted_axes(real a, real b, real c) {
+    real low = min(a, b), high = max(a, b);
+    return (Axes){min(low, c), max(low, min(high, c)), max(high, c)};
+}
+
 /* Mode 1 takes the spheroid whose axis is the one that stands out. */
 INLINE real ellipsoid_effective_radius(int mode, real a, real b, real c) {
-    real low = fmin(a, fmin(b, c)), high = fmax(a, fmax(b, c));
-    real middle = fmax(fmin(a, b), fmin(fmax(a, b), c));
-    bool oblate = middle - low > high - middle;
+    Axes r = sorted_axes(a, b, c);
     switch (mode) {
     case 1:
-        return spheroid_radius(oblate ? low : high, sqrt(middle * (oblate ? high : low)));
+        return r.middle - r.low > r.high - r.middle
+                   ? spheroid_radius(r.low, sqrt(r.middle * r.high))
+                   : spheroid_radius(r.high, sqrt(r.low * r.middle));
     case 2:
         return equal_ball(ellipsoid_volume(a, b, c));
     case 3:
-        return low;
+        return r.low;
     default:
-        return high;
+        return r.high;
     }
 }
 

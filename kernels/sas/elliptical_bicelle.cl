@@ -13,8 +13,8 @@ INLINE real outer_area(real radius, real x_core, real rim) {
 }
 
 /* The rim of 1D is no real shape, and turns sharply where the core is narrowest. So the mean round
- * the axis needs the nodes of a wider particle. Measured with only the rim in contrast, these keep
- * its error under 1e-6 up to an axis ratio of 30. */
+ * the axis needs the nodes of a wider particle. Measured errors are mostly 1e-8; they reach 2e-6
+ * where the contrasts cancel at low q, and 5e-6 for a core that is flat. */
 INLINE real bicelle_width(real radius, real x_core, real rim) {
     real ratio = fmax(x_core, 1 / x_core);
     return 2 * outer_major(radius, x_core, rim) * clamp(4 * (ratio - 1), R(1), R(128));

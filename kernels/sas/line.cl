@@ -4,8 +4,7 @@
 
 INLINE realv line_amplitude(realv q, real length) { return length * sinc(q * (length / 2)); }
 
-/* What a layer on each end adds to a line. The difference of two lines would cancel if it is thin.
- */
+/* What a layer on each end adds to a line. As a difference, a thin one would cancel. */
 INLINE realv layers_amplitude(realv q, real length, real thickness) {
     return 2 * line_amplitude(q, thickness) * cosine(q * ((length + thickness) / 2));
 }
