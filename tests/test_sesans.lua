@@ -85,6 +85,15 @@ function TestSesans:test_dab_gives_a_bessel_function()
   end
 end
 
+function TestSesans:test_fringes_converge_where_the_model_states_no_extent()
+  local model <close> = halo.model "fractal" -- of dimension 0, it is its spheres alone
+  for _, radius in ipairs { 5, 1e4 } do
+    local xi = { radius / 3, 2 * radius, 2e5 }
+    local pars = { radius = radius, fractal_dim = 0, volfraction = 1, sld_block = 1, sld_solvent = 0 }
+    support.near(model:eval(halo.grid { xi = xi }, pars), each(xi, sphere, radius), 1e-6)
+  end
+end
+
 function TestSesans:test_a_tail_slower_than_porods_converges()
   local got = halo.model("power_law"):eval(halo.grid { xi = { 10, 1e5 } }, { power = 3 })
   support.near(got, { -10 / (2 * pi), -1e5 / (2 * pi) }, 1e-6) -- the integral of (1 - J0(x))/x^2 is 1
@@ -159,7 +168,7 @@ function TestSesans:test_a_grid_and_a_data_set_show_their_fields()
   local grid = halo.grid { xi = { 200, 100 }, q_accept = 0.05 }
   lu.assertEquals({ grid.kind, #grid, grid.q }, { "sesans", 2 })
   support.near({ grid.xi, grid.q_accept, grid.q_range }, { { 200, 100 }, { 0.05, 0.05 }, { 0, math.huge } })
-  support.contains(tostring(grid), { "SESANS", "xi from 100 to 200", "acceptance" })
+  support.contains(tostring(grid), { "SESANS", "xi from 100 to 200", "q_accept" })
   local data = halo.data { xi = { 200, 100 }, I = { -2, -1 }, dI = 0.1, q_range = { 0.001, 0.1 } }
   lu.assertEquals(data.kind, "sesans")
   support.near({ data.xi, data.q_range }, { { 200, 100 }, { 0.001, 0.1 } })

@@ -118,7 +118,7 @@ static void describe_sesans(const halo_grid *grid, char *text, size_t size) {
     halo_format(text, size,
                 "SESANS grid of %zu points, xi from %g to %g Ang, q from %g to %g 1/Ang%s",
                 grid->count, least, most, grid->q_range[0], grid->q_range[1],
-                grid->field[GRID_Q_ACCEPT] ? ", finite acceptance" : "");
+                grid->field[GRID_Q_ACCEPT] ? ", with q_accept" : "");
 }
 
 static void describe_sas(const halo_grid *grid, char *text, size_t size) {

@@ -5,10 +5,12 @@
 #include <math.h>
 #include <stdbool.h>
 
-enum { ORDER = HALO_PANEL_ORDER, FAR_TERMS = 14 };
+enum { ORDER = HALO_PANEL_ORDER };
 
-/* From here on, FAR_TERMS of Hankel's expansion err by under 1e-14. */
 #define FAR 24.0
+
+/* The terms of Hankel's expansion that err by under 1e-13 from x >= FAR on. */
+static int far_terms(double x) { return x > 1200 ? 3 : x > 120 ? 6 : 14; }
 
 void halo_hankel_init(halo_hankel *h) {
     *h = (halo_hankel){.rule = halo_panel_rule_of(ORDER), .phase = -1};
@@ -70,7 +72,7 @@ static void far_kernel(halo_hankel *h, double xi, halo_interval panel, const dou
         im[j] = 0;
         inverse[j] = 1 / (q[j] * xi);
     }
-    for (int k = FAR_TERMS; k > 0; k--) {
+    for (int k = far_terms(panel.from * xi); k > 0; k--) {
         double ratio = -(2 * k - 1) * (2 * k - 1) / (8.0 * k);
         for (int j = 0; j < ORDER; j++) {
             double turned = ratio * inverse[j] * re[j];

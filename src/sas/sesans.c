@@ -19,9 +19,7 @@ enum { ORDER = HALO_PANEL_ORDER, MOST_PANELS = 1 << 16, MOST_WEIGHTS = 1 << 24 }
 
 /* In 1/Å: unrefined, the nodes span these where the model has no extent to go by. */
 #define LEAST_Q 0x1p-20
-#define MOST_Q 1.0
-
-#define HIGHEST_Q 1e18 /* a weight is about its square, and must fit in f32 */
+#define MOST_Q 0x1p6
 
 /* The fade runs from this share of the reach to all of it. */
 #define FADE_START 0.125
@@ -84,24 +82,31 @@ static halo_status fail_size(const planner *p, halo_error *err) {
         p->reach, MOST_PANELS * ORDER, MOST_WEIGHTS, p->fineness->extent, p->grid->count);
 }
 
-/* Each refinement halves the panels in and near the core. It also widens the range: by many octaves
- * where each is one panel, and by one where the nodes grow with q. */
+/* Into how many parts refinement cuts a panel at q. Each turn doubles them in the core, and reaches
+ * further out. With an extent, the later turns are mostly for the reach, and add fewer. */
+static double parts_at(const planner *p, double q) {
+    double turns = p->fineness->refinement;
+    double octaves_out = fmax(ceil(log2(fmax(q / p->core.to, p->core.from / q))), 0);
+    if (p->fineness->extent > 0)
+        turns = fmin(turns, 2 + turns / 2);
+    return exp2(fmax(turns - 2 * octaves_out, 0));
+}
+
+/* Refinement widens the range by one octave where the nodes grow with q, and else by many. */
 static halo_status lay_panels(planner *p, halo_error *err) {
     const halo_fineness *f = p->fineness;
-    int turns = (int)f->refinement, many = turns * (turns + 1);
+    int turns = (int)f->refinement, many = MIN(turns * (turns + 1), 24 + 2 * turns);
     double floor_q = ldexp(p->core.from, -many);
     p->reach = ldexp(p->core.to, !p->grid->open_ended ? 0 : f->extent > 0 ? turns : many);
-    /* A width of few digits adds exactly, so that neighbouring panels can share their work. */
-    double widest = (float)halo_panel_widest(f->extent, f->tolerance / 10);
+    double widest = halo_panel_widest(f->extent, f->tolerance / 10);
     size_t most = MIN(MOST_PANELS, MOST_WEIGHTS / ORDER / p->grid->count);
     for (double q = p->grid->q_range[0]; q < p->reach; q = p->panels[p->panel_count++].to) {
-        if (p->panel_count == most || q > HIGHEST_Q)
+        if (p->panel_count == most)
             return fail_size(p, err);
         TRY(GROW(p->panels, p->panel_capacity, p->panel_count + 1, err));
-        double octaves_out = fmax(ceil(log2(fmax(q / p->core.to, p->core.from / q))), 0);
-        double width = ldexp(fmin(q, widest), -(int)fmax(turns - 2 * octaves_out, 0));
-        p->panels[p->panel_count] =
-            (halo_interval){q, fmin(q < floor_q ? floor_q : q + width, p->reach)};
+        /* A width of few digits adds exactly, so that neighbouring panels can share their work. */
+        double to = q < floor_q ? floor_q : q + (float)(fmin(q, widest) / parts_at(p, q));
+        p->panels[p->panel_count] = (halo_interval){q, fmin(to, p->reach)};
     }
     return HALO_OK;
 }
