@@ -86,10 +86,10 @@ function TestSesans:test_dab_gives_a_bessel_function()
 end
 
 function TestSesans:test_fringes_converge_where_the_model_states_no_extent()
-  local model <close> = halo.model "fractal" -- of dimension 0, it is its spheres alone
+  local model <close> = halo.model "fractal" -- of dimension 0, its structure factor is 2 at every q
   for _, radius in ipairs { 5, 1e4 } do
     local xi = { radius / 3, 2 * radius, 2e5 }
-    local pars = { radius = radius, fractal_dim = 0, volfraction = 1, sld_block = 1, sld_solvent = 0 }
+    local pars = { radius = radius, fractal_dim = 0, volfraction = 0.5, sld_block = 1, sld_solvent = 0 }
     support.near(model:eval(halo.grid { xi = xi }, pars), each(xi, sphere, radius), 1e-6)
   end
 end

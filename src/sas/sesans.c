@@ -82,14 +82,15 @@ static halo_status fail_size(const planner *p, halo_error *err) {
         p->reach, MOST_PANELS * ORDER, MOST_WEIGHTS, p->fineness->extent, p->grid->count);
 }
 
-/* Into how many parts refinement cuts a panel at q. Each turn doubles them in the core, and reaches
- * further out. With an extent, the later turns are mostly for the reach, and add fewer. */
+/* Into how many parts refinement cuts a panel at q: most in the core, and fewer further out.
+ * With an extent, the later turns are mostly for the reach. With none, fringes that are not yet
+ * resolved act as noise, so the first steps are long, lest two results agree by chance. */
 static double parts_at(const planner *p, double q) {
     double turns = p->fineness->refinement;
     double octaves_out = fmax(ceil(log2(fmax(q / p->core.to, p->core.from / q))), 0);
-    if (p->fineness->extent > 0)
-        turns = fmin(turns, 2 + turns / 2);
-    return exp2(fmax(turns - 2 * octaves_out, 0));
+    double doublings = p->fineness->extent > 0 ? fmin(turns, 2 + turns / 2) - 2 * octaves_out
+                                               : fmin(2 * turns, 4 + turns) - octaves_out / 2;
+    return exp2(fmax(doublings, 0));
 }
 
 /* Refinement widens the range by one octave where the nodes grow with q, and else by many. */
@@ -100,13 +101,15 @@ static halo_status lay_panels(planner *p, halo_error *err) {
     p->reach = ldexp(p->core.to, !p->grid->open_ended ? 0 : f->extent > 0 ? turns : many);
     double widest = halo_panel_widest(f->extent, f->tolerance / 10);
     size_t most = MIN(MOST_PANELS, MOST_WEIGHTS / ORDER / p->grid->count);
-    for (double q = p->grid->q_range[0]; q < p->reach; q = p->panels[p->panel_count++].to) {
+    double q = p->grid->q_range[0];
+    while (q < p->reach) {
         if (p->panel_count == most)
             return fail_size(p, err);
         TRY(GROW(p->panels, p->panel_capacity, p->panel_count + 1, err));
         /* A width of few digits adds exactly, so that neighbouring panels can share their work. */
         double to = q < floor_q ? floor_q : q + (float)(fmin(q, widest) / parts_at(p, q));
-        p->panels[p->panel_count] = (halo_interval){q, fmin(to, p->reach)};
+        p->panels[p->panel_count++] = (halo_interval){q, fmin(to, p->reach)};
+        q = to;
     }
     return HALO_OK;
 }
