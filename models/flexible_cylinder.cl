@@ -4,11 +4,13 @@
 bool valid(real kuhn_length) { return kuhn_length > 0; }
 
 bool prepare(real length, real kuhn_length, global real *constants) {
-    return prepare_chain(length, kuhn_length, constants);
+    *(global Chain *)constants = chain_of(length, kuhn_length);
+    return true;
 }
 
 realv intensity(realv q, real length, real radius, realv sld, realv sld_solvent,
                 global const real *constants) {
     realv section = (sld - sld_solvent) * disc_form(q * radius);
-    return R(1e-4) * cylinder_volume(radius, length) * section * section * chain_form(q, constants);
+    return R(1e-4) * cylinder_volume(radius, length) * section * section *
+           chain_form(q, *(global const Chain *)constants);
 }

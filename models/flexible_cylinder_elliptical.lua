@@ -13,7 +13,7 @@ front is pi (radius axis_ratio)^2 length, which is axis_ratio times the true one
     { "sld_solvent", "1e-6/Ang^2", 6.3, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
   requires = "kuhn_length > 0",
-  constants = 6,
+  intensity_factors = { "chain", "section" },
   references = {
     "J S Pedersen and P Schurtenberger. Scattering functions of semiflexible polymers with and without excluded "
       .. "volume effects. Macromolecules, 29 (1996) 7602-7612",

@@ -1,5 +1,5 @@
 #include "halo/sas/lamellae.cl"
 
 realv intensity(realv q, real thickness, realv sld, realv sld_solvent) {
-    return sheet_intensity(q, (sld - sld_solvent) * sinc(q * (thickness / 2)), thickness);
+    return thickness * sheet_intensity(q, (sld - sld_solvent) * sinc(q * (thickness / 2)));
 }

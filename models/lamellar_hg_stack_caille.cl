@@ -2,10 +2,13 @@
 
 bool valid(real Nlayers, real d_spacing) { return valid_caille_stack(Nlayers, d_spacing); }
 
-realv intensity(realv q, real length_tail, real length_head, real Nlayers, real d_spacing,
-                real Caille_parameter, realv sld, realv sld_head, realv sld_solvent) {
+realv sheet(realv q, real length_tail, real length_head, realv sld, realv sld_head,
+            realv sld_solvent) {
     realv form =
         bilayer_form(q, length_tail, length_head, sld - sld_solvent, sld_head - sld_solvent);
-    return sheet_intensity(q, form, square(2 * (length_tail + length_head))) *
-           caille_stack(q, Nlayers, d_spacing, Caille_parameter);
+    return sheet_intensity(q, 2 * (length_tail + length_head) * form);
+}
+
+realv stack(realv q, real Nlayers, real d_spacing, real Caille_parameter) {
+    return caille_stack(q, Nlayers, d_spacing, Caille_parameter);
 }

@@ -2,9 +2,10 @@
 
 bool valid(real Nlayers, real d_spacing) { return valid_caille_stack(Nlayers, d_spacing); }
 
-realv intensity(realv q, real thickness, real Nlayers, real d_spacing, real Caille_parameter,
-                realv sld, realv sld_solvent) {
-    realv form = (sld - sld_solvent) * sinc(q * (thickness / 2));
-    return sheet_intensity(q, form, square(thickness)) *
-           caille_stack(q, Nlayers, d_spacing, Caille_parameter);
+realv sheet(realv q, real thickness, realv sld, realv sld_solvent) {
+    return sheet_intensity(q, (sld - sld_solvent) * thickness * sinc(q * (thickness / 2)));
+}
+
+realv stack(realv q, real Nlayers, real d_spacing, real Caille_parameter) {
+    return caille_stack(q, Nlayers, d_spacing, Caille_parameter);
 }

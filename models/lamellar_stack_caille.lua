@@ -7,13 +7,14 @@ S = 1 + 2 sum over k < Nlayers of (1 - k/Nlayers) cos(k q d) exp(-(q d)^2 a_k)
 a_k = Caille_parameter (ln(pi k) + 0.5772...)/(4 pi^2)]],
   parameters = {
     { "thickness", "Ang", 30, { 0, inf }, "volume", "thickness of a sheet" },
-    { "Nlayers", "", 20, { 1, inf }, "plain", "number of sheets in a stack, which is rounded" },
+    { "Nlayers", "", 20, { 1, inf }, "plain", "number of sheets in a stack", whole = true },
     { "d_spacing", "Ang", 400, { 0, inf }, "volume", "period of the stack" },
     { "Caille_parameter", "1/Ang^2", 0.1, { 0, 0.8 }, "plain", "Caille's eta, which grows with the fluctuations" },
     { "sld", "1e-6/Ang^2", 6.3, { -inf, inf }, "sld", "scattering length density of the sheets" },
     { "sld_solvent", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
-  requires = "0.5 <= Nlayers <= 1e5 and d_spacing > 0",
+  requires = "1 <= Nlayers <= 1e5 and d_spacing > 0",
+  intensity_factors = { "sheet", "stack" },
   references = {
     "F Nallet, R Laversanne, and D Roux, J. Phys. II France, 3, (1993) 487-502",
     "J Berghausen, J Zipfel, P Lindner, W Richtering, J. Phys. Chem. B, 105, (2001) 11081-11088",

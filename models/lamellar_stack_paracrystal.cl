@@ -3,13 +3,16 @@
 
 bool valid(real Nlayers) { return Nlayers >= 1 && Nlayers <= R(1e9); }
 
-realv intensity(realv q, real thickness, real Nlayers, real d_spacing, real sigma_d, realv sld,
-                realv sld_solvent) {
+realv sheet(realv q, real thickness, realv sld, realv sld_solvent) {
+    return sheet_intensity(q, (sld - sld_solvent) * sinc(q * (thickness / 2)));
+}
+
+realv stack(realv q, real Nlayers, real d_spacing, real sigma_d) {
     realv phase = q * d_spacing, damping = exp(-square(sigma_d) / 2 * phase * phase);
     realv c, s = sin_cos(phase, &c);
     Complex neighbour = {damping * c, damping * s};
     real whole = floor(Nlayers), part = Nlayers - whole;
     Row row = row_of((uint)whole, neighbour);
     realv pairs = (1 - part) / whole * row.pairs.re + part / (whole + 1) * longer_pairs(row);
-    return sheet_intensity(q, (sld - sld_solvent) * sinc(q * (thickness / 2)), 1) * (2 * pairs - 1);
+    return 2 * pairs - 1;
 }

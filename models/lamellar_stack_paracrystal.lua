@@ -15,6 +15,7 @@ sigma_d is relative in spite of its units.]],
     { "sld_solvent", "1e-6/Ang^2", 6.34, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
   requires = "1 <= Nlayers <= 1e9",
+  intensity_factors = { "sheet", "stack" },
   references = {
     "M Bergstrom, J S Pedersen, P Schurtenberger, S U Egelhaaf, J. Phys. Chem. B, 103 (1999) 9888-9897",
   },

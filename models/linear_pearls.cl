@@ -1,12 +1,12 @@
-bool valid(real num_pearls) { return num_pearls >= R(0.5) && num_pearls <= R(1e5); }
+bool valid(real num_pearls) { return num_pearls >= 1 && num_pearls <= R(1e5); }
 
 real extent(real radius, real edge_sep, real num_pearls) {
-    return 2 * radius + (round(num_pearls) - 1) * fabs(edge_sep + 2 * radius);
+    return 2 * radius + (num_pearls - 1) * fabs(edge_sep + 2 * radius);
 }
 
 realv intensity(realv q, real radius, real edge_sep, real num_pearls, realv sld,
                 realv sld_solvent) {
-    int count = (int)round(num_pearls);
+    int count = (int)num_pearls;
     realv sum = 0, pearl = (sld - sld_solvent) * ball_form(q * radius);
     for (int k = 1; k < count; k++)
         sum += (real)(count - k) * sinc(q * (k * (edge_sep + 2 * radius)));

@@ -7,11 +7,11 @@ where N = num_pearls, and F and V are those of one sphere.]],
   parameters = {
     { "radius", "Ang", 80, { 0, inf }, "plain", "radius of a pearl" },
     { "edge_sep", "Ang", 350, { 0, inf }, "plain", "gap between two pearls" },
-    { "num_pearls", "", 3, { 1, inf }, "plain", "number of pearls, which is rounded" },
+    { "num_pearls", "", 3, { 1, inf }, "plain", "number of pearls", whole = true },
     { "sld", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the pearls" },
     { "sld_solvent", "1e-6/Ang^2", 6.3, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
-  requires = "0.5 <= num_pearls <= 1e5",
+  requires = "1 <= num_pearls <= 1e5",
   references = {
     "A V Dobrynin, M Rubinstein and S P Obukhov, Macromol., 29 (1996) 2974-2979",
   },

@@ -4,20 +4,17 @@
 #include "halo/sas/cylinder.cl"
 #include "halo/sas/rows.cl"
 
-INLINE uint string_count(real num_pearls) { return (uint)(num_pearls + R(0.5)) - 1; }
-
 bool valid(real radius, real thick_string, real num_pearls) {
-    return thick_string < radius && num_pearls >= R(0.5) && num_pearls <= R(1e9);
+    return thick_string < radius && num_pearls >= 1 && num_pearls <= R(1e9);
 }
 
 real volume(real radius, real edge_sep, real thick_string, real num_pearls) {
-    uint strings = string_count(num_pearls);
-    return (strings + 1) * ball_volume(radius) +
-           strings * cylinder_volume(thick_string / 2, edge_sep);
+    return num_pearls * ball_volume(radius) +
+           (num_pearls - 1) * cylinder_volume(thick_string / 2, edge_sep);
 }
 
 real extent(real radius, real edge_sep, real num_pearls) {
-    return 2 * radius + string_count(num_pearls) * (edge_sep + 2 * radius);
+    return 2 * radius + (num_pearls - 1) * (edge_sep + 2 * radius);
 }
 
 real effective_radius(real radius, real edge_sep, real thick_string, real num_pearls) {
@@ -26,7 +23,7 @@ real effective_radius(real radius, real edge_sep, real thick_string, real num_pe
 
 realv intensity(realv q, real radius, real edge_sep, real thick_string, real num_pearls, realv sld,
                 realv sld_string, realv sld_solvent) {
-    real strings = string_count(num_pearls), far_end = radius + edge_sep;
+    real strings = num_pearls - 1, far_end = radius + edge_sep;
     realv pearl = (sld - sld_solvent) * ball_volume(radius) * ball_form(q * radius);
     realv per_length = (sld_string - sld_solvent) * (PI / 4 * square(thick_string));
     /* A string as seen from the centre of a pearl that it joins, and with itself */
@@ -35,8 +32,8 @@ realv intensity(realv q, real radius, real edge_sep, real thick_string, real num
     realv rod = mass * mass * (2 * mean_sinc(q * edge_sep) - along * along);
 
     Complex joint = {sinc(q * (edge_sep + 2 * radius)), 0};
-    Row row = row_of(string_count(num_pearls), joint);
-    return R(1e-4) * (pearl * pearl * (2 * longer_pairs(row) - (strings + 1)) + strings * rod +
+    Row row = row_of((uint)strings, joint);
+    return R(1e-4) * (pearl * pearl * (2 * longer_pairs(row) - num_pearls) + strings * rod +
                       2 * string * string * (row.pairs.re - row.first.re) +
                       4 * pearl * string * row.pairs.re);
 }

@@ -22,5 +22,6 @@ realv intensity(realv q, realv sld_lg, realv sld_sm, realv sld_solvent, real vol
     realv weight =
         volfraction_lg * (contrast_lg * contrast_lg + square(bound) * contrast_sm * contrast_sm);
     realv loose = volfraction_sm * (1 - surface_fraction) * volume_sm * small * small;
-    return R(1e-4) * ((total == 0 ? (realv)0 : weight * form / (total * total)) + loose);
+    realv complexes = radius_lg * total == 0 ? (realv)0 : weight * form / (total * total);
+    return R(1e-4) * (complexes + loose);
 }

@@ -1,9 +1,8 @@
 #include "halo/math/exponentials.cl"
 
-bool valid(real arms) { return arms >= R(0.5); }
+bool valid(real arms) { return arms >= 1; }
 
 realv intensity(realv q, real rg_squared, real arms) {
-    real count = round(arms);
-    realv mean, arm = debye(rg_squared * count / (3 * count - 2) * q * q, &mean);
-    return (arm + (count - 1) * mean * mean) / count;
+    realv mean, arm = debye(rg_squared * arms / (3 * arms - 2) * q * q, &mean);
+    return (arm + (arms - 1) * mean * mean) / arms;
 }

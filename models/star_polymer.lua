@@ -6,9 +6,9 @@ I = 2 (v - 1 + exp(-v) + (f - 1) (1 - exp(-v))^2/2)/(f v^2)
 f = arms, and v = q^2 rg_squared f/(3 f - 2).]],
   parameters = {
     { "rg_squared", "Ang^2", 100, { 0, inf }, "plain", "square of the whole star's radius of gyration" },
-    { "arms", "", 3, { 1, 6 }, "plain", "number of arms, which is rounded" },
+    { "arms", "", 3, { 1, 6 }, "plain", "number of arms", whole = true },
   },
-  requires = "arms >= 0.5",
+  requires = "arms >= 1",
   references = {
     "H Benoit J. Polymer Science, 11, 507-510 (1953)",
     "D Richter, B. Farago, J. S. Huang, L. J. Fetters, B Ewen Macromolecules, 22, 468-472 (1989)",

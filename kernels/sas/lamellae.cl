@@ -11,16 +11,14 @@ INLINE realv bilayer_form(realv q, real tail, real head, realv tail_contrast, re
            share * head_contrast * c * sinc(q * (head / 2));
 }
 
-/* I in 1/cm of sheets with that form, whose thicknesses add up to this share of space. */
-INLINE realv sheet_intensity(realv q, realv form, real thickness) {
-    return R(2e-4) * PI * thickness * form * form / (q * q);
-}
+/* I in 1/cm of sheets whose transform across is f, at 1 Å^2 of sheet in each Å^3. */
+INLINE realv sheet_intensity(realv q, realv f) { return R(2e-4) * PI / (q * q) * f * f; }
 
 /* The structure factor of a stack that bends thermally (Nallet, Laversanne and Roux 1993), over
  * the spacing. Sheets k apart are correlated by (pi exp(gamma) k)^-(eta (q spacing/(2 pi))^2). */
 INLINE realv caille_stack(realv q, real layers, real spacing, real eta) {
     const real log_pi_plus_gamma = R(1.7219455507509331);
-    int count = (int)(layers + R(0.5));
+    int count = (int)layers;
     realv phase = q * spacing, exponent = -eta / (4 * PI * PI) * phase * phase;
     realv step_cosine, step_sine = sin_cos(phase, &step_cosine), c = 1, s = 0, sum = 0;
     for (int k = 1; k < count; k++) {
@@ -33,7 +31,7 @@ INLINE realv caille_stack(realv q, real layers, real spacing, real eta) {
 }
 
 INLINE bool valid_caille_stack(real layers, real spacing) {
-    return layers >= R(0.5) && layers <= R(1e5) && spacing > 0;
+    return layers >= 1 && layers <= R(1e5) && spacing > 0;
 }
 
 #endif

@@ -1,13 +1,17 @@
 /* A semiflexible chain with excluded volume: method 3 of J S Pedersen and P Schurtenberger,
  * Macromolecules 29 (1996) 7602, as corrected by W-R Chen, P D Butler and L J Magid, Langmuir 22
  * (2006) 6539. It is a coil up to a crossover, and then a rod plus two powers of q that match the
- * coil's value and slope. A model that includes this has 6 constants. */
+ * coil's value and slope. */
 #ifndef HALO_WORMLIKE
 #define HALO_WORMLIKE
 #include "halo/math/exponentials.cl"
 
-/* STIFFNESS is 0 for a chain of at most four Kuhn lengths, whose coil is plain Gaussian. */
-enum { GYRATION, STIFFNESS, CROSSOVER, ROD, FIRST_POWER, SECOND_POWER };
+typedef struct {
+    real gyration;
+    real stiffness;          /* 0 up to four Kuhn lengths, where the coil is plain Gaussian */
+    real crossover;          /* in q */
+    real rod, first, second; /* the three parts of the form factor there */
+} Chain;
 
 INLINE real first_exponent(real stiffness) { return stiffness > 0 ? R(4.12) : R(5.36); }
 INLINE real second_exponent(real stiffness) { return stiffness > 0 ? R(4.42) : R(5.62); }
@@ -25,11 +29,11 @@ INLINE realv coil_form(realv x, real stiffness, realv *slope) {
     realv y = x < turning ? (realv)0 : raised(x, -1 / flory);
     realv swollen = y * (R(1.22) + y * (R(0.4288) - R(1.651) * y));
     realv swollen_slope = y * (R(1.22) + y * (2 * R(0.4288) - 3 * R(1.651) * y)) / -flory;
-    realv share = 1 / (1 + exp(fmin((x - R(1.523)) * (2 / width), R(80))));
+    realv odds = exp(fmin((x - R(1.523)) * (2 / width), R(80))), share = 1 / (1 + odds);
     *slope = share * gaussian_slope +
-             (1 - share) * (swollen_slope + 2 / width * x * share * (swollen - gaussian)) +
+             share * odds * (swollen_slope + 2 / width * x * share * (swollen - gaussian)) +
              stiffness * (14 * (decay - mean) + 22 * u * decay);
-    return share * gaussian + (1 - share) * swollen + stiffness * (4 + 7 * mean - 11 * decay);
+    return share * (gaussian + odds * swollen) + stiffness * (4 + 7 * mean - 11 * decay);
 }
 
 /* Rg^2 of a stiff chain over that of a Gaussian one, for t persistence lengths. */
@@ -38,7 +42,7 @@ INLINE real stiff_shrinkage(real t) {
                  : 1 - 3 / t * (1 - 2 / t * (1 - (1 - exp(-t)) / t));
 }
 
-INLINE bool prepare_chain(real length, real kuhn_length, global real *constants) {
+INLINE Chain chain_of(real length, real kuhn_length) {
     real n = length / kuhn_length, stiffness = 0;
     real swelling = 1 + square(n / R(3.12)) + square(n / R(8.67)) * (n / R(8.67));
     real gyration = sqrt(length * kuhn_length / 6 * exp(R(0.176) / 3 * log(swelling)));
@@ -52,28 +56,22 @@ INLINE bool prepare_chain(real length, real kuhn_length, global real *constants)
     realv slope, value = coil_form(crossover * gyration, stiffness, &slope);
     real rod = length == 0 ? 0 : PI / (crossover * length), excess = max_lane(value) - rod;
     real first = first_exponent(stiffness), second = second_exponent(stiffness);
-    constants[GYRATION] = gyration;
-    constants[STIFFNESS] = stiffness;
-    constants[CROSSOVER] = crossover;
-    constants[ROD] = rod;
-    constants[FIRST_POWER] = (max_lane(slope) + rod + second * excess) / (second - first);
-    constants[SECOND_POWER] = excess - constants[FIRST_POWER];
-    return true;
+    real part = (max_lane(slope) + rod + second * excess) / (second - first);
+    Chain chain = {gyration, stiffness, crossover, rod, part, excess - part};
+    return chain;
 }
 
-/* The chain's form factor, which is 1 at q = 0. */
-INLINE realv chain_form(realv q, global const real *constants) {
-    real stiffness = constants[STIFFNESS], crossover = constants[CROSSOVER];
+/* The form factor, which is 1 at q = 0. */
+INLINE realv chain_form(realv q, Chain chain) {
     realv near = 0, far = 0, unused;
-    if (any_lane(q <= crossover))
-        near = coil_form(q * constants[GYRATION], stiffness, &unused);
-    if (any_lane(q > crossover)) {
-        realv ratio = crossover / q, logarithm = log(ratio);
-        far = constants[FIRST_POWER] * exp(first_exponent(stiffness) * logarithm) +
-              constants[SECOND_POWER] * exp(second_exponent(stiffness) * logarithm) +
-              constants[ROD] * ratio;
+    if (any_lane(q <= chain.crossover))
+        near = coil_form(q * chain.gyration, chain.stiffness, &unused);
+    if (any_lane(q > chain.crossover)) {
+        realv ratio = chain.crossover / q, logarithm = log(ratio);
+        far = chain.first * exp(first_exponent(chain.stiffness) * logarithm) +
+              chain.second * exp(second_exponent(chain.stiffness) * logarithm) + chain.rod * ratio;
     }
-    return q <= crossover ? near : far;
+    return q <= chain.crossover ? near : far;
 }
 
 #endif
