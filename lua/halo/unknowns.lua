@@ -14,13 +14,13 @@ local core = require "halo.core"
 ---@field max number
 ---@field variable boolean it is no parameter of the model
 
----What may be fitted: each parameter that is not a mode, followed by its width if it takes one.
+---What may be free or tied: each parameter, followed by its width if it takes one.
 ---@param model halo.Model
 ---@return halo.Parameter[]
 local function fittable(model)
   local list = {}
   for _, p in ipairs(model.parameters) do
-    if not p.name:find "_mode$" then list[#list + 1] = p end
+    list[#list + 1] = p
     if p.kind == "volume" or p.kind == "orientation" then
       list[#list + 1] = { name = p.name .. "_pd", default = 0, limits = { 0, math.huge } }
     end

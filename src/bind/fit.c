@@ -5,7 +5,7 @@
 #include "bind/sas.h"
 #include "sas/fitting.h"
 
-enum { SPEC = 1, MODEL, GRID, ANCHOR, TIE };
+enum { SPEC = 1, MODEL, GRID, TIE };
 
 static void release(void *object) { halo_measurement_free(object); }
 
@@ -149,12 +149,10 @@ static int fit(lua_State *L) {
     lua_getfield(L, SPEC, "data");
     bind_push_grid(L, -1);
     lua_remove(L, -2);
-    lua_newtable(L);
     bool tied = bind_option(L, SPEC, "tie");
     halo_model *model = bind_check(L, MODEL, &bind_model_class);
-    halo_pars fixed = halo_pars_init(model, bind_scratch(L, 1, halo_pars_bytes(model)));
     lua_getfield(L, SPEC, "fixed");
-    CHECKED(L, bind_read_pars(L, lua_gettop(L), model, &fixed, ANCHOR, &err));
+    halo_pars fixed = bind_push_pars(L, lua_gettop(L), model);
     tying t = {0};
     halo_fit_problem problem = {.model = model,
                                 .fixed = &fixed,

@@ -46,8 +46,8 @@ static int new_model(lua_State *L) {
         bind_raise(L, "%s", why.message);
     }
     if (bind_option(L, 2, "device"))
-        CHECKED(
-            L, halo_model_place(*box, bind_push_device(L, lua_gettop(L), options.precision), &err));
+        CHECKED(L, halo_model_place(
+                       *box, bind_push_device(L, lua_gettop(L), (*box)->options.precision), &err));
     lua_settop(L, model);
     bind_charge(L, 1 << 18);
     return 1;
@@ -80,8 +80,9 @@ static halo_status read_setting(lua_State *L, const halo_model *model, halo_pars
     return halo_pars_set_list(pars, setting, list, err);
 }
 
-halo_status bind_read_pars(lua_State *L, int index, const halo_model *model, halo_pars *pars,
-                           int anchor, halo_error *err) {
+/* Lists are kept in the table at the index anchor. */
+static halo_status read_pars(lua_State *L, int index, const halo_model *model, halo_pars *pars,
+                             int anchor, halo_error *err) {
     if (lua_isnil(L, index))
         return HALO_OK;
     if (!lua_istable(L, index))
@@ -89,6 +90,21 @@ halo_status bind_read_pars(lua_State *L, int index, const halo_model *model, hal
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
         TRY(read_setting(L, model, pars, anchor, err));
     return HALO_OK;
+}
+
+halo_pars bind_push_pars(lua_State *L, int index, const halo_model *model) {
+    halo_pars pars = halo_pars_init(model, bind_scratch(L, 1, halo_pars_bytes(model)));
+    lua_newtable(L);
+    CHECKED(L, read_pars(L, index, model, &pars, lua_gettop(L), &err));
+    return pars;
+}
+
+halo_eval_options bind_begin_evaluation(lua_State *L, int options, bind_task *task) {
+    bind_options(L, options, (const char *const[]){"cutoff", "progress", NULL});
+    double cutoff = bind_option(L, options, "cutoff") ? bind_number(L, -1, "cutoff") : 0;
+    bind_placed_model(L, 1);
+    bind_task_begin(L, options, task);
+    return (halo_eval_options){cutoff, &task->task};
 }
 
 static _Noreturn void refuse_set(lua_State *L, bool many, size_t j, const halo_error *why) {
@@ -104,7 +120,6 @@ static int evaluate(lua_State *L, bool many) {
     halo_model *model = self(L);
     halo_grid *grid = bind_push_grid(L, 2);
     lua_newtable(L);
-    bind_options(L, OPTIONS, (const char *const[]){"cutoff", "progress", NULL});
     size_t count = many ? lua_rawlen(L, PARS) : 1, bytes = halo_pars_bytes(model);
     if (many && (!lua_istable(L, PARS) || count == 0))
         bind_expected(L, PARS, "the second argument of eval_many",
@@ -120,14 +135,11 @@ static int evaluate(lua_State *L, bool many) {
             lua_pushvalue(L, PARS);
         else if (lua_rawgeti(L, PARS, (lua_Integer)j + 1) == LUA_TNIL)
             bind_raise(L, "parameter set %zu is missing", j + 1);
-        if (bind_read_pars(L, lua_gettop(L), model, &pars[j], ANCHOR, &refusal) != HALO_OK)
+        if (read_pars(L, lua_gettop(L), model, &pars[j], ANCHOR, &refusal) != HALO_OK)
             refuse_set(L, many, j, &refusal);
     }
     bind_task task;
-    halo_eval_options options = {
-        bind_option(L, OPTIONS, "cutoff") ? bind_number(L, -1, "cutoff") : 0, &task.task};
-    bind_placed_model(L, 1);
-    bind_task_begin(L, OPTIONS, &task);
+    halo_eval_options options = bind_begin_evaluation(L, OPTIONS, &task);
     halo_buffer **box = (halo_buffer **)bind_new(L, &bind_buffer_class);
 
     bind_hold(L, 1, GRID, true);
@@ -156,6 +168,8 @@ static void push_parameter(lua_State *L, const halo_parameter *p) {
     lua_setfield(L, -2, "default");
     lua_pushstring(L, halo_parameter_kind_names[p->kind]);
     lua_setfield(L, -2, "kind");
+    lua_pushboolean(L, p->whole != WHOLE_NO);
+    lua_setfield(L, -2, "whole");
     lua_createtable(L, 2, 0);
     lua_pushnumber(L, p->min);
     lua_rawseti(L, -2, 1);
@@ -169,7 +183,7 @@ static bool property(lua_State *L, void *object, const char *key) {
     if (strcmp(key, "name") == 0) {
         lua_pushstring(L, model->expression);
     } else if (strcmp(key, "precision") == 0) {
-        lua_pushstring(L, halo_dtype_names[model->options.precision]);
+        lua_pushstring(L, halo_dtype_names[model->result_type]);
     } else if (strcmp(key, "device") == 0) {
         bind_push_place(L, bind_placed_model(L, 1)->dev);
     } else if (strcmp(key, "parameters") == 0) {
@@ -187,7 +201,7 @@ static bool property(lua_State *L, void *object, const char *key) {
 static int describe(lua_State *L) {
     const halo_model *model = self(L);
     lua_pushfstring(L, "model %s in %s, with %d parameters", model->expression,
-                    halo_dtype_names[model->options.precision], (int)model->parameter_count);
+                    halo_dtype_names[model->result_type], (int)model->parameter_count);
     return 1;
 }
 
@@ -195,9 +209,7 @@ static int describe(lua_State *L) {
 static int check_pars(lua_State *L) {
     const halo_model *model = self(L);
     lua_settop(L, 2);
-    lua_newtable(L);
-    halo_pars pars = halo_pars_init(model, bind_scratch(L, 1, halo_pars_bytes(model)));
-    CHECKED(L, bind_read_pars(L, 2, model, &pars, 3, &err));
+    bind_push_pars(L, 2, model);
     return 0;
 }
 
@@ -210,8 +222,12 @@ static int limit_launches(lua_State *L) {
 
 static void release(void *object) { halo_model_free(object); }
 
-static const luaL_Reg methods[] = {
-    {"eval", eval}, {"eval_many", eval_many}, {"__tostring", describe}, {NULL, NULL}};
+static const luaL_Reg methods[] = {{"eval", eval},
+                                   {"eval_many", eval_many},
+                                   {"parts", bind_model_parts},
+                                   {"distribution", bind_model_distribution},
+                                   {"__tostring", describe},
+                                   {NULL, NULL}};
 
 const bind_class bind_model_class = {"halo.Model", release, methods, property};
 
@@ -221,5 +237,6 @@ void bind_open_models(lua_State *L) {
                                          {"limit_launches", limit_launches},
                                          {NULL, NULL}};
     bind_register(L, &bind_model_class);
+    bind_register_histograms(L);
     luaL_setfuncs(L, functions, 0);
 }

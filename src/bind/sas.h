@@ -13,8 +13,15 @@ halo_grid *bind_push_grid(lua_State *L, int index);
 /* A model, put on the default device if it has none yet. */
 halo_model *bind_placed_model(lua_State *L, int index);
 
-/* Reads a table of settings. Lists are kept in the table at the index anchor. */
-halo_status bind_read_pars(lua_State *L, int index, const halo_model *model, halo_pars *pars,
-                           int anchor, halo_error *err);
+/* Reads a table of settings, or nil. Pushes two values, which hold its memory. */
+halo_pars bind_push_pars(lua_State *L, int index, const halo_model *model);
+
+/* Reads the options of a method such as eval, places the model at index 1, and begins the task. */
+halo_eval_options bind_begin_evaluation(lua_State *L, int options, bind_task *task);
+
+/* The methods of a model that inspect.c defines, and the class that they need. */
+int bind_model_parts(lua_State *L);
+int bind_model_distribution(lua_State *L);
+void bind_register_histograms(lua_State *L);
 
 #endif

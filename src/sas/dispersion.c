@@ -8,14 +8,14 @@
 const char *const halo_distribution_names[] = {"gaussian", "rectangle", "uniform", "lognormal",
                                                "schulz",   "boltzmann", "array",   NULL};
 
-static const struct {
-    int count;
-    double nsigma;
-} defaults[] = {[PD_GAUSSIAN] = {35, 3},  [PD_RECTANGLE] = {35, 1.73205}, [PD_UNIFORM] = {35, 1},
-                [PD_LOGNORMAL] = {80, 8}, [PD_SCHULZ] = {80, 8},          [PD_BOLTZMANN] = {35, 3}};
-
 static bool positive_only(halo_distribution type) {
     return type == PD_LOGNORMAL || type == PD_SCHULZ;
+}
+
+halo_dispersion halo_dispersion_defaults(halo_distribution type) {
+    double nsigma = type == PD_UNIFORM ? 1 : type == PD_RECTANGLE ? 1.73205 : 3;
+    return positive_only(type) ? (halo_dispersion){.type = type, .count = 80, .nsigma = 8}
+                               : (halo_dispersion){.type = type, .count = 35, .nsigma = nsigma};
 }
 
 void halo_points_free(halo_points *points) {
@@ -173,13 +173,18 @@ halo_status halo_dispersion_points(const halo_dispersion *d, const halo_paramete
     } else if (d->count == PD_AUTO) {
         TRY(converging_points(d, parameter, centre, sigma, refinement, tolerance, points, err));
     } else {
-        halo_dispersion full = *d;
+        halo_dispersion full = *d, usual = halo_dispersion_defaults(d->type);
         if (full.count == PD_DEFAULT)
-            full.count = defaults[d->type].count;
+            full.count = usual.count;
         if (full.nsigma == PD_DEFAULT || d->type == PD_UNIFORM)
-            full.nsigma = defaults[d->type].nsigma;
+            full.nsigma = usual.nsigma;
         TRY(even_points(&full, parameter, centre, sigma, points, err));
     }
+    return halo_points_normalise(points, parameter, err);
+}
+
+halo_status halo_points_normalise(halo_points *points, const halo_parameter *parameter,
+                                  halo_error *err) {
     double total = 0;
     for (size_t k = 0; k < points->count; k++)
         total += points->w[k];
@@ -188,6 +193,7 @@ halo_status halo_dispersion_points(const halo_dispersion *d, const halo_paramete
             err, HALO_EINVAL,
             "the distribution of %s has no point with weight within its limits, %g to %g",
             parameter->name, parameter->min, parameter->max);
+    points->total = total;
     double share = 1 / total;
     for (size_t k = 0; k < points->count; k++)
         points->w[k] *= share;

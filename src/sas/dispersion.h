@@ -31,12 +31,20 @@ typedef struct halo_dispersion {
 typedef struct halo_points {
     size_t count;
     double *x, *w; /* the weights sum to 1 */
+    double total;  /* what they summed to before */
     /* The weights before any point is dropped depend only on these settings, so a fit or a batch
      * that moves the centre does not compute them again. */
     halo_dispersion shaped;
     double *shape;
     size_t capacity;
 } halo_points;
+
+static inline bool halo_parameter_disperses(const halo_parameter *p) {
+    return p->kind == KIND_VOLUME || p->kind == KIND_ORIENTATION;
+}
+
+/* With the count and nsigma that PD_DEFAULT stands for. */
+halo_dispersion halo_dispersion_defaults(halo_distribution type);
 
 /* True if the points depend on refinement. */
 bool halo_dispersion_is_auto(const halo_dispersion *d);
@@ -46,6 +54,10 @@ bool halo_dispersion_is_auto(const halo_dispersion *d);
 halo_status halo_dispersion_points(const halo_dispersion *d, const halo_parameter *parameter,
                                    double value, unsigned refinement, double tolerance,
                                    halo_points *points, halo_error *err);
+
+/* Scales the weights to sum to 1, and fails if there are none. */
+halo_status halo_points_normalise(halo_points *points, const halo_parameter *parameter,
+                                  halo_error *err);
 
 void halo_points_free(halo_points *points);
 

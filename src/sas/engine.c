@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "core/util.h"
+#include "sas/idle.h"
 #include "sas/local.h"
 #include "sas/pass.h"
 #include "sas/workspace.h"
@@ -161,9 +162,9 @@ static halo_status converge_all(refiner *r, halo_job *jobs, size_t count, halo_b
     return HALO_OK;
 }
 
-halo_status halo_model_eval(halo_model *model, halo_job *jobs, size_t count,
-                            const halo_eval_options *options, halo_buffer **out,
-                            halo_error *refusal, halo_error *err) {
+halo_status halo_model_compute(halo_model *model, halo_job *jobs, size_t count,
+                               const halo_eval_options *options, halo_buffer **out,
+                               halo_error *refusal, halo_error *err) {
     if (!(options->cutoff >= 0 && options->cutoff < 1))
         return halo_fail(err, HALO_EINVAL, "cutoff is %g; expected 0 <= cutoff < 1",
                          options->cutoff);
@@ -198,5 +199,19 @@ halo_status halo_model_eval(halo_model *model, halo_job *jobs, size_t count,
         *out = result;
     else
         halo_buffer_free(result);
+    return status;
+}
+
+halo_status halo_model_eval(halo_model *model, halo_job *jobs, size_t count,
+                            const halo_eval_options *options, halo_buffer **out,
+                            halo_error *refusal, halo_error *err) {
+    for (size_t j = 0; j < count; j++)
+        halo_warn_of_idle(model, &jobs[j], options->task);
+    if (model->result_type == model->options.precision)
+        return halo_model_compute(model, jobs, count, options, out, refusal, err);
+    halo_buffer *computed;
+    TRY(halo_model_compute(model, jobs, count, options, &computed, refusal, err));
+    halo_status status = halo_buffer_to(computed, model->dev, model->result_type, out, err);
+    halo_buffer_free(computed);
     return status;
 }

@@ -18,4 +18,9 @@ halo_status halo_model_eval(halo_model *model, halo_job *jobs, size_t count,
                             const halo_eval_options *options, halo_buffer **out,
                             halo_error *refusal, halo_error *err);
 
+/* The same, in the precision that the model computes in, and with no warning of idle settings. */
+halo_status halo_model_compute(halo_model *model, halo_job *jobs, size_t count,
+                               const halo_eval_options *options, halo_buffer **out,
+                               halo_error *refusal, halo_error *err);
+
 #endif

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sas/idle.h"
+
 typedef struct {
     const halo_fit_problem *problem;
     halo_fit_result *result;
@@ -63,8 +65,8 @@ static halo_status evaluate(driver *d, const double *points, size_t count, bool 
     halo_task quiet = p->task ? *p->task : (halo_task){0};
     quiet.progress = NULL; /* a fit's progress is in steps */
     halo_buffer *curves;
-    TRY(halo_model_eval(p->model, d->jobs, jobs, &(halo_eval_options){p->cutoff, &quiet}, &curves,
-                        refusal, err));
+    TRY(halo_model_compute(p->model, d->jobs, jobs, &(halo_eval_options){p->cutoff, &quiet},
+                           &curves, refusal, err));
     if (!nearby && jobs > 0)
         d->nodes = d->jobs[0].nodes;
     halo_status status = take_curves(d, curves, jobs, count, err);
@@ -107,21 +109,43 @@ static halo_status drive(driver *d, halo_error *err) {
         result->curve[i] = data->I[i] + state->residuals[i] * data->dI[i];
     }
     halo_lm_covariance(d->lm, result->covariance);
+    /* Only now, as a free width may start at 0. */
+    TRY(set_point(p, result->best, &d->pars[0], err));
+    halo_warn_of_idle(p->model, &(halo_job){.grid = data->grid, .pars = &d->pars[0]}, p->task);
     return HALO_OK;
 }
 
-halo_status halo_fit_run(const halo_fit_problem *problem, halo_fit_result *result,
-                         halo_error *err) {
-    size_t m = problem->measurement->grid->count, most = 2 * problem->count;
+static halo_status check(const halo_fit_problem *problem, halo_error *err) {
+    const halo_model *model = problem->model;
+    size_t m = problem->measurement->grid->count;
+    if (model->result_type == HALO_F16)
+        return halo_fail(
+            err, HALO_EINVAL,
+            "precision is \"f16\", which is too coarse for a fit; expected \"f32\" or \"f64\"");
+    for (size_t j = 0; j < problem->count; j++) {
+        const halo_setting *setting = problem->settings[j];
+        if (setting && model->parameters[setting->parameter].whole)
+            return halo_fail(
+                err, HALO_EINVAL,
+                "%s is free, but %s is a whole number, which a fit cannot vary; expected it fixed",
+                setting->name, model->parameters[setting->parameter].name);
+    }
     if (problem->count == 0 || m < problem->count)
         return halo_fail(err, HALO_EINVAL,
                          "the fit has %zu free values and %zu rows; expected at least one value, "
                          "and a row for each",
                          problem->count, m);
-    if (m * most > (size_t)1 << 30)
+    if (m * problem->count > (size_t)1 << 29)
         return halo_fail(err, HALO_ERANGE,
                          "the fit has %zu free values and %zu rows; expected a product under 2^29",
                          problem->count, m);
+    return HALO_OK;
+}
+
+halo_status halo_fit_run(const halo_fit_problem *problem, halo_fit_result *result,
+                         halo_error *err) {
+    TRY(check(problem, err));
+    size_t m = problem->measurement->grid->count, most = 2 * problem->count;
     result->refusal.status = HALO_OK;
     driver d = {.problem = problem,
                 .result = result,

@@ -1,5 +1,7 @@
 #include "sas/job.h"
 
+#include <stdlib.h>
+
 #include "sas/workspace.h"
 
 bool halo_job_uses(const halo_model *model, const halo_job *job, size_t member) {
@@ -48,4 +50,28 @@ double halo_job_effective(const halo_model *model, const halo_job *job,
     if (which == STRUCTURE_VOLFRACTION)
         return form[SUM_SHELL] > 0 ? given * (form[SUM_VOLUME] / form[SUM_SHELL]) : given;
     return halo_pars_mode(job->pars, c->radius_mode) ? form[SUM_RADIUS] / form[SUM_WEIGHT] : given;
+}
+
+halo_status halo_variants_init(halo_variants *v, const halo_model *model, size_t count,
+                               halo_error *err) {
+    *v = (halo_variants){model, malloc(count * sizeof *v->jobs),
+                         malloc(count * sizeof *v->summaries), malloc(count * sizeof *v->pars),
+                         malloc(count * halo_pars_bytes(model))};
+    return v->jobs && v->summaries && v->pars && v->pars_memory ? HALO_OK : halo_fail_memory(err);
+}
+
+void halo_variants_free(halo_variants *v) {
+    free(v->jobs);
+    free(v->summaries);
+    free(v->pars);
+    free(v->pars_memory);
+}
+
+halo_pars *halo_variants_copy(halo_variants *v, size_t k, const halo_job *job) {
+    v->pars[k] = halo_pars_init(v->model, v->pars_memory + k * halo_pars_bytes(v->model));
+    halo_pars_copy(v->model, &v->pars[k], job->pars);
+    v->jobs[k] = *job;
+    v->jobs[k].pars = &v->pars[k];
+    v->jobs[k].summaries = &v->summaries[k];
+    return &v->pars[k];
 }

@@ -63,4 +63,21 @@ halo_status halo_job_points(const halo_model *model, const halo_job *job, size_t
 double halo_job_effective(const halo_model *model, const halo_job *job,
                           const halo_summaries *summaries, size_t component, size_t which);
 
+/* Room for copies of a job that differ in their parameters. */
+typedef struct halo_variants {
+    const halo_model *model;
+    halo_job *jobs;
+    halo_summaries *summaries;
+    halo_pars *pars;
+    char *pars_memory;
+} halo_variants;
+
+/* The caller frees them, also on failure. */
+halo_status halo_variants_init(halo_variants *v, const halo_model *model, size_t count,
+                               halo_error *err);
+void halo_variants_free(halo_variants *v);
+
+/* Makes jobs[k] a copy of job that fills in summaries[k], and returns its parameters. */
+halo_pars *halo_variants_copy(halo_variants *v, size_t k, const halo_job *job);
+
 #endif

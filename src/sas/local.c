@@ -15,12 +15,6 @@
 enum { MOST_JOBS = 512, MOST_VALUES = 1 << 22 }; /* of one pass */
 
 typedef struct {
-    halo_pars pars;
-    halo_summaries summaries;
-    double weight;
-} mesh_point;
-
-typedef struct {
     halo_model *model;
     halo_job *job; /* the caller's */
     const halo_eval_options *options;
@@ -29,10 +23,9 @@ typedef struct {
     unsigned local;      /* the components of the term in hand that are walked */
     halo_points *points; /* for each of the model's parameters; none unless it is walked */
     size_t room;         /* for this many mesh points in each of the following */
-    mesh_point *mesh;
-    halo_job *jobs;
-    char *pars_memory;
-    double *curves, *sum, total;
+    halo_variants variants;
+    double weights[MOST_JOBS], *curves;
+    double *sum, total; /* over the mesh so far */
 } walk;
 
 unsigned halo_local_components(const halo_model *model, const halo_job *job) {
@@ -66,39 +59,33 @@ static halo_status find_points(walk *w, size_t *size, halo_error *err) {
 
 /* Makes job k of the pass that of a mesh point, and returns false if the cutoff drops it. */
 static bool aim(walk *w, size_t k, size_t point, unsigned term) {
-    const halo_model *model = w->model;
-    mesh_point *at = &w->mesh[k];
-    at->pars = halo_pars_init(model, w->pars_memory + k * halo_pars_bytes(model));
-    halo_pars_copy(model, &at->pars, w->job->pars);
-    at->weight = 1;
-    for (size_t place = 0; place < model->parameter_count; place++) {
+    halo_pars *pars = halo_variants_copy(&w->variants, k, w->job);
+    w->weights[k] = 1;
+    for (size_t place = 0; place < w->model->parameter_count; place++) {
         const halo_points *points = &w->points[place];
         if (points->count == 0)
             continue;
-        halo_pars_fix(&at->pars, place, points->x[point % points->count]);
-        at->weight *= points->w[point % points->count];
+        halo_pars_fix(pars, place, points->x[point % points->count]);
+        w->weights[k] *= points->w[point % points->count];
         point /= points->count;
     }
-    w->jobs[k] = (halo_job){.grid = w->job->grid,
-                            .pars = &at->pars,
-                            .nodes = w->job->nodes,
-                            .pinned = true,
-                            .omitted = w->job->omitted | ~term,
-                            .no_background = true,
-                            .summaries = &at->summaries,
-                            .whole = &w->whole};
-    return at->weight > w->options->cutoff;
+    halo_job *job = &w->variants.jobs[k];
+    job->pinned = job->no_background = true;
+    job->omitted |= ~term;
+    job->whole = &w->whole;
+    return w->weights[k] > w->options->cutoff;
 }
 
 static halo_status add_points(walk *w, size_t count, halo_error *err) {
     size_t points = w->job->grid->count;
-    TRY(halo_model_pass_values(w->model, w->jobs, count, w->options, w->curves, w->refusal, err));
+    TRY(halo_model_pass_values(w->model, w->variants.jobs, count, w->options, w->curves, w->refusal,
+                               err));
     for (size_t k = 0; k < count && w->job->status == HALO_OK; k++) {
-        w->job->status = w->jobs[k].status;
-        double weight = w->mesh[k].weight;
+        w->job->status = w->variants.jobs[k].status;
+        double weight = w->weights[k];
         for (unsigned left = w->local; left; left &= left - 1)
-            weight *=
-                w->mesh[k].summaries.of[w->model->components[__builtin_ctz(left)].form][SUM_SHELL];
+            weight *= w->variants.summaries[k]
+                          .of[w->model->components[__builtin_ctz(left)].form][SUM_SHELL];
         w->total += weight;
         for (size_t i = 0; i < points && weight != 0; i++) /* an invalid shape has no curve */
             w->sum[i] += weight * w->curves[k * points + i];
@@ -161,20 +148,15 @@ halo_status halo_local_pass(halo_model *model, halo_job *job, const halo_eval_op
               .refusal = refusal,
               .points = calloc(model->parameter_count, sizeof *w.points),
               .room = room,
-              .mesh = malloc(room * sizeof *w.mesh),
-              .jobs = malloc(room * sizeof *w.jobs),
-              .pars_memory = malloc(room * halo_pars_bytes(model)),
               .curves = malloc(room * points * sizeof *w.curves),
               .sum = calloc(points, sizeof *w.sum)};
-    halo_status status = w.points && w.mesh && w.jobs && w.pars_memory && w.curves && w.sum
-                             ? add_terms(&w, curve, err)
-                             : halo_fail_memory(err);
+    halo_status status = halo_variants_init(&w.variants, model, room, err);
+    if (status == HALO_OK)
+        status = w.points && w.curves && w.sum ? add_terms(&w, curve, err) : halo_fail_memory(err);
     for (size_t place = 0; w.points && place < model->parameter_count; place++)
         halo_points_free(&w.points[place]);
     free(w.points);
-    free(w.mesh);
-    free(w.jobs);
-    free(w.pars_memory);
+    halo_variants_free(&w.variants);
     free(w.curves);
     free(w.sum);
     return status;

@@ -9,6 +9,9 @@
 #include "sas/expression.h"
 #include "sas/workspace.h"
 
+const char *const halo_setting_suffixes[] = {"",         "_pd",        "_pd_n",      "_pd_nsigma",
+                                             "_pd_type", "_pd_values", "_pd_weights"};
+
 unsigned halo_model_term(const halo_model *model, size_t term) {
     unsigned components = 0;
     for (size_t c = 0; c < model->component_count; c++)
@@ -19,6 +22,12 @@ unsigned halo_model_term(const halo_model *model, size_t term) {
 static halo_parameter plain(const char *name, double initial, double min, double max) {
     halo_parameter p = {.initial = initial, .min = min, .max = max, .kind = KIND_PLAIN};
     halo_format(p.name, sizeof p.name, "%s", name);
+    return p;
+}
+
+static halo_parameter mode(const char *name, double initial, double last) {
+    halo_parameter p = plain(name, initial, 0, last);
+    p.whole = WHOLE_ROUND;
     return p;
 }
 
@@ -68,11 +77,10 @@ static halo_status add_structure(halo_model *model, halo_component *c, halo_erro
     TRY(add_table(model, structure, err));
     c->volfraction = shared ? 0 : *volfraction;
     if (form->def.has_amplitude)
-        TRY(add_parameter(model, c->name, plain("structure_factor_mode", 0, 0, MODE_LOCAL),
+        TRY(add_parameter(model, c->name, mode("structure_factor_mode", 0, MODE_LOCAL),
                           &c->structure_mode, err));
     if (form->def.radius_modes > 0)
-        TRY(add_parameter(model, c->name,
-                          plain("radius_effective_mode", 1, 0, form->def.radius_modes),
+        TRY(add_parameter(model, c->name, mode("radius_effective_mode", 1, form->def.radius_modes),
                           &c->radius_mode, err));
     return HALO_OK;
 }
@@ -103,17 +111,18 @@ static halo_status list_parameters(halo_model *model, halo_error *err) {
 static int by_name(const void *a, const void *b) { return strcmp(a, b); }
 
 static halo_status list_settings(halo_model *model, halo_error *err) {
-    static const char *const suffixes[] = {"",         "_pd",        "_pd_n",      "_pd_nsigma",
-                                           "_pd_type", "_pd_values", "_pd_weights"};
-    model->settings = calloc(model->parameter_count * COUNT_OF(suffixes), sizeof *model->settings);
-    if (!model->settings)
+    model->settings =
+        calloc(model->parameter_count * COUNT_OF(halo_setting_suffixes), sizeof *model->settings);
+    model->warned = calloc(model->parameter_count, sizeof *model->warned);
+    if (!model->settings || !model->warned)
         return halo_fail_memory(err);
     for (size_t i = 0; i < model->parameter_count; i++) {
         const halo_parameter *p = &model->parameters[i];
-        bool dispersed = p->kind == KIND_VOLUME || p->kind == KIND_ORIENTATION;
-        for (size_t what = 0; what < (dispersed ? COUNT_OF(suffixes) : 1); what++) {
+        size_t count = halo_parameter_disperses(p) ? COUNT_OF(halo_setting_suffixes) : 1;
+        for (size_t what = 0; what < count; what++) {
             halo_setting *setting = &model->settings[model->setting_count++];
-            halo_format(setting->name, sizeof setting->name, "%s%s", p->name, suffixes[what]);
+            halo_format(setting->name, sizeof setting->name, "%s%s", p->name,
+                        halo_setting_suffixes[what]);
             setting->what = what;
             setting->parameter = i;
         }
@@ -126,6 +135,16 @@ static halo_status list_settings(halo_model *model, halo_error *err) {
     return HALO_OK;
 }
 
+static halo_status check_precision(const halo_model *model, halo_error *err) {
+    for (size_t m = 0; m < model->member_count; m++)
+        if (model->members[m].def.needs_f64 && model->options.precision != HALO_F64)
+            return halo_fail(
+                err, HALO_EINVAL,
+                "precision is \"%s\", in which %s is not accurate; expected precision = \"f64\"",
+                halo_dtype_names[model->result_type], model->members[m].def.name);
+    return HALO_OK;
+}
+
 halo_status halo_model_new(const halo_model_recipe *recipe, const halo_model_options *options,
                            halo_model **out, halo_error *err) {
     if (!(options->tolerance >= 1e-12 && options->tolerance <= 0.1))
@@ -135,7 +154,12 @@ halo_status halo_model_new(const halo_model_recipe *recipe, const halo_model_opt
     if (!model)
         return halo_fail_memory(err);
     model->options = *options;
+    model->result_type = options->precision;
+    if (options->precision == HALO_F16)
+        model->options.precision = HALO_F32;
     halo_status status = halo_expression_read(model, recipe, err);
+    if (status == HALO_OK)
+        status = check_precision(model, err);
     if (status == HALO_OK)
         status = list_parameters(model, err);
     if (status == HALO_OK)
@@ -165,6 +189,7 @@ void halo_model_free(halo_model *model) {
     free(model->members);
     free(model->parameters);
     free(model->settings);
+    free(model->warned);
     free(model);
 }
 

@@ -9,7 +9,7 @@
 #include "sas/dispersion.h"
 
 typedef struct halo_model_options {
-    halo_dtype precision;
+    halo_dtype precision; /* HALO_F16 computes in f32, and stores halves */
     double tolerance;
     bool fast;
 } halo_model_options;
@@ -20,6 +20,8 @@ typedef struct halo_setting {
     enum { SET_VALUE, SET_WIDTH, SET_COUNT, SET_NSIGMA, SET_TYPE, SET_VALUES, SET_WEIGHTS } what;
     size_t parameter; /* its place in halo_model.parameters */
 } halo_setting;
+
+extern const char *const halo_setting_suffixes[]; /* by what: "", "_pd" and so on */
 
 typedef struct halo_member {
     halo_definition def;
@@ -48,12 +50,14 @@ typedef struct halo_component {
 
 typedef struct halo_model {
     halo_device *dev;
-    halo_model_options options;
+    halo_model_options options; /* with the precision that it computes in */
+    halo_dtype result_type;
     char *expression;
     halo_member *members;
     halo_component components[HALO_MOST_MEMBERS];
     halo_parameter *parameters;
     halo_setting *settings; /* sorted by name */
+    uint8_t *warned;        /* for each parameter, a bit for each of its settings (idle.c) */
     size_t member_count, component_count, term_count, parameter_count, setting_count;
     struct halo_workspace *work; /* the engine's */
 } halo_model;

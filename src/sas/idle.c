@@ -1,0 +1,64 @@
+#include "sas/idle.h"
+
+#include "core/text.h"
+
+enum { WHY_SIZE = 2 * HALO_NAME_SIZE + 64 };
+
+/* Whether the member's parameter i plays no part in this job, whatever its value; and why. */
+static bool is_unused(const halo_model *model, const halo_job *job, size_t m, size_t i,
+                      char why[WHY_SIZE]) {
+    const halo_member *member = &model->members[m];
+    const halo_component *c = &model->components[member->component];
+    const halo_parameter *p = &member->def.parameters[i];
+    if (p->kind == KIND_ORIENTATION && !job->grid->planar) {
+        halo_format(why, WHY_SIZE, "only a 2D grid shows orientation");
+        return true;
+    }
+    if (m > c->form && i == STRUCTURE_RADIUS && halo_pars_mode(job->pars, c->radius_mode) > 0) {
+        halo_format(why, WHY_SIZE, "it is used only if %s is 0",
+                    model->parameters[c->radius_mode].name);
+        return true;
+    }
+    return false;
+}
+
+static void warn(halo_model *model, size_t place, int what, const char *why,
+                 const halo_task *task) {
+    if (!(model->warned[place] >> what & 1))
+        halo_task_warn(task, "%s%s has no effect: %s", model->parameters[place].name,
+                       halo_setting_suffixes[what], why);
+    model->warned[place] |= (uint8_t)(1U << what);
+}
+
+static void check(halo_model *model, const halo_job *job, size_t m, size_t i,
+                  const halo_task *task) {
+    size_t place = model->members[m].place[i];
+    const halo_dispersion *d = &job->pars->dispersion[place];
+    bool moved = job->pars->value[place] != model->parameters[place].initial;
+    bool spread = d->width > 0 || d->type == PD_ARRAY;
+    char why[WHY_SIZE];
+    if ((moved || spread) && is_unused(model, job, m, i, why)) {
+        if (moved)
+            warn(model, place, SET_VALUE, why, task);
+        if (spread)
+            warn(model, place, d->type == PD_ARRAY ? SET_VALUES : SET_WIDTH, why, task);
+    } else if (!spread) {
+        halo_dispersion usual = halo_dispersion_defaults(d->type);
+        if (d->type != PD_GAUSSIAN)
+            warn(model, place, SET_TYPE, "the width is 0", task);
+        else if (d->count == PD_AUTO || (d->count > 1 && d->count != usual.count))
+            warn(model, place, SET_COUNT, "the width is 0", task);
+        else if (d->nsigma != PD_DEFAULT && d->nsigma != usual.nsigma)
+            warn(model, place, SET_NSIGMA, "the width is 0", task);
+    } else if (d->width > 0 && d->type == PD_ARRAY) {
+        warn(model, place, SET_WIDTH, "an array has its own points", task);
+    } else if (d->width > 0 && (d->count == 0 || d->count == 1)) {
+        warn(model, place, SET_WIDTH, "the distribution has fewer than 2 points", task);
+    }
+}
+
+void halo_warn_of_idle(halo_model *model, const halo_job *job, const halo_task *task) {
+    for (size_t m = 0; m < model->member_count && task && task->warn; m++)
+        for (size_t i = 0; i < model->members[m].def.parameter_count; i++)
+            check(model, job, m, i, task);
+}
