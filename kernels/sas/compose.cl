@@ -8,49 +8,59 @@
               end = min(point + launch.span, launch.end_point);                                    \
          point < end; point++)
 
-INLINE real member_at(global const real *curves, Place from, uint index, uint point, uint points) {
-    curves += from.start + (size_t)index * from.parts * points + point;
-    real sum = curves[0];
+/* The host leaves room to read a whole vector at the end of the last curve. */
+INLINE realv member_at(global const real *curves, Place from, uint index, uint points) {
+    curves += from.start + (size_t)index * from.parts * points;
+    realv sum = load_lanes(curves);
     for (uint part = 1; part < from.parts; part++)
-        sum += curves[(size_t)part * points];
+        sum += load_lanes(curves + (size_t)part * points);
     return sum;
 }
 
 /* What the member at from[0] gives to its term, without its scale. */
-INLINE real component_at(global const real *curves, uint gives, const Place *from, uint index,
-                         uint point, uint points) {
-    real form = member_at(curves, from[0], index, point, points);
+INLINE realv component_at(global const real *curves, uint gives, const Place *from, uint index,
+                          uint points) {
+    realv form = member_at(curves, from[0], index, points);
     if (gives == GIVES_OWN)
         return form;
-    real mean = from[0].mean ? member_at(curves + from[0].mean, from[0], index, point, points) : 0;
+    realv mean = from[0].mean ? member_at(curves + from[0].mean, from[0], index, points) : (realv)0;
     if (gives == GIVES_MEAN)
         return mean * mean;
-    real structure = member_at(curves, from[1], index, point, points);
+    realv structure = member_at(curves, from[1], index, points);
     if (gives == GIVES_BETA)
         return form + mean * mean * (structure - 1);
     return gives == GIVES_PRODUCT ? form * structure : structure;
 }
 
-/* The sum of products of components. A component's scale includes its volume fraction. */
+/* The sum of products of components, for vectors of points. A component's scale includes its
+ * volume fraction. */
 GROUP_KERNEL void compose(global const real *table, global real *summaries,
                           global const real *curves, global real *out, Places from, Launch launch) {
     uint index = get_global_id(2), points = launch.points;
     global const Set *sets = set_at(table, launch, index);
     real background = launch.to.result ? table[sets->values + VALUE_BACKGROUND] : 0;
     out += curve_start(launch.to, sets, index, 0, points);
-    EACH_POINT(point, launch) {
-        real sum = background, term = 0;
+    EACH_POINT(vector, launch) {
+        uint point = vector * LANES;
+        realv sum = background, term = 0;
         for (uint m = 0; m < launch.members; m++) {
             if (sets[m].gives == GIVES_NOTHING)
                 continue;
-            real value = table[sets[m].values + VALUE_SCALE] *
-                         component_at(curves, sets[m].gives, from.of + m, index, point, points);
-            sum += sets[m].starts_term ? term : 0;
-            term = sets[m].starts_term ? value : term * value;
+            if (sets[m].starts_term) {
+                sum += term;
+                term = 1;
+            }
+            term *= table[sets[m].values + VALUE_SCALE] *
+                    component_at(curves + point, sets[m].gives, from.of + m, index, points);
         }
-        out[point] = sum += term;
-        if (!isfinite(sum))
-            summaries[set_index(launch, index) * SUMMARY_SIZE + SUMMARY_FAULT] = FAULT_NOT_FINITE;
+        real lane[LANES];
+        store_lanes(sum + term, lane);
+        for (uint k = 0; k < LANES && point + k < points; k++) {
+            out[point + k] = lane[k];
+            if (!isfinite(lane[k]))
+                summaries[set_index(launch, index) * SUMMARY_SIZE + SUMMARY_FAULT] =
+                    FAULT_NOT_FINITE;
+        }
     }
 }
 

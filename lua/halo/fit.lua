@@ -7,6 +7,7 @@ local list_unknowns = require "halo.unknowns"
 ---@class halo.FitSpec
 ---@field data halo.Data
 ---@field model string|halo.Model
+---@field members? table<string, string> as for `halo.model`
 ---@field qmin? number 1/Å
 ---@field qmax? number
 ---@field fixed? table<string, any> settings, as for `model:eval`
@@ -44,6 +45,7 @@ local fields = {
   data = "any", model = "any", qmin = "number", qmax = "number", fixed = "table", free = "table",
   variables = "table", tied = "table", resolution = "table|boolean", errors = "table", cutoff = "number",
   max_steps = "number", progress = "function", device = "any", precision = "string", tolerance = "number",
+  members = "table",
 }
 
 local Fit = { __name = "halo.Fit", __tostring = function(fit) return require("halo.report").fit(fit) end }
@@ -58,7 +60,8 @@ end
 ---@param spec halo.FitSpec
 ---@return halo.Model
 local function model_of(spec)
-  local model, options = spec.model, { device = spec.device, precision = spec.precision, tolerance = spec.tolerance }
+  local model = spec.model
+  local options = { device = spec.device, precision = spec.precision, tolerance = spec.tolerance, members = spec.members }
   if type(model) == "string" then return catalogue.model(model, options) end
   if class_of(model) ~= "halo.Model" then core.expected(model, "model", "a name or a halo.Model") end
   if next(options) then

@@ -118,7 +118,7 @@ static halo_status lay_out(const halo_batch *batch, places *at, halo_error *err)
     if (used == 0)
         return HALO_OK;
     TRY(halo_workspace_build_fixed(work, batch->progress.task, err));
-    return reserve(work, &work->curves, used, false, err);
+    return reserve(work, &work->curves, used + work->lanes[0], false, err);
 }
 
 /* The whole model, without resolution, at some nodes. */
@@ -152,7 +152,8 @@ static halo_status compute_nodes(const halo_batch *batch, const places *at, halo
                              ARG_STORAGE(launch.to.result ? at->result_storage : work->curves),
                              ARG_VALUE(at->members),
                              ARG_VALUE(launch)};
-    return run_fixed(work, work->compose, &launch, nodes, batch->count, args, COUNT_OF(args), err);
+    return run_fixed(work, work->compose, &launch, ceil_div(nodes, work->lanes[0]), batch->count,
+                     args, COUNT_OF(args), err);
 }
 
 static halo_status apply_map(const halo_batch *batch, const places *at, halo_stretch rows,
