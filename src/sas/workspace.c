@@ -104,17 +104,36 @@ unsigned halo_workspace_rule_size(const halo_workspace *work, double degree) {
     return count;
 }
 
-static halo_status write_rule(unsigned count, double *node, const halo_progress *progress,
-                              halo_error *err) {
-    for (unsigned k = 0; k < count; k++, node += NODE_SIZE) {
-        if (k % 8192 == 8191)
+static void write_node(unsigned count, unsigned k, double *node) {
+    double theta = halo_legendre_node(2 * (size_t)count, k, &node[2]);
+    double phi = (k + 0.5) * M_PI_2 / count;
+    node[0] = cos(theta);
+    node[1] = sin(theta);
+    node[3] = cos(phi);
+    node[4] = sin(phi);
+}
+
+enum { RULE_STRETCH = NODE_SIZE << 15 }; /* reals that go to the device at a time */
+
+/* Fills rules with a node of NaN, and then one rule after another. */
+static halo_status write_rules(halo_buffer *rules, double *stretch, const halo_progress *progress,
+                               halo_error *err) {
+    unsigned size = 0, k = 0;
+    for (size_t i = 0; i < NODE_SIZE; i++)
+        stretch[i] = NAN;
+    for (size_t first = 0; first < rules->count; first += RULE_STRETCH) {
+        size_t count = MIN(rules->count - first, RULE_STRETCH);
+        if (first > 0)
             TRY(halo_progress_step(progress, 0, err));
-        double theta = halo_legendre_node(2 * (size_t)count, k, &node[2]);
-        double phi = (k + 0.5) * M_PI_2 / count;
-        node[0] = cos(theta);
-        node[1] = sin(theta);
-        node[3] = cos(phi);
-        node[4] = sin(phi);
+        for (size_t i = first == 0 ? NODE_SIZE : 0; i < count; i += NODE_SIZE) {
+            if (k == size) {
+                size++;
+                rule_place(&size);
+                k = 0;
+            }
+            write_node(size, k++, stretch + i);
+        }
+        TRY(halo_buffer_set(rules, first, count, stretch, err));
     }
     return HALO_OK;
 }
@@ -128,20 +147,12 @@ halo_status halo_workspace_store_rules(halo_workspace *work, double degree,
     work->rule_limit = 0;
     TRY(halo_storage_reserve(&work->rules, work->dev, count * halo_dtype_size(work->type), false,
                              err));
-    double *nodes = malloc(count * sizeof *nodes);
-    if (!nodes)
+    double *stretch = malloc(RULE_STRETCH * sizeof *stretch);
+    if (!stretch)
         return halo_fail_memory(err);
-    for (size_t k = 0; k < NODE_SIZE; k++)
-        nodes[k] = NAN;
-    halo_status status = HALO_OK;
-    for (unsigned size = 1; size <= limit && status == HALO_OK; size++) {
-        size_t place = rule_place(&size);
-        status = write_rule(size, nodes + place * NODE_SIZE, progress, err);
-    }
     halo_buffer view = {work->rules, 0, count, work->type, {1, {count}}};
-    if (status == HALO_OK)
-        status = halo_buffer_set(&view, 0, count, nodes, err);
-    free(nodes);
+    halo_status status = write_rules(&view, stretch, progress, err);
+    free(stretch);
     work->rule_limit = status == HALO_OK ? limit : 0;
     return status;
 }
