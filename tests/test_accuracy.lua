@@ -120,6 +120,25 @@ function TestPrecision.test_f32_does_not_overflow_for_a_particle_of_ten_microns(
   near(halo.model("sphere", { precision = "f32" }):eval(grid, pars), halo.model("sphere"):eval(grid, pars), SINGLE)
 end
 
+function TestPrecision.test_f16_stores_the_nearest_half()
+  local model, grid = halo.model("sphere", { precision = "f16" }), halo.grid { q = { 0, 0.01, 0.05 } }
+  local rows = model:eval_many(grid, { oracle.unit, merged(oracle.unit, { radius = 1000 }) })
+  lu.assertEquals({ model.precision, rows.dtype, rows.shape }, { "f16", "f16", { 2, 3 } })
+  near(rows[1], oracle.map(grid.q, function(q) return oracle.sphere(q, 50) end), 2 ^ -11)
+  lu.assertEquals(rows[2][1], math.huge)
+  support.raises({ '"f16"', "expected" }, function()
+    halo.fit { data = halo.data { q = grid.q, I = { 3, 2, 1 }, dI = { 1, 1, 1 } }, model = model, free = { radius = 5 } }
+  end)
+end
+
+function TestPrecision.test_a_model_that_needs_f64_refuses_less()
+  for _, precision in ipairs { "f32", "f16" } do
+    support.raises({ "onion", precision, 'precision = "f64"' }, function()
+      halo.model("sphere+onion", { precision = precision })
+    end)
+  end
+end
+
 function TestPrecision.test_fast_functions_keep_three_digits()
   -- A GPU's native sine has an absolute error of about 1e-7 |x|.
   check_single("cylinder", { fast = true }, halo.grid.log(1e-3, 0.4, 100), 1e-3)

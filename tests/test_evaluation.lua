@@ -212,6 +212,29 @@ function TestProgress:test_the_callback_may_collect_garbage_and_evaluate_another
   end }), want)
 end
 
+function TestProgress.test_long_work_on_the_host_can_be_cancelled()
+  -- Rows, rotations and Gauss rules: each takes the host a second or more before any point is done.
+  local function wide(names, n)
+    local pars = {}
+    for _, name in ipairs(names) do pars[name .. "_pd"], pars[name .. "_pd_n"] = 0.1, n end
+    return pars
+  end
+  for _, case in ipairs {
+    { "ellipsoid", { q = { 0.1 } }, wide({ "radius_polar", "radius_equatorial" }, 4096) },
+    { "parallelepiped", grids.plane, wide({ "theta", "phi", "psi" }, 256) },
+    { "cylinder", { q = { 0.99 } }, { length = 1e6 } },
+  } do
+    local model <close>, calls = halo.model(case[1]), 0
+    raises("cancelled", function()
+      model:eval(halo.grid(case[2]), case[3], { progress = function(done)
+        calls = calls + 1
+        return done > 0 or calls < 5
+      end })
+    end)
+    lu.assertTrue(model:eval(halo.grid(case[2]))[1] > 0)
+  end
+end
+
 TestLargeMesh = {}
 
 function TestLargeMesh.test_a_mesh_of_a_million_points_has_the_moments_of_its_sides()

@@ -22,7 +22,8 @@ function catalogue.find(name)
   return chunk(), assert(core.embedded("models/" .. name .. ".cl"))
 end
 
----A model by name, or a form factor with a structure factor as "P@S".
+---A model by name, or names joined by `+`, `*` and `@`, as in "cylinder@hardsphere+power_law".
+---In a sum or product, each member's parameters take a prefix: `A_radius`, `B_power`.
 ---@param expression string
 ---@param options? halo.ModelOptions
 ---@return halo.Model

@@ -1,11 +1,12 @@
 ---@meta
--- Models: src/bind/model.c.
+-- Models: src/bind/model.c and src/bind/inspect.c.
 
 ---@class halo.ModelOptions
 ---@field device? halo.DeviceChoice by default `$HALO_DEVICE`, else the fastest that has the precision
----@field precision? halo.Dtype "f64" by default
+---@field precision? halo.Dtype "f64" by default; "f32"; or "f16", which computes in f32 and stores halves
 ---@field tolerance? number the relative error of integrals; 1e-6 by default
 ---@field fast? boolean relaxes the arithmetic
+---@field members? table<string, string> what names in the expression stand for; each is then its parameters' prefix
 
 ---@class halo.EvalOptions
 ---@field cutoff? number leaves out the points of a dispersion mesh with less weight; 0 by default
@@ -22,6 +23,27 @@
 ---@field default number
 ---@field limits [number, number] bound fits and dispersion
 ---@field kind halo.ParameterKind
+---@field whole boolean it is a count or a choice, which no fit can vary
+
+---A curve and what it is made of, as host buffers. Each has the grid's resolution.
+---@class halo.Parts
+---@field I halo.Buffer as `eval` gives it; a member's has no background
+---@field P? halo.Buffer of FORM@STRUCTURE: the curve with S = 1 and no background
+---@field S? halo.Buffer
+---@field beta? halo.Buffer <F>^2/<F^2>, in 1D
+---@field radius_effective? number the radius that S is given, in Å
+---@field volfraction_effective? number the volume fraction that S is given
+---@field members? table<string, halo.Parts> of a sum or product, by prefix: `members.A`
+
+---@class halo.Distribution
+---@field name string
+---@field units string
+---@field points halo.Buffer for an angle, the departures from its value
+---@field weights halo.Buffer they sum to 1
+---@field number_mean number
+---@field volume_mean? number weighted by the particle's volume, if the model has one
+---@field mean_volume? number of the particle, in Å^3
+---@field lost number the share of the weight that fell beyond the parameter's limits
 
 ---@class halo.Model: halo.Closable
 ---@field name string the expression that it was made from
@@ -43,3 +65,16 @@ function Model:eval(grid, pars, options) end
 ---@param options? halo.EvalOptions
 ---@return halo.Buffer
 function Model:eval_many(grid, sets, options) end
+
+---The curve with its parts: P, S and beta for FORM@STRUCTURE, and each member's for a sum or product.
+---@param grid halo.Grid|halo.Data
+---@param pars? halo.Pars
+---@param options? halo.EvalOptions
+---@return halo.Parts
+function Model:parts(grid, pars, options) end
+
+---The points and weights that a size or an angle takes under these settings, with its means.
+---@param name string such as "radius"
+---@param pars? halo.Pars
+---@return halo.Distribution
+function Model:distribution(name, pars) end

@@ -139,6 +139,8 @@ static void push_result(lua_State *L, const halo_fit_problem *problem,
             set_buffer(L, halo_grid_field_names[k], data->grid->field[k], m);
     if (data->grid->planar && !data->grid->field[GRID_DQ_PERP])
         set_count(L, "dq_perp", 0);
+    if (data->grid->sesans)
+        set_buffer(L, "q_range", data->grid->q_range, 2);
     lua_setfield(L, -2, "rows");
 }
 

@@ -15,8 +15,9 @@
 #include "sas/pass.h"
 #include "sas/workspace.h"
 
-/* 24 << 12 points for a size, and 2^8 times the nodes for resolution. */
-enum { MOST_SIZE_TURNS = 12, MOST_RESOLUTION_TURNS = 8 };
+/* 24 << 12 points for a size, 2^8 times the nodes for resolution, and 2^14 times the reach in q
+ * for SESANS. */
+enum { MOST_SIZE_TURNS = 12, MOST_RESOLUTION_TURNS = 8, MOST_SESANS_TURNS = 14 };
 
 static size_t find_knobs(const halo_model *model, const halo_job *job, uint8_t knobs[KNOB_COUNT]) {
     size_t count = 0;
@@ -70,7 +71,8 @@ static bool agree(const refiner *r, const halo_job *job, const double *a, const 
     double allowed = work->tolerance / (double)(work->type == HALO_F64 ? 2 * knobs : 1);
     double background = halo_job_background(job);
     for (size_t i = 0; i < job->grid->count; i++)
-        if (!(fabs(a[i] - b[i]) <= allowed * fabs(b[i] - background) + noise * fabs(b[i])))
+        if (isinf(b[i]) ||
+            !(fabs(a[i] - b[i]) <= allowed * fabs(b[i] - background) + noise * fabs(b[i])))
             return false;
     return true;
 }
@@ -131,7 +133,9 @@ static halo_status converge(refiner *r, halo_job *job, halo_error *err) {
             if (r->trials[t].status == HALO_OK &&
                 agree(r, job, r->curves, r->curves + t * points, count))
                 continue;
-            unsigned most = knob == KNOB_RESOLUTION ? MOST_RESOLUTION_TURNS : MOST_SIZE_TURNS;
+            unsigned most = knob != KNOB_RESOLUTION ? MOST_SIZE_TURNS
+                            : job->grid->open_ended ? MOST_SESANS_TURNS
+                                                    : MOST_RESOLUTION_TURNS;
             job->status = r->trials[t].status;
             if (job->status == HALO_ERANGE || ++job->nodes.refinement[knob] == most)
                 job->status = give_up(r, job, knob);

@@ -29,7 +29,7 @@ static halo_status set_point(const halo_fit_problem *p, const double *x, halo_pa
 }
 
 /* Reads the curves into place from the last, since a point's place is never before its job's. */
-static halo_status take_curves(driver *d, const halo_buffer *curves, size_t jobs, size_t points,
+static halo_status take_curves(driver *d, halo_buffer *curves, size_t jobs, size_t points,
                                halo_error *err) {
     const halo_measurement *data = d->problem->measurement;
     size_t m = data->grid->count;

@@ -8,7 +8,7 @@ static halo_status select_grid(const halo_selection *s, const size_t *rows, size
                                double *values, halo_grid **out, halo_error *err) {
     halo_list fields[GRID_FIELDS] = {0};
     for (int k = 0; k < GRID_FIELDS; k++, values += count) {
-        bool replaced = k >= GRID_DQ && s->dq_over_q >= 0;
+        bool replaced = k >= GRID_DQ && s->dq_over_q >= 0 && !s->grid->sesans;
         bool across = k == GRID_DQ_PERP && s->grid->planar; /* absent would mean "as dq" */
         if (!across && (replaced ? k != GRID_DQ : !s->grid->field[k]))
             continue;
@@ -17,11 +17,16 @@ static halo_status select_grid(const halo_selection *s, const size_t *rows, size
                                  : halo_grid_at(s->grid, k, rows[i]);
         fields[k] = (halo_list){values, count};
     }
-    return halo_grid_new(fields, out, err);
+    TRY(halo_grid_new(fields, out, err));
+    return s->grid->sesans ? halo_grid_set_q_range(*out, (halo_list){s->grid->q_range, 2}, err)
+                           : HALO_OK;
 }
 
 static halo_status select_rows(const halo_selection *s, size_t *rows, double *scratch,
                                halo_measurement *m, halo_error *err) {
+    if (s->grid->sesans && (s->qmin > 0 || isfinite(s->qmax) || s->dq_over_q > 0))
+        return halo_fail(err, HALO_EINVAL,
+                         "qmin, qmax and dq_over_q need data in q; these are SESANS, in xi");
     size_t count = 0;
     for (size_t i = 0; i < s->grid->count; i++) {
         double q = halo_grid_length(s->grid, i);

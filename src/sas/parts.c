@@ -24,16 +24,16 @@ static double *ask(request *r, size_t component, halo_part part) {
     return r->memory + r->count++ * r->jobs[0].grid->count;
 }
 
-/* A grid that takes no background measures a transform of I(q), and a ratio has none. */
+/* SESANS is a transform of I(q), and a ratio has none. */
 static halo_component_parts ask_for_parts(const halo_model *model, request *r, size_t c) {
     const halo_grid *grid = r->jobs[0].grid;
     halo_component_parts parts = {.I = ask(r, c, PART_I)};
     if (!model->components[c].has_structure)
         return parts;
     parts.P = ask(r, c, PART_P);
-    if (!grid->no_background)
+    if (!grid->sesans)
         parts.S = ask(r, c, PART_S);
-    if (!grid->no_background && !grid->planar && model->components[c].structure_mode)
+    if (!grid->sesans && !grid->planar && model->components[c].structure_mode)
         parts.beta = ask(r, c, PART_MEAN);
     return parts;
 }

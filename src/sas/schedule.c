@@ -75,18 +75,18 @@ static load load_of(const halo_batch *batch, size_t member) {
     return most;
 }
 
-/* What a launch over that many points costs for each evaluation of a work-item. A launch that
- * leaves most of a GPU idle is no quicker for it. */
-static double breadth(const halo_batch *batch, size_t member, double points) {
+/* What a launch over that many points of that many sets costs for each evaluation of a work-item.
+ * A launch that leaves lanes, or most of a GPU, idle is no quicker for it. */
+static double breadth(const halo_batch *batch, size_t member, size_t points, size_t sets) {
     const halo_workspace *work = batch->model->work;
-    double busy = points * sharers(batch, member);
-    return fmax(busy, (double)(work->fill * work->lanes[0]) / 8);
+    size_t lanes = round_up(points, work->lanes[batch->grid->planar]) * sets;
+    return fmax((double)lanes * sharers(batch, member), (double)(work->fill * work->lanes[0]) / 8);
 }
 
 bool halo_batch_is_short(const halo_batch *batch) {
-    double points = (double)(batch->plan->nodes * batch->count), work = 0;
+    double work = 0;
     for (size_t m = 0; m < batch->model->member_count; m++)
-        work += load_of(batch, m).work * breadth(batch, m, points);
+        work += load_of(batch, m).work * breadth(batch, m, batch->plan->nodes, batch->count);
     return batch->plan->stretch_count <= 1 && work <= batch->model->work->launch_work;
 }
 
@@ -140,13 +140,13 @@ static halo_status split_set(const job_of_launches *job, Launch launch, halo_err
     for (launch.first_point = 0; launch.first_point < launch.points;
          launch.first_point = launch.end_point) {
         double room =
-            fmax(work->launch_work / job->load.slice_work, breadth(batch, launch.member, 0));
+            fmax(work->launch_work / job->load.slice_work, breadth(batch, launch.member, 0, 1));
         size_t points =
             round_up((size_t)fmin(room / sharers(batch, launch.member) + 1, launch.points),
                      work->lanes[batch->grid->planar]);
         launch.end_point = (unsigned)MIN(launch.first_point + points, launch.points);
         points = launch.end_point - launch.first_point;
-        double slice_cost = job->load.slice_work * breadth(batch, launch.member, (double)points);
+        double slice_cost = job->load.slice_work * breadth(batch, launch.member, points, 1);
         for (launch.first_slice = 0; launch.first_slice < slices;
              launch.first_slice = launch.end_slice) {
             launch.end_slice = (unsigned)fmin(
@@ -171,9 +171,8 @@ halo_status halo_batch_average(const halo_batch *batch, Launch launch, halo_stor
     launch.end_slice = (unsigned)job.load.slices;
     for (size_t sets; launch.first_set < batch->count; launch.first_set += (unsigned)sets) {
         sets = batch->count - launch.first_set;
-        while (sets > 0 &&
-               job.load.work * breadth(batch, launch.member, (double)(sets * launch.points)) >
-                   work->launch_work)
+        while (sets > 0 && job.load.work * breadth(batch, launch.member, launch.points, sets) >
+                               work->launch_work)
             sets /= 2;
         if (sets == batch->count)
             return launch_once(&job, launch, sets, err);
@@ -185,8 +184,7 @@ halo_status halo_batch_average(const halo_batch *batch, Launch launch, halo_stor
     }
     /* The device may be faster than was assumed. Aiming at 0.02 s leaves room for a later call
      * whose true work is nearer to its upper bound than this one's was. */
-    double done =
-        job.load.work * breadth(batch, launch.member, (double)(batch->count * launch.points));
+    double done = job.load.work * breadth(batch, launch.member, launch.points, batch->count);
     work->launch_work =
         fmax(work->launch_work, fmin(done * 0.02 / (halo_clock() - start), work->most_work));
     return HALO_OK;

@@ -150,7 +150,8 @@ halo_status halo_workspace_store_rules(halo_workspace *work, double degree,
     double *stretch = malloc(RULE_STRETCH * sizeof *stretch);
     if (!stretch)
         return halo_fail_memory(err);
-    halo_buffer view = {work->rules, 0, count, work->type, {1, {count}}};
+    halo_buffer view = {
+        .storage = work->rules, .count = count, .type = work->type, .shape = {1, {count}}};
     halo_status status = write_rules(&view, stretch, progress, err);
     free(stretch);
     work->rule_limit = status == HALO_OK ? limit : 0;
