@@ -212,27 +212,30 @@ function TestProgress:test_the_callback_may_collect_garbage_and_evaluate_another
   end }), want)
 end
 
-function TestProgress.test_long_work_on_the_host_can_be_cancelled()
-  -- Rows, rotations and Gauss rules: each takes the host a second or more before any point is done.
-  local function wide(names, n)
-    local pars = {}
-    for _, name in ipairs(names) do pars[name .. "_pd"], pars[name .. "_pd_n"] = 0.1, n end
-    return pars
+local function cancel_at_third_report(model, fields, pars)
+  local calls = 0
+  raises("cancelled", function()
+    model:eval(halo.grid(fields), pars, { progress = function()
+      calls = calls + 1
+      return calls < 3
+    end })
+  end)
+end
+
+function TestProgress.test_a_huge_mesh_can_be_cancelled_before_it_reaches_the_device()
+  for name, names in pairs { ellipsoid = { "radius_polar", "radius_equatorial" }, cylinder = { "theta", "phi" } } do
+    local model <close>, pars = halo.model(name), {}
+    for _, p in ipairs(names) do pars[p .. "_pd"], pars[p .. "_pd_n"] = 0.1, 4096 end
+    local before = model.device:bytes_in_use()
+    cancel_at_third_report(model, grids.plane, pars)
+    lu.assertTrue(model.device:bytes_in_use() < before + 1e6) -- the table would be 400 MB or more
   end
-  for _, case in ipairs {
-    { "ellipsoid", { q = { 0.1 } }, wide({ "radius_polar", "radius_equatorial" }, 4096) },
-    { "parallelepiped", grids.plane, wide({ "theta", "phi", "psi" }, 256) },
-    { "cylinder", { q = { 0.99 } }, { length = 1e6 } },
-  } do
-    local model <close>, calls = halo.model(case[1]), 0
-    raises("cancelled", function()
-      model:eval(halo.grid(case[2]), case[3], { progress = function(done)
-        calls = calls + 1
-        return done > 0 or calls < 5
-      end })
-    end)
-    lu.assertTrue(model:eval(halo.grid(case[2]))[1] > 0)
-  end
+end
+
+function TestProgress:test_cancelling_among_huge_gauss_rules_leaves_no_trace()
+  self:check_unharmed()
+  cancel_at_third_report(self.model, { q = { 0.99 } }, { length = 1e6 })
+  self:check_unharmed()
 end
 
 TestLargeMesh = {}

@@ -118,6 +118,12 @@ end
 
 TestWholeNumbers = {}
 
+function TestWholeNumbers.test_the_parameters_say_which_they_are()
+  local names = {}
+  for _, p in ipairs(halo.model "core_multi_shell@hardsphere".parameters) do names[#names + 1] = p.whole and p.name or nil end
+  lu.assertEquals(names, { "n", "structure_factor_mode", "radius_effective_mode" })
+end
+
 function TestWholeNumbers.test_a_fit_refuses_to_free_one()
   local data = halo.data { q = { 0.01, 0.02, 0.03 }, I = { 3, 2, 1 }, dI = { 1, 1, 1 } }
   for _, case in ipairs { { "core_multi_shell", "n" }, { "core_multi_shell", "n_pd" },

@@ -23,7 +23,7 @@
 ---@field default number
 ---@field limits [number, number] bound fits and dispersion
 ---@field kind halo.ParameterKind
----@field whole boolean it is a count or a choice, which no fit can vary
+---@field whole? true it is a count or a choice, which no fit can vary
 
 ---A curve and what it is made of, as host buffers. Each has the grid's resolution.
 ---@class halo.Parts

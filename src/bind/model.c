@@ -168,8 +168,10 @@ static void push_parameter(lua_State *L, const halo_parameter *p) {
     lua_setfield(L, -2, "default");
     lua_pushstring(L, halo_parameter_kind_names[p->kind]);
     lua_setfield(L, -2, "kind");
-    lua_pushboolean(L, p->whole != WHOLE_NO);
-    lua_setfield(L, -2, "whole");
+    if (p->whole) {
+        lua_pushboolean(L, true);
+        lua_setfield(L, -2, "whole");
+    }
     lua_createtable(L, 2, 0);
     lua_pushnumber(L, p->min);
     lua_rawseti(L, -2, 1);
