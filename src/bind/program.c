@@ -1,176 +1,229 @@
-/* Users' programs and kernels. OpenCL takes any bits for an argument, and crashes on a number
- * where it expects a buffer, so each is checked against the kernel's signature here. */
-#include <string.h>
+/* Users' programs: a source, its options, and where in a script it was written. */
+#include "bind/program.h"
 
-#include "bind/bind.h"
+#include <string.h>
+#include <sys/stat.h>
+
 #include "cl/program.h"
+#include "core/file.h"
+#include "core/text.h"
 #include "core/util.h"
 
-static const bind_class program_class, kernel_class;
+enum { DEVICE = 1, SOURCE, OPTIONS }; /* the arguments */
 
-/* device:program(source, options) */
-int bind_device_program(lua_State *L) {
-    lua_settop(L, 3);
-    halo_device *dev = bind_check(L, 1, &bind_device_class);
-    bind_options(L, 3, (const char *const[]){"precision", "fast", NULL});
-    halo_source source = {bind_string(L, 2, "the source"), "program", bind_precision(L, 3),
-                          bind_flag(L, 3, "fast"), 0};
-    CHECKED(L, halo_program_new(dev, &source, (halo_program **)bind_new(L, &program_class), &err));
+static unsigned read_lanes(lua_State *L) {
+    if (!bind_option(L, OPTIONS, "lanes"))
+        return 1;
+    if (lua_type(L, -1) == LUA_TSTRING && strcmp(lua_tostring(L, -1), "native") == 0)
+        return 0;
+    for (unsigned lanes = 1; lanes <= 16; lanes *= 2)
+        if (lua_type(L, -1) == LUA_TNUMBER && lua_tonumber(L, -1) == lanes)
+            return lanes;
+    bind_expected(L, -1, "lanes", "1, 2, 4, 8, 16 or \"native\"");
+}
+
+/* The strings belong to the option, which stays on the stack. */
+static const char *const *read_folders(lua_State *L) {
+    if (!bind_option(L, OPTIONS, "includes"))
+        return NULL;
+    int list = lua_gettop(L);
+    if (!lua_istable(L, list))
+        bind_expected(L, list, "includes", "a list of folders");
+    size_t count = lua_rawlen(L, list);
+    const char **folders = bind_scratch(L, count + 1, sizeof *folders);
+    for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, list, (lua_Integer)i + 1);
+        folders[i] = bind_string(L, -1, "a folder of includes");
+    }
+    return folders;
+}
+
+/* Replaces the value on top of the stack by its text in OpenCL C. A float is of type real. */
+static const char *spell(lua_State *L, const char *name) {
+    char text[64];
+    double number = lua_tonumber(L, -1);
+    lua_Integer whole = lua_tointeger(L, -1);
+    if (lua_type(L, -1) == LUA_TSTRING)
+        return bind_string(L, -1, name);
+    if (lua_isboolean(L, -1))
+        halo_format(text, sizeof text, "%d", lua_toboolean(L, -1));
+    else if (!lua_isnumber(L, -1))
+        bind_expected(L, -1, name, "a number, a boolean or text to define it as");
+    else if (lua_isinteger(L, -1) && whole == LUA_MININTEGER)
+        halo_format(text, sizeof text, "LONG_MIN");
+    else if (lua_isinteger(L, -1))
+        halo_format(text, sizeof text, whole < 0 ? "(%lld)" : "%lld", whole);
+    else if (isfinite(number))
+        halo_format(text, sizeof text, "R(%#.17g)", number);
+    else
+        halo_format(text, sizeof text, "R(%s)",
+                    isnan(number) ? "NAN"
+                    : number > 0  ? "INFINITY"
+                                  : "-INFINITY");
+    lua_pop(L, 1);
+    return lua_pushstring(L, text);
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const halo_define *)a)->name, ((const halo_define *)b)->name);
+}
+
+/* Sorted, so that the driver's cache sees the same text in every run. */
+static const halo_define *read_defines(lua_State *L) {
+    if (!bind_option(L, OPTIONS, "defines"))
+        return NULL;
+    int table = lua_gettop(L), texts = table + 1;
+    if (!lua_istable(L, table))
+        bind_expected(L, table, "defines", "a table of values by name");
+    lua_newtable(L);
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+        count++;
+    halo_define *defines = bind_scratch(L, count + 1, sizeof *defines);
+    lua_pushnil(L);
+    for (size_t i = 0; i < count && lua_next(L, table); i++) {
+        defines[i].name = bind_string(L, -2, "the name of a define");
+        defines[i].value = spell(L, defines[i].name);
+        lua_rawseti(L, texts, (lua_Integer)i + 1);
+    }
+    qsort(defines, count, sizeof *defines, by_name);
+    return defines;
+}
+
+/* The lines of a script above the text, or -1 if it does not stand there as it is. */
+static long lines_above(const char *script, const char *text) {
+    const char *found = script && *text ? strstr(script, text) : NULL;
+    long lines = 0;
+    for (const char *at = script; found && at < found; at++)
+        lines += *at == '\n';
+    return found ? lines : -1;
+}
+
+static long find_in_chunk(const lua_Debug *frame, const char *text) {
+    if (frame->source[0] != '@')
+        return lines_above(frame->source, text);
+    struct stat about;
+    char *script = NULL;
+    size_t size;
+    if (stat(frame->source + 1, &about) == 0 && S_ISREG(about.st_mode)) /* a pipe would wait */
+        halo_file_read(frame->source + 1, 16 << 20, &script, &size, NULL);
+    long lines = lines_above(script, text);
+    free(script);
+    return lines;
+}
+
+/* Names a source after the calling script that holds it. One that was put together is named after
+ * the call, and counts its own lines. */
+static const char *push_name(lua_State *L, const char *text, halo_origin *origin) {
+    enum { MOST_CALLERS = 8 };
+    lua_Debug frame;
+    const char *call = NULL;
+    for (int level = 1; level <= MOST_CALLERS && lua_getstack(L, level, &frame); level++) {
+        lua_getinfo(L, "Sl", &frame);
+        if (frame.currentline <= 0)
+            continue;
+        const char *script = frame.source[0] == '@' ? frame.source + 1 : frame.short_src;
+        long lines = find_in_chunk(&frame, text);
+        if (lines >= 0) {
+            origin->lines_before = lines;
+            return lua_pushstring(L, script);
+        }
+        if (!call)
+            call = lua_pushfstring(L, "source (%s, line %d)", script, frame.currentline);
+    }
+    return call ? call : "source";
+}
+
+static int make_program(lua_State *L, bool is_file) {
+    lua_settop(L, OPTIONS);
+    luaL_checkstack(L, 20, NULL);
+    halo_device *dev = bind_check(L, DEVICE, &bind_device_class);
+    const char *given = bind_string(L, SOURCE, is_file ? "the path" : "the source");
+    bind_options(L, OPTIONS,
+                 (const char *const[]){"precision", "fast", "lanes", "includes", "defines", NULL});
+    halo_origin origin = {.is_file = is_file, .folders = read_folders(L)};
+    halo_source source = {.precision = bind_precision(L, OPTIONS),
+                          .fast = bind_flag(L, OPTIONS, "fast")};
+    source.lanes = read_lanes(L);
+    source.text = is_file ? NULL : given;
+    source.name = is_file ? given : push_name(L, given, &origin);
+    const halo_define *defines = read_defines(L);
+    halo_program **box = (halo_program **)bind_new(L, &bind_program_class);
+    CHECKED(L, halo_program_new(dev, &source, &origin, defines, box, &err));
     return 1;
 }
 
+/* device:program(source, options) */
+int bind_device_program(lua_State *L) { return make_program(L, false); }
+
+/* device:program_file(path, options) */
+static int program_file(lua_State *L) { return make_program(L, true); }
+
 /* A kernel's user value is its program, which owns it. */
 static int program_kernel(lua_State *L) {
-    halo_program *program = bind_check(L, 1, &program_class);
+    halo_program *program = bind_check(L, 1, &bind_program_class);
     const char *name = bind_string(L, 2, "the kernel's name");
-    CHECKED(L,
-            halo_program_kernel(program, name, (halo_kernel **)bind_new(L, &kernel_class), &err));
+    halo_kernel **box = (halo_kernel **)bind_new(L, &bind_kernel_class);
+    CHECKED(L, halo_program_kernel(program, name, box, &err));
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
     return 1;
 }
 
-static halo_kernel *check_kernel(lua_State *L) {
-    halo_kernel *kernel = bind_check(L, 1, &kernel_class);
-    lua_getiuservalue(L, 1, 1);
-    bind_check(L, -1, &program_class);
-    lua_pop(L, 1);
-    return kernel;
+static int by_text(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void read_sizes(lua_State *L, const char *name, size_t least, size_t sizes[3]) {
-    size_t count = lua_istable(L, -1) ? lua_rawlen(L, -1) : 0;
-    if (count < 1 || count > 3)
-        bind_expected(L, -1, name, "a list of 1 to 3 sizes");
-    for (size_t d = 0; d < 3; d++, lua_pop(L, 1)) {
-        lua_rawgeti(L, -1, (lua_Integer)d + 1);
-        sizes[d] = d < count ? bind_count(L, -1, name) : 1;
-        if (sizes[d] < least)
-            bind_expected(L, -1, name, "sizes of at least 1");
-    }
-}
-
-static halo_range check_range(lua_State *L, const halo_kernel *kernel) {
-    halo_range range = {{1, 1, 1}, {MIN(64, halo_kernel_max_group(kernel)), 1, 1}};
-    if (!lua_istable(L, 2)) {
-        range.global[0] = bind_count(L, 2, "the count of work-items");
-        return range;
-    }
-    bind_options(L, 2, (const char *const[]){"global", "group", NULL});
-    bind_option(L, 2, "global");
-    read_sizes(L, "global", 0, range.global);
-    if (bind_option(L, 2, "group"))
-        read_sizes(L, "group", 1, range.group);
-    lua_pop(L, 2);
-    return range;
-}
-
-typedef union {
-    float f32;
-    double f64;
-    int32_t i32;
-    int64_t i64;
-} scalar;
-
-static halo_arg check_scalar(lua_State *L, int index, const halo_formal *formal, scalar *value) {
-    static const struct {
-        const char *type;
-        lua_Integer least, most;
-    } integers[] = {{"int", INT32_MIN, INT32_MAX},
-                    {"uint", 0, UINT32_MAX},
-                    {"long", INT64_MIN, INT64_MAX},
-                    {"ulong", 0, INT64_MAX}};
-    double number = bind_number(L, index, formal->name);
-    if (strcmp(formal->type, "double") == 0) {
-        value->f64 = number;
-        return ARG_VALUE(value->f64);
-    }
-    if (strcmp(formal->type, "float") == 0) {
-        value->f32 = (float)number;
-        return ARG_VALUE(value->f32);
-    }
-    for (size_t k = 0; k < COUNT_OF(integers); k++) {
-        if (strcmp(formal->type, integers[k].type) != 0)
-            continue;
-        int whole;
-        lua_Integer integer = lua_tointegerx(L, index, &whole);
-        if (!whole || integer < integers[k].least || integer > integers[k].most)
-            bind_expected(L, index, formal->name,
-                          lua_pushfstring(L, "a whole number that fits %s", formal->type));
-        if (integers[k].most == INT64_MAX)
-            value->i64 = integer;
-        else
-            value->i32 = (int32_t)integer;
-        return (halo_arg){value, integers[k].most == INT64_MAX ? 8 : 4};
-    }
-    bind_raise(L, "%s has type %s; expected float, double, int, uint, long or ulong", formal->name,
-               formal->type);
-}
-
-static halo_arg check_buffer(lua_State *L, int index, const halo_formal *formal, halo_device *dev) {
-    const halo_buffer *buf = bind_test(L, index, &bind_buffer_class);
-    if (!buf)
-        bind_expected(L, index, formal->name, "a buffer");
-    const char *type = buf->type == HALO_F64 ? "double" : "float";
-    if (strncmp(formal->type, type, strlen(type)) != 0) /* vectors of that type too */
-        bind_raise(L, "%s is a buffer of %s; the kernel expects %s", formal->name,
-                   halo_dtype_names[buf->type], formal->type);
-    if (halo_buffer_device(buf) != dev)
-        bind_raise(L, "%s is not on %s; move it there with :to(device)", formal->name,
-                   halo_device_about(dev)->name);
-    if (buf->offset > 0)
-        bind_raise(
-            L, "%s is a slice that starts within its buffer; expected one from the first element",
-            formal->name);
-    return ARG_STORAGE(buf->storage);
-}
-
-/* kernel:run(range, ...) */
-static int kernel_run(lua_State *L) {
-    halo_kernel *kernel = check_kernel(L);
-    size_t count, given = (size_t)MAX(lua_gettop(L) - 2, 0);
-    const halo_formal *formals = halo_kernel_signature(kernel, &count);
-    halo_range range = check_range(L, kernel);
-    if (given != count)
-        bind_raise(L, "kernel %s is given %zu arguments; expected %zu", halo_kernel_name(kernel),
-                   given, count);
-    halo_arg *args = bind_scratch(L, count, sizeof *args);
-    scalar *values = bind_scratch(L, count, sizeof *values);
+/* Sorted, since each driver has its own order. */
+static void push_kernel_names(lua_State *L, halo_program *program) {
+    size_t count = halo_program_about(program)->kernel_count;
+    const char **names = bind_scratch(L, count, sizeof *names);
+    for (size_t i = 0; i < count; i++)
+        names[i] = halo_kernel_about(halo_program_kernel_at(program, i))->name;
+    qsort(names, count, sizeof *names, by_text);
+    lua_newtable(L);
     for (size_t i = 0; i < count; i++) {
-        if (formals[i].passed == HALO_IN_LOCAL)
-            bind_raise(L, "%s is in local memory; declare such an array within the kernel",
-                       formals[i].name);
-        args[i] = formals[i].passed == HALO_BY_VALUE
-                      ? check_scalar(L, (int)i + 3, &formals[i], &values[i])
-                      : check_buffer(L, (int)i + 3, &formals[i], halo_kernel_device(kernel));
+        lua_pushstring(L, names[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
-    CHECKED(L, halo_kernel_launch(kernel, &range, args, count, &err));
-    return 0;
 }
 
-static int describe_program(lua_State *L) {
-    lua_pushfstring(L, "program on %s",
-                    halo_device_about(halo_program_device(bind_check(L, 1, &program_class)))->name);
+static bool property(lua_State *L, void *object, const char *key) {
+    const halo_program_info *info = halo_program_about(object);
+    if (strcmp(key, "kernels") == 0)
+        push_kernel_names(L, object);
+    else if (strcmp(key, "device") == 0)
+        bind_push_place(L, info->dev);
+    else if (strcmp(key, "precision") == 0)
+        lua_pushstring(L, halo_dtype_names[info->precision]);
+    else if (strcmp(key, "lanes") == 0)
+        lua_pushinteger(L, info->lanes);
+    else
+        return false;
+    return true;
+}
+
+static int describe(lua_State *L) {
+    const halo_program_info *info = halo_program_about(bind_check(L, 1, &bind_program_class));
+    lua_pushfstring(L, "program on %s, in %s, from %s", halo_device_about(info->dev)->name,
+                    halo_dtype_names[info->precision], info->name);
     return 1;
 }
 
-static int describe_kernel(lua_State *L) {
-    lua_pushfstring(L, "kernel %s", halo_kernel_name(check_kernel(L)));
-    return 1;
-}
+static void release(void *object) { halo_program_free(object); }
 
-static void release_program(void *object) { halo_program_free(object); }
+static const luaL_Reg methods[] = {
+    {"kernel", program_kernel}, {"__tostring", describe}, {NULL, NULL}};
 
-static void release_kernel(void *object) { (void)object; }
-
-static const luaL_Reg program_methods[] = {
-    {"kernel", program_kernel}, {"__tostring", describe_program}, {NULL, NULL}};
-static const luaL_Reg kernel_methods[] = {
-    {"run", kernel_run}, {"__tostring", describe_kernel}, {NULL, NULL}};
-static const bind_class program_class = {"halo.Program", release_program, program_methods, NULL};
-static const bind_class kernel_class = {"halo.Kernel", release_kernel, kernel_methods, NULL};
+const bind_class bind_program_class = {"halo.Program", release, methods, property};
 
 void bind_open_programs(lua_State *L) {
-    bind_register(L, &program_class);
-    bind_register(L, &kernel_class);
+    bind_register(L, &bind_program_class);
+    bind_register(L, &bind_kernel_class);
+    bind_push_methods(L, &bind_device_class);
+    lua_pushcfunction(L, program_file);
+    lua_setfield(L, -2, "program_file");
+    lua_pop(L, 1);
+    bind_open_images(L);
+    bind_open_profile(L);
 }

@@ -3,9 +3,14 @@
  * An entry is a header, the key with its NUL, and the binary. It holds the whole key, so a
  * collision of file names is a miss, and a checksum, because a damaged binary crashes the driver.
  * The cache only saves time: whatever goes wrong with it, the program is compiled. */
+#include <dirent.h>
+#include <fcntl.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "cl/internal.h"
@@ -17,6 +22,8 @@ typedef struct {
     char magic[8];
     uint64_t checksum; /* of all that follows */
 } header;
+
+#define MOST_BYTES ((size_t)256 << 20) /* of all the entries together */
 
 static const char magic[8] = "halobin1";
 
@@ -42,18 +49,56 @@ static header header_of(const char *entry, size_t size) {
 unsigned char *halo_cache_load(const char *key, size_t *size) {
     char path[PATH_MAX], *entry;
     size_t total, start = sizeof(header) + strlen(key) + 1;
-    if (!entry_path(key, path) ||
-        halo_file_read(path, (size_t)256 << 20, &entry, &total, NULL) != HALO_OK)
+    if (!entry_path(key, path) || halo_file_read(path, MOST_BYTES, &entry, &total, NULL) != HALO_OK)
         return NULL;
     if (total > start && strcmp(entry + sizeof(header), key) == 0) {
         header expected = header_of(entry, total);
         if (memcmp(entry, &expected, sizeof expected) == 0) {
+            utimensat(AT_FDCWD, path, NULL, 0); /* an entry's time is that of its last use */
             *size = total - start;
             return memmove(entry, entry + start, *size);
         }
     }
     free(entry);
     return NULL;
+}
+
+typedef struct {
+    char name[32];
+    double used;
+    size_t bytes;
+} listed;
+
+static int latest_first(const void *a, const void *b) {
+    double x = ((const listed *)a)->used, y = ((const listed *)b)->used;
+    return (x < y) - (x > y);
+}
+
+/* Removes the entries that were used longest ago, and drafts that a killed process left. */
+static void trim(const char *path) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    listed *entries = NULL;
+    size_t count = 0, capacity = 0, total = 0;
+    struct stat about;
+    for (const struct dirent *file; (file = readdir(folder));) {
+        if (fnmatch("????????.bin*", file->d_name, 0) != 0 ||
+            fstatat(dirfd(folder), file->d_name, &about, 0) != 0 ||
+            GROW(entries, capacity, count + 1, NULL) != HALO_OK)
+            continue;
+        listed *entry = &entries[count++];
+        halo_format(entry->name, sizeof entry->name, "%s", file->d_name);
+        entry->used = (double)about.st_mtim.tv_sec + 1e-9 * (double)about.st_mtim.tv_nsec;
+        entry->bytes = (size_t)about.st_size;
+    }
+    if (entries)
+        qsort(entries, count, sizeof *entries, latest_first);
+    for (size_t i = 0; i < count; i++)
+        if ((total += entries[i].bytes) > MOST_BYTES)
+            unlinkat(dirfd(folder), entries[i].name, 0);
+    free(entries);
+    closedir(folder);
 }
 
 void halo_cache_store(const char *key, cl_program program) {
@@ -72,6 +117,8 @@ void halo_cache_store(const char *key, cl_program program) {
         header head = header_of(entry, start + size);
         memcpy(entry, &head, sizeof head);
         halo_file_replace(path, entry, start + size, NULL);
+        *strrchr(path, '/') = '\0';
+        trim(path);
     }
     free(entry);
 }

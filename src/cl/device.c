@@ -33,7 +33,7 @@ halo_status halo_device_open(halo_device *dev, halo_error *err) {
         return halo_fail_cl(err, rc, "making a queue on %s", dev->info->name);
     }
     halo_count_objects(1);
-    return HALO_OK;
+    return dev->profiling ? halo_profile_take_queue(dev, err) : HALO_OK;
 }
 
 halo_device *halo_device_retain(halo_device *dev) {
@@ -44,6 +44,7 @@ halo_device *halo_device_retain(halo_device *dev) {
 void halo_device_release(halo_device *dev) {
     if (!dev || --dev->refs > 0)
         return;
+    halo_profile_release(dev);
     if (dev->attachment.data)
         dev->attachment.release(dev->attachment.data);
     if (dev->queue) {

@@ -38,6 +38,24 @@ static unsigned lane_count(cl_device_id id, halo_device_kind kind, cl_device_inf
     return width == 2 || width == 4 || width == 8 || width == 16 ? width : 1;
 }
 
+static void describe_limits(cl_device_id id, halo_device_info *info) {
+    cl_ulong local = 0, constant = 0;
+    cl_uint alignment_bits = 8;
+    ASK(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, info->max_group);
+    ASK(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, info->max_items);
+    ASK(id, CL_DEVICE_LOCAL_MEM_SIZE, local);
+    ASK(id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, constant);
+    ASK(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN, alignment_bits);
+    ASK(id, CL_DEVICE_IMAGE2D_MAX_WIDTH, info->max_image[0][0]);
+    ASK(id, CL_DEVICE_IMAGE2D_MAX_HEIGHT, info->max_image[0][1]);
+    ASK(id, CL_DEVICE_IMAGE3D_MAX_WIDTH, info->max_image[1][0]);
+    ASK(id, CL_DEVICE_IMAGE3D_MAX_HEIGHT, info->max_image[1][1]);
+    ASK(id, CL_DEVICE_IMAGE3D_MAX_DEPTH, info->max_image[1][2]);
+    info->local_memory = local;
+    info->constant_memory = constant;
+    info->alignment = alignment_bits / 8;
+}
+
 static void describe(cl_platform_id platform, cl_device_id id, halo_device_info *info) {
     cl_device_type type = 0;
     cl_device_fp_config f32 = 0, f64 = 0;
@@ -50,10 +68,11 @@ static void describe(cl_platform_id platform, cl_device_id id, halo_device_info 
     ASK(id, CL_DEVICE_DOUBLE_FP_CONFIG, f64);
     ASK(id, CL_DEVICE_GLOBAL_MEM_SIZE, memory);
     ASK(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, max_alloc);
-    ASK(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, info->max_group);
     ASK(id, CL_DEVICE_MAX_COMPUTE_UNITS, info->units);
     ASK(id, CL_DEVICE_MAX_CLOCK_FREQUENCY, info->megahertz);
+    describe_limits(id, info);
     info->id = id;
+    info->checks_bounds = strcmp(info->platform, "Oclgrind") == 0;
     info->kind = type & CL_DEVICE_TYPE_GPU   ? HALO_GPU
                  : type & CL_DEVICE_TYPE_CPU ? HALO_CPU
                                              : HALO_ACCELERATOR;

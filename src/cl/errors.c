@@ -67,6 +67,15 @@ static const char *error_name(cl_int code) {
         NAMED(CL_INVALID_COMPILER_OPTIONS);
         NAMED(CL_INVALID_LINKER_OPTIONS);
         NAMED(CL_INVALID_DEVICE_PARTITION_COUNT);
+    /* A newer driver may give those of OpenCL 2.0 and 2.2, which the headers hide from 1.2. */
+    case -69:
+        return "CL_INVALID_PIPE_SIZE";
+    case -70:
+        return "CL_INVALID_DEVICE_QUEUE";
+    case -71:
+        return "CL_INVALID_SPEC_ID";
+    case -72:
+        return "CL_MAX_SIZE_RESTRICTION_EXCEEDED";
     default:
         return "of the driver's own";
     }

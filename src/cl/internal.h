@@ -7,6 +7,7 @@
 #include <CL/cl_ext.h>
 
 #include "cl/device.h"
+#include "cl/profile.h"
 #include "cl/program.h"
 #include "cl/storage.h"
 
@@ -19,6 +20,8 @@ typedef struct halo_block {
 
 enum { HALO_POOL_BLOCKS = 256 };
 
+typedef struct halo_profile halo_profile;
+
 struct halo_device {
     const halo_device_info *info;
     int refs;
@@ -29,6 +32,8 @@ struct halo_device {
     size_t pool_count, pool_bytes;
     halo_program *programs; /* the shared ones */
     halo_attachment attachment;
+    halo_profile *profile; /* the one that runs, or that ran last */
+    bool profiling;
 };
 
 struct halo_storage {
@@ -63,10 +68,29 @@ halo_status halo_block_take(halo_device *dev, size_t bytes, bool pinned, halo_bl
 void halo_block_give_back(halo_device *dev, halo_block block);
 void halo_pool_empty(halo_device *dev);
 
+/* Fails if dev cannot hold that many more bytes in one piece. */
+halo_status halo_storage_check_room(const halo_device *dev, size_t bytes, halo_error *err);
+
 /* The device memory of a storage, which is NULL if it is empty. */
 halo_status halo_storage_mem(halo_storage *storage, cl_mem *out, halo_error *err);
 
 void halo_programs_release_shared(halo_device *dev);
+
+halo_status halo_profile_take_queue(halo_device *dev, halo_error *err);
+void halo_profile_release(halo_device *dev);
+cl_event *halo_profile_event(halo_profile *profile, halo_activity activity, size_t bytes,
+                             const char *kernel, const char *program);
+
+/* The last argument of a command that a profile counts. It is NULL unless one runs. */
+static inline cl_event *halo_copy_event(halo_device *dev, halo_activity activity, size_t bytes) {
+    return dev->profiling ? halo_profile_event(dev->profile, activity, bytes, "", "") : NULL;
+}
+
+static inline cl_event *halo_kernel_event(halo_device *dev, const char *kernel,
+                                          const char *program) {
+    return dev->profiling ? halo_profile_event(dev->profile, HALO_COMPUTING, 0, kernel, program)
+                          : NULL;
+}
 
 /* The disk cache. key is all that the binary depends on. A miss or a damaged entry gives NULL. */
 unsigned char *halo_cache_load(const char *key, size_t *size);

@@ -12,8 +12,11 @@ static size_t pool_limit(const halo_device *dev) {
     return MIN(dev->info->memory / 4, MAX(dev->bytes_in_use, (size_t)128 << 20));
 }
 
-/* Eight sizes to an octave, so that similar requests share blocks. */
+/* Eight sizes to an octave, so that similar requests share blocks. Slack would hide an overrun from
+ * a device that looks for them. */
 static size_t block_size(const halo_device *dev, size_t bytes) {
+    if (dev->info->checks_bounds)
+        return bytes;
     size_t step = 512;
     while (step * 16 <= bytes)
         step *= 2;

@@ -18,9 +18,21 @@ typedef struct halo_source {
     unsigned lanes; /* the width of realv, or 0 for the device's */
 } halo_source;
 
-/* A user's program, whose kernels know their signatures. The caller owns *out. */
-halo_status halo_program_new(halo_device *dev, const halo_source *source, halo_program **out,
-                             halo_error *err);
+/* Where a user's source lies, and what it may include. */
+typedef struct halo_origin {
+    bool is_file;      /* the source's name is a path, and its text is read from there */
+    long lines_before; /* in the script that the source's name is, if the text is part of one */
+    const char *const *folders; /* ends with NULL */
+} halo_origin;
+
+typedef struct halo_define {
+    const char *name, *value;
+} halo_define;
+
+/* A user's program, whose kernels know their signatures. defines ends with a NULL name. In f16,
+ * real is float. The caller owns *out. */
+halo_status halo_program_new(halo_device *dev, const halo_source *source, const halo_origin *origin,
+                             const halo_define *defines, halo_program **out, halo_error *err);
 void halo_program_free(halo_program *program); /* accepts NULL */
 
 /* One of halo's own programs: built once for a device, which owns it, and cached on disk. */
@@ -32,25 +44,39 @@ halo_status halo_program_shared(halo_device *dev, const halo_source *source, con
 halo_status halo_program_generated(halo_device *dev, const halo_source *source, halo_program **out,
                                    halo_error *err);
 
-halo_device *halo_program_device(const halo_program *program);
+typedef struct halo_program_info {
+    halo_device *dev;
+    char *name;
+    halo_dtype precision;
+    unsigned lanes;
+    size_t kernel_count;
+} halo_program_info;
+
+const halo_program_info *halo_program_about(const halo_program *program);
 
 halo_status halo_program_kernel(halo_program *program, const char *name, halo_kernel **out,
                                 halo_error *err);
+halo_kernel *halo_program_kernel_at(halo_program *program, size_t i);
 
-/* What a kernel declares for one argument. */
-typedef struct halo_formal {
-    char name[64];
-    char type[64]; /* without qualifiers or the star: "float", "uint" */
-    enum { HALO_BY_VALUE, HALO_IN_GLOBAL, HALO_IN_LOCAL } passed;
-} halo_formal;
+typedef struct halo_formal halo_formal; /* cl/signature.h */
 
-/* The signature is known only for a program of halo_program_new. */
-const halo_formal *halo_kernel_signature(const halo_kernel *kernel, size_t *count);
-const char *halo_kernel_name(const halo_kernel *kernel);
+typedef struct halo_kernel_info {
+    const halo_program_info *program;
+    char name[128];
+    size_t max_group;
+    /* The rest is known only for a program of halo_program_new. */
+    size_t warp;           /* a group is best a multiple of it */
+    size_t fixed_group[3]; /* what the kernel requires, or zeros */
+    size_t local_memory;   /* the bytes that it declares itself */
+    halo_formal *formals;
+    size_t formal_count;
+} halo_kernel_info;
+
+const halo_kernel_info *halo_kernel_about(const halo_kernel *kernel);
 halo_device *halo_kernel_device(const halo_kernel *kernel);
 size_t halo_kernel_max_group(const halo_kernel *kernel);
 
-/* A value, or with size 0 a storage, which may be NULL. */
+/* A value, or with size 0 a storage, which may be NULL. A size with no value is local memory. */
 typedef struct halo_arg {
     const void *value;
     size_t size;
@@ -64,6 +90,21 @@ typedef struct halo_arg {
 typedef struct halo_range {
     size_t global[3], group[3];
 } halo_range;
+
+/* Checks a user's range of 1 to 3 axes, whose other sizes are 1. A group of zeros is replaced by
+ * one that suits. */
+halo_status halo_kernel_fit_range(const halo_kernel *kernel, size_t axes, halo_range *range,
+                                  halo_error *err);
+
+/* Part of a storage on a device, as an argument. offset is a multiple of the device's alignment.
+ * It may be closed as soon as the kernel is queued. */
+typedef struct halo_window {
+    void *mem;
+} halo_window;
+
+halo_status halo_window_open(halo_storage *storage, size_t offset, size_t bytes, halo_window *out,
+                             halo_error *err);
+void halo_window_close(halo_window window); /* accepts zeros */
 
 /* Queues the kernel, and does not wait. */
 halo_status halo_kernel_launch(halo_kernel *kernel, const halo_range *range, const halo_arg *args,

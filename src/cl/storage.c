@@ -24,7 +24,7 @@ halo_status halo_storage_check_size(const halo_device *dev, size_t bytes, halo_e
     return HALO_OK;
 }
 
-static halo_status check_room(const halo_device *dev, size_t bytes, halo_error *err) {
+halo_status halo_storage_check_room(const halo_device *dev, size_t bytes, halo_error *err) {
     const halo_device_info *info = dev->info;
     TRY(halo_storage_check_size(dev, bytes, err));
     if (dev->bytes_in_use + bytes > info->memory)
@@ -39,7 +39,7 @@ static halo_status allocate(halo_device *dev, size_t bytes, placement where, hal
         where = STAGED;
     bool on_device = where == STAGED || where == DEVICE;
     if (on_device)
-        TRY(check_room(dev, bytes, err));
+        TRY(halo_storage_check_room(dev, bytes, err));
     halo_storage *storage = calloc(1, sizeof *storage);
     if (!storage)
         return halo_fail_memory(err);
@@ -149,8 +149,9 @@ static halo_status moved(cl_int rc, const char *doing, size_t bytes, const halo_
 halo_status halo_storage_mem(halo_storage *storage, cl_mem *out, halo_error *err) {
     if (storage->host && storage->bytes > 0) {
         TRY(halo_block_take(storage->dev, storage->bytes, false, &storage->block, err));
-        cl_int rc = clEnqueueWriteBuffer(storage->dev->queue, storage->block.mem, CL_TRUE, 0,
-                                         storage->bytes, storage->host, 0, NULL, NULL);
+        cl_int rc = clEnqueueWriteBuffer(
+            storage->dev->queue, storage->block.mem, CL_TRUE, 0, storage->bytes, storage->host, 0,
+            NULL, halo_copy_event(storage->dev, HALO_TO_DEVICE, storage->bytes));
         if (rc != CL_SUCCESS) {
             halo_block_give_back(storage->dev, storage->block);
             storage->block = (halo_block){0};
@@ -219,8 +220,9 @@ halo_status halo_storage_write(halo_storage *storage, size_t offset, const void 
         memcpy((char *)storage->host + offset, data, bytes);
         return HALO_OK;
     }
-    cl_int rc = clEnqueueWriteBuffer(storage->dev->queue, storage->block.mem, wait, offset, bytes,
-                                     data, 0, NULL, NULL);
+    cl_int rc =
+        clEnqueueWriteBuffer(storage->dev->queue, storage->block.mem, wait, offset, bytes, data, 0,
+                             NULL, halo_copy_event(storage->dev, HALO_TO_DEVICE, bytes));
     return moved(rc, "writing", bytes, storage, err);
 }
 
@@ -232,8 +234,9 @@ halo_status halo_storage_read(halo_storage *storage, size_t offset, void *data, 
         memcpy(data, (char *)storage->host + offset, bytes);
         return HALO_OK;
     }
-    cl_int rc = clEnqueueReadBuffer(storage->dev->queue, storage->block.mem, CL_TRUE, offset, bytes,
-                                    data, 0, NULL, NULL);
+    cl_int rc =
+        clEnqueueReadBuffer(storage->dev->queue, storage->block.mem, CL_TRUE, offset, bytes, data,
+                            0, NULL, halo_copy_event(storage->dev, HALO_FROM_DEVICE, bytes));
     return moved(rc, "reading", bytes, storage, err);
 }
 
@@ -249,7 +252,8 @@ halo_status halo_storage_copy(halo_storage *to, size_t to_offset, halo_storage *
         return HALO_OK;
     if (to->dev == from->dev) {
         cl_int rc = clEnqueueCopyBuffer(to->dev->queue, from->block.mem, to->block.mem, from_offset,
-                                        to_offset, bytes, 0, NULL, NULL);
+                                        to_offset, bytes, 0, NULL,
+                                        halo_copy_event(to->dev, HALO_WITHIN_DEVICE, bytes));
         return moved(rc, "copying", bytes, to, err);
     }
     void *between = malloc(bytes);
@@ -272,13 +276,16 @@ static halo_status enqueue_rows(halo_rows to, halo_rows from, size_t bytes, size
     cl_int rc;
     if (a->host)
         rc = clEnqueueReadBufferRect(b->dev->queue, b->block.mem, CL_TRUE, out_of, into, region,
-                                     from.pitch, 0, to.pitch, 0, a->host, 0, NULL, NULL);
+                                     from.pitch, 0, to.pitch, 0, a->host, 0, NULL,
+                                     halo_copy_event(b->dev, HALO_FROM_DEVICE, bytes * count));
     else if (b->host)
         rc = clEnqueueWriteBufferRect(a->dev->queue, a->block.mem, CL_TRUE, into, out_of, region,
-                                      to.pitch, 0, from.pitch, 0, b->host, 0, NULL, NULL);
+                                      to.pitch, 0, from.pitch, 0, b->host, 0, NULL,
+                                      halo_copy_event(a->dev, HALO_TO_DEVICE, bytes * count));
     else
         rc = clEnqueueCopyBufferRect(a->dev->queue, b->block.mem, a->block.mem, out_of, into,
-                                     region, from.pitch, 0, to.pitch, 0, 0, NULL, NULL);
+                                     region, from.pitch, 0, to.pitch, 0, 0, NULL,
+                                     halo_copy_event(a->dev, HALO_WITHIN_DEVICE, bytes * count));
     return moved(rc, "copying", bytes * count, a->host ? b : a, err);
 }
 
@@ -317,7 +324,8 @@ halo_status halo_storage_fill(halo_storage *storage, size_t offset, size_t bytes
             memcpy(start + done, start, MIN(done, bytes - done));
         return HALO_OK;
     }
-    cl_int rc = clEnqueueFillBuffer(storage->dev->queue, storage->block.mem, pattern, size, offset,
-                                    bytes, 0, NULL, NULL);
+    cl_int rc =
+        clEnqueueFillBuffer(storage->dev->queue, storage->block.mem, pattern, size, offset, bytes,
+                            0, NULL, halo_copy_event(storage->dev, HALO_FILLING, bytes));
     return moved(rc, "filling", bytes, storage, err);
 }
