@@ -6,13 +6,15 @@
 
 enum { NN, NZ, ZZ, HH };
 
+bool valid(real up_i, real up_f) { return fmin(up_i, up_f) >= 0 && fmax(up_i, up_f) <= 1; }
+
 real volume(real radius, real thickness) { return ball_volume(radius + thickness); }
 
 void particle(realv q, real radius, real thickness, real nuc_sld_core, real nuc_sld_shell,
               real nuc_sld_solvent, real mag_sld_core, real mag_sld_shell, real mag_sld_solvent,
               real hk_sld_core, realv *term) {
-    realv core = R(0.01) * uniform_ball(q, radius),
-          whole = R(0.01) * uniform_ball(q, radius + thickness);
+    realv core = R(0.01) * uniform_ball(q, radius);
+    realv whole = R(0.01) * uniform_ball(q, radius + thickness);
     realv N = (nuc_sld_core - nuc_sld_shell) * core + (nuc_sld_shell - nuc_sld_solvent) * whole;
     realv Z = (mag_sld_core - mag_sld_shell) * core + (mag_sld_shell - mag_sld_solvent) * whole;
     term[NN] = N * N;
@@ -22,7 +24,7 @@ void particle(realv q, real radius, real thickness, real nuc_sld_core, real nuc_
 }
 
 typedef struct {
-    realv p, chiral; /* the susceptibility, and p l q */
+    realv p, chiral; /* the susceptibility, and p q times the chiral length 8 pi D/Ms^2 */
     real Ms;
     real down_down, up_up, down_up, up_down; /* the weights of the spin channels */
     real first[3], second[3];                /* the detector's axes in the frame of the field */
@@ -76,19 +78,20 @@ INLINE void average_azimuths(realv *term, const Sample *s) {
 
 void response(realv q, realv qx, realv qy, real Hi, real Ms, real A, real D, real up_i, real up_f,
               real alpha, real beta, realv *term) {
-    real cos_a, sin_a = sincos(radians(alpha), &cos_a), cos_b,
-                sin_b = sincos(radians(beta), &cos_b);
-    real i = clamp(up_i, R(0), R(1)), f = clamp(up_f, R(0), R(1)), most = fmax(f, 1 - f);
+    real cos_a = cospi(alpha / 180), sin_a = sinpi(alpha / 180);
+    real cos_b = cospi(beta / 180), sin_b = sinpi(beta / 180), most = fmax(up_f, 1 - up_f);
     realv stiffness = fmax(Hi, R(1e-6)) * Ms + 80 * PI * A * q * q;
-    Sample s = {square(Ms) / stiffness,
-                8 * PI * D * q / stiffness,
-                Ms,
-                (1 - i) * (1 - f) / most,
-                i * f / most,
-                (1 - i) * f / most,
-                i * (1 - f) / most,
-                {cos_a, sin_a * sin_b, -sin_a * cos_b},
-                {0, cos_b, sin_b}};
+    Sample s = {
+        .p = square(Ms) / stiffness,
+        .chiral = 8 * PI * D * q / stiffness,
+        .Ms = Ms,
+        .down_down = (1 - up_i) * (1 - up_f) / most,
+        .up_up = up_i * up_f / most,
+        .down_up = (1 - up_i) * up_f / most,
+        .up_down = up_i * (1 - up_f) / most,
+        .first = {cos_a, sin_a * sin_b, -sin_a * cos_b},
+        .second = {0, cos_b, sin_b},
+    };
     term[NN] = s.down_down + s.up_up;
     term[NZ] = term[ZZ] = term[HH] = 0;
 #if PLANAR

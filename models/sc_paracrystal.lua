@@ -24,6 +24,8 @@ I is not finite at q = 0, and the 1D average of a very sharp lattice (d_factor u
     "H Matsuoka et al., Phys. Rev. B, 41 (1990) 3854-3856",
   },
   tests = {
+    -- As q goes to 0, six crossings of ridges leave a mean Z of 6 pi (d_factor/(q dnn))^2.
+    { q = 1e-9, I = 1.03051725e+13 },
     { q = 0.029266, I = 15.4768961277 },
     { q = 0.22994, I = 0.00922490254613 },
     {

@@ -26,20 +26,12 @@ real extent(int n_shells, const real *thickness, const real *interface) {
 
 /* The share of the step in SLD that lies below z, up to an offset and a factor. */
 INLINE realv profile(int shape, real nu, realv z) {
-    switch (shape) {
-    case ERF:
-        return erf(nu * R(M_SQRT1_2) * (2 * z - 1));
-    case RIGHT_POWER:
-        return raised(z, nu);
-    case LEFT_POWER:
-        return raised(1 - z, nu);
-    case RIGHT_EXP:
-        return expm1(-nu * z);
-    case LEFT_EXP:
-        return expm1(nu * (z - 1));
-    default:
-        return raised(1 - z * z, nu / 2 - 2);
-    }
+    if (shape == ERF)
+        return erf(nu * R(0.70710678118654752) * (2 * z - 1));
+    if (shape == RIGHT_EXP || shape == LEFT_EXP)
+        return expm1(-nu * (shape == RIGHT_EXP ? z : 1 - z));
+    realv base = shape == RIGHT_POWER ? z : shape == LEFT_POWER ? 1 - z : 1 - z * z;
+    return raised(base, shape == BOUCHER ? nu / 2 - 2 : nu);
 }
 
 /* The mean ball of one interface. The profile does not depend on q, so its lanes are steps. */

@@ -7,7 +7,8 @@ local support = require "support"
 local merged, near = require("oracle").merged, support.near
 
 -- Each model costs a compilation, so all of them are tried only on request.
-local sample = os.getenv "HALO_ALL_MODELS" == "1" and halo.models() or support.models
+local sample = os.getenv "HALO_ALL_MODELS" == "1" and halo.models()
+  or { "spherical_sld", "micromagnetic_FF_3D", "fcc_paracrystal", "prism", table.unpack(support.models) }
 
 TestEveryModel = {}
 
@@ -98,4 +99,11 @@ function TestContract.test_an_intensity_may_have_factors_and_its_own_average()
   local spread = { a_pd = 0.5, a_pd_n = 2, a_pd_type = "uniform" }
   near(at(model, { q = { 2 } }, spread), { (5 * 2 - 1) * 3 }, 1e-14)
   near(at(model, { qx = { 2 }, qy = { 0 } }, spread), { (5 * 1 - 1) * 3 }, 1e-14)
+end
+
+function TestContract.test_a_particle_without_angles_is_averaged_in_2d_too()
+  local model <close> = define({ parameters = { size("span", 300) } }, [[real extent(real span) { return span; }
+    realv intensity(realv qa, realv qb, real span) { return cos(qa * (0.6 * span)) * cos(qb * (0.8 * span)); }]])
+  near(at(model, { q = { 0.5 } }), { math.sin(150) / 150 }, 0, 1e-8)
+  near(at(model, { qx = { 0.3 }, qy = { -0.4 } }), { math.sin(150) / 150 }, 0, 1e-8)
 end

@@ -31,8 +31,7 @@ INLINE realv ridge_height(realv e, realv *gap) {
 }
 
 /* The mean round a ring. The first factor has poles where rho cos(phi) = p = 2 pi m - h + i e; the
- * others' poles, and those at -i e, give the same. Terms beyond reach are under 1e-9 of the rest.
- */
+ * others' poles, and those at -i e, give the same. Terms beyond reach add under 1e-9. */
 INLINE realv ring_mean(realv h, realv rho, realv e, real *poles) {
     realv gap, height = ridge_height(e, &gap), sum = 0, depth = R(1.16) * e + 12;
     realv reach = e < FLAT ? sqrt(rho * rho + depth * depth) : (realv)-1;
@@ -63,16 +62,19 @@ constant real panel_rule[8][4] = {
 
 /* Each lane steps from the axis to the equator in panels of its own. A panel is kept if its top
  * coefficients are small beside its mean, as its error is then about their square, or if it is
- * far narrower than a ridge. A lattice too sharp for about a second's work gives NaN. */
+ * far narrower than a ridge. None is so wide that a faint ripple could pass for converged.
+ * Relative error: 1e-7. A lattice too sharp for a few seconds' work gives NaN.
+ * On the axis h = along, and on the equator rho = across; e is damping times the sum of x^2. */
 INLINE realv lattice_mean(realv along, realv across, real damping) {
-    const real allowed = R(2e-5), most_poles = R(2e7);
+    const real allowed = R(5e-6), most_poles = R(2e7);
     realv least_e = damping * fmin(3 * along * along, R(1.5) * across * across);
-    realv narrow = least_e / (16 * (along + across)), step = fmin(8 / (along + across), R(0.5));
+    realv narrow = least_e / (16 * (along + across)), wide = 24 / (along + across);
+    realv step = fmin(wide / 2, R(0.5));
     realv left = least_e > 0 && least_e < FLAT ? (realv)(PI / 2) : (realv)0, total = 0;
     real poles = any_lane(across > most_poles / 16) ? most_poles : 0;
     while (any_lane(left > 0) && poles < most_poles) {
         realv mean = 0, even = 0, odd = 0;
-        step = fmin(step, left);
+        step = fmin(step, fmin(left, wide));
         for (int k = 0; k < 16; k++) {
             constant real *node = panel_rule[k / 2];
             real sign = k % 2 ? -1 : 1;
