@@ -74,6 +74,7 @@ function TestCompletion.test_methods_and_fields_of_objects()
   lu.assertEquals(choices("m:eval_", { m = model }), { "eval_many" })
   lu.assertEquals(choices("m.device:sup", { m = model }), { "supports" })
   lu.assertEquals(choices "halo.model('sphere'):eval(grid):tota", { "totable" })
+  lu.assertEquals(choices("b:argm", { b = halo.host:buffer("f64", 1) }), { "argmax", "argmin" })
   lu.assertEquals(choices("d.dI", { d = halo.data { q = { 1 }, I = { 1 }, dI = 1 } }), { "dI" })
 end
 

@@ -72,15 +72,12 @@ local function named(name)
   error "unreachable"
 end
 
----A method written in C is in a table that its class's `__index` holds.
 ---@param fn function
 ---@return halo.manual.Page?
 local function method_page(fn)
   for _, class in ipairs(reference.public_types()) do
-    local index = rawget(debug.getregistry()[class] or {}, "__index")
-    local methods = type(index) == "function" and select(2, debug.getupvalue(index, 2))
     for _, item in ipairs(annotations.members(class)) do
-      if item == annotations.of_function(fn) or type(methods) == "table" and methods[item.name] == fn then
+      if item == annotations.of_function(fn) or annotations.methods_of(class)[item.name] == fn then
         return reference.item(reference.member_name(class, item), item, true)
       end
     end

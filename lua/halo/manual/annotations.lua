@@ -181,4 +181,12 @@ function annotations.class_of(value)
   return annotations.types[name] and name or nil
 end
 
+---The methods of a class that C implements. Its `__index` holds them: see src/bind/class.c.
+---@param class string?
+---@return table<string, function>
+function annotations.methods_of(class)
+  local index = rawget(class and debug.getregistry()[class] or {}, "__index")
+  return type(index) == "function" and select(2, debug.getupvalue(index, 2)) or {}
+end
+
 return annotations

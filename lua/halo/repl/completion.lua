@@ -193,6 +193,7 @@ local function add_members(names, known, mark)
       if mark == "." or type(value) == "function" then names[key] = true end
     end
   end
+  for name in pairs(mark == ":" and annotations.methods_of(class_of(known)) or {}) do names[name] = true end
   for _, item in ipairs(annotations.members(class_of(known))) do
     if (item.method or false) == (mark == ":") and not (item.optional and type(known.value) == "table") then
       names[item.name] = true

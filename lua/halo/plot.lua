@@ -1,0 +1,34 @@
+-- halo.plot: checks the options, and hands the series to what draws their kind.
+local check = require "halo.check"
+local gnuplot = require "halo.plot.gnuplot"
+local list_series = require "halo.plot.series"
+
+---The z axis is the colour bar of a pattern or an image.
+---@class halo.PlotOptions
+---@field file? string ends in .png, .svg or .pdf; without it, the plot is printed as text
+---@field title? string by default that of the data
+---@field xlabel? string
+---@field ylabel? string
+---@field zlabel? string
+---@field xlog? boolean by default true for q
+---@field ylog? boolean by default true for intensities
+---@field zlog? boolean
+---@field xrange? [number, number] by default that of the values
+---@field yrange? [number, number]
+---@field zrange? [number, number]
+
+local OPTIONS = { file = "string", title = "string" }
+for axis in ("xyz"):gmatch "." do
+  OPTIONS[axis .. "label"], OPTIONS[axis .. "log"], OPTIONS[axis .. "range"] = "string", "boolean", "table"
+end
+
+---@param what any
+---@param options? halo.PlotOptions
+return function(what, options)
+  local series = list_series(what)
+  options = check.options(options, OPTIONS)
+  local script = gnuplot.new(options.file)
+  local draw = series[1].z and require "halo.plot.maps" or require "halo.plot.curves"
+  draw(script, series, options, options.title or #series == 1 and series[1].title or "")
+  script:run()
+end
