@@ -91,8 +91,9 @@ editor *editor_new(editor_completer *complete, void *user) {
     el_set(e->line, EL_EDITOR, "emacs");
     el_set(e->line, EL_SIGNAL, 1);
     el_set(e->line, EL_HIST, history, e->history);
-    el_set(e->line, EL_ADDFN, "halo-complete", "Complete a name", on_tab);
-    el_set(e->line, EL_ADDFN, "halo-cancel", "Drop the entry", on_ctrl_c);
+    /* The narrow el_set would leak copies of these names. */
+    el_wset(e->line, EL_ADDFN, L"halo-complete", L"Complete a name", on_tab);
+    el_wset(e->line, EL_ADDFN, L"halo-cancel", L"Drop the entry", on_ctrl_c);
     /* As a key, Ctrl-C keeps its place among the others; as a signal it would race them. */
     el_set(e->line, EL_SETTY, "-d", "-intr", NULL);
     static const char *const keys[][2] = {{"^C", "halo-cancel"},
