@@ -49,7 +49,9 @@ function TestShow.test_a_large_or_endless_table_stays_short()
   lu.assertStrMatches(show(long), "{\n  1, 2, 3,.* 20,%s+... 99980 more\n}")
   lu.assertEquals(show(loop), "{next = {...}}")
   lu.assertTrue(#show { ("x"):rep(1e6) } < 200)
-  lu.assertTrue(#show(_G) < 20000)
+  local wide = {}
+  for k = 1, 30 do wide["k" .. k] = { long, long } end
+  lu.assertStrMatches(show(wide), "{\n  k1 = {...},\n  k10 = {...},\n.*")
 end
 
 TestCompletion = {}

@@ -55,7 +55,7 @@ local function spell(value, depth, open)
     local key = k <= listed and k or others[k - listed]
     local name = type(key) == "string" and key:match "^[%a_][%w_]*$" or "[" .. brief(key) .. "]"
     local entry = rawget(value, key)
-    entries[k] = (k <= listed and "" or name .. " = ") .. spell(entry, depth + 1, open) .. ","
+    entries[k] = (k <= listed and "" or name .. " = ") .. spell(entry, #others > 20 and DEPTH + 1 or depth + 1, open) .. ","
     short = short and type(entry) ~= "table" and type(entry) ~= "userdata"
   end
   if count > most then entries[#entries + 1] = ("... %d more"):format(count - most) end
