@@ -6,7 +6,7 @@ local support = require "support"
 local pi, sqrt, exp = math.pi, math.sqrt, math.exp
 
 -- From 0.2 Å to 20 µm, and 0.
-local lengths = { 0 }
+local lengths = { 0, -0.0 }
 for k = 0, 18 do lengths[#lengths + 1] = 2e5 * 10 ^ (-k / 3) end
 
 local function each(xi, form, ...)
@@ -203,4 +203,14 @@ function TestSesans:test_a_fit_finds_the_radius_and_scale()
   }
   support.near({ fit.best.radius, fit.best.scale }, { 1100, 0.3 }, 1e-5) -- ten times the curve's tolerance
   lu.assertEquals(fit.data.kind, "sesans")
+end
+
+function TestSesans:test_a_fit_keeps_the_range_and_the_acceptance()
+  local fields = { xi = { 500, 1000, 2000, 4000 }, q_range = { 1e-4, 0.004 }, q_accept = 0.002 }
+  fields.I, fields.dI = halo.model("sphere"):eval(halo.grid(fields), { radius = 1200 }), 0.01
+  local spec = { data = halo.data(fields), model = "sphere", free = { radius = 900 }, resolution = false }
+  local fit = halo.fit(spec)
+  support.near({ fit.best.radius, fit.data.q_range, fit.data.q_accept[1] }, { 1200, { 1e-4, 0.004 }, 0.002 }, 1e-6)
+  spec.qmin = 0.001
+  support.raises({ "qmin", "SESANS" }, function() halo.fit(spec) end)
 end

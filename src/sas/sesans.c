@@ -66,7 +66,7 @@ static halo_interval core_of(const planner *p) {
     double floor_q = fmin(LEAST_Q, 1 / f->extent);
     for (size_t i = 0; i < grid->count; i++) {
         double xi = halo_grid_at(grid, GRID_XI, i), edge = acceptance(grid, i);
-        floor_q = fmin(floor_q, 1 / xi);
+        floor_q = fmin(floor_q, 1 / fabs(xi)); /* it may be -0 */
         if (f->extent > 0 && fringe_at_edge(f->extent, xi, edge) > f->tolerance)
             reach = fmax(reach, edge);
     }
@@ -176,7 +176,7 @@ static void integrate_panel(planner *p, size_t i, halo_interval panel, double we
 /* Point i's integrals of Porod's terms beyond the reach. They fall as 1/q^2 once the kernel is no
  * longer small, so 20 more octaves leave out 1e-12 of them. */
 static void integrate_beyond(planner *p, size_t i, double integral[2]) {
-    double kernel_rises = fmin(1 / halo_grid_at(p->grid, GRID_XI, i), acceptance(p->grid, i));
+    double kernel_rises = fmin(1 / fabs(halo_grid_at(p->grid, GRID_XI, i)), acceptance(p->grid, i));
     int octaves = 20 + (int)fmin(fmax(log2(kernel_rises / p->reach), 0), 60);
     for (int k = 0; k < octaves; k++) {
         halo_interval panel = {ldexp(p->reach, k), ldexp(p->reach, k + 1)};
