@@ -10,6 +10,18 @@
 #define ZERO ((PARTS)0)
 #define ONE ((PARTS)1)
 
+/* PoCL's sin, cos and tan of a vector of floats are wrong in its small lanes if another lane is
+ * 2^23 or more (0.008 for sin 0.001, in 3.1 and 5.0). So the two kinds go apart. */
+#undef CIRCULAR
+#if LANES > 1 && PART_BITS < 64
+#define IS_SMALL(x) (fabs(x) < 0x1p23f)
+#define CIRCULAR(function, x)                                                                      \
+    (IS_SMALL(x) ? function(IS_SMALL(x) ? (x) : ZERO)                                              \
+                 : (any_lane(!IS_SMALL(x)) ? function(x) : ZERO))
+#else
+#define CIRCULAR(function, x) function(x)
+#endif
+
 #if WHOLE
 #define SIGNED ((PART)-1 < 0)
 
@@ -65,15 +77,34 @@ INLINE TYPE OWN(as_half)(TYPE a) {
     return copysign(size > (TYPE)65504 ? (TYPE)INFINITY : size, a);
 }
 
+INLINE TYPE OWN(sin)(TYPE a) { return CIRCULAR(sin, a); }
+INLINE TYPE OWN(cos)(TYPE a) { return CIRCULAR(cos, a); }
+INLINE TYPE OWN(tan)(TYPE a) { return CIRCULAR(tan, a); }
+
+/* Exact, by long division with 20 bits to a digit. PoCL 5.0's own is wrong for vectors of doubles.
+ */
+INLINE TYPE OWN(fmod)(TYPE a, TYPE b) {
+    TYPE divisor = fabs(b), rest = isfinite(a) && divisor > ZERO ? fabs(a) : (TYPE)NAN;
+    while (any_lane(rest >= divisor)) {
+        TYPE step = divisor, enough = rest * (TYPE)0x1p-20f;
+        while (any_lane(step < enough))
+            step = step < enough ? step * (TYPE)0x1p20f : step;
+        TYPE left = fma(-fmax(trunc(rest / step), ONE), step, rest);
+        rest = rest >= divisor ? (left < ZERO ? left + step : left) : rest;
+    }
+    return copysign(rest, a);
+}
+
 INLINE TYPE OWN(mod)(TYPE a, TYPE b) {
-    TYPE rest = fmod(a, b);
+    TYPE rest = OWN(fmod)(a, b);
     return rest == ZERO ? copysign(ZERO, b) : (rest < ZERO) != (b < ZERO) ? rest + b : rest;
 }
 
 /* Not floor(a / b), which is one too many where the quotient rounds up to a whole number. */
 INLINE TYPE OWN(floor_divide)(TYPE a, TYPE b) {
-    TYPE rest = fmod(a, b), whole = rint((a - rest) / b);
-    whole = rest != ZERO && (rest < ZERO) != (b < ZERO) ? whole - ONE : whole;
+    TYPE rest = OWN(fmod)(a, b), near = (a - rest) / b;
+    near = rest != ZERO && (rest < ZERO) != (b < ZERO) ? near - ONE : near;
+    TYPE whole = near - floor(near) > (TYPE)0.5f ? floor(near) + ONE : floor(near);
     return b == ZERO ? a / b : whole == ZERO ? copysign(ZERO, a / b) : whole;
 }
 
@@ -90,7 +121,8 @@ INLINE TYPE OWN(multiply)(TYPE a, TYPE b) {
 
 /* The divisor is scaled first, so that its square cannot overflow. */
 INLINE TYPE OWN(divide)(TYPE a, TYPE b) {
-    PARTS scale = fmax(fabs(b.re), fabs(b.im)), re = b.re / scale, im = b.im / scale;
+    PARTS scale = isnan(b.re) || isnan(b.im) ? (PARTS)NAN : fmax(fabs(b.re), fabs(b.im));
+    PARTS re = b.re / scale, im = b.im / scale;
     re = isinf(b.re) ? sign(b.re) : re;
     im = isinf(b.im) ? sign(b.im) : im;
     PARTS norm = b.re * re + b.im * im;
@@ -111,7 +143,7 @@ INLINE PARTS OWN(scaled)(PARTS size, PARTS factor) {
 
 INLINE TYPE OWN(exp)(TYPE a) {
     PARTS size = exp(a.re);
-    return OWN(of)(size * cos(a.im), OWN(scaled)(size, sin(a.im)));
+    return OWN(of)(size * CIRCULAR(cos, a.im), OWN(scaled)(size, CIRCULAR(sin, a.im)));
 }
 
 INLINE TYPE OWN(log)(TYPE a) { return OWN(of)(log(hypot(a.re, a.im)), atan2(a.im, a.re)); }
@@ -126,16 +158,16 @@ INLINE TYPE OWN(power)(TYPE a, TYPE b) {
 }
 
 INLINE TYPE OWN(sinh)(TYPE a) {
-    return OWN(of)(sinh(a.re) * cos(a.im), OWN(scaled)(cosh(a.re), sin(a.im)));
+    return OWN(of)(sinh(a.re) * CIRCULAR(cos, a.im), OWN(scaled)(cosh(a.re), CIRCULAR(sin, a.im)));
 }
 
 INLINE TYPE OWN(cosh)(TYPE a) {
-    return OWN(of)(cosh(a.re) * cos(a.im), OWN(scaled)(sinh(a.re), sin(a.im)));
+    return OWN(of)(cosh(a.re) * CIRCULAR(cos, a.im), OWN(scaled)(sinh(a.re), CIRCULAR(sin, a.im)));
 }
 
 /* By the sum rule for tanh(x + iy), whose terms stay finite for any x. */
 INLINE TYPE OWN(tanh)(TYPE a) {
-    PARTS t = tanh(a.re), u = tan(a.im), sech = 1 / cosh(a.re), norm = 1 + t * t * u * u;
+    PARTS t = tanh(a.re), u = CIRCULAR(tan, a.im), sech = 1 / cosh(a.re), norm = 1 + t * t * u * u;
     return OWN(of)(t * (1 + u * u) / norm, u * sech * sech / norm);
 }
 

@@ -36,22 +36,29 @@ INLINE void store(Total total, global RESULT_STORED *out, Range range, ulong at,
     JOIN(RESULT, _store)(total.high, out, at, run);
 }
 
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-NAME(global RESULT_STORED *out, Range range, Words words LEAF_PARAMETERS) {
-    const RESULT neutral = JOIN(RESULT, _decode)(&range.neutral);
-    uint team = GROUP == 1 ? 1 : range.team, rank = get_local_id(0) & (team - 1);
-    ulong item = get_global_id(0) >> (31 - clz(team)), columns = (range.inner + LANES - 1) / LANES;
-    ulong row = item / columns, column = (item - row * columns) * LANES;
-    ulong line = row / range.parts, start = (row - line * range.parts) * range.chunk;
-    ulong length = item < range.count ? min(range.chunk, range.length - start) : 0;
-    ulong first = (line * range.length + start) * range.inner;
-    ulong to = row * range.halves * range.inner;
+/* What one team folds. */
+typedef struct {
+    ulong first, length; /* its first element in column 0, and how many it takes along the line */
+    ulong column, to;    /* its first column, and where column 0 goes */
+} Part;
+
+INLINE Part part_at(ulong item, Range range) {
+    ulong columns = (range.inner + LANES - 1) / LANES, row = columns == 1 ? item : item / columns;
+    ulong line = row < range.parts ? 0 : range.parts == 1 ? row : row / range.parts;
+    ulong start = (row - line * range.parts) * range.chunk;
+    return (Part){(line * range.length + start) * range.inner,
+                  item < range.count ? min(range.chunk, range.length - start) : 0,
+                  (item - row * columns) * LANES, row * range.halves * range.inner};
+}
+
 #if GROUP == 1
+INLINE void fold(Part part, RESULT neutral, global RESULT_STORED *out, Range range,
+                 Words words LEAF_PARAMETERS) {
     bool along = range.inner == 1;
-    for (ulong end = min(column + LANES, range.inner); column < end;) {
-        uint width = along ? 1 : run_from(first + column, end - column, words);
+    for (ulong column = part.column, end = min(column + LANES, range.inner); column < end;) {
+        uint width = along ? 1 : run_from(part.first + column, end - column, words);
         Total total = {neutral, 0};
-        for (ulong i = first + column, stop = i + length * range.inner; i < stop;) {
+        for (ulong i = part.first + column, stop = i + part.length * range.inner; i < stop;) {
             uint run = along ? run_from(i, stop - i, words) : width;
             RESULT x = value(i, run, words LEAVES);
             add(&total, along && run < LANES ? shifted(neutral, x, run) : x);
@@ -59,14 +66,36 @@ NAME(global RESULT_STORED *out, Range range, Words words LEAF_PARAMETERS) {
         }
         for (uint gap = LANES / 2; along && gap > 0; gap /= 2)
             merge(&total, (Total){shifted(total.high, neutral, gap), shifted(total.low, 0, gap)});
-        store(total, out, range, to + column, width);
+        store(total, out, range, part.to + column, width);
         column += width;
     }
+}
+#endif
+
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+NAME(global RESULT_STORED *out, Range range, Words words LEAF_PARAMETERS) {
+    const RESULT neutral = JOIN(RESULT, _decode)(&range.neutral);
+#if GROUP == 1
+    ulong item = get_global_id(0) * range.span;
+    for (ulong end = min(item + range.span, range.count); item < end; item++)
+        fold(part_at(item, range), neutral, out, range, words LEAVES);
 #else
+    uint team = range.team, shift = 31 - clz(team), rank = get_local_id(0) & (team - 1);
+    Part part = part_at(get_global_id(0) >> shift, range);
     Total total = {neutral, 0};
-    ulong i = first + column + rank, step = team * range.inner;
-    uint steps = (length + team - 1 - rank) >> (31 - clz(team));
-#pragma unroll 8
+    ulong i = part.first + part.column + rank, step = team * range.inner;
+    uint steps = (part.length + team - 1 - rank) >> shift;
+    /* A step that the compiler knows saves an H100 3 % of a long sum. */
+    for (; step == GROUP && steps >= FOLDED_RUN; steps -= FOLDED_RUN, i += FOLDED_RUN * GROUP) {
+        RESULT x[FOLDED_RUN];
+#pragma unroll
+        for (int k = 0; k < FOLDED_RUN; k++)
+            x[k] = value(i + k * GROUP, 1, words LEAVES);
+#pragma unroll
+        for (int k = 0; k < FOLDED_RUN; k++)
+            add(&total, x[k]);
+    }
+#pragma unroll 4
     for (uint k = 0; k < steps; k++, i += step)
         add(&total, value(i, 1, words LEAVES));
 
@@ -78,7 +107,7 @@ NAME(global RESULT_STORED *out, Range range, Words words LEAF_PARAMETERS) {
         if (rank < gap)
             merge(&total, shared[get_local_id(0) + gap]);
     }
-    if (rank == 0 && length > 0)
-        store(total, out, range, to + column, 1);
+    if (rank == 0 && part.length > 0)
+        store(total, out, range, part.to + part.column, 1);
 #endif
 }

@@ -6,6 +6,9 @@
 #define LONG_RUN 32768
 #define SHORT_RUN 4
 
+/* The values that one of a group loads before it folds them. */
+#define FOLDED_RUN 8
+
 /* An array is seen as outer x length x inner, and a line runs along the length. */
 typedef struct {
     unsigned long count; /* of elements to store, or of teams */
@@ -13,6 +16,7 @@ typedef struct {
     unsigned long length, inner;
     unsigned long parts, chunk; /* a line has that many parts, of that many elements */
     unsigned long team;         /* work-items that share a part */
+    unsigned long span;         /* parts that a work-item takes, where it is a group of its own */
     unsigned long halves;       /* 2 if a sum is stored with what its rounding dropped, else 1 */
     unsigned long neutral;      /* the bits of the value that a fold starts from */
 } Range;

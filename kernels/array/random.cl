@@ -11,8 +11,10 @@
 #define UNIT (HALO_F64 ? R(0x1p-64f) : R(0x1p-32f))
 #if HALO_F64
 #define signed_bits long4
+#define VALUES double8
 #else
 #define signed_bits int8
+#define VALUES float16
 #endif
 
 INLINE realv uniform(realv_bits bits) {
@@ -20,7 +22,7 @@ INLINE realv uniform(realv_bits bits) {
     return JOIN(convert_, realv)(bits >> dropped << dropped) * UNIT;
 }
 
-kernel void random_numbers(global STORED *out, ulong first, ulong count, ulong seed) {
+kernel void random_numbers(global STORED *out, ulong count, ulong seed) {
     ulong item = get_global_id(0), start = item * 2 * LANES;
     if (start >= count)
         return;
@@ -48,17 +50,19 @@ kernel void random_numbers(global STORED *out, ulong first, ulong count, ulong s
 #else
     realv even = uniform(even_bits), odd = uniform(odd_bits);
 #endif
-    real lane[2 * LANES];
-    store_lanes(even, lane);
-    store_lanes(odd, lane + LANES);
-#pragma unroll
-    for (int k = 0; k < 2 * LANES; k++) {
-        if (start + k >= count)
-            break;
-#if HALVES
-        vstore_half(lane[k % 2 * LANES + k / 2], first + start + k, out);
-#else
-        out[first + start + k] = lane[k % 2 * LANES + k / 2];
-#endif
+    VALUES values;
+    values.even = even;
+    values.odd = odd;
+#if !HALVES
+    if (start + 2 * LANES <= count) {
+        ((global VALUES *)out)[item] = values;
+        return;
     }
+#endif
+    for (uint k = 0; k < 2 * LANES && start + k < count; k++)
+#if HALVES
+        vstore_half(((real *)&values)[k], start + k, out);
+#else
+        out[start + k] = ((real *)&values)[k];
+#endif
 }

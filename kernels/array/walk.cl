@@ -9,7 +9,8 @@
 #define VECTOR(type) JOIN(type, LANES)
 #endif
 #define CONVERTED(type, x) JOIN(convert_, VECTOR(type))(x)
-#define SATURATED(type, x) JOIN(JOIN(convert_, VECTOR(type)), _sat)(x)
+/* NVIDIA does not saturate NaN to 0 for every type. */
+#define SATURATED(type, x) JOIN(JOIN(convert_, VECTOR(type)), _sat)(isnan(x) ? 0 : (x))
 #define TRUTH(test) (CONVERTED(uchar, test) & (uchar)1) /* a true lane is -1 */
 
 /* The sizes of the axes, then each leaf's offset and strides, and each number's bits. */

@@ -1,7 +1,7 @@
 -- The public interface.
 local core = require "halo.core"
 
----@class halo
+---@class halo: halo.Arrays, halo.ArrayBuilders
 local halo = {
   version = core.version,
   clock = core.clock,
@@ -23,9 +23,10 @@ halo.fit = require "halo.fit"
 
 -- These two are loaded when they are first called.
 
----Draws data, a curve, a fit, a pattern or a distribution. docs/plots.md lists the options.
+---Draws a data set, a fit, a distribution, a buffer, `{grid, I}` or `{x, y}`; or a list of these, together.
+---A pair may also have `label` and `dy`.
 ---@param what any
----@param options? table
+---@param options? halo.PlotOptions
 function halo.plot(what, options) return require "halo.plot" (what, options) end
 
 ---Explains a function, an object or a model, or a name given as a string.

@@ -1,7 +1,8 @@
 ---@meta
--- Devices, buffers and programs: src/bind/device.c, buffer.c and program.c.
+-- Devices: src/bind/device.c and lua/halo/array/create.lua.
 
----@alias halo.Dtype "f32"|"f64"
+---Floats, complex numbers (a pair of f32 or of f64) and whole numbers.
+---@alias halo.Dtype "f16"|"f32"|"f64"|"c64"|"c128"|"i32"|"u32"|"i64"|"u8"
 
 ---A device, "gpu", "cpu", an index into `halo.devices()`, or part of a name.
 ---@alias halo.DeviceChoice halo.Device|string|integer
@@ -11,12 +12,13 @@
 ---@field name string
 local Place = {}
 
----A buffer of `values`, or of that many zeros.
+---A new buffer of `values`, or of that many zeros. Nested lists give more axes.
 ---@param dtype halo.Dtype
----@param values integer|number[]|halo.Buffer
+---@param values integer|any[]|halo.Buffer
 ---@return halo.Buffer
 function Place:buffer(dtype, values) end
 
+---A new buffer of zeros.
 ---@param dtype halo.Dtype
 ---@param shape integer|integer[]
 ---@return halo.Buffer
@@ -35,6 +37,7 @@ function Place:zeros(dtype, shape) end
 ---@field warp integer work-items that run in step; 1 on a CPU
 local Device = {}
 
+---Whether buffers of that dtype can live and be computed on the device.
 ---@param dtype halo.Dtype
 ---@return boolean
 function Device:supports(dtype) end
@@ -43,8 +46,35 @@ function Device:supports(dtype) end
 ---@return integer
 function Device:bytes_in_use() end
 
----Waits for all queued work.
+---Computes every result that nothing has used yet, and waits for all queued work.
 function Device:finish() end
+
+---The values `start`, `start + step` and so on, up to but without `stop`. One number alone is `stop`, from 0.
+---@param dtype halo.Dtype
+---@param start number
+---@param stop? number
+---@param step? number 1 by default
+---@return halo.Buffer
+function Device:arange(dtype, start, stop, step) end
+
+---`count` evenly spaced values from `first` to `last`, both included.
+---@param dtype halo.Dtype
+---@param first number
+---@param last number
+---@param count integer
+---@return halo.Buffer
+function Device:linspace(dtype, first, last, count) end
+
+---@class halo.RandomOptions
+---@field seed? integer gives the same stream on every device; by default it is drawn by `math.random`
+---@field distribution? "uniform"|"normal" on [0, 1), which is the default; or with mean 0 and σ = 1
+
+---Random numbers, of a float or complex dtype.
+---@param dtype halo.Dtype
+---@param shape integer|integer[]
+---@param options? halo.RandomOptions
+---@return halo.Buffer
+function Device:random(dtype, shape, options) end
 
 ---A program from OpenCL C, with `real` defined by `precision`. `fast` relaxes the arithmetic.
 ---@param source string
@@ -58,51 +88,3 @@ local Closable = {}
 
 ---Releases the object now, rather than when it is collected. Harmless twice.
 function Closable:close() end
-
----A contiguous array. `#`, `[]` and `slice` act on the first axis, and count from 1.
----@class halo.Buffer: halo.Closable
----@field dtype halo.Dtype
----@field shape integer[]
----@field device halo.Device|halo.Host
----@field [integer] any a number, or a view of a row where there are more axes
----@operator len: integer
-local Buffer = {}
-
----The values, as lists nested by axis.
----@return any[]
-function Buffer:totable() end
-
----The buffer in another place; a view, if it is there already.
----@param place halo.Device|halo.Host
----@return halo.Buffer
-function Buffer:to(place) end
-
----@param dtype halo.Dtype
----@return halo.Buffer
-function Buffer:astype(dtype) end
-
----A view of `first` to `last`, both included.
----@param first integer
----@param last integer
----@return halo.Buffer
-function Buffer:slice(first, last) end
-
----A view with these sizes, given one by one or as a list.
----@param ... integer|integer[]
----@return halo.Buffer
-function Buffer:reshape(...) end
-
----@param value number
----@return halo.Buffer self
-function Buffer:fill(value) end
-
----@return number
-function Buffer:sum() end
-
----@return number
-function Buffer:min() end
-
----@return number
-function Buffer:max() end
-
----A built OpenCL program, which owns its kernels.

@@ -1,9 +1,9 @@
--- The benchmark, as Markdown tables. run.sh starts it. Sections: ratios limits batch startup growth
+-- The benchmark, as Markdown tables. run.sh starts it. Its arguments name the sections to run.
 package.path = arg[0]:gsub("main%.lua$", "?.lua;") .. package.path
 warn "@off"
 
 local common = require "common"
-local sections = { "ratios", "limits", "batch", "startup", "growth" }
+local sections = { "ratios", "limits", "batch", "startup", "growth", "arrays" }
 
 local processor = common.run "sed -n 's/^model name[^:]*: //p' /proc/cpuinfo":match "[^\n]*"
 print(("halo %s on %s; the host is %s, %s cores"):format(halo.version, halo.device(), processor,

@@ -52,7 +52,8 @@ halo_status halo_array_take(halo_buffer *buf, halo_buffer *indices, int axis, ha
 halo_status halo_array_histogram(halo_buffer *values, halo_buffer *weights, halo_buffer *edges,
                                  halo_buffer **out, halo_error *err);
 
-/* Fills a buffer of floats, or the parts of complex ones, from the stream of a seed. */
-halo_status halo_array_random(halo_buffer *buf, bool normal, uint64_t seed, halo_error *err);
+/* Floats, or the parts of complex numbers, from the stream of a seed. */
+halo_status halo_array_random(halo_device *dev, halo_dtype type, const halo_shape *shape,
+                              bool normal, uint64_t seed, halo_buffer **out, halo_error *err);
 
 #endif

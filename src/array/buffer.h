@@ -30,6 +30,16 @@ halo_status halo_buffer_view(halo_storage *storage, size_t offset, halo_dtype ty
 
 void halo_buffer_free(halo_buffer *buf); /* accepts NULL */
 
+/* Ends a function that fills a new buffer: hands it over if status is HALO_OK, else frees it. */
+static inline halo_status halo_buffer_deliver(halo_status status, halo_buffer *buf,
+                                              halo_buffer **out) {
+    if (status == HALO_OK)
+        *out = buf;
+    else
+        halo_buffer_free(buf);
+    return status;
+}
+
 halo_device *halo_buffer_device(const halo_buffer *buf);
 size_t halo_buffer_bytes(const halo_buffer *buf);
 

@@ -116,7 +116,8 @@ bool halo_fold_is_compensated(const halo_op *fold, halo_dtype type) {
 }
 
 halo_status halo_fused_plan(halo_fused *fused, halo_device *dev, halo_expr *expr,
-                            const halo_shape *shape, const halo_op *fold, halo_error *err) {
+                            const halo_shape *shape, const halo_op *fold, bool scalar,
+                            halo_error *err) {
     const halo_device_info *info = halo_device_about(dev);
     halo_recipe *recipe = &fused->recipe;
     memset(recipe, 0, offsetof(halo_recipe, step));
@@ -127,7 +128,7 @@ halo_status halo_fused_plan(halo_fused *fused, halo_device *dev, halo_expr *expr
     find_walk(&w, fused, shape);
     lay_out_words(fused, &w);
     recipe->serial = recipe->custom ? recipe->custom->serial : 0;
-    recipe->lanes = recipe->custom ? 1 : info->lanes[HALO_F32];
+    recipe->lanes = recipe->custom || scalar ? 1 : info->lanes[HALO_F32];
     recipe->group = 1;
     while (!halo_array_by_vectors(dev) && 2 * (size_t)recipe->group <= MIN(info->max_group, 256))
         recipe->group *= 2;

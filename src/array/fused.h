@@ -36,9 +36,10 @@ typedef struct halo_fused {
     unsigned long word[HALO_MOST_AXES + HALO_MOST_LEAVES * HALO_MOST_AXES + 2 * HALO_MOST_NODES];
 } halo_fused;
 
-/* Finds or builds the kernel of expr, broadcast to shape. */
+/* Finds or builds the kernel of expr, broadcast to shape. It takes no vectors if scalar is set. */
 halo_status halo_fused_plan(halo_fused *fused, halo_device *dev, halo_expr *expr,
-                            const halo_shape *shape, const halo_op *fold, halo_error *err);
+                            const halo_shape *shape, const halo_op *fold, bool scalar,
+                            halo_error *err);
 
 /* Queues it. The leaves may have moved since it was planned. */
 halo_status halo_fused_launch(halo_fused *fused, Range range, size_t items, halo_storage *out,

@@ -12,6 +12,7 @@
 #define SAME(label, count, whole, real, complex) OP(label, count, whole, real, complex, GIVES_SAME)
 #define REAL(label, code) SAME(label, 1, NULL, code, NULL)
 #define ANALYTIC(label) SAME(label, 1, NULL, label "($a)", "@_" label "($a)")
+#define CIRCULAR(label) SAME(label, 1, NULL, "@_" label "($a)", "@_" label "($a)")
 #define ROUNDING(label, code) SAME(label, 1, "$a", code, NULL)
 #define BITS(label, code) SAME(label, 2, code, NULL, NULL)
 #define TEST(label, count, code, complex) OP(label, count, code, code, complex, GIVES_TRUTH)
@@ -33,8 +34,8 @@ const halo_op halo_ops[] = {
     SAME("where", 3, "$a != (@)0 ? $b : $c", "$a != (@)0 ? $b : $c",
          "@_of($a.re != 0 ? $b.re : $c.re, $a.re != 0 ? $b.im : $c.im)"),
 
-    ANALYTIC("sqrt"), ANALYTIC("exp"), ANALYTIC("log"), ANALYTIC("sin"), ANALYTIC("cos"),
-    ANALYTIC("tan"), ANALYTIC("sinh"), ANALYTIC("cosh"), ANALYTIC("tanh"),
+    ANALYTIC("sqrt"), ANALYTIC("exp"), ANALYTIC("log"), CIRCULAR("sin"), CIRCULAR("cos"),
+    CIRCULAR("tan"), ANALYTIC("sinh"), ANALYTIC("cosh"), ANALYTIC("tanh"),
     REAL("cbrt", "cbrt($a)"), REAL("expm1", "expm1($a)"), REAL("log1p", "log1p($a)"),
     REAL("log2", "log2($a)"), REAL("log10", "log10($a)"),
     REAL("asin", "asin($a)"), REAL("acos", "acos($a)"), REAL("atan", "atan($a)"),

@@ -62,7 +62,8 @@ halo_status halo_pending_write(halo_buffer *target, halo_expr *expr, halo_error 
     if (target->count == 0)
         return halo_buffer_acquire(target, HALO_OVERWRITE, err);
     halo_fused fused;
-    TRY(halo_fused_plan(&fused, halo_buffer_device(target), expr, &target->shape, NULL, err));
+    TRY(halo_fused_plan(&fused, halo_buffer_device(target), expr, &target->shape, NULL, false,
+                        err));
     TRY(target->pending ? halo_pending_settle(target, false, err)
                         : halo_expr_shield(target, true, expr, err));
     Range range = {.count = target->count, .out = target->offset};

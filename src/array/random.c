@@ -4,8 +4,9 @@
 #include "core/text.h"
 #include "core/util.h"
 
-halo_status halo_array_random(halo_buffer *buf, bool normal, uint64_t seed, halo_error *err) {
-    halo_dtype part = halo_dtypes[buf->type].part;
+halo_status halo_array_random(halo_device *dev, halo_dtype type, const halo_shape *shape,
+                              bool normal, uint64_t seed, halo_buffer **out, halo_error *err) {
+    halo_dtype part = halo_dtypes[type].part;
     if (halo_dtype_kind(part) != HALO_REAL)
         return halo_fail(err, HALO_EINVAL, "dtype is %s; expected a float or complex one",
                          halo_dtype_names[part]);
@@ -19,12 +20,12 @@ halo_status halo_array_random(halo_buffer *buf, bool normal, uint64_t seed, halo
                           .precision = part == HALO_F64 ? HALO_F64 : HALO_F32,
                           .lanes = part == HALO_F64 ? 4 : 8};
     halo_kernel *kernel;
-    TRY(halo_array_kernel(halo_buffer_device(buf), &source, &kernel, err));
-    TRY(halo_buffer_acquire(buf, HALO_OVERWRITE, err));
-    size_t parts = halo_dtype_size(buf->type) / halo_dtype_size(part);
-    size_t first = buf->offset * parts, count = buf->count * parts;
-    const halo_arg args[] = {ARG_STORAGE(buf->storage), ARG_VALUE(first), ARG_VALUE(count),
-                             ARG_VALUE(seed)};
-    return halo_array_launch(kernel, ceil_div(count, 2 * (size_t)source.lanes), 64, args,
-                             COUNT_OF(args), err);
+    halo_buffer *result;
+    TRY(halo_array_kernel(dev, &source, &kernel, err));
+    TRY(halo_buffer_new(dev, type, shape, &result, err));
+    size_t count = halo_buffer_bytes(result) / halo_dtype_size(part);
+    const halo_arg args[] = {ARG_STORAGE(result->storage), ARG_VALUE(count), ARG_VALUE(seed)};
+    halo_status status = halo_array_launch(kernel, ceil_div(count, 2 * (size_t)source.lanes), 64,
+                                           args, COUNT_OF(args), err);
+    return halo_buffer_deliver(status, result, out);
 }

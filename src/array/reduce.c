@@ -11,12 +11,15 @@
  * which is then below epsilon. */
 enum { LONGEST_CHAIN = 2048 };
 
+/* So many partial sums are added on the host sooner than another pass is launched. */
+enum { MOST_ON_HOST = 4400 };
+
 typedef struct {
     halo_device *dev;
     const halo_op *op;
     halo_number neutral;
     bool compensated;
-    bool to_number; /* the host then adds the two halves of a compensated sum, in double */
+    bool to_number;
     halo_lines lines;
 } reduction;
 
@@ -27,15 +30,17 @@ static Range plan_pass(const reduction *r, const halo_fused *fused, halo_dtype t
     if (fused->group > 1) {
         while (lines.inner == 1 && range.team < fused->group && 4 * range.team < lines.length)
             range.team *= 2;
-        /* Short chains fill the device, and a long one keeps more loads in flight. */
+        /* As many work-items as the device runs at once, so that all end together. */
         size_t fill = 2048 * (size_t)halo_device_about(r->dev)->units;
-        steps = MIN(MAX(lines.outer * lines.length * lines.inner / fill, 32), 128);
+        size_t share = ceil_div(lines.outer * lines.length * lines.inner, fill);
+        steps = MIN(round_up(share, FOLDED_RUN), LONGEST_CHAIN / 4);
     } else if (lines.inner > 1) {
         steps = 32; /* rows that a CPU's prefetcher can follow at once */
     }
     range.chunk = steps * (lines.inner == 1 ? range.team * lanes : 1);
     range.parts = ceil_div(lines.length, range.chunk);
     range.count = lines.outer * range.parts * ceil_div(lines.inner, lanes);
+    range.span = fused->group > 1 ? 1 : ceil_div(LONGEST_CHAIN, MIN(range.chunk, lines.length));
     range.halves = r->compensated && (range.parts > 1 || r->to_number) ? 2 : 1;
     halo_fused_encode(type, r->neutral, &range.neutral);
     return range;
@@ -45,13 +50,17 @@ static Range plan_pass(const reduction *r, const halo_fused *fused, halo_dtype t
 static halo_status pass(reduction *r, halo_buffer *buf, halo_expr *expr, bool *last,
                         halo_buffer **out, halo_error *err) {
     halo_fused fused;
-    TRY(halo_fused_plan(&fused, r->dev, expr, &buf->shape, r->op, err));
+    /* Vectors would be mostly empty, over many short runs. */
+    size_t run = r->lines.inner == 1 ? r->lines.length : r->lines.inner;
+    bool scalar = buf->count > LONGEST_CHAIN && run < halo_device_about(r->dev)->lanes[HALO_F32];
+    TRY(halo_fused_plan(&fused, r->dev, expr, &buf->shape, r->op, scalar, err));
     Range range = plan_pass(r, &fused, buf->type);
     r->lines.length = range.parts * range.halves;
-    *last = range.parts == 1;
+    *last = range.parts == 1 || (r->compensated && r->to_number && r->lines.length <= MOST_ON_HOST);
     TRY(halo_buffer_new(r->dev, buf->type,
                         HALO_LIST(r->lines.outer * r->lines.length * r->lines.inner), out, err));
-    return halo_fused_launch(&fused, range, range.count * range.team, (*out)->storage, err);
+    return halo_fused_launch(&fused, range, ceil_div(range.count, range.span) * range.team,
+                             (*out)->storage, err);
 }
 
 /* The caller frees *out, also on failure. */
@@ -74,13 +83,31 @@ static halo_status fold(reduction *r, halo_buffer *buf, halo_buffer **out, halo_
     return HALO_OK;
 }
 
-static halo_status read_number(halo_buffer *halves, halo_number *out, halo_error *err) {
-    double raw[2];
-    TRY(halo_buffer_read(halves, 0, halves->count, raw, err));
-    *out = halo_dtype_load(halves->type, raw, 0);
-    if (halves->count == 2)
-        out->re += halo_dtype_load(halves->type, raw, 1).re;
-    return HALO_OK;
+/* Pairs of f32 or f64, each in a wider type. */
+static double add_up(halo_dtype type, const void *values, size_t count) {
+    const float *floats = values;
+    const double *doubles = values;
+    double sum = 0;
+    long double long_sum = 0;
+    for (size_t i = 0; type == HALO_F32 && i < count; i += 2)
+        sum += (double)floats[i] + floats[i + 1];
+    for (size_t i = 0; type == HALO_F64 && i < count; i += 2)
+        long_sum += (long double)doubles[i] + doubles[i + 1];
+    return sum + (double)long_sum;
+}
+
+/* One value, or the partial sums of a compensated sum, whose total keeps more digits than they. */
+static halo_status read_number(halo_buffer *parts, halo_number *out, halo_error *err) {
+    halo_storage *pinned;
+    size_t bytes = halo_buffer_bytes(parts);
+    TRY(halo_storage_new_pinned(halo_buffer_device(parts), bytes, &pinned, err));
+    halo_status status = halo_storage_copy(pinned, 0, parts->storage, 0, bytes, err);
+    const void *values = halo_storage_host(pinned);
+    if (status == HALO_OK)
+        *out = parts->count == 1 ? halo_dtype_load(parts->type, values, 0)
+                                 : halo_real(add_up(parts->type, values, parts->count));
+    halo_storage_release(pinned);
+    return status;
 }
 
 halo_status halo_array_reduce(halo_buffer *buf, const halo_op *op, halo_number neutral, int axis,

@@ -61,9 +61,5 @@ halo_status halo_array_scan(halo_buffer *buf, int axis, halo_buffer **out, halo_
     halo_status status =
         scan(kernel, halo_shape_lines(&buf->shape, axis), halo_dtype_size(buf->type),
              (sums){buf->storage, NULL, buf->offset}, (sums){result->storage, NULL, 0}, err);
-    if (status == HALO_OK)
-        *out = result;
-    else
-        halo_buffer_free(result);
-    return status;
+    return halo_buffer_deliver(status, result, out);
 }

@@ -59,9 +59,5 @@ halo_status halo_array_take(halo_buffer *buf, halo_buffer *indices, int axis, ha
                              ARG_STORAGE(indices->storage), ARG_VALUE(indices->offset),
                              ARG_STORAGE(result->storage),  ARG_VALUE(range)};
     halo_status status = halo_array_launch(kernel, result->count, 256, args, COUNT_OF(args), err);
-    if (status == HALO_OK)
-        *out = result;
-    else
-        halo_buffer_free(result);
-    return status;
+    return halo_buffer_deliver(status, result, out);
 }

@@ -161,12 +161,15 @@ static int index_of(lua_State *L) {
     return 1;
 }
 
-/* core.randomize(buffer, normal, seed) */
-static int randomize(lua_State *L) {
-    halo_buffer *buf = prepared(L, 1, ANY_TYPE);
-    uint64_t seed = (uint64_t)luaL_checkinteger(L, 3);
-    CHECKED(L, halo_array_random(buf, lua_toboolean(L, 2), seed, &err));
-    return 0;
+/* core.random(device, dtype, shape, normal, seed) */
+static int draw(lua_State *L) {
+    halo_device *dev = bind_check(L, 1, &bind_device_class);
+    halo_dtype type = bind_choice(L, 2, "dtype", halo_dtype_names);
+    halo_shape shape = bind_shape(L, 3);
+    uint64_t seed = (uint64_t)luaL_checkinteger(L, 5);
+    halo_buffer **box = bind_new_buffer(L);
+    CHECKED(L, halo_array_random(dev, type, &shape, lua_toboolean(L, 4), seed, box, &err));
+    return 1;
 }
 
 static void set_operators(lua_State *L) {
@@ -196,7 +199,7 @@ void bind_open_arrays(lua_State *L) {
                                          {"promote", promote},     {"reduce", reduce},
                                          {"scan", scan},           {"take", take},
                                          {"histogram", histogram}, {"index", index_of},
-                                         {"randomize", randomize}, {NULL, NULL}};
+                                         {"random", draw},         {NULL, NULL}};
     bind_register(L, &op_class);
     luaL_setfuncs(L, functions, 0);
     set_operators(L);

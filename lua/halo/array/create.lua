@@ -61,9 +61,7 @@ function create.random(device, dtype, shape, options)
   core.choose(options.distribution or "uniform", "distribution", { "uniform", "normal" })
   local seed = math.tointeger(options.seed or math.random(0))
   if not seed then core.expected(options.seed, "seed", "a whole number") end
-  local buffer = core.empty(device, dtype, shape)
-  core.randomize(buffer, options.distribution == "normal", seed --[[@as integer]])
-  return buffer
+  return core.random(device, dtype, shape, options.distribution == "normal", seed --[[@as integer]])
 end
 
 return create
