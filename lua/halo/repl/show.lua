@@ -51,11 +51,12 @@ local function spell(value, depth, open)
   local count, entries, short = listed + #others, {}, #others == 0
   local most = (is_plain_table(rawget(value, 1)) or count > 100) and math.min(MOST_ENTRIES[depth], 20)
     or MOST_ENTRIES[depth]
+  local below = #others > 20 and DEPTH + 1 or depth + 1 -- a wide table, such as _G, only names its tables
   for k = 1, math.min(count, most) do
     local key = k <= listed and k or others[k - listed]
     local name = type(key) == "string" and key:match "^[%a_][%w_]*$" or "[" .. brief(key) .. "]"
     local entry = rawget(value, key)
-    entries[k] = (k <= listed and "" or name .. " = ") .. spell(entry, #others > 20 and DEPTH + 1 or depth + 1, open) .. ","
+    entries[k] = (k <= listed and "" or name .. " = ") .. spell(entry, below, open) .. ","
     short = short and type(entry) ~= "table" and type(entry) ~= "userdata"
   end
   if count > most then entries[#entries + 1] = ("... %d more"):format(count - most) end
