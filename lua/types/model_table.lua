@@ -37,5 +37,5 @@
 ---@field structure_factor? boolean whether the model is an S(q), to stand after `@`
 ---@field needs_f64? boolean whether the physics loses its accuracy in f32
 ---@field own_average? boolean whether the physics averages over the directions of q itself in 1D
----@field references string[]
+---@field references? string[]
 ---@field tests halo.ModelTest[]

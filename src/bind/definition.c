@@ -35,14 +35,24 @@ static unsigned count_field(lua_State *L, int table, const char *name, unsigned 
     return (unsigned)count;
 }
 
+static void read_choices(lua_State *L, int row, halo_parameter *p) {
+    unsigned count = push_list(L, row, "choices", 64);
+    p->most = MAX(count, 1) - 1;
+    for (unsigned k = 0; k < count; k++) {
+        size_t used = strlen(p->choices);
+        lua_rawgeti(L, -1, k + 1);
+        lua_pushfstring(L, "%s\n", bind_string(L, -1, "a choice"));
+        pop_text(L, "a choice", p->choices + used, sizeof p->choices - used);
+        lua_pop(L, 1);
+    }
+}
+
 static void read_whole(lua_State *L, int row, halo_parameter *p) {
-    unsigned choices = push_list(L, row, "choices", 64);
-    p->most = MAX(choices, 1) - 1;
     if (bind_option(L, row, "whole") && !lua_isboolean(L, -1))
         p->whole = WHOLE_ROUND +
                    bind_choice(L, -1, "whole", (const char *const[]){"round", "floor", NULL});
     else
-        p->whole = lua_toboolean(L, -1) || choices ? WHOLE_ROUND : WHOLE_NO;
+        p->whole = lua_toboolean(L, -1) || *p->choices ? WHOLE_ROUND : WHOLE_NO;
 }
 
 /* {name, units, default, {min, max}, kind, description} */
@@ -63,17 +73,18 @@ static void read_parameter(lua_State *L, int row, halo_parameter *p) {
     lua_geti(L, row, 5);
     p->kind = bind_choice(L, -1, "kind of parameter", halo_parameter_kind_names);
     p->length = count_field(L, row, "length", 0);
+    read_choices(L, row, p);
     read_whole(L, row, p);
 }
 
-/* The count on top of the stack says how many entries of the vector are in use. */
-static void mark_control(lua_State *L, halo_definition *def, unsigned length) {
+/* Bounds the count that is named on top of the stack, and returns 1 + its place. */
+static unsigned mark_control(lua_State *L, halo_definition *def, unsigned length) {
     const char *name = bind_string(L, -1, "control");
     for (halo_parameter *p = def->parameters; p < def->parameters + def->parameter_count; p++) {
         if (strcmp(p->name, name) == 0) {
             p->whole = MAX(p->whole, WHOLE_ROUND);
             p->most = p->most ? MIN(p->most, length) : length;
-            return;
+            return (unsigned)(p - def->parameters) + 1;
         }
     }
     bind_expected(L, -1, "control", "the name of an earlier parameter");
@@ -85,7 +96,7 @@ static void pop_row(lua_State *L, halo_definition *def) {
     halo_parameter given = {0};
     read_parameter(L, row, &given);
     if (given.length && bind_option(L, row, "control"))
-        mark_control(L, def, given.length);
+        given.control = mark_control(L, def, given.length);
     if (def->parameter_count + MAX(given.length, 1) > HALO_MOST_PARAMETERS)
         bind_raise(
             L,

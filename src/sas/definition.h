@@ -27,6 +27,8 @@ typedef struct halo_parameter {
     enum { WHOLE_NO, WHOLE_ROUND, WHOLE_FLOOR } whole;
     unsigned most;          /* if not 0, that number is valid only from 0 to this */
     unsigned entry, length; /* its place in a vector, from 1, and the vector's length; or 0 */
+    unsigned control;       /* 1 + the place of the count of that vector's entries in use; or 0 */
+    char choices[192];      /* the labels of 0, 1, ..., each followed by a newline */
 } halo_parameter;
 
 /* The functions that the engine looks for. An amplitude or intensity counts as the only factor. */
