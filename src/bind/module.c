@@ -1,7 +1,7 @@
 /* The module: halo.core, which is C, and the Lua files that are compiled into the library. */
 #include <string.h>
 
-#include "bind/bind.h"
+#include "bind/module.h"
 #include "core/embedded.h"
 
 static const char state_key = 0;
@@ -51,11 +51,13 @@ static int open_core(lua_State *L) {
     bind_open_devices(L);
     bind_open_buffers(L);
     bind_open_arrays(L);
+    bind_open_fft(L);
     bind_open_programs(L);
     bind_open_grids(L);
     bind_open_models(L);
     bind_open_fit(L);
     bind_open_load(L);
+    bind_open_npy(L);
     bind_open_json(L);
     return 1;
 }

@@ -1,17 +1,17 @@
 #include "core/file.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/text.h"
 #include "core/util.h"
 
-static halo_status fail_errno(halo_error *err, const char *doing, const char *path) {
-    return halo_fail(err, HALO_EIO, "cannot %s %s: %s", doing, path, strerror(errno));
+void halo_error_set_file(halo_error *err, const char *doing, const char *path) {
+    halo_error_set(err, HALO_EIO, "cannot %s %s: %s", doing, path, strerror(errno));
 }
 
 static halo_status read_stream(FILE *file, const char *path, size_t limit, char **out, size_t *size,
@@ -23,7 +23,7 @@ static halo_status read_stream(FILE *file, const char *path, size_t limit, char 
         *size += fread(*out + *size, 1, capacity - *size - 1, file);
         (*out)[*size] = '\0';
         if (ferror(file))
-            return fail_errno(err, "read", path);
+            return halo_fail_file(err, "read", path);
         if (feof(file) && *size <= limit)
             return HALO_OK;
     }
@@ -36,7 +36,7 @@ halo_status halo_file_read(const char *path, size_t limit, char **out, size_t *s
     *size = 0;
     FILE *file = fopen(path, "rbe");
     if (!file)
-        return fail_errno(err, "open", path);
+        return halo_fail_file(err, "open", path);
     halo_status status = read_stream(file, path, limit, out, size, err);
     fclose(file);
     if (status != HALO_OK) {
@@ -46,21 +46,70 @@ halo_status halo_file_read(const char *path, size_t limit, char **out, size_t *s
     return status;
 }
 
+/* A new file in the target's folder. Unlike mkstemp's, its mode heeds the umask. */
+static int create_beside(halo_draft *draft, unsigned mode) {
+    unsigned long long name;
+    if (getentropy(&name, sizeof name) != 0)
+        return -1;
+    const char *slash = strrchr(draft->target, '/');
+    halo_format(draft->own, sizeof draft->own, "%.*s.halo-%016llx",
+                slash ? (int)(slash + 1 - draft->target) : 0, draft->target, name);
+    return open(draft->own, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+}
+
+halo_status halo_draft_open(halo_draft *draft, const char *path, unsigned mode, halo_error *err) {
+    struct stat old;
+    *draft = (halo_draft){.path = path, .replaces = stat(path, &old) == 0};
+    if (draft->replaces && !S_ISREG(old.st_mode)) {
+        draft->file = fopen(path, "wbe");
+        return draft->file ? HALO_OK : halo_fail_file(err, "write", path);
+    }
+    if (draft->replaces ? access(path, W_OK) != 0 || !realpath(path, draft->target)
+                        : errno != ENOENT)
+        return halo_fail_file(err, "write", path);
+    if (!draft->replaces)
+        halo_format(draft->target, sizeof draft->target, "%s", path);
+    int file = create_beside(draft, draft->replaces ? 0600 : mode);
+    if (file < 0)
+        return halo_fail_file(err, "write", path);
+    if (draft->replaces)
+        fchmod(file, old.st_mode & 0777); /* not every file system has modes */
+    if ((draft->file = fdopen(file, "wb")))
+        return HALO_OK;
+    close(file);
+    unlink(draft->own);
+    return halo_fail_memory(err);
+}
+
+halo_status halo_draft_write(halo_draft *draft, const void *data, size_t size, halo_error *err) {
+    bool whole = fwrite(data, 1, size, draft->file) == size;
+    return whole ? HALO_OK : halo_fail_file(err, "write", draft->path);
+}
+
+halo_status halo_draft_close(halo_draft *draft, halo_status status, halo_error *err) {
+    bool renames = draft->own[0] != '\0';
+    /* An old file goes only once the new one is on the disk. */
+    if (status == HALO_OK && renames && draft->replaces &&
+        (fflush(draft->file) != 0 || fsync(fileno(draft->file)) != 0))
+        status = halo_fail_file(err, "write", draft->path);
+    if (fclose(draft->file) != 0 && status == HALO_OK)
+        status = halo_fail_file(err, "write", draft->path);
+    if (status == HALO_OK && renames && rename(draft->own, draft->target) != 0)
+        status = halo_fail_file(err, "write", draft->path);
+    if (status != HALO_OK && renames)
+        unlink(draft->own);
+    return status;
+}
+
 halo_status halo_file_replace(const char *path, const void *data, size_t size, halo_error *err) {
-    char draft[PATH_MAX];
-    halo_format(draft, sizeof draft, "%s.XXXXXX", path);
-    for (char *slash = strchr(draft + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    char folder[PATH_MAX];
+    halo_format(folder, sizeof folder, "%s", path);
+    for (char *slash = strchr(folder, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        mkdir(draft, 0700); /* if this matters, mkstemp fails */
+        mkdir(folder, 0700); /* if this matters, the draft fails */
         *slash = '/';
     }
-    int file = mkstemp(draft);
-    if (file < 0)
-        return fail_errno(err, "write", path);
-    bool whole = write(file, data, size) == (ssize_t)size;
-    if (close(file) == 0 && whole && rename(draft, path) == 0)
-        return HALO_OK;
-    halo_status status = fail_errno(err, "write", path);
-    unlink(draft);
-    return status;
+    halo_draft draft;
+    TRY(halo_draft_open(&draft, path, 0600, err));
+    return halo_draft_close(&draft, halo_draft_write(&draft, data, size, err), err);
 }

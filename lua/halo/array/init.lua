@@ -39,10 +39,13 @@ end
 
 for name, op in pairs(ops) do functions[name] = op end
 declare(functions, { reduce = "sum mean min max argmin argmax dot norm any all cumsum", arrange = "take histogram" })
+declare(functions, { fourier = "fft ifft rfft irfft fftshift ifftshift correlate" })
 for name, method in pairs(functions) do core.buffer_methods[name] = method end
 
 functions.transpose = core.buffer_methods.transpose
-declare(functions, { arrange = "concatenate", build = "elementwise reduction" })
+declare(functions, { arrange = "concatenate", build = "elementwise reduction", fourier = "fftfreq rfftfreq" })
+functions.load_npy, functions.save_npy = core.load_npy, core.save_npy
+function core.buffer_methods.save(buffer, path) core.save_npy(path, buffer) end
 declare(core.device_methods, { create = "arange linspace random" })
 
 return functions

@@ -1,0 +1,25 @@
+---@meta
+-- NumPy's .npy files: src/bind/npy.c.
+
+---@class halo
+local halo = {}
+
+---@class halo.Buffer
+local Buffer = {}
+
+---Reads a NumPy .npy file into a host buffer, and opens no device.
+---
+---bool becomes u8; int8, int16 and uint16 become i32; uint64 becomes i64, if it fits. A single number becomes a list
+---of one. Pickled, structured and string arrays are refused.
+---@param path string
+---@return halo.Buffer
+function halo.load_npy(path) end
+
+---Writes a buffer as a NumPy .npy file. An old file is replaced only once the new one is complete.
+---@param path string used as it is, with no extension added
+---@param buffer halo.Buffer
+function halo.save_npy(path, buffer) end
+
+---Writes the buffer as a NumPy .npy file, as `halo.save_npy` does.
+---@param path string
+function Buffer:save(path) end
