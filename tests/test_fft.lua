@@ -15,7 +15,9 @@ local function random(dtype, shape, seed)
   math.randomseed(seed or 1)
   local count, values = 1, {}
   for _, size in ipairs(shape) do count = count * size end
-  for i = 1, count do values[i] = dtype:find "c" and { math.random() - 0.5, math.random() - 0.5 } or math.random() - 0.5 end
+  for i = 1, count do
+    values[i] = dtype:find "c" and { math.random() - 0.5, math.random() - 0.5 } or math.random() - 0.5
+  end
   return halo.device():buffer(dtype, values):reshape(shape)
 end
 
@@ -86,7 +88,9 @@ function TestFft.test_a_real_transform_is_half_the_complex_one_and_goes_back()
     local real, complex, shape, axes = table.unpack(case)
     local x, want, half = random(real, shape), {}, { table.unpack(shape) }
     half[#half] = shape[#shape] // 2 + 1
-    for i, value in ipairs(dft(x, axes, -1)) do want[#want + 1] = (i - 1) % shape[#shape] < half[#half] and value or nil end
+    for i, value in ipairs(dft(x, axes, -1)) do
+      if (i - 1) % shape[#shape] < half[#half] then want[#want + 1] = value end
+    end
     local spectrum = x:rfft { axes = axes }
     agrees(spectrum, complex, half, want)
     agrees(spectrum:irfft { axes = axes, shape = shape }, real, shape, flat(x))
@@ -103,7 +107,8 @@ end
 function TestFft.test_slices_expressions_and_host_buffers_are_read_and_left_alone()
   local whole = random("c128", { 12 })
   local before = whole:tobytes()
-  for _, x in ipairs { whole:slice(1, 8), whole:slice(4, 11), whole:slice(2, 9) * 2, whole:slice(3, 10):to(halo.host) } do
+  local inner = whole:slice(4, 11)
+  for _, x in ipairs { whole:slice(1, 8), inner, inner * 2, inner:to(halo.host) } do
     agrees(x:fft(), "c128", { 8 }, dft(x, 1, -1))
   end
   lu.assertEquals(whole:tobytes(), before)
@@ -114,6 +119,18 @@ function TestFft.test_other_dtypes_promote_as_in_numpy()
     local x = halo.host:buffer(dtype, { 3 })
     agrees(x:fft(), complex, { 1 }, { { 3, 0 } })
   end
+end
+
+function TestFft.test_a_host_in_a_comma_locale_keeps_it_and_gets_the_same_transform()
+  local locales = support.folder "locales"
+  if support.run { "localedef", "-i", "de_DE", "-f", "UTF-8", locales .. "/de_DE.UTF-8" } ~= 0 then
+    lu.skip "localedef cannot make de_DE"
+  end
+  local script = [[assert(os.setlocale "de_DE.UTF-8")
+    local spectrum = halo.host:buffer("c128", { 0, 1, 0, 0, 0, 0, 0, 0 }):fft()
+    print(os.setlocale(), ("%.6f"):format(spectrum[2][1]))]]
+  local status, output = support.halo({ "-e", script }, { env = { LOCPATH = locales } })
+  lu.assertEquals({ status, output }, { 0, "de_DE.UTF-8\t0,707107\n" })
 end
 
 function TestFft.test_shifts_and_frequencies_are_numpys()
@@ -202,7 +219,8 @@ function TestFft.test_each_of_vkffts_algorithms_agrees_with_the_sums()
   math.randomseed(1)
   for _, dtype in ipairs { "c64", "c128" } do
     for _, case in ipairs {
-      { { 1024 }, 1 }, { { 3, 4096 }, 1 }, { { 6006 }, 1 }, { { 8192 }, 1 }, { { 1 << 20 }, 1 }, { { 30030 }, 1 }, -- radices
+      { { 1024 }, 1 }, { { 3, 4096 }, 1 }, { { 6006 }, 1 }, -- each radix
+      { { 8192 }, 1 }, { { 30030 }, 1 }, { { 1 << 20 }, 1 }, -- more than local memory holds
       { { 5, 127 }, 1 }, { { 1531 }, 1 }, { { 3, 4099 }, 1 }, { { 100003 }, 1 }, -- Bluestein, in one pass and in more
       { { 256, 256 }, 2 }, { { 8192, 6 }, 2 }, { { 2, 17, 19 }, 2 }, { { 4099, 6 }, 2 }, -- strided axes
       { { 64, 64, 64 }, 3 }, { { 1031, 3, 5 }, 3 }, { { 2, 21, 47, 30 }, 3 },

@@ -141,7 +141,7 @@ function fourier.irfft(x, options)
   local shape, dtype = real_shape(x.shape, options.shape), complex_of(x.dtype)
   local length, half = shape[#shape], x.shape[#shape]
   local weights <close> = core.empty(spectrum.device, operands.part[dtype], half):fill(1 / points(shape, axes))
-  local mirrored <close> = weights:slice(2, (length + 1) // 2):fill(2 / points(shape, axes))
+  weights:slice(2, (length + 1) // 2):fill(2 / points(shape, axes)):close()
   local weighted <close> = ops.conj(typed(spectrum, dtype)) * weights
   local whole <close> = forward(weighted, axes, shape)
   return ops.real(whole)
