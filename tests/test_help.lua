@@ -26,13 +26,19 @@ function TestHelp.test_a_method_is_found_by_value_and_by_name()
   lu.assertEquals({ help "Model:eval", help "model.eval", help "eval" }, { text, text, text })
 end
 
+function TestHelp.test_an_array_function_is_also_a_method_of_buffers()
+  local text = help(halo.maximum)
+  support.contains(text, { "halo.maximum(a, b [, options])", "the larger", "out?" })
+  lu.assertEquals({ help "Buffer:maximum", help(halo.host:buffer("f64", 1).maximum) }, { text, text })
+end
+
 function TestHelp.test_an_object_lists_its_fields_and_methods()
   support.contains(help(halo.host:buffer("f64", 1)), { "halo.Buffer", "dtype", ":totable()", ":close()" })
   support.contains(help(halo.data { q = { 1 }, I = { 1 } }), { "halo.Data", "dI?", "title" })
 end
 
 function TestHelp.test_everything_in_halo_has_a_page()
-  local overview = help()
+  local overview = help() .. help "arrays":gsub("\n  ", "\nhalo.")
   for name, value in pairs(halo) do
     support.contains(overview, "halo." .. name)
     support.contains(help("halo." .. name), "halo." .. name)

@@ -94,6 +94,7 @@ function TestCompletion.test_a_table_takes_parameters_or_options()
   lu.assertEquals(choices("ball:eval(grid, {}, { cut", models), { "cutoff" })
   lu.assertEquals(choices("pars = { leng", models), { "length" })
   lu.assertEquals(choices 'halo.fit { model = "sphere@hardsphere", free = { volf', { "volfraction" })
+  lu.assertEquals(choices("b:histogram(10, { wei", { b = halo.host:buffer("f64", 1) }), { "weights" })
   lu.assertEquals(choices "halo.fit { qm", { "qmax", "qmin" })
 end
 

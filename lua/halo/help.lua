@@ -17,7 +17,7 @@ local function overview()
     reference.index "halo",
     {
       text = 'help(x) explains a function, an object or a model: help(halo.fit), help(grid), help "Model:eval", '
-        .. 'help "cylinder". help "models" lists the models.',
+        .. 'help "cylinder". help "models" lists the models, and help "arrays" the array functions.',
     },
   }
 end
@@ -39,7 +39,7 @@ local function topics()
   local function add(name, make) pages[name] = pages[name] or make end
   for _, name in ipairs(halo.models()) do add(name, function() return model_page.page(model_page.about(name)) end) end
   for _, entry in ipairs(reference.entries) do
-    for _, name in ipairs { entry.path, entry.path:sub(#"halo." + 1), entry.path:match "[^.]*$" } do
+    for _, name in ipairs { entry.path, entry.path:sub(#"halo." + 1) } do
       add(name, function() return entry_page(entry) end)
     end
   end
@@ -48,7 +48,8 @@ local function topics()
     for _, name in ipairs { class, short, short:lower() } do add(name, function() return reference.type(class) end) end
     for _, item in ipairs(annotations.members(class)) do
       local full = reference.member_name(class, item)
-      for _, name in ipairs { full, "halo." .. full, full:lower(), item.params and item.name or nil } do
+      local own = short .. (item.params and ":" or ".") .. item.name
+      for _, name in ipairs { own, "halo." .. own, own:lower(), item.params and item.name or nil } do
         add(name, function() return reference.item(full, item, true) end)
       end
     end

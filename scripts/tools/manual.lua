@@ -57,17 +57,19 @@ local function reference_page()
   local parts = {
     "# Reference", NOTICE:format "the annotations in lua/",
     "In the [REPL](repl.md), `help` shows the same text. A name that ends in `?` may be left out.",
-    grid(reference.index "halo", true), "## Functions",
+    grid(reference.index "halo", true), "The array functions are under [halo.Arrays](#haloarrays).", "## Functions",
   }
   for _, entry in ipairs(reference.entries) do
-    local blocks = reference.item(entry.path, entry.item)
-    add_section(parts, "### " .. entry.path, "    " .. blocks.title, blocks)
+    if entry.item.owner ~= reference.ARRAYS then
+      local blocks = reference.item(entry.path, entry.item)
+      add_section(parts, "### " .. entry.path, "    " .. blocks.title, blocks)
+    end
   end
   parts[#parts + 1] = "## Types"
   for _, name in ipairs(reference.public_types()) do
     add_section(parts, "### " .. name, nil, reference.type(name))
     for _, item in ipairs(annotations.types[name].members) do
-      if item.params then
+      if item.params and not item.brief then
         local member = reference.member_name(name, item)
         local blocks = reference.item(member, item)
         add_section(parts, "#### " .. member, "    " .. blocks.title, blocks)

@@ -8,6 +8,8 @@ local core = require "halo.core"
 ---@field type? string unless it is a function
 ---@field optional? boolean
 ---@field method? boolean it is called with a colon
+---@field owner? string the class that declares it
+---@field brief? boolean it is a function that was declared as a field, with an alias for its type
 ---@field params? halo.manual.Item[] if it is a function
 ---@field returns? halo.manual.Item[]
 
@@ -58,7 +60,7 @@ end
 
 ---@param text string fun(NAME: TYPE, ...): TYPE
 ---@return halo.manual.Item
-local function read_overload(text)
+local function read_function_type(text)
   local inside, result = text:match "^fun(%b()):?%s*(.*)"
   local call, rest = { name = "", doc = "", params = {}, returns = {} }, inside:sub(2, -2)
   for name, declared in (rest .. ", "):gmatch "([%w_.?]+): (.-), " do
@@ -102,7 +104,7 @@ local function read_block(comments)
       field.doc = table.concat({ take_prose(), field.doc }, " "):match "^%s*(.-)%s*$"
       table.insert(class.members, field)
     elseif tag == "overload" and class then
-      class.call = read_overload(rest)
+      class.call = read_function_type(rest)
     elseif tag == "param" then
       table.insert(item.params, read_item(rest))
     elseif tag == "return" then
@@ -138,6 +140,17 @@ end
 
 for _, path in ipairs(core.embedded_paths()) do
   if path:find "^lua/" then read_file(path) end
+end
+
+for _, class in pairs(annotations.types) do
+  for _, item in ipairs(class.members) do
+    local alias = annotations.types[item.type] and annotations.types[item.type].alias
+    item.owner = class.name
+    if alias and alias:find "^fun%(" then
+      local call = read_function_type(alias)
+      item.type, item.params, item.returns, item.brief = nil, call.params, call.returns, true
+    end
+  end
 end
 
 ---What is written above one of halo's Lua functions.

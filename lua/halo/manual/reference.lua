@@ -7,6 +7,9 @@ local page = require "halo.manual.page"
 
 local reference = {}
 
+---The array functions are too many to list wherever they are inherited, so they have a page of their own.
+reference.ARRAYS = "halo.Arrays"
+
 ---A name in the table `halo`, or below it.
 ---@class halo.manual.Entry
 ---@field path string as "halo.grid.log"
@@ -46,8 +49,9 @@ local function collect(t, path)
   for _, item in ipairs(annotations.members(path)) do values[item.name] = t[item.name] end
   for _, name in ipairs(check.sorted_keys(values)) do
     local value = values[name]
-    table.insert(reference.entries, { path = path .. "." .. name, value = value, item = item_of(path, name, value) })
-    if type(value) == "table" and path == "halo" then collect(value, path .. "." .. name) end
+    local item = item_of(path, name, value)
+    table.insert(reference.entries, { path = path .. "." .. name, value = value, item = item })
+    if type(value) == "table" and path == "halo" and not item.type then collect(value, path .. "." .. name) end
   end
 end
 collect(halo, "halo")
@@ -134,32 +138,36 @@ end
 ---@param item halo.manual.Item
 ---@return string # as "Model:eval"
 function reference.member_name(class, item)
+  if item.owner == reference.ARRAYS then return "halo." .. item.name end
   return class:match "[^.]*$" .. (item.method and ":" or ".") .. item.name
 end
 
 ---@param name string
 ---@return halo.manual.Page
 function reference.type(name)
-  local blocks, methods, declared = { title = name }, {}, annotations.types[name]
+  local blocks, methods, arrays, declared = { title = name }, {}, {}, annotations.types[name]
   page.add(blocks, { code = declared.alias })
   page.add(blocks, { text = declared.doc })
   page.add(blocks, { label = "Fields", header = FIELDS, rows = rows_of(annotations.members(name)) })
   for _, item in ipairs(annotations.members(name)) do
-    if item.params and not item.name:find "^__" then
-      methods[#methods + 1] = { signature((item.method and ":" or ".") .. item.name, item), summary(item) }
+    if item.owner == reference.ARRAYS and name ~= reference.ARRAYS then
+      arrays[#arrays + 1] = item.name
+    elseif item.params and not item.name:find "^__" then
+      methods[#methods + 1] = { signature((item.method and ":" or "") .. item.name, item), summary(item) }
     end
   end
-  page.add(blocks, { label = "Methods", header = { "Method", "Meaning" }, rows = methods })
+  page.add(blocks, { label = "Functions", header = { "Call", "Meaning" }, rows = methods })
+  page.add(blocks, { label = "From " .. reference.ARRAYS, text = table.concat(arrays, ", ") })
   return blocks
 end
 
----A line for each entry below a path.
+---A line for each entry below a path, but for the array functions.
 ---@param path string
 ---@return halo.manual.Block
 function reference.index(path)
   local rows = {}
   for _, entry in ipairs(reference.entries) do
-    if entry.path:sub(1, #path + 1) == path .. "." then
+    if entry.path:sub(1, #path + 1) == path .. "." and entry.item.owner ~= reference.ARRAYS then
       rows[#rows + 1] = { signature(entry.path, entry.item), summary(entry.item) }
     end
   end
@@ -169,7 +177,7 @@ end
 ---The types that a user can meet: those that the entries lead to.
 ---@return string[]
 function reference.public_types()
-  local found = {}
+  local found = { [reference.ARRAYS] = true }
   ---@param items halo.manual.Item[]?
   local function visit(items)
     for _, item in ipairs(items or {}) do

@@ -13,6 +13,7 @@ local DISPERSION = { "_pd", "_pd_n", "_pd_nsigma", "_pd_type", "_pd_values", "_p
 ---@field value? any
 ---@field type? string as an annotation has it
 ---@field item? halo.manual.Item if it is one of halo's functions
+---@field skipped? integer 1 if a colon gives its first argument
 
 ---A bracket that is still open.
 ---@class halo.repl.Bracket
@@ -67,7 +68,7 @@ end
 ---@param place integer
 ---@return string?
 local function argument_type(call, place)
-  local param = call and call.item and call.item.params and call.item.params[place]
+  local param = call and call.item and call.item.params and call.item.params[place + (call.skipped or 0)]
   return param and param.type
 end
 
@@ -110,6 +111,7 @@ local function advance(context, token)
   context.last = nil
   if token:find "^[%a_]" and not (" " .. KEYWORDS .. " "):find(" " .. token .. " ", 1, true) then
     context.last = index(member and (last or {}) or { value = _G }, token)
+    if context.mark == ":" and context.last.item and not context.last.item.method then context.last.skipped = 1 end
     if class_of(context.last) == "halo.Model" then table.insert(context.models, context.last.value or "") end
   elseif token == "." or token == ":" then
     context.last = last
@@ -195,9 +197,8 @@ local function add_members(names, known, mark)
   end
   for name in pairs(mark == ":" and annotations.methods_of(class_of(known)) or {}) do names[name] = true end
   for _, item in ipairs(annotations.members(class_of(known))) do
-    if (item.method or false) == (mark == ":") and not (item.optional and type(known.value) == "table") then
-      names[item.name] = true
-    end
+    local absent = item.optional and type(known.value) == "table" -- or else it is among the keys
+    if (item.params ~= nil) == (mark == ":") and not absent then names[item.name] = true end
   end
 end
 
