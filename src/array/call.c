@@ -130,14 +130,14 @@ static halo_status launch(halo_kernel *kernel, const halo_range *range, halo_arg
     const halo_kernel_info *info = halo_kernel_about(kernel);
     size_t count = info->formal_count;
     for (size_t i = 0; i < count; i++)
-        if (ops[i].carrier == &ops[i])
+        if (ops[i].buffer && ops[i].carrier == &ops[i])
             TRY(copy_in(info->program->dev, &ops[i], err));
     for (size_t i = 0; i < count; i++)
         if (ops[i].buffer)
             TRY(pass(&info->formals[i], &ops[i], &args[i], err));
     TRY(halo_kernel_launch(kernel, range, args, count, err));
     for (size_t i = 0; i < count; i++)
-        if (ops[i].carrier && info->formals[i].written &&
+        if (ops[i].buffer && ops[i].carrier && info->formals[i].written &&
             copy_out(info->program->dev, &ops[i], err) != HALO_OK)
             return halo_fail(err, HALO_EDEVICE, "kernel %s ran, but %s was not copied back: %s",
                              info->name, info->formals[i].name, err ? err->message : "");

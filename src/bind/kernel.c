@@ -138,7 +138,7 @@ static void check_device(lua_State *L, const halo_formal *formal, const halo_dev
 static halo_arg read_image(lua_State *L, int index, const halo_formal *formal, halo_device *dev) {
     const halo_image *image = read_object(L, index, formal, &bind_image_class, "an image");
     check_device(L, formal, image->dev, dev);
-    if (strcmp(formal->type, image->format.axes == 2 ? "image2d_t" : "image3d_t") != 0)
+    if (!strstr(formal->type, image->format.axes == 2 ? "image2d_t" : "image3d_t"))
         bind_raise(L, "%s is a %zuD image; the kernel expects %s", formal->name, image->format.axes,
                    formal->type);
     return ARG_VALUE(image->mem);

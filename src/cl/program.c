@@ -180,7 +180,8 @@ static halo_status build(halo_program *program, const char *options, halo_error 
     return make_kernels(program, err);
 }
 
-/* If the probe does not compile, as with a struct that is only declared, the types stay unknown. */
+/* If the probe does not compile, as with a typedef of a struct that is only declared, the types
+ * stay unknown. */
 static halo_status probe_types(halo_program *program, halo_error *err) {
     halo_program probe = {.info = {.dev = program->info.dev, .name = program->info.name}};
     size_t size, count = program->info.kernel_count;

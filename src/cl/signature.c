@@ -7,17 +7,17 @@
 #include "core/util.h"
 
 static const halo_scalar scalars[] = {
-    {"char", 1, HALO_WHOLE, INT8_MIN, INT8_MAX, HALO_U8},
-    {"uchar", 1, HALO_WHOLE, 0, UINT8_MAX, HALO_U8},
-    {"short", 2, HALO_WHOLE, INT16_MIN, INT16_MAX, -1},
-    {"ushort", 2, HALO_WHOLE, 0, UINT16_MAX, -1},
-    {"int", 4, HALO_WHOLE, INT32_MIN, INT32_MAX, HALO_I32},
-    {"uint", 4, HALO_WHOLE, 0, UINT32_MAX, HALO_U32},
-    {"long", 8, HALO_WHOLE, INT64_MIN, INT64_MAX, HALO_I64},
-    {"ulong", 8, HALO_WHOLE, 0, INT64_MAX, HALO_I64},
-    {"half", 2, HALO_REAL, 0, 0, HALO_F16},
-    {"float", 4, HALO_REAL, 0, 0, HALO_F32},
-    {"double", 8, HALO_REAL, 0, 0, HALO_F64},
+    {"char", 1, HALO_WHOLE, HALO_U8, INT8_MIN, INT8_MAX},
+    {"uchar", 1, HALO_WHOLE, HALO_U8, 0, UINT8_MAX},
+    {"short", 2, HALO_WHOLE, -1, INT16_MIN, INT16_MAX},
+    {"ushort", 2, HALO_WHOLE, -1, 0, UINT16_MAX},
+    {"int", 4, HALO_WHOLE, HALO_I32, INT32_MIN, INT32_MAX},
+    {"uint", 4, HALO_WHOLE, HALO_U32, 0, UINT32_MAX},
+    {"long", 8, HALO_WHOLE, HALO_I64, INT64_MIN, INT64_MAX},
+    {"ulong", 8, HALO_WHOLE, HALO_I64, 0, INT64_MAX},
+    {"half", 2, HALO_REAL, HALO_F16, 0, 0},
+    {"float", 4, HALO_REAL, HALO_F32, 0, 0},
+    {"double", 8, HALO_REAL, HALO_F64, 0, 0},
 };
 
 /* Every scalar at every width is a type, numbered from 0. */
@@ -54,11 +54,12 @@ static cl_int read_formal(cl_kernel handle, cl_uint i, halo_formal *formal) {
     ASK(CL_KERNEL_ARG_TYPE_NAME, formal->type);
     if (ASK(CL_KERNEL_ARG_NAME, formal->name) != CL_SUCCESS) /* too long for its field */
         halo_format(formal->name, sizeof formal->name, "argument %u", i + 1);
-    formal->type[strcspn(formal->type, "*")] = '\0';
-    bool image = access != CL_KERNEL_ARG_ACCESS_NONE && space != CL_KERNEL_ARG_ADDRESS_PRIVATE;
-    formal->passed = image || strncmp(formal->type, "image2d_t", 9) == 0 ||
-                             strncmp(formal->type, "image3d_t", 9) == 0
-                         ? HALO_AS_IMAGE
+    char *star = strchrnul(formal->type, '*');
+    bool image =
+        !*star && (strstr(formal->type, "image2d_t") || strstr(formal->type, "image3d_t") ||
+                   (access != CL_KERNEL_ARG_ACCESS_NONE && space != CL_KERNEL_ARG_ADDRESS_PRIVATE));
+    *star = '\0';
+    formal->passed = image                                     ? HALO_AS_IMAGE
                      : strcmp(formal->type, "sampler_t") == 0  ? HALO_AS_SAMPLER
                      : space == CL_KERNEL_ARG_ADDRESS_GLOBAL   ? HALO_IN_GLOBAL
                      : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? HALO_IN_CONSTANT
@@ -92,12 +93,19 @@ halo_status halo_signature_read(halo_kernel *kernel, halo_error *err) {
     return rc == CL_SUCCESS ? HALO_OK : halo_fail_cl(err, rc, "inspecting kernel %s", info->name);
 }
 
-/* The nth argument, among all the kernels, whose type is not known; or NULL. */
+/* A pointer to a struct takes any buffer, whatever its size. */
+static bool needs_probe(const halo_formal *formal) {
+    bool buffer = formal->passed == HALO_IN_GLOBAL || formal->passed == HALO_IN_CONSTANT;
+    return formal->size == 0 && formal->passed < HALO_AS_IMAGE &&
+           !(buffer && strncmp(formal->type, "struct ", 7) == 0);
+}
+
+/* The nth argument, among all the kernels, that needs the probe; or NULL. */
 static halo_formal *unknown(const halo_kernel *kernels, size_t count, size_t n) {
     for (const halo_kernel *kernel = kernels; kernel < kernels + count; kernel++) {
         for (size_t i = 0; i < kernel->info.formal_count; i++) {
             halo_formal *formal = &kernel->info.formals[i];
-            if (formal->size == 0 && formal->passed < HALO_AS_IMAGE && n-- == 0)
+            if (needs_probe(formal) && n-- == 0)
                 return formal;
         }
     }

@@ -9,8 +9,8 @@ typedef struct halo_scalar {
     const char *name;
     size_t size;
     halo_kind kind;
-    int64_t least, most; /* of a whole type, as far as int64_t goes */
     int dtype;           /* whose elements or parts a pointer to it reads; -1 if there is none */
+    int64_t least, most; /* of a whole type, as far as int64_t goes */
 } halo_scalar;
 
 typedef enum halo_passing {
