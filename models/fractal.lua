@@ -14,7 +14,8 @@ S = 1 + D Gamma(D - 1) sin((D - 1) atan x)/((q radius)^D (1 + 1/x^2)^((D - 1)/2)
     { "sld_solvent", "1e-6/Ang^2", 6.4, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
   requires = "fractal_dim >= 0",
-  constants = 4,
+  intensity_factors = { "block", "cluster" },
+  terms = 2,
   references = {
     "J Teixeira, J. Appl. Cryst., 21 (1988) 781-785",
   },

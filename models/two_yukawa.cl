@@ -9,19 +9,19 @@
 #include "halo/math/exponentials.cl"
 #include "halo/sas/baxter.cl"
 
-#define pair JOIN(real, 2) /* a value for each tail */
-#define quad JOIN(real, 4) /* the unknowns: both d, then both g */
+typedef JOIN(real, 2) Pair;     /* a value for each tail */
+typedef JOIN(real, 4) Unknowns; /* both d, then both g */
 
 typedef struct {
     real eta;
-    pair z, decayed, phi1, phi2, phi3; /* exp(-z), and its remainders as in baxter.cl */
-    pair of_d[2], of_dg[2];            /* the transform of Q at each z, per d and d g of one tail */
+    Pair z, decayed, phi1, phi2, phi3; /* exp(-z), and its remainders as in baxter.cl */
+    Pair of_d[2], of_dg[2];            /* the transform of Q at each z, per d and d g of one tail */
 } Fluid;
 
 typedef struct {
     real a, b;
-    pair factor; /* 1 less the Laplace transform of Q at z */
-    pair source; /* what g times factor must equal */
+    Pair factor; /* 1 less the Laplace transform of Q at z */
+    Pair source; /* what g times factor must equal */
 } Response;
 
 typedef struct {
@@ -38,11 +38,11 @@ INLINE real decay_remainder(real z, int n) {
     return phi;
 }
 
-INLINE pair decay_remainders(pair z, int n) {
-    return (pair)(decay_remainder(z.x, n), decay_remainder(z.y, n));
+INLINE Pair decay_remainders(Pair z, int n) {
+    return (Pair)(decay_remainder(z.x, n), decay_remainder(z.y, n));
 }
 
-INLINE Fluid fluid_of(real eta, pair z) {
+INLINE Fluid fluid_of(real eta, Pair z) {
     Fluid f = {
         eta, z, exp(-z), decay_remainders(z, 1), decay_remainders(z, 2), decay_remainders(z, 3)};
     for (int j = 0; j < 2; j++) {
@@ -54,9 +54,9 @@ INLINE Fluid fluid_of(real eta, pair z) {
 }
 
 /* It is linear in d, d g and one, so with one = 0 it gives its own derivatives. */
-INLINE Response respond(const Fluid *f, pair d, pair dg, real one) {
+INLINE Response respond(const Fluid *f, Pair d, Pair dg, real one) {
     real eta = f->eta, crowding = 1 / square(1 - eta);
-    pair z = f->z, range = 1 / z, outside = d * z - dg * f->decayed;
+    Pair z = f->z, range = 1 / z, outside = d * z - dg * f->decayed;
     real rest = one - dot(d, 1 + range) - dot(dg, f->phi1 - f->phi2);
     real moment = dot(d, R(0.5) + range * (1 + range)) + dot(dg, f->phi1 / 2 - f->phi2 + f->phi3);
     Response r = {((1 + 2 * eta) * rest + 6 * eta * moment) * crowding,
@@ -69,7 +69,7 @@ INLINE Response respond(const Fluid *f, pair d, pair dg, real one) {
 }
 
 /* Gauss-Jordan elimination of the rows m[i], whose last column is the right-hand side. */
-INLINE quad solve_linear(real m[4][5]) {
+INLINE Unknowns solve_linear(real m[4][5]) {
     for (int i = 0; i < 4; i++) {
         for (int row = i + 1; row < 4; row++) {
             bool larger = fabs(m[row][i]) > fabs(m[i][i]);
@@ -85,10 +85,10 @@ INLINE quad solve_linear(real m[4][5]) {
             for (int k = 4; k >= i && row != i; k--)
                 m[row][k] -= m[row][i] * m[i][k];
     }
-    return (quad)(m[0][4], m[1][4], m[2][4], m[3][4]);
+    return (Unknowns)(m[0][4], m[1][4], m[2][4], m[3][4]);
 }
 
-INLINE void set_column(real m[4][5], int k, pair upper, pair lower) {
+INLINE void set_column(real m[4][5], int k, Pair upper, Pair lower) {
     m[0][k] = upper.x;
     m[1][k] = upper.y;
     m[2][k] = lower.x;
@@ -101,24 +101,24 @@ INLINE bool is_physical(Response r) { return r.a > 0 && r.factor.x > 0 && r.fact
 
 /* Newton's method for tails of strength k. It gives up unless it converges fast, as it could
  * otherwise land on another root. */
-INLINE bool correct(const Fluid *f, pair k, quad *x) {
+INLINE bool correct(const Fluid *f, Pair k, Unknowns *x) {
     real allowed = 1;
     for (int i = 0; i < 8; i++) {
-        pair d = x->lo, g = x->hi;
+        Pair d = x->lo, g = x->hi;
         Response r = respond(f, d, d * g, 1);
         real m[4][5];
         for (int j = 0; j < 4; j++) {
-            quad unit = (quad)(j == 0, j == 1, j == 2, j == 3);
+            Unknowns unit = (Unknowns)(j == 0, j == 1, j == 2, j == 3);
             Response by = respond(f, unit.lo, unit.lo * g + d * unit.hi, 0);
             set_column(m, j, unit.lo * r.factor + d * by.factor,
                        unit.hi * r.factor + g * by.factor - by.source);
         }
         set_column(m, 4, d * r.factor + 12 * f->eta * k / f->z, g * r.factor - r.source);
-        quad step = solve_linear(m);
+        Unknowns step = solve_linear(m);
         *x -= step;
         /* The step is measured by what it does to a and the factors. */
         Response next = respond(f, x->lo, x->lo * x->hi, 1);
-        pair change = fabs(next.factor / r.factor - 1);
+        Pair change = fabs(next.factor / r.factor - 1);
         real size = change.x + change.y + fabs(next.a - r.a) / (1 + fabs(r.a));
         if (!(size < allowed && is_physical(next)))
             return false;
@@ -130,12 +130,12 @@ INLINE bool correct(const Fluid *f, pair k, quad *x) {
 }
 
 /* Takes the root *x from the strengths `from` to `to`, in steps that adapt. */
-INLINE bool follow(const Fluid *f, pair from, pair to, quad *x) {
+INLINE bool follow(const Fluid *f, Pair from, Pair to, Unknowns *x) {
     real done = 0, step = 1;
-    quad speed = 0;
+    Unknowns speed = 0;
     for (int i = 0; i < 400 && done < 1; i++) {
         real next = fmin(done + step, R(1));
-        quad trial = *x + (next - done) * speed;
+        Unknowns trial = *x + (next - done) * speed;
         if (next > done && correct(f, from + next * (to - from), &trial)) {
             speed = (trial - *x) / (next - done);
             *x = trial;
@@ -153,22 +153,22 @@ bool valid(real volfraction) { return volfraction >= 0 && volfraction < 1; }
 real extent(real radius_effective) { return 4 * radius_effective; }
 
 bool prepare(real volfraction, real k1, real k2, real z1, real z2, global real *constants) {
-    pair k = (pair)(k1, k2), z = fmax((pair)(z1, z2), R(0.01));
-    k = fabs(k) >= R(1e-4) ? k : k < 0 ? (pair)R(-1e-4) : (pair)R(1e-4);
+    Pair k = (Pair)(k1, k2), z = fmax((Pair)(z1, z2), R(0.01));
+    k = fabs(k) >= R(1e-4) ? k : k < 0 ? (Pair)R(-1e-4) : (Pair)R(1e-4);
     if (fabs(z.x - z.y) < R(0.01))
-        z = z.x >= z.y ? (pair)(z.y + R(0.01), z.y) : (pair)(z.x, z.x + R(0.01));
+        z = z.x >= z.y ? (Pair)(z.y + R(0.01), z.y) : (Pair)(z.x, z.x + R(0.01));
 
     /* Repulsion first: the attraction then meets a spinodal only if the end lies beyond one. */
     Fluid f = fluid_of(volfraction, z);
     Response r = respond(&f, 0, 0, 1);
-    quad x = (quad)((pair)0, r.source / r.factor);
-    pair strengths[3] = {0, fmax(k, R(0)), k};
+    Unknowns x = (Unknowns)((Pair)0, r.source / r.factor);
+    Pair strengths[3] = {(Pair)0, fmax(k, R(0)), k};
     for (int leg = 0; leg < 2; leg++)
         if (!follow(&f, strengths[leg], strengths[leg + 1], &x))
             return false;
 
     r = respond(&f, x.lo, x.lo * x.hi, 1);
-    pair at_centre = x.lo * x.hi / z, at_contact = x.lo - at_centre * f.decayed;
+    Pair at_centre = x.lo * x.hi / z, at_contact = x.lo - at_centre * f.decayed;
     Solution solution = {at_contact.x + at_contact.y, 12 * volfraction * (r.a + r.b),
                          12 * volfraction * r.a,      {z.x, z.y},
                          {at_centre.x, at_centre.y},  {at_contact.x, at_contact.y}};

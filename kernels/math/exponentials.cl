@@ -18,9 +18,13 @@ INLINE realv decay_series(realv x, int n) {
 /* Debye's function 2 (exp(-x) - 1 + x)/x^2, and (1 - exp(-x))/x in *mean, for x >= 0.
  * Relative error: 1e-15 (f64), 6e-7 (f32). */
 INLINE realv debye(realv x, realv *mean) {
-    realv near = decay_series(x, 2), inverse = 1 / x;
-    *mean = x < 1 ? 1 - x / 2 * near : (1 - exp(-x)) * inverse;
-    return x < 1 ? near : 2 * (1 - *mean) * inverse;
+    realv near = 0, far = 0, inverse = 1 / x;
+    if (any_lane(x < 1))
+        near = decay_series(x, 2);
+    if (any_lane(!(x < 1)))
+        far = (1 - exp(-x)) * inverse;
+    *mean = x < 1 ? 1 - x / 2 * near : far;
+    return x < 1 ? near : 2 * (1 - far) * inverse;
 }
 
 #endif

@@ -25,7 +25,7 @@ INLINE realv caille_stack(realv q, real layers, real spacing, real eta) {
         realv turned = c * step_cosine - s * step_sine;
         s = s * step_cosine + c * step_sine;
         c = turned;
-        sum += (real)(count - k) * c * exp(exponent * (log((real)k) + log_pi_plus_gamma));
+        sum += (real)(count - k) * c * exp(exponent * (log((realv)k) + log_pi_plus_gamma));
     }
     return (1 + R(2) / count * sum) / spacing;
 }
