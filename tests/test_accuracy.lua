@@ -127,7 +127,8 @@ function TestPrecision.test_f16_stores_the_nearest_half()
   near(rows[1], oracle.map(grid.q, function(q) return oracle.sphere(q, 50) end), 2 ^ -11)
   lu.assertEquals(rows[2][1], math.huge)
   support.raises({ '"f16"', "expected" }, function()
-    halo.fit { data = halo.data { q = grid.q, I = { 3, 2, 1 }, dI = { 1, 1, 1 } }, model = model, free = { radius = 5 } }
+    halo.fit { data = halo.data { q = grid.q, I = { 3, 2, 1 }, dI = { 1, 1, 1 } },
+      model = model, free = { radius = 5 } }
   end)
 end
 

@@ -27,8 +27,8 @@ TestExpressions = {}
 function TestExpressions.test_products_take_their_letters_first_and_share_a_scale()
   lu.assertEquals(names(halo.model "sphere+dab*lorentz"),
     "scale background C_scale C_sld C_sld_solvent C_radius AB_scale A_cor_length B_cor_length")
-  lu.assertEquals(names(halo.model "dab*sphere@hardsphere"), "scale background A_cor_length B_sld B_sld_solvent B_radius "
-    .. "B_radius_effective B_volfraction B_structure_factor_mode B_radius_effective_mode")
+  lu.assertEquals(names(halo.model "dab*sphere@hardsphere"), "scale background A_cor_length B_sld B_sld_solvent "
+    .. "B_radius B_radius_effective B_volfraction B_structure_factor_mode B_radius_effective_mode")
 end
 
 function TestExpressions.test_a_named_member_takes_its_name_and_leaves_the_others_their_letters()
@@ -105,7 +105,8 @@ end
 function TestMixtures.test_a_sum_of_products_has_its_closed_form()
   local model = halo.model(mixed)
   near(model:eval(line, mixed_pars), map(q, mixed_curve), 1e-12)
-  near(model:eval(plane, mixed_pars), map(plane.qx, function(x, k) return mixed_curve(math.sqrt(x ^ 2 + plane.qy[k] ^ 2)) end), 1e-12)
+  near(model:eval(plane, mixed_pars),
+    map(plane.qx, function(x, k) return mixed_curve(math.sqrt(x ^ 2 + plane.qy[k] ^ 2)) end), 1e-12)
   near(halo.model(mixed, { precision = "f32" }):eval(line, mixed_pars), map(q, mixed_curve), 1e-4)
 end
 
@@ -161,7 +162,8 @@ end
 
 function TestMixtures.test_a_failure_names_the_members_own_parameters()
   local model = halo.model "sphere+capped_cylinder@hardsphere"
-  raises({ "B_radius = 40", "B_radius_cap = 20" }, function() model:eval(line, { B_radius = 40, B_radius_cap = 20 }) end)
+  raises({ "B_radius = 40", "B_radius_cap = 20" },
+    function() model:eval(line, { B_radius = 40, B_radius_cap = 20 }) end)
   raises("B_volfraction = 1", function() model:eval(line, { B_volfraction = 1 }) end)
   raises("B_radius is -1", function() model:eval(line, { B_radius = -1 }) end)
   raises({ "not finite", "B_sld = 1e+200" }, function() model:eval(line, { B_sld = 1e200 }) end)
@@ -180,7 +182,8 @@ function TestMixtures.test_a_fit_finds_the_parameters_of_each_member()
 end
 
 function TestMixtures.test_a_form_factors_own_volume_fraction_serves_both_and_counts_once()
-  local model, pars = halo.model "vesicle@hardsphere", { radius = 30, thickness = 10, volfraction = 0.1, background = 0 }
+  local model = halo.model "vesicle@hardsphere"
+  local pars = { radius = 30, thickness = 10, volfraction = 0.1, background = 0 }
   lu.assertEquals(select(2, names(model):gsub("volfraction", "")), 1)
   local P = halo.model "vesicle":eval(line, pars)
   near(model:eval(line, pars), map(q, function(x, k) return P[k] * oracle.hardsphere(x, 40, 0.1 * 64 / 37) end), 1e-12)
@@ -203,7 +206,8 @@ end
 local function amplitude(x, radius) return oracle.ball_volume(radius) * oracle.ball(x * radius) end
 
 local function form(x, weight)
-  return 0.6e-4 * mean(function(r) return amplitude(x, r) ^ 2 * (weight and weight(r) or 1) end) / mean(oracle.ball_volume)
+  local function square(r) return amplitude(x, r) ^ 2 * (weight and weight(r) or 1) end
+  return 0.6e-4 * mean(square) / mean(oracle.ball_volume)
 end
 
 local function locally(x) return form(x, function(r) return oracle.hardsphere(x, r, 0.3) end) end
@@ -293,7 +297,8 @@ function TestParts.test_the_effective_values_are_those_that_s_is_given()
   local model, pars = halo.model "vesicle@hardsphere", { radius = 30, thickness = 10, volfraction = 0.1 }
   local parts = model:parts(line, pars)
   near({ parts.radius_effective, parts.volfraction_effective }, { 40, 0.1 * 64 / 37 }, 1e-14)
-  lu.assertEquals(model:parts(line, merged(pars, { radius_effective_mode = 0, radius_effective = 9 })).radius_effective, 9)
+  parts = model:parts(line, merged(pars, { radius_effective_mode = 0, radius_effective = 9 }))
+  lu.assertEquals(parts.radius_effective, 9)
 end
 
 function TestParts.test_a_part_that_does_not_apply_is_absent()

@@ -51,7 +51,8 @@ function TestDistribution.test_an_invalid_shape_has_no_weight()
 end
 
 function TestDistribution.test_a_long_distribution_has_its_means()
-  local found = halo.model "cylinder":distribution("length", { length_pd = 0.5, length_pd_n = 2001, length_pd_type = "uniform" })
+  local found = halo.model "cylinder":distribution("length",
+    { length_pd = 0.5, length_pd_n = 2001, length_pd_type = "uniform" })
   near({ found.weights:sum(), found.volume_mean }, { 1, 400 * (1 + 0.25 * 2002 / 6000) }, 1e-12)
 end
 
@@ -120,7 +121,9 @@ TestWholeNumbers = {}
 
 function TestWholeNumbers.test_the_parameters_say_which_they_are()
   local names = {}
-  for _, p in ipairs(halo.model "core_multi_shell@hardsphere".parameters) do names[#names + 1] = p.whole and p.name or nil end
+  for _, p in ipairs(halo.model "core_multi_shell@hardsphere".parameters) do
+    names[#names + 1] = p.whole and p.name or nil
+  end
   lu.assertEquals(names, { "n", "structure_factor_mode", "radius_effective_mode" })
 end
 

@@ -61,7 +61,9 @@ end
 ---@return halo.Model
 local function model_of(spec)
   local model = spec.model
-  local options = { device = spec.device, precision = spec.precision, tolerance = spec.tolerance, members = spec.members }
+  local options = {
+    device = spec.device, precision = spec.precision, tolerance = spec.tolerance, members = spec.members,
+  }
   if type(model) == "string" then return catalogue.model(model, options) end
   if class_of(model) ~= "halo.Model" then core.expected(model, "model", "a name or a halo.Model") end
   if next(options) then
