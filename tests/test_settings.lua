@@ -102,6 +102,15 @@ function TestIdleSettings.test_each_is_named_once_for_a_model()
   support.contains(text, { "2D", "B_radius_effective_mode is 0", "width is 0" })
 end
 
+function TestIdleSettings.test_an_entry_beyond_its_count_is_named()
+  local names, text = warnings [[
+    local model = halo.model "dab+core_multi_shell"
+    model:eval(line, { B_n = 2, B_n_pd = 0.1, B_sld4 = 3 })
+    model:eval(line, { B_n = 1.6, B_thickness2 = 9, B_thickness3 = 9, B_thickness4_pd = 0.1 })]]
+  lu.assertEquals(names, { "B_thickness3", "B_thickness4_pd" })
+  support.contains(text, "B_n is only 1.6")
+end
+
 function TestIdleSettings.test_a_default_or_a_setting_in_use_draws_none()
   lu.assertEquals(warnings [[
     local model = halo.model "cylinder@hardsphere"
@@ -125,6 +134,13 @@ function TestWholeNumbers.test_the_parameters_say_which_they_are()
     names[#names + 1] = p.whole and p.name or nil
   end
   lu.assertEquals(names, { "n", "structure_factor_mode", "radius_effective_mode" })
+end
+
+function TestWholeNumbers.test_a_choice_lists_its_labels()
+  local choices = {}
+  for _, p in ipairs(halo.model "dab+rpa".parameters) do choices[p.name] = p.choices end
+  lu.assertEquals(choices,
+    { B_case_num = { "C+D", "CD", "B+C+D", "B+CD", "BCD", "A+B+C+D", "A+B+CD", "A+BCD", "AB+CD", "ABCD" } })
 end
 
 function TestWholeNumbers.test_a_fit_refuses_to_free_one()

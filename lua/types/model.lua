@@ -24,6 +24,7 @@
 ---@field limits [number, number] bound fits and dispersion
 ---@field kind halo.ParameterKind
 ---@field whole? true it is a count or a choice, which no fit can vary
+---@field choices? string[] the labels of its values 0, 1, ...
 
 ---A curve and what it is made of, as host buffers. Each has the grid's resolution.
 ---@class halo.Parts

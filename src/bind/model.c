@@ -158,6 +158,14 @@ static int evaluate(lua_State *L, bool many) {
 static int eval(lua_State *L) { return evaluate(L, false); }
 static int eval_many(lua_State *L) { return evaluate(L, true); }
 
+static void push_choices(lua_State *L, const char *labels) {
+    lua_newtable(L);
+    for (const char *end; (end = strchr(labels, '\n')); labels = end + 1) {
+        lua_pushlstring(L, labels, (size_t)(end - labels));
+        lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    }
+}
+
 static void push_parameter(lua_State *L, const halo_parameter *p) {
     lua_createtable(L, 0, 5);
     lua_pushstring(L, p->name);
@@ -168,6 +176,10 @@ static void push_parameter(lua_State *L, const halo_parameter *p) {
     lua_setfield(L, -2, "default");
     lua_pushstring(L, halo_parameter_kind_names[p->kind]);
     lua_setfield(L, -2, "kind");
+    if (*p->choices) {
+        push_choices(L, p->choices);
+        lua_setfield(L, -2, "choices");
+    }
     if (p->whole) {
         lua_pushboolean(L, true);
         lua_setfield(L, -2, "whole");

@@ -1,8 +1,12 @@
 #include "sas/idle.h"
 
+#include <math.h>
+
 #include "core/text.h"
 
 enum { WHY_SIZE = 2 * HALO_NAME_SIZE + 64 };
+
+static bool is_spread(const halo_dispersion *d) { return d->width > 0 || d->type == PD_ARRAY; }
 
 /* Whether the member's parameter i plays no part in this job, whatever its value; and why. */
 static bool is_unused(const halo_model *model, const halo_job *job, size_t m, size_t i,
@@ -19,7 +23,15 @@ static bool is_unused(const halo_model *model, const halo_job *job, size_t m, si
                     model->parameters[c->radius_mode].name);
         return true;
     }
-    return false;
+    if (!p->control)
+        return false;
+    size_t count = member->place[p->control - 1];
+    double value = job->pars->value[count];
+    double used = floor(model->parameters[count].whole == WHOLE_ROUND ? value + 0.5 : value);
+    if (p->entry <= used || is_spread(&job->pars->dispersion[count]))
+        return false;
+    halo_format(why, WHY_SIZE, "%s is only %g", model->parameters[count].name, value);
+    return true;
 }
 
 static void warn(halo_model *model, size_t place, int what, const char *why,
@@ -35,7 +47,7 @@ static void check(halo_model *model, const halo_job *job, size_t m, size_t i,
     size_t place = model->members[m].place[i];
     const halo_dispersion *d = &job->pars->dispersion[place];
     bool moved = job->pars->value[place] != model->parameters[place].initial;
-    bool spread = d->width > 0 || d->type == PD_ARRAY;
+    bool spread = is_spread(d);
     char why[WHY_SIZE];
     if ((moved || spread) && is_unused(model, job, m, i, why)) {
         if (moved)
@@ -43,7 +55,7 @@ static void check(halo_model *model, const halo_job *job, size_t m, size_t i,
         if (spread)
             warn(model, place, d->type == PD_ARRAY ? SET_VALUES : SET_WIDTH, why, task);
     } else if (!spread) {
-        halo_dispersion usual = halo_dispersion_defaults(d->type);
+        halo_dispersion usual = halo_dispersion_defaults(PD_GAUSSIAN);
         if (d->type != PD_GAUSSIAN)
             warn(model, place, SET_TYPE, "the width is 0", task);
         else if (d->count == PD_AUTO || (d->count > 1 && d->count != usual.count))

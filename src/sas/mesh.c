@@ -17,6 +17,14 @@ typedef struct {
     const halo_progress *progress;
 } mesher;
 
+/* Adds room for the stretch of rows that starts at first. */
+static halo_status add_stretch(const mesher *from, size_t first, size_t rows, size_t width,
+                               double **added, halo_error *err) {
+    if (first > 0)
+        TRY(halo_progress_step(from->progress, 0, err));
+    return halo_reals_add(&from->work->table, MIN(rows - first, STRETCH_ROWS) * width, added, err);
+}
+
 static void write_rows(const halo_workspace *work, uint64_t listed, uint64_t varied, size_t first,
                        size_t rows, double *table) {
     size_t width = 1 + (size_t)__builtin_popcountll(listed), column = 1, repeat = 1;
@@ -48,12 +56,9 @@ static halo_status add_rows(const mesher *from, uint64_t listed, uint64_t varied
     *start = (unsigned)work->table.count;
     *count = (unsigned)rows;
     for (size_t first = 0; first < rows; first += STRETCH_ROWS) {
-        size_t stretch = MIN(rows - first, STRETCH_ROWS);
         double *table;
-        if (first > 0)
-            TRY(halo_progress_step(from->progress, 0, err));
-        TRY(halo_reals_add(&work->table, stretch * width, &table, err));
-        write_rows(work, listed, varied, first, stretch, table);
+        TRY(add_stretch(from, first, rows, width, &table, err));
+        write_rows(work, listed, varied, first, MIN(rows - first, STRETCH_ROWS), table);
     }
     return HALO_OK;
 }
@@ -75,25 +80,19 @@ static axes turned(axes in, int about, double degrees) {
     return out;
 }
 
-static halo_status add_turn(const mesher *from, axes frame, double weight, Set *set,
-                            halo_error *err) {
-    double *turn;
-    if (++set->turn_count % STRETCH_ROWS == 0)
-        TRY(halo_progress_step(from->progress, 0, err));
-    TRY(halo_reals_add(&from->work->table, TURN_SIZE, &turn, err));
+static void write_turn(axes frame, double weight, double *turn) {
     turn[0] = weight;
     for (int c = 0; c < 3; c++) {
         turn[1 + 2 * c] = frame.x[c];
         turn[2 + 2 * c] = frame.y[c];
     }
-    return HALO_OK;
 }
 
 /* The particle's frame is Rz(phi) Ry(theta) Rz(psi) Rx(dphi) Ry(dtheta) Rz(dpsi). Unless a cutoff
  * is to test them, the weights sum to 1. */
 static halo_status add_turns(const mesher *from, const halo_member *member, Set *set,
                              halo_error *err) {
-    double angle[3], zero = 0, one = 1, total = from->cutoff > 0;
+    double angle[3], zero = 0, one = 1, total = from->cutoff > 0 ? 1 : 0, *turn = NULL;
     halo_points jitter[3];
     for (int a = 0; a < 3; a++) {
         int i = member->def.angles[a];
@@ -105,16 +104,20 @@ static halo_status add_turns(const mesher *from, const halo_member *member, Set 
     for (size_t j = 0; j < theta->count && from->cutoff == 0; j++)
         total += theta->w[j] * fabs(cos(theta->x[j] * DEGREE));
     set->turns = (unsigned)from->work->table.count;
+    set->turn_count = (unsigned)(theta->count * phi->count * psi->count);
     axes view =
         turned(turned(turned((axes){{1, 0, 0}, {0, 1, 0}}, 2, angle[1]), 1, angle[0]), 2, angle[2]);
-    for (size_t i = 0; i < phi->count; i++) {
+    for (size_t i = 0, done = 0; i < phi->count; i++) {
         axes rolled = turned(view, 0, phi->x[i]);
         for (size_t j = 0; j < theta->count; j++) {
             axes tilted = turned(rolled, 1, theta->x[j]);
             double weight = phi->w[i] * theta->w[j] * fabs(cos(theta->x[j] * DEGREE)) / total;
-            for (size_t k = 0; k < psi->count; k++)
-                TRY(add_turn(from, psi->x[k] == 0 ? tilted : turned(tilted, 2, psi->x[k]),
-                             weight * psi->w[k], set, err));
+            for (size_t k = 0; k < psi->count; k++, done++, turn += TURN_SIZE) {
+                if (done % STRETCH_ROWS == 0)
+                    TRY(add_stretch(from, done, set->turn_count, TURN_SIZE, &turn, err));
+                write_turn(psi->x[k] == 0 ? tilted : turned(tilted, 2, psi->x[k]),
+                           weight * psi->w[k], turn);
+            }
         }
     }
     return HALO_OK;
