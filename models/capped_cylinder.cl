@@ -31,10 +31,11 @@ real effective_radius(int mode, real radius, real radius_cap, real length) {
 
 void section(realv q, realv qab, realv qc, real radius, real radius_cap, realv sld,
              realv sld_solvent, Rules rules, realv *term) {
-    realv contrast = sld - sld_solvent, imaginary;
-    term[1] = contrast * cap_amplitude(q, qab, qc, radius, radius_cap, rules, &imaginary);
-    term[2] = contrast * imaginary;
+    realv imaginary, cap = cap_amplitude(q, qab, qc, radius, radius_cap, rules, &imaginary);
+    realv contrast = sld - sld_solvent;
     term[0] = contrast * disc_amplitude(qab, radius);
+    term[1] = contrast * cap;
+    term[2] = contrast * imaginary;
 }
 
 void axial(realv qc, real length, realv *term) { axis_with_ends(qc, length, term); }

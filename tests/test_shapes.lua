@@ -44,8 +44,8 @@ function TestShapes.test_an_elliptical_bicelle_converges_round_its_axis()
   -- From 3000 midpoints round the axis and 200 Gauss nodes along it, in SciPy.
   local rim = { radius = 10, x_core = 10, thick_rim = 8, thick_face = 5, length = 20, sld_core = 0, sld_face = 0,
     sld_rim = 1 }
-  near(curve("core_shell_bicelle_elliptical", rim, { q = { 0.01, 0.03, 0.1 } }), { 3.824735658, 1.779610962, 0.1764600257 },
-    1e-6)
+  local want = { 3.824735658, 1.779610962, 0.1764600257 }
+  near(curve("core_shell_bicelle_elliptical", rim, { q = { 0.01, 0.03, 0.1 } }), want, 1e-6)
 end
 
 function TestShapes.test_a_triaxial_ellipsoid_with_equal_axes_is_a_sphere()

@@ -32,17 +32,17 @@ INLINE realv cap_amplitude(realv q, realv qab, realv qc, real radius, real spher
     Rule rule = gauss_rule(rules, max_lane(q) * cap_inner_extent(radius, sphere));
     realv even = 0, odd = 0; /* the transform about half its height */
     for (uint k = 0; k < rule.count; k++) {
-        real rise = half_height * rule.node[k].x;
+        real rise = half_height * rule.node[k].x, weight = 2 * half_height * rule.node[k].weight;
         real high = half_height - rise, low = half_height + rise; /* depths below the top */
         realv upper = disc_amplitude(qab, sqrt(high * (2 * sphere - high)));
         realv lower = disc_amplitude(qab, sqrt(low * (2 * sphere - low)));
         realv c, s = sin_cos(qc * rise, &c);
-        even += rule.node[k].weight * c * (upper + lower);
-        odd += rule.node[k].weight * s * (upper - lower);
+        even += weight * c * (upper + lower);
+        odd += weight * s * (upper - lower);
     }
     realv c, s = sin_cos(qc * half_height, &c);
-    *imaginary = 2 * half_height * (s * even + c * odd);
-    return 2 * half_height * (c * even - s * odd);
+    *imaginary = s * even + c * odd;
+    return c * even - s * odd;
 }
 
 /* A slice at a height z above each end gives 2 cos(qc (length/2 + z)). Expanding that cosine parts
