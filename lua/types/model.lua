@@ -31,7 +31,7 @@
 ---@field I halo.Buffer as `eval` gives it; a member's has no background
 ---@field P? halo.Buffer of FORM@STRUCTURE: the curve with S = 1 and no background
 ---@field S? halo.Buffer
----@field beta? halo.Buffer <F>^2/<F^2>, in 1D
+---@field beta? halo.Buffer in 1D, the squared mean of F over the mean of its square
 ---@field radius_effective? number the radius that S is given, in Å
 ---@field volfraction_effective? number the volume fraction that S is given
 ---@field members? table<string, halo.Parts> of a sum or product, by prefix: `members.A`
