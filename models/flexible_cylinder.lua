@@ -4,7 +4,8 @@ return {
   help = [[
 I = 1e-4 (sld - sld_solvent)^2 pi radius^2 length (2 J1(q radius)/(q radius))^2 S
 S is Pedersen and Schurtenberger's fit to simulated chains with excluded volume. It changes form at
-4 and at 10 Kuhn lengths, and does not hold for a chain much shorter than one.
+4 and at 10 Kuhn lengths, and does not hold for a chain much shorter than one. It has a step of
+0.1% at q Rg = 0.088, so resolution across that q needs a tolerance of 1e-4.
 Dispersion averages I, with no weighting by volume.]],
   parameters = {
     { "length", "Ang", 1000, { 0, inf }, "volume", "contour length" },

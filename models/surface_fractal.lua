@@ -4,7 +4,8 @@ return {
   help = [[
 With n = 5 - fractal_dim_surf and x = q cutoff_length,
 I = -(3 j1(q radius)/(q radius))^2 Gamma(n) cutoff_length^n sin(n atan x)/(q (1 + x^2)^(n/2)),
-or 0 where that is negative. It holds for 5/((3 - fractal_dim_surf) cutoff_length) < q < 1/radius.]],
+or 0 where that is negative. It holds for 5/((3 - fractal_dim_surf) cutoff_length) < q < 1/radius.
+Resolution across the corner where it leaves 0 may need a tolerance of 1e-4.]],
   parameters = {
     { "radius", "Ang", 10, { 0, inf }, "plain", "radius of the smallest feature" },
     { "fractal_dim_surf", "", 2, { 1, 3 }, "plain", "surface fractal dimension" },
