@@ -3,12 +3,13 @@
 -- Each new shape and precision costs PoCL a compilation of seconds, so these tests share a few. The sweep over VkFFT's
 -- algorithms runs on a GPU, or anywhere if HALO_TEST_SWEEP is set.
 local lu = require "luaunit"
+local core = require "halo.core"
 local halo = require "halo"
 local support = require "support"
 
 TestFft = {}
 
--- Of the root mean square of a result. Rounding grows as the root of log n: up to 12 and 21 epsilons were seen.
+-- Of the root mean square of a result. Against NumPy, on up to 10^6 points, the worst errors were 2.2e-6 and 6.4e-15.
 local tolerance = { f32 = 5e-6, c64 = 5e-6, f64 = 2e-14, c128 = 2e-14 }
 
 local function random(dtype, shape, seed)
@@ -131,6 +132,12 @@ function TestFft.test_a_host_in_a_comma_locale_keeps_it_and_gets_the_same_transf
     print(os.setlocale(), ("%.6f"):format(spectrum[2][1]))]]
   local status, output = support.halo({ "-e", script }, { env = { LOCPATH = locales } })
   lu.assertEquals({ status, output }, { 0, "de_DE.UTF-8\t0,707107\n" })
+end
+
+function TestFft.test_a_profile_counts_the_transform()
+  local x, calls = random("c128", { 8 }), {}
+  for _, kernel in ipairs(core.profile(halo.fft, x).kernels) do calls[kernel.name] = kernel.calls end
+  lu.assertEquals(calls.fft, 1)
 end
 
 function TestFft.test_shifts_and_frequencies_are_numpys()

@@ -1,6 +1,10 @@
 ---@meta
 -- NumPy's .npy files: src/bind/npy.c.
 
+---@class halo.core
+---@field load_npy fun(path: string): halo.Buffer
+---@field save_npy fun(path: string, buffer: halo.Buffer)
+
 ---@class halo
 local halo = {}
 
