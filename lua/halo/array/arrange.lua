@@ -65,9 +65,10 @@ end
 ---@return halo.Buffer
 local function even_edges(values, count, range)
   if not math.tointeger(count) or count < 1 then core.expected(count, "bins", "a whole number >= 1, or edges") end
-  local what = range and "range" or "the values, given no range,"
+  local what = range and "range" or "the values, with no range given,"
   range = range or values.size == 0 and { 0, 1 } or { values:min(), values:max() }
-  local least, most = operands.finite(range[1], "the start of " .. what), operands.finite(range[2], "the end of " .. what)
+  local least = operands.finite(range[1], "the start of " .. what)
+  local most = operands.finite(range[2], "the end of " .. what)
   if least > most then check.fail("range is %g to %g; expected it to rise", least, most) end
   if least == most then least, most = least - 0.5, most + 0.5 end
   return values.device --[[@as halo.Device]]:linspace(values.dtype, least, most, count + 1)

@@ -37,7 +37,9 @@ function create.arange(device, dtype, start, stop, step)
   operands.finite(stop, "stop")
   step = step == nil and 1 or operands.finite(step, "step")
   if step == 0 then core.expected(step, "step", "a number other than 0") end
-  local count = math.max(math.ceil((stop + 0.0 - start) / step), 0)
+  local span = stop + 0.0 - start
+  if math.abs(span) < 2 ^ 53 then span = stop - start end -- exact, for whole numbers
+  local count = math.max(math.ceil(span / step), 0)
   local index = core.index(device, count)
   if count > 0 then check_range(dtype, start, start + math.min(count - 1, 1) * step, start + (count - 1) * step) end
   if not (operands.whole[dtype] and math.tointeger(start) and math.tointeger(step)) then
