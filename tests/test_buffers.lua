@@ -163,7 +163,8 @@ end
 function TestCopies.test_take_gathers_along_any_axis()
   local m = halo.device():buffer("f64", { { 0, 0, 0 }, { 1, 2, 3 }, { 4, 5, 6 } }):slice(2, 3)
   lu.assertEquals(m:take { 2, 2, 1 }:totable(), { { 4, 5, 6 }, { 4, 5, 6 }, { 1, 2, 3 } })
-  lu.assertEquals(m:take(halo.host:buffer("i32", { { 3 }, { 1 } }), 2):totable(), { { { 3 }, { 1 } }, { { 6 }, { 4 } } })
+  lu.assertEquals(m:take(halo.host:buffer("i32", { { 3 }, { 1 } }), 2):totable(),
+    { { { 3 }, { 1 } }, { { 6 }, { 4 } } })
   lu.assertEquals(halo.host:buffer("c128", { { 1, 2 }, { 3, 4 } }):take { 2 }:totable(), { { 3, 4 } })
   raises({ "index is 3", "1 to 2" }, function() m:take { 1, 3 } end)
   raises("index is 0", function() m:take { 0 } end)
@@ -186,7 +187,8 @@ function TestTwoDevices.test_each_computes_and_they_exchange_values()
   local a, b = table.unpack(halo.devices())
   if not b then
     assert(not os.getenv "POCL_DEVICES", "PoCL gives no second device")
-    local status, output = support.halo({ "tests/run.lua", "TestTwoDevices" }, { env = { POCL_DEVICES = "pthread basic" } })
+    local env = { POCL_DEVICES = "pthread basic" }
+    local status, output = support.halo({ "tests/run.lua", "TestTwoDevices" }, { env = env })
     return lu.assertEquals(status, 0, output)
   end
   local x, y = a:random("f32", 100, { seed = 3 }), b:random("f32", 100, { seed = 3 })

@@ -122,8 +122,8 @@ local plain = {
   add = function(a, b) return a + b end,
   subtract = function(a, b) return a - b end,
   multiply = function(a, b) return a * b end,
-  maximum = math.max,
-  minimum = math.min,
+  maximum = function(a, b) return math.max(a, b) end,
+  minimum = function(a, b) return math.min(a, b) end,
   if_positive = function(test, a, b) return test > 0 and a or b end,
 }
 local names = { "add", "subtract", "multiply", "maximum", "minimum", "if_positive" }

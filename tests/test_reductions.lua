@@ -114,7 +114,8 @@ function TestReductions.test_small_dtypes_are_summed_in_wider_ones()
   local bytes, halves = buffer("u8", 1000):fill(255), buffer("f16", 10000):fill(100)
   lu.assertEquals({ bytes:sum(), math.type(bytes:sum()), bytes:dot(bytes), bytes:max() },
     { 255000, "integer", 65025000, 255 })
-  lu.assertEquals({ halves:sum(), halves:norm(), halves:reshape(2, 5000):mean(2):totable() }, { 1e6, 1e4, { 100, 100 } })
+  lu.assertEquals({ halves:sum(), halves:norm(), halves:reshape(2, 5000):mean(2):totable() },
+    { 1e6, 1e4, { 100, 100 } })
   lu.assertEquals(buffer("i64", { math.maxinteger - 1, 1 }):sum(), math.maxinteger)
 end
 

@@ -36,7 +36,7 @@ local programs = {}
 -- The functions at each x, by name.
 local function tabulate(precision, x)
   local device = halo.device()
-  programs[precision] = programs[precision] or device:program(source, { precision = precision })
+  programs[precision] = programs[precision] or device:program(source, { precision = precision, lanes = "native" })
   local n = (#x + 15) // 16 * 16
   local padded = table.move(x, 1, #x, 1, device:buffer(precision, n):totable())
   local out = device:zeros(precision, { #names, n })

@@ -2,6 +2,7 @@
 local check = require "halo.check"
 local core = require "halo.core"
 
+---A grid of any points, with their resolution.
 ---@class halo.GridConstructors
 ---@overload fun(fields: halo.GridFields): halo.Grid
 local grid = setmetatable({}, { __call = function(_, fields) return core.grid(fields) end })

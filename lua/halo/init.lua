@@ -5,6 +5,7 @@ local core = require "halo.core"
 local halo = {
   version = core.version,
   clock = core.clock,
+  profile = core.profile,
   device = core.device,
   devices = core.devices,
   host = core.host,

@@ -2,7 +2,7 @@
 -- What src/bind gives to lua/halo. Scripts use the module `halo` instead.
 
 ---@class halo.core
----@field version string
+---@field version string As MAJOR.MINOR.PATCH.
 ---@field host halo.Host
 ---@field ops table<string, function> the element-wise operations
 ---@field buffer_methods table<string, function>
@@ -51,6 +51,7 @@ function core.json(value) end
 ---@return halo.Device[]
 function core.devices() end
 
+---The device of this kind, index or name.
 ---@param choice? halo.DeviceChoice by default `$HALO_DEVICE`, else the fastest
 ---@return halo.Device
 function core.device(choice) end

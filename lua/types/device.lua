@@ -76,12 +76,6 @@ function Device:linspace(dtype, first, last, count) end
 ---@return halo.Buffer
 function Device:random(dtype, shape, options) end
 
----A program from OpenCL C, with `real` defined by `precision`. `fast` relaxes the arithmetic.
----@param source string
----@param options? {precision?: halo.Dtype, fast?: boolean}
----@return halo.Program
-function Device:program(source, options) end
-
 ---An object that holds memory outside Lua. It also works with `<close>`.
 ---@class halo.Closable
 local Closable = {}

@@ -1,0 +1,33 @@
+-- Runs each array kernel on a few values, for oclgrind, which looks for overruns and data races.
+local dev = require "halo".device()
+
+local rows, columns = 3, 2500
+local count = rows * columns
+local x = dev:arange("f32", count):reshape(rows, columns)
+local total = count * (count - 1) // 2
+
+local cases = {
+  { total, function() return x:sum() end },
+  { total, function() return x:sum(1):sum() end },
+  { total, function() return x:transpose():sum(1):sum() end },
+  { total, function() return x:sum(2):sum() end },
+  { count, function() return x:argmax() end },
+  { total, function() return x:cumsum()[count] end },
+  { total, function() return x:histogram(7, { weights = x }):sum() end },
+  { columns, function() return x:take({ 2, 1 })[1][1] end },
+  { 2 * columns + 1, function() return x[2]:add(x[2]:slice(2, 2), { out = x[2] })[1] end },
+  { 7, function() return (dev:buffer("f16", { 1, 2, 3 }):slice(2, 3) * 2 + 1)[2] end },
+  { 5, function() return dev:buffer("c64", { { 3, 4 } }):conj():copy():abs()[1] end },
+  { true, function() return dev:random("f32", 37):lt(1):all() and dev:random("f16", 37):lt(1):all() end },
+}
+
+local failed = 0
+for k, case in ipairs(cases) do
+  local _, got = pcall(case[2])
+  if got ~= case[1] then
+    failed = failed + 1
+    print(("case %d gives %s; expected %s"):format(k, got, case[1]))
+  end
+end
+print(("%d passed, %d failed"):format(#cases - failed, failed))
+os.exit(failed == 0, true)
