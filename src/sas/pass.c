@@ -118,7 +118,7 @@ static halo_status choose_plan(pass *p, size_t first, halo_batch *batch, halo_er
     batch->bounds = known ? p->of[first].bounds : work->guess;
     halo_plan *plan;
     TRY(halo_plan_get(job->grid, work->dev, work->type, fineness_of(p, job, &batch->bounds),
-                      known || !job->grid->smeared, &plan, err));
+                      known || !job->grid->smeared, p->options->task, &plan, err));
     batch->plan = plan;
     /* The verdict saw the grid's q and the true extent. The nodes and bounds are somewhat larger.
      */

@@ -38,7 +38,8 @@ static halo_status upload_map(halo_plan *plan, const halo_grid *grid, halo_map *
     return upload(plan, map->weights.values, map->weights.count, &plan->weights, err);
 }
 
-static halo_status fill(halo_plan *plan, const halo_grid *grid, halo_error *err) {
+static halo_status fill(halo_plan *plan, const halo_grid *grid, const halo_task *task,
+                        halo_error *err) {
     if (!grid->smeared) {
         plan->nodes = grid->count;
         plan->q_max = grid->q_max;
@@ -47,7 +48,7 @@ static halo_status fill(halo_plan *plan, const halo_grid *grid, halo_error *err)
         return grid->planar ? upload(plan, grid->field[GRID_QY], grid->count, &plan->qy, err)
                             : HALO_OK;
     }
-    halo_map map = {0};
+    halo_map map = {.task.cancel = task ? task->cancel : NULL};
     halo_status status = upload_map(plan, grid, &map, err);
     plan->stretches = map.stretches;
     plan->stretch_count = map.stretch_count;
@@ -62,7 +63,8 @@ static bool suits(const halo_plan *plan, const halo_device *dev, halo_dtype type
 }
 
 halo_status halo_plan_get(halo_grid *grid, halo_device *dev, halo_dtype type,
-                          halo_fineness fineness, bool make, halo_plan **out, halo_error *err) {
+                          halo_fineness fineness, bool make, const halo_task *task, halo_plan **out,
+                          halo_error *err) {
     if (!grid->smeared)
         fineness = (halo_fineness){0};
     halo_plan **link = &grid->plans;
@@ -80,7 +82,7 @@ halo_status halo_plan_get(halo_grid *grid, halo_device *dev, halo_dtype type,
         if (!(plan = malloc(sizeof *plan)))
             return halo_fail_memory(err);
         *plan = (halo_plan){.dev = dev, .type = type, .fineness = fineness};
-        halo_status status = fill(plan, grid, err);
+        halo_status status = fill(plan, grid, task, err);
         if (status != HALO_OK) {
             halo_plans_free(plan);
             return status;

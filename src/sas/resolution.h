@@ -3,6 +3,7 @@
 #ifndef HALO_SAS_RESOLUTION_H
 #define HALO_SAS_RESOLUTION_H
 
+#include "core/task.h"
 #include "sas/grid.h"
 
 /* All that the nodes depend on, besides the grid. */
@@ -33,9 +34,10 @@ typedef struct halo_reals {
     size_t count, capacity;
 } halo_reals;
 
-/* Starts zeroed, and the caller frees each array, also on failure. kernels/sas/compose.cl says
- * what they hold. */
+/* Starts zeroed but for task, and the caller frees each array, also on failure.
+ * kernels/sas/compose.cl says what they hold. */
 typedef struct halo_map {
+    halo_task task;   /* only cancels */
     unsigned *rows;   /* three for each point */
     halo_reals nodes; /* the values of q; in 2D, each point's shape */
     halo_reals weights;

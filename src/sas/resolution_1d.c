@@ -197,6 +197,7 @@ static halo_status build(planner *p, const halo_grid *grid, halo_interval *spans
     for (size_t k = 0; k < p->panel_count; k++)
         TRY(add_nodes(map, &p->shared, p->panels[k], err));
     for (size_t i = 0; i < grid->count; i++) {
+        TRY(halo_task_step(&map->task, 0, 1, err));
         halo_window w = halo_window_at(grid, i);
         TRY(add_row(p, &w, map->rows + 3 * i, map, err));
     }

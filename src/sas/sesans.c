@@ -220,6 +220,7 @@ static halo_status build(planner *p, halo_map *map, halo_error *err) {
         return halo_fail_memory(err);
     TRY(halo_reals_add(&map->weights, grid->count * count, &weights, err));
     for (size_t i = 0; i < grid->count; i++, weights += count) {
+        TRY(halo_task_step(&map->task, 0, 1, err));
         map->rows[3 * i + 1] = (unsigned)count;
         map->rows[3 * i + 2] = (unsigned)(i * count);
         for (size_t k = 0; k < p->panel_count; k++)
