@@ -87,6 +87,7 @@ typedef struct halo_definition {
 
     /* From the physics, by halo_definition_bind. */
     halo_function functions[FN_COUNT];
+    bool scalar; /* the physics is plain C, for one value of q at a time */
     bool separable, has_amplitude;
     bool oriented, triaxial;    /* the physics takes q in the particle's frame; qa or qb */
     bool band_limited;          /* I(q) holds no frequency above its extent */
