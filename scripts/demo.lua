@@ -1,35 +1,13 @@
 -- Draws a 2D pattern and fits a simulated curve: halo scripts/demo.lua [PICTURE.png]
 local picture = arg[1] or "demo.png"
 
----Runs gnuplot on a square pattern.
----@param pattern halo.Buffer
----@param n integer
----@param qmax number
-local function draw(pattern, n, qmax)
-  local script = os.tmpname()
-  local file = assert(io.open(script, "w"))
-  local q = ("(-%g + %%s * %g)"):format(qmax, 2 * qmax / (n - 1))
-  file:write("$I << END\n", table.concat(pattern:totable(), "\n"), "\nEND\n", [[
-set terminal pngcairo size 900,780 font ",13"
-set encoding utf8
-set title "Capped cylinders, dispersed in size and orientation"
-set xlabel "q_x (1/Å)"; set ylabel "q_y (1/Å)"; set cblabel "I (1/cm)" offset 1,0
-set logscale cb; set format cb "10^{%T}"; set size square; set autoscale xfix; set autoscale yfix; set tics out
-set palette defined (0 "#440154", 1 "#3b528b", 2 "#21918c", 3 "#5ec962", 4 "#fde725")
-]], ("plot $I using %s:%s:1 with image notitle\n"):format(
-    q:format(("(int($0) %% %d)"):format(n)), q:format(("(int($0) / %d)"):format(n))))
-  file:close()
-  local drawn = os.execute(("gnuplot %s > '%s'"):format(script, (picture:gsub("'", [['\'']]))))
-  os.remove(script)
-  assert(drawn, "gnuplot could not draw " .. picture)
-end
-
 local capped, detector = halo.model "capped_cylinder", halo.grid.square(0.25, 256)
 local rods = {
   radius = 30, radius_pd = 0.08, radius_pd_n = 9, radius_cap = 45, length = 150, length_pd = 0.1, length_pd_n = 15,
   theta = 80, theta_pd = 5, theta_pd_n = 5, phi = 30, phi_pd = 5, phi_pd_n = 11,
 }
-draw(capped:eval(detector, rods), 256, 0.25)
+local title = "Capped cylinders, dispersed in size and orientation"
+halo.plot({ detector, capped:eval(detector, rods) }, { file = picture, title = title })
 print("Device: " .. tostring(capped.device))
 print("Pattern: " .. picture .. "\n")
 

@@ -1,7 +1,6 @@
 /* The sine integral, in the form that a thin rod needs. */
 #ifndef HALO_SINE_INTEGRAL
 #define HALO_SINE_INTEGRAL
-#include "halo/math/integral_polynomials.cl"
 #include "halo/math/trig.cl"
 
 /* Si(x)/x, the mean of sinc over [0, x], for x >= 0. Absolute error: 1e-15 (f64), 3e-7 (f32).

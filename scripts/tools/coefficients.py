@@ -8,7 +8,7 @@ import mpmath as mp
 
 mp.mp.dps = 40
 TARGETS = {"f64": mp.mpf("4e-16"), "f32": mp.mpf("5e-8")}
-SPLIT = 8  # J0 and J1 change form here
+SPLIT = 8  # J0, J1 and Si change form here
 
 
 def ball(z):
@@ -39,6 +39,18 @@ def phase(n):
     return lambda y: mp.arg(hankel(n, y)) / mp.sqrt(y)
 
 
+def sine_integral(t):
+    x = SPLIT * mp.sqrt((t + 1) / 2)
+    return mp.si(x) / x
+
+
+def auxiliary(t):
+    """x f(x) and x^2 g(x), where Si(x) = pi/2 - f cos x - g sin x (Abramowitz and Stegun 5.2.8)."""
+    x = 2 * SPLIT / (t + 1)
+    both = mp.e1(1j * x) * mp.expj(x)
+    return -x * both.imag, x * x * both.real
+
+
 QUARTER, FAR = (0, (mp.pi / 2) ** 2 * 1.01), (0, mp.mpf(1) / SPLIT**2)
 # name, what it is, function, interval, the most that the result multiplies its error by
 FUNCTIONS = [
@@ -53,6 +65,9 @@ FUNCTIONS = [
     ("j0", "J0(x) in t = x^2/32 - 1, |x| <= 8", ring, (-1, 1), 1),
     ("j0_modulus", "sqrt(x) times the envelope of J0(x) in t = 1/x^2, x >= 8", modulus(0, 1), FAR, 0.36),
     ("j0_phase", "x times the phase of J0(x), less x + pi/4, in t = 1/x^2, x >= 8", phase(0), FAR, 0.036),
+    ("integral", "Si(x)/x in t = x^2/32 - 1, |x| <= 8", sine_integral, (-1, 1), 1),
+    ("integral_cosine", "x f(x) of Si(x) in t = 16/x - 1, x >= 8", lambda t: auxiliary(t)[0], (-1, 1), 0.08),
+    ("integral_sine", "x^2 g(x) of Si(x) in t = 16/x - 1, x >= 8", lambda t: auxiliary(t)[1], (-1, 1), 0.01),
 ]
 
 

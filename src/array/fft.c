@@ -18,8 +18,7 @@ halo_status halo_array_fft(halo_buffer *buf, size_t axes, halo_error *err) {
     }
     if (layout.axes == 0)
         return HALO_OK;
-    halo_fft_plan *plans = NULL;
-    halo_status status = halo_fft_forward(&plans, &layout, buf->storage, err);
-    halo_fft_plans_free(plans);
-    return status;
+    halo_arrays *arrays;
+    TRY(halo_arrays_of(halo_buffer_device(buf), &arrays, err));
+    return halo_fft_forward(&arrays->plans, &layout, buf->storage, err);
 }

@@ -25,6 +25,7 @@ static void free_from(halo_built **link) {
 
 static void release(void *data) {
     free_from(&((halo_arrays *)data)->built);
+    halo_fft_plans_free(((halo_arrays *)data)->plans);
     free(data);
 }
 

@@ -3,12 +3,14 @@
 #define HALO_ARRAY_KERNELS_H
 
 #include "array/buffer.h"
+#include "cl/fft.h"
 #include "cl/program.h"
 
 /* What this layer keeps for a device. */
 typedef struct halo_arrays {
     struct halo_built *built; /* the most recently used first */
     halo_buffer *unused;      /* pending buffers that nothing has used yet */
+    halo_fft_plan *plans;
 } halo_arrays;
 
 halo_status halo_arrays_of(halo_device *dev, halo_arrays **out, halo_error *err);

@@ -110,6 +110,7 @@ void bind_open_models(lua_State *L);
 void bind_open_fit(lua_State *L);
 void bind_open_load(lua_State *L);
 void bind_open_json(lua_State *L);
+void bind_open_figures(lua_State *L);
 
 /* The methods of a device that other files define. */
 int bind_device_buffer(lua_State *L);

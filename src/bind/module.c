@@ -59,6 +59,7 @@ static int open_core(lua_State *L) {
     bind_open_load(L);
     bind_open_npy(L);
     bind_open_json(L);
+    bind_open_figures(L);
     return 1;
 }
 
