@@ -75,10 +75,11 @@ end
 ---@param command string up to the file of workloads
 ---@param variant string the precision or back end
 ---@param id string
+---@param workloads? string their file, if it is not workloads.txt
 ---@return number? seconds nil if that back end cannot build the model
 ---@return number? sum of I
-function common.time(command, variant, id)
-  local workloads = common.quote(common.folder .. "/workloads.txt")
+function common.time(command, variant, id, workloads)
+  workloads = common.quote(workloads or common.folder .. "/workloads.txt")
   local output = common.run(("%s %s %s %s 2>/dev/null"):format(command, workloads, variant, id))
   local seconds, sum = output:match "(%S+) (%S+)\n$"
   return tonumber(seconds), tonumber(sum)
