@@ -25,7 +25,7 @@ halo_sharing halo_batch_share(const halo_model *model, size_t member, Set *set, 
 
     /* A share is at least 8 evaluations, and a further group's at least 32, to pay for its sum. */
     double items = (double)set->outer_count * (averaged ? 64 : MAX(set->turn_count, 1));
-    size_t busy = ceil_div(nodes, work->lanes[planar]);
+    size_t busy = ceil_div(nodes, halo_member_lanes(model, member, planar));
     halo_sharing s = {1, 1};
     while (s.team < work->group && s.team < items) {
         /* In 1D the points of highest q take far the longest, even if the device starts full. */
@@ -43,6 +43,10 @@ halo_sharing halo_batch_share(const halo_model *model, size_t member, Set *set, 
 
 static double sharers(const halo_batch *batch, size_t member) {
     return batch->sharing[member].team * batch->sharing[member].parts;
+}
+
+static size_t lanes_of(const halo_batch *batch, size_t member) {
+    return halo_member_lanes(batch->model, member, batch->grid->planar);
 }
 
 /* Upper bounds over the batch's sets, for one work-item. */
@@ -79,7 +83,8 @@ static load load_of(const halo_batch *batch, size_t member) {
  * A launch that leaves lanes, or most of a GPU, idle is no quicker for it. */
 static double breadth(const halo_batch *batch, size_t member, size_t points, size_t sets) {
     const halo_workspace *work = batch->model->work;
-    size_t lanes = round_up(points, work->lanes[batch->grid->planar]) * sets;
+    size_t width = lanes_of(batch, member);
+    size_t lanes = ceil_div(points, width) * MAX(width, work->lanes[0]) * sets;
     return fmax((double)lanes * sharers(batch, member), (double)(work->fill * work->lanes[0]) / 8);
 }
 
@@ -101,7 +106,7 @@ static halo_status launch_once(const job_of_launches *job, Launch launch, size_t
                                halo_error *err) {
     const halo_workspace *work = job->batch->model->work;
     size_t vectors =
-        ceil_div(launch.end_point - launch.first_point, work->lanes[job->batch->grid->planar]);
+        ceil_div(launch.end_point - launch.first_point, lanes_of(job->batch, launch.member));
     launch.last = launch.end_slice == job->load.slices;
     /* On a CPU, starting a work-item costs about as much as a few evaluations. */
     launch.span = work->group > 1 ? 1 : (unsigned)MIN(vectors * sets / (4 * work->fill) + 1, 256);
@@ -141,9 +146,9 @@ static halo_status split_set(const job_of_launches *job, Launch launch, halo_err
          launch.first_point = launch.end_point) {
         double room =
             fmax(work->launch_work / job->load.slice_work, breadth(batch, launch.member, 0, 1));
-        size_t points =
-            round_up((size_t)fmin(room / sharers(batch, launch.member) + 1, launch.points),
-                     work->lanes[batch->grid->planar]);
+        size_t width = lanes_of(batch, launch.member);
+        double vectors = room / sharers(batch, launch.member) / (double)MAX(width, work->lanes[0]);
+        size_t points = ((size_t)fmin(vectors, launch.points) + 1) * width;
         launch.end_point = (unsigned)MIN(launch.first_point + points, launch.points);
         points = launch.end_point - launch.first_point;
         double slice_cost = job->load.slice_work * breadth(batch, launch.member, points, 1);

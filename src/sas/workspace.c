@@ -69,9 +69,9 @@ halo_status halo_workspace_build_members(halo_model *model, bool planar, const h
         halo_format(name, sizeof name, "%s (%s, %s)", member->def.name, planar ? "2D" : "1D",
                     halo_dtype_names[work->type]);
         halo_program *program;
-        halo_status status = halo_program_shared(
-            work->dev, &(halo_source){text, name, work->type, work->fast, work->lanes[planar]},
-            task, &program, err);
+        halo_source source = {text, name, work->type, work->fast,
+                              halo_member_lanes(model, m, planar)};
+        halo_status status = halo_program_shared(work->dev, &source, task, &program, err);
         free(text);
         TRY(status);
         TRY(halo_program_kernel(program, "prepare_sets", &work->prepare[m][planar], err));

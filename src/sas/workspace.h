@@ -60,6 +60,11 @@ halo_status halo_workspace_new(halo_device *dev, const halo_model_options *optio
                                halo_workspace **out, halo_error *err);
 void halo_workspace_free(halo_workspace *work); /* accepts NULL */
 
+/* The width of realv in a member's program. */
+static inline unsigned halo_member_lanes(const halo_model *model, size_t member, bool planar) {
+    return model->members[member].def.scalar ? 1 : model->work->lanes[planar];
+}
+
 /* Each of these does nothing when its kernels, or rules, are there. */
 halo_status halo_workspace_build_members(halo_model *model, bool planar, const halo_task *task,
                                          halo_error *err);
