@@ -44,6 +44,9 @@ function TestDtypes.test_nested_lists_give_axes_and_bytes_are_as_in_memory()
   b[1] = { 7, 8, 9 }
   lu.assertEquals({ b.shape, b.size, b:tobytes() }, { { 2, 3 }, 6, string.pack("i4i4i4i4i4i4", 7, 8, 9, 4, 5, -6) })
   lu.assertEquals(halo.host:buffer("c64", { { { 1, 2 }, 3 } }):totable(), { { { 1, 2 }, { 3, 0 } } })
+  lu.assertEquals(b:reshape(-1, 2).shape, { 3, 2 })
+  raises("divisor of 6", function() b:reshape(4, -1) end)
+  raises("is -1", function() b:reshape(-1, -1) end)
   support.contains(tostring(b), { "i32 buffer of 2 x 3", "{{7, 8, 9}, {4, 5, -6}}" })
   lu.assertTrue(#tostring(halo.host:zeros("c128", { 9, 9, 9, 9, 9 })) < 200)
 end

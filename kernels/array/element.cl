@@ -20,8 +20,10 @@
 
 /* Lanes beyond the run repeat its last value. */
 INLINE PARTS OWN(load_parts)(global const STORED *p, ulong step, uint run) {
-    if (LANES == 1 || (step == 1 && run == LANES))
+    if (LANES == 1 || (step == 1 && run == LANES)) {
+        FETCH_AHEAD(p);
         return READ_RUN(p);
+    }
     if (step == 0)
         return READ(p, 0);
     PART lane[LANES];

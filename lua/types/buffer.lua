@@ -56,7 +56,7 @@ function Buffer:copy() end
 ---@return halo.Buffer
 function Buffer:slice(first, last) end
 
----A view with these sizes, given one by one or as a list.
+---A view with these sizes, given one by one or as a list. One may be -1, for whatever is left.
 ---@param ... integer|integer[]
 ---@return halo.Buffer
 function Buffer:reshape(...) end

@@ -85,6 +85,19 @@ halo_status halo_array_kernel(halo_device *dev, const halo_source *source, halo_
     return *out ? HALO_OK : halo_array_kernel_build(dev, source->text, size, source, out, err);
 }
 
+halo_status halo_array_pace(halo_device *dev, size_t elements, halo_error *err) {
+    /* About a tenth of a second of a costly function. */
+    size_t most = (size_t)1 << (halo_device_about(dev)->kind == HALO_CPU ? 24 : 31);
+    halo_arrays *arrays;
+    TRY(halo_arrays_of(dev, &arrays, err));
+    if (arrays->queued > most) {
+        TRY(halo_device_finish(dev, err));
+        arrays->queued = 0;
+    }
+    arrays->queued += elements + most / 4096; /* a launch costs time too */
+    return HALO_OK;
+}
+
 halo_status halo_array_launch(halo_kernel *kernel, size_t items, size_t group, const halo_arg *args,
                               size_t count, halo_error *err) {
     halo_range range = {{items, 1, 1}, {MIN(group, halo_kernel_max_group(kernel)), 1, 1}};

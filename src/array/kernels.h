@@ -11,6 +11,7 @@ typedef struct halo_arrays {
     struct halo_built *built; /* the most recently used first */
     halo_buffer *unused;      /* pending buffers that nothing has used yet */
     halo_fft_plan *plans;
+    size_t queued; /* elements that fused kernels were given since the last wait for them */
 } halo_arrays;
 
 halo_status halo_arrays_of(halo_device *dev, halo_arrays **out, halo_error *err);
@@ -32,6 +33,10 @@ halo_status halo_array_kernel(halo_device *dev, const halo_source *source, halo_
 static inline bool halo_array_by_vectors(const halo_device *dev) {
     return halo_device_about(dev)->lanes[HALO_F32] > 1;
 }
+
+/* Comes before work on that many elements. It waits if much is queued, so that a loop in Lua cannot
+ * run so far ahead of the device that Ctrl-C has nothing left to stop. */
+halo_status halo_array_pace(halo_device *dev, size_t elements, halo_error *err);
 
 /* Queues that many work-items, in groups of at most group. */
 halo_status halo_array_launch(halo_kernel *kernel, size_t items, size_t group, const halo_arg *args,

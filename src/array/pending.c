@@ -61,6 +61,7 @@ void halo_pending_drop(halo_buffer *buf) {
 halo_status halo_pending_write(halo_buffer *target, halo_expr *expr, halo_error *err) {
     if (target->count == 0)
         return halo_buffer_acquire(target, HALO_OVERWRITE, err);
+    TRY(halo_array_pace(halo_buffer_device(target), target->count, err));
     halo_fused fused;
     TRY(halo_fused_plan(&fused, halo_buffer_device(target), expr, &target->shape, NULL, false,
                         err));

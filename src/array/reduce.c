@@ -71,6 +71,7 @@ static halo_status fold(reduction *r, halo_buffer *buf, halo_buffer **out, halo_
         return halo_buffer_fill(*out, r->neutral, err);
     }
     TRY(halo_pending_prepare(buf, buf->count, err));
+    TRY(halo_array_pace(r->dev, buf->count, err));
     for (bool last = false; !last; buf = *out) {
         halo_buffer *next = NULL;
         halo_expr *expr = halo_pending_use(buf);

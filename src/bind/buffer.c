@@ -36,17 +36,24 @@ static size_t pack_arguments(lua_State *L, int first) {
     return (size_t)count;
 }
 
-halo_shape bind_shape(lua_State *L, int index) {
-    if (!lua_istable(L, index))
-        return *HALO_LIST(bind_count(L, index, "a size"));
+/* Unless open is NULL, one size may be -1. It is then 1, and *open is its axis. */
+static halo_shape read_shape(lua_State *L, int index, size_t *open) {
     halo_shape shape = {lua_rawlen(L, index), {0}};
     if (shape.axes < 1 || shape.axes > HALO_MOST_AXES)
         bind_raise(L, "the shape has %zu axes; expected 1 to %d", shape.axes, HALO_MOST_AXES);
     for (int i = 0; i < (int)shape.axes; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, index, i + 1);
-        shape.size[i] = bind_count(L, -1, "a size");
+        bool left_open = open && *open == SIZE_MAX && lua_tointeger(L, -1) == -1;
+        if (left_open)
+            *open = (size_t)i;
+        shape.size[i] = left_open ? 1 : bind_count(L, -1, "a size");
     }
     return shape;
+}
+
+halo_shape bind_shape(lua_State *L, int index) {
+    return lua_istable(L, index) ? read_shape(L, index, NULL)
+                                 : *HALO_LIST(bind_count(L, index, "a size"));
 }
 
 static halo_buffer *push_new(lua_State *L, halo_device *dev, halo_dtype type, halo_shape shape) {
@@ -209,9 +216,13 @@ static int slice(lua_State *L) {
 static int reshape(lua_State *L) {
     halo_buffer *buf = self(L);
     pack_arguments(L, 2);
-    halo_shape shape = bind_shape(L, 2);
-    size_t count;
+    size_t count, open = SIZE_MAX;
+    halo_shape shape = read_shape(L, 2, &open);
     CHECKED(L, halo_shape_count(&shape, &count, &err));
+    if (open < shape.axes && (count == 0 || buf->count % count != 0))
+        bind_raise(L, "the other sizes make %zu; expected a divisor of %zu", count, buf->count);
+    if (open < shape.axes)
+        count *= shape.size[open] = buf->count / count;
     if (count != buf->count)
         bind_raise(L, "the new shape has %zu elements; expected %zu", count, buf->count);
     push_part(L, buf, 0, shape);

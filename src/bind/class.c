@@ -1,5 +1,6 @@
 /* Userdata classes: one way to make, check, index and close an object. */
 #include "bind/bind.h"
+#include "core/util.h"
 
 typedef struct {
     void *object; /* first, so that the box is a pointer to it */
@@ -107,14 +108,17 @@ void **bind_new(lua_State *L, const bind_class *class) {
     return &b->object;
 }
 
-/* A step may cost a whole cycle, which is longer than a small evaluation, so charges add up. */
+/* A step may cost a whole cycle, which is longer than a small evaluation, so charges add up in
+ * proportion to the heap. The sooner a dropped block comes back, the likelier it is still in cache.
+ */
 void bind_charge(lua_State *L, size_t bytes) {
     bytes += halo_storage_take_tally();
     if (bytes == 0)
         return;
     bind_state *state = bind_state_of(L);
     state->uncharged += bytes;
-    if (state->uncharged < (size_t)24 << 20 || !lua_gc(L, LUA_GCISRUNNING))
+    size_t heap = (size_t)lua_gc(L, LUA_GCCOUNT) << 10;
+    if (state->uncharged < MIN(16 * heap, (size_t)24 << 20) || !lua_gc(L, LUA_GCISRUNNING))
         return;
     size_t kilobytes = state->uncharged >> 10;
     state->uncharged = 0;
