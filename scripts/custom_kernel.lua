@@ -18,7 +18,7 @@ local picture <close> = device:zeros("f32", { size, size })
 
 local report = halo.profile(function()
   program:kernel("airy"):run({ global = { size, size } }, picture, step)
-  local darkest = (-picture[1]):argmax()
+  local darkest = picture[1]:argmin()
   print(("first dark ring at %.2f"):format((darkest - 1) * step))
 end)
 print(report)

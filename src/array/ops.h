@@ -10,10 +10,10 @@ enum { HALO_MOST_OPERANDS = 8 };
 typedef struct halo_op {
     const char *name;
     unsigned arity;
+    enum { GIVES_SAME, GIVES_TRUTH, GIVES_PART, GIVES_COMPLEX } gives;
     /* OpenCL for each kind of operand, in which $a, $b and $c are the operands and @ is their type.
      * Whole numbers become floats if there is none for them. */
     const char *code[3];
-    enum { GIVES_SAME, GIVES_TRUTH, GIVES_PART, GIVES_COMPLEX } gives;
     /* A user's operation is instead a function of scalars of halo_type, named halo_custom.
      * serial tells it from every other. */
     const char *definition;

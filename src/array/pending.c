@@ -104,7 +104,7 @@ halo_expr *halo_pending_use(halo_buffer *buf) {
 halo_status halo_array_flush(halo_device *dev, halo_error *err) {
     halo_arrays *arrays;
     TRY(halo_arrays_of(dev, &arrays, err));
-    while (arrays->unused)
+    while (arrays->unused && arrays->unused->pending)
         TRY(halo_pending_settle(arrays->unused, true, err));
     return HALO_OK;
 }

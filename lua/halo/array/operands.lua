@@ -41,7 +41,8 @@ function operands.typed(buffer, dtype) return dtype and dtype ~= buffer.dtype an
 ---@return integer?
 function operands.axis(buffer, options)
   if options == nil then return nil end
-  local axis = type(options) == "number" and options or check.options(options, { axis = "number" }).axis
+  local axis = options --[[@as integer?]]
+  if type(options) ~= "number" then axis = check.options(options --[[@as table]], { axis = "number" }).axis end
   if not axis then return nil end
   local axes = #buffer.shape
   if not math.tointeger(axis) or axis == 0 or axis > axes or axis < -axes then
