@@ -7,7 +7,7 @@
 static size_t start_of(const halo_buffer *buf) { return halo_buffer_byte(buf, 0); }
 
 static halo_status check_type(const halo_kernel_info *kernel, const halo_formal *formal,
-                              halo_operand *op, halo_error *err) {
+                              halo_passed *op, halo_error *err) {
     int wanted = formal->scalar ? formal->scalar->dtype : -1;
     halo_dtype type = op->buffer->type;
     op->widened = type == HALO_F16 && wanted == HALO_F32 && kernel->program->precision == HALO_F16;
@@ -18,12 +18,12 @@ static halo_status check_type(const halo_kernel_info *kernel, const halo_formal 
                      halo_dtype_names[wanted]);
 }
 
-static size_t bytes_seen(const halo_operand *op) {
+static size_t bytes_seen(const halo_passed *op) {
     return halo_buffer_bytes(op->buffer) * (op->widened ? 2 : 1);
 }
 
 static halo_status check_limits(const halo_kernel_info *kernel, const halo_arg *args,
-                                const halo_operand *ops, halo_error *err) {
+                                const halo_passed *ops, halo_error *err) {
     const halo_device_info *device = halo_device_about(kernel->program->dev);
     size_t local = kernel->local_memory, constant = 0;
     if (local > device->local_memory)
@@ -46,9 +46,9 @@ static halo_status check_limits(const halo_kernel_info *kernel, const halo_arg *
 }
 
 /* Operands that start at one place share the copy of the longest, so that they still alias. */
-static halo_operand *carrier_of(const halo_operand *op, halo_operand *ops, size_t count) {
-    halo_operand *longest = NULL;
-    for (halo_operand *other = ops; other < ops + count; other++)
+static halo_passed *carrier_of(const halo_passed *op, halo_passed *ops, size_t count) {
+    halo_passed *longest = NULL;
+    for (halo_passed *other = ops; other < ops + count; other++)
         if (other->buffer && other->buffer->storage == op->buffer->storage &&
             start_of(other->buffer) == start_of(op->buffer) && other->widened == op->widened &&
             (!longest || bytes_seen(other) > bytes_seen(longest)))
@@ -62,7 +62,7 @@ static bool overlap(const halo_buffer *a, const halo_buffer *b) {
                MIN(start_of(a) + halo_buffer_bytes(a), start_of(b) + halo_buffer_bytes(b));
 }
 
-static halo_status choose_copies(const halo_kernel_info *kernel, halo_operand *ops,
+static halo_status choose_copies(const halo_kernel_info *kernel, halo_passed *ops,
                                  halo_error *err) {
     const halo_device_info *device = halo_device_about(kernel->program->dev);
     const halo_formal *formals = kernel->formals;
@@ -88,7 +88,7 @@ static halo_status choose_copies(const halo_kernel_info *kernel, halo_operand *o
     return HALO_OK;
 }
 
-static halo_status copy_in(halo_device *dev, halo_operand *op, halo_error *err) {
+static halo_status copy_in(halo_device *dev, halo_passed *op, halo_error *err) {
     halo_buffer *buf = op->buffer;
     if (op->widened) {
         TRY(halo_buffer_to(buf, dev, HALO_F32, &op->copy, err));
@@ -99,7 +99,7 @@ static halo_status copy_in(halo_device *dev, halo_operand *op, halo_error *err) 
                              halo_buffer_bytes(buf), err);
 }
 
-static halo_status copy_out(halo_device *dev, const halo_operand *op, halo_error *err) {
+static halo_status copy_out(halo_device *dev, const halo_passed *op, halo_error *err) {
     halo_buffer *buf = op->buffer, *copy = op->carrier->copy, *narrow = NULL;
     if (op->widened)
         TRY(halo_buffer_to(copy, dev, HALO_F16, &narrow, err));
@@ -112,7 +112,7 @@ static halo_status copy_out(halo_device *dev, const halo_operand *op, halo_error
 }
 
 /* A driver holds all of a storage, not just the part in use, to the limit on constant memory. */
-static halo_status pass(const halo_formal *formal, halo_operand *op, halo_arg *arg,
+static halo_status pass(const halo_formal *formal, halo_passed *op, halo_arg *arg,
                         halo_error *err) {
     const halo_buffer *buf = op->carrier ? op->carrier->copy : op->buffer;
     size_t bytes = bytes_seen(op);
@@ -126,7 +126,7 @@ static halo_status pass(const halo_formal *formal, halo_operand *op, halo_arg *a
 }
 
 static halo_status launch(halo_kernel *kernel, const halo_range *range, halo_arg *args,
-                          halo_operand *ops, halo_error *err) {
+                          halo_passed *ops, halo_error *err) {
     const halo_kernel_info *info = halo_kernel_about(kernel);
     size_t count = info->formal_count;
     for (size_t i = 0; i < count; i++)
@@ -145,7 +145,7 @@ static halo_status launch(halo_kernel *kernel, const halo_range *range, halo_arg
 }
 
 halo_status halo_kernel_call(halo_kernel *kernel, const halo_range *range, halo_arg *args,
-                             halo_operand *operands, halo_error *err) {
+                             halo_passed *operands, halo_error *err) {
     const halo_kernel_info *info = halo_kernel_about(kernel);
     for (size_t i = 0; i < info->formal_count; i++)
         if (operands[i].buffer)
@@ -160,7 +160,7 @@ halo_status halo_kernel_call(halo_kernel *kernel, const halo_range *range, halo_
     for (size_t i = 0; i < info->formal_count; i++) {
         halo_window_close(operands[i].window);
         halo_buffer_free(operands[i].copy);
-        operands[i] = (halo_operand){.buffer = operands[i].buffer};
+        operands[i] = (halo_passed){.buffer = operands[i].buffer};
     }
     return status;
 }

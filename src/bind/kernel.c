@@ -159,9 +159,9 @@ static int run(lua_State *L) {
     if (given != count)
         bind_raise(L, "kernel %s is given %zu arguments after its range; expected %zu", info->name,
                    given, count);
-    value *values = bind_scratch(L, count, sizeof(value) + sizeof(halo_arg) + sizeof(halo_operand));
+    value *values = bind_scratch(L, count, sizeof(value) + sizeof(halo_arg) + sizeof(halo_passed));
     halo_arg *args = (halo_arg *)(values + count);
-    halo_operand *operands = (halo_operand *)(args + count);
+    halo_passed *operands = (halo_passed *)(args + count);
     for (size_t i = 0; i < count; i++) {
         const halo_formal *formal = &info->formals[i];
         int index = FIRST_ARGUMENT + (int)i;
