@@ -39,11 +39,30 @@ INLINE real aim(Vector *at, const Work *work, Rule rule, uint direction, real we
     return weight;
 }
 
+/* What each spin channel sees in place of each SLD. The part of a moment that is normal to q is the
+ * sum of its parts along the beam, and across q in the plane of the detector. */
+INLINE void project_moments(const Work *work, const Vector *at) {
+    global const real *channel = work->table + work->set->spins;
+    global const real *moments = channel + work->set->channel_count * CHANNEL_SIZE;
+    realv across_x = -at->qy / at->q, across_y = at->qx / at->q;
+    for (uint c = 0; c < work->set->channel_count; c++, channel += CHANNEL_SIZE) {
+        global const real *axis = channel + CHANNEL_AXIS;
+        realv across = axis[0] * across_x + axis[1] * across_y;
+        for (int k = 0; k < SLDS; k++) {
+            global const real *moment = moments + k * MOMENT_SIZE, *M = moment + MOMENT_VECTOR;
+            real fixed = channel[CHANNEL_NUCLEAR] * moment[MOMENT_NUCLEAR] + axis[2] * M[2];
+            work->sld[c * SLDS + k] = fixed + across * (M[0] * across_x + M[1] * across_y);
+        }
+    }
+}
+
 /* Adds the slices of this launch for one vector of points. An idle work-item only keeps step. */
 INLINE void sum_slices(realv *square, realv *mean, const Work *work, real *p, Launch launch,
                        realv qx, realv qy, uint rank, bool idle, local realv *shared) {
     realv q = PLANAR ? sqrt(qx * qx + qy * qy) : qx;
     Vector at = {.q = q, .qx = qx, .qy = qy, .qc = q};
+    if (MAGNETIC)
+        project_moments(work, &at);
     Rule rule = {0, TURNED ? work->set->turn_count : 1};
     if (AVERAGED)
         rule = gauss_rule(work->rules, max_lane(at.q) * work->extent);
@@ -73,6 +92,8 @@ INLINE void sum_slices(realv *square, realv *mean, const Work *work, real *p, La
         if (GROUP == 1 && item.outer >= outer_count)
             break;
     }
+    if (MAGNETIC) /* where q has no direction */
+        *square = q > R(1e-8) ? *square : (realv)0;
 }
 
 /* The last vector of a curve may be short. Missing lanes repeat its last value. */
@@ -115,6 +136,7 @@ GROUP_KERNEL void average(global const real *table, global real *summaries,
     global real *summary = summaries + set_index(launch, index) * SUMMARY_SIZE;
     if (!within_bounds(summary, launch))
         return;
+    realv sld[MAGNETIC ? CHANNELS * SLDS : 1];
     Work work = {table,
                  constants + set->constants,
                  set,
@@ -122,7 +144,8 @@ GROUP_KERNEL void average(global const real *table, global real *summaries,
                  values[VALUE_CUTOFF],
                  summary[MAX_REACH + REACH_EXTENT],
                  summary[MAX_REACH + REACH_WIDTH],
-                 (set->factor_count[0] | set->factor_count[1] | set->factor_count[2]) <= 1};
+                 (set->factor_count[0] | set->factor_count[1] | set->factor_count[2]) <= 1,
+                 sld};
     real p[PARAMETERS];
     load_parameters(p, values + VALUE_PARAMETERS);
 

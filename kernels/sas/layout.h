@@ -41,6 +41,12 @@ enum { FAULT_NONE, FAULT_SOLVER, FAULT_NOT_FINITE };
 
 enum { TURN_SIZE = 7 }; /* a weight, then qa, qb and qc, each as multiples of qx and qy */
 
+/* The reals at Set.spins: each spin channel of the beam, and then each SLD's magnetic moment. A
+ * channel sees its share of the nuclear SLD, and the moment normal to q along its axis. */
+enum { CHANNEL_WEIGHT, CHANNEL_NUCLEAR, CHANNEL_AXIS, CHANNEL_SIZE = CHANNEL_AXIS + 3 };
+enum { MOMENT_NUCLEAR, MOMENT_VECTOR, MOMENT_SIZE = MOMENT_VECTOR + 3 };
+#define MOST_CHANNELS 4
+
 /* What a member gives to its term. S is the curve of the next member. */
 enum {
     GIVES_NOTHING, /* it is left out, or it is that S */
@@ -62,8 +68,9 @@ typedef struct {
     unsigned factor[MOST_FACTORS];
     unsigned factor_count[MOST_FACTORS]; /* 0: the factor takes the outer row's sizes */
     unsigned turns, turn_count;
-    unsigned constants; /* where prepare stores them, for one outer row after another */
-    unsigned out;       /* where the set's curve starts in the result */
+    unsigned spins, channel_count; /* only for the magnetic program */
+    unsigned constants;            /* where prepare stores them, for one outer row after another */
+    unsigned out;                  /* where the set's curve starts in the result */
     unsigned radius_mode, follows, gives;
     unsigned starts_term;
     unsigned slice; /* items that a work-item sums before it adds them to its total */

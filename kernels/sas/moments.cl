@@ -3,8 +3,11 @@
  * F = sum over k of the product over factors f of term k of f. Factors share no size but those of
  * the outer row, so <F^2> = sum over k, l of the product over f of <term k * term l>: the factors'
  * meshes add, where the plain sum multiplies them. A model that does not separate is one factor.
- * An intensity is such a sum itself, and needs no pairs. */
+ * An intensity is such a sum itself, and needs no pairs.
+ *
+ * Each spin channel of a MAGNETIC program has its own SLDs, and so its own Moments. */
 #define PAIRS (TERMS * (TERMS + 1) / 2)
+#define CHANNELS (MAGNETIC ? MOST_CHANNELS : 1)
 
 typedef struct {
     realv pair[PAIRS], term[TERMS];
@@ -17,7 +20,14 @@ typedef struct {
     Rules rules;
     real cutoff, extent, width;
     bool one_row; /* no factor has a mesh of its own */
+    realv *sld;   /* SLDS for each channel, at the points in hand */
 } Work;
+
+#if MAGNETIC
+#define EACH_CHANNEL(c, count) _Pragma("nounroll") for (uint c = 0; c < (count); c++)
+#else
+#define EACH_CHANNEL(c, count) for (uint c = 0; c < 1; c++)
+#endif
 
 #define EACH_MOMENT(statement_for_pairs, statement_for_terms)                                      \
     _Pragma("unroll") for (int k = 0; k < PAIRS; k++) { statement_for_pairs; }                     \
@@ -43,24 +53,33 @@ INLINE void add_terms(Moments *m, real weight, const realv *term) {
     }
 }
 
-/* Multiplies *m by the moments of each factor whose bit is set in which. */
-INLINE void multiply_factors(Moments *m, uint which, const Work *work, real *p, const Vector *at,
+/* Multiplies each channel's m by the moments of each factor whose bit is set in which. A factor
+ * with no SLD serves every channel. For the others the channels are the innermost loop, so that the
+ * compiler can lift the geometry out of it. */
+INLINE void multiply_factors(Moments *m, uint which, const Work *work, real *p, Vector *at,
                              global const real *constants) {
 #pragma unroll
     for (int f = 0; f < FACTORS; f++) {
         if (!(which >> f & 1))
             continue;
-        Moments sum = moments_of(0);
+        uint channels = SLD_FACTORS >> f & 1 ? work->set->channel_count : 1;
+        Moments sum[CHANNELS];
+        EACH_CHANNEL(c, channels) { sum[c] = moments_of(0); }
         uint count = SEPARABLE ? work->set->factor_count[f] : 0, row = 0;
         do {
             real weight = count ? load_factor(f, p, work->table + work->set->factor[f], row) : 1;
-            if (f != VALID_FACTOR || call_valid(p)) {
+            if (f == VALID_FACTOR && !call_valid(p))
+                continue;
+            EACH_CHANNEL(c, channels) {
                 realv term[TERMS];
+                at->sld = work->sld + c * SLDS;
                 call_factor(f, p, at, work->rules, constants, term);
-                add_terms(&sum, weight, term);
+                add_terms(&sum[c], weight, term);
             }
         } while (++row < count);
-        multiply(m, &sum);
+        EACH_CHANNEL(c, work->set->channel_count) {
+            multiply(&m[c], &sum[SLD_FACTORS >> f & 1 ? c : 0]);
+        }
     }
 }
 
@@ -68,36 +87,31 @@ INLINE void multiply_factors(Moments *m, uint which, const Work *work, real *p, 
 INLINE void multiply_ring(Moments *m, uint which, const Work *work, real *p, Vector *at,
                           global const real *constants) {
     Rule rule = gauss_rule(work->rules, max_lane(at->qab) * work->width);
-    Moments ring = moments_of(0);
+    Moments ring[CHANNELS], one[CHANNELS], share = moments_of(R(1) / rule.count);
+    EACH_CHANNEL(c, work->set->channel_count) { ring[c] = moments_of(0); }
     for (uint j = 0; j < rule.count; j++) {
         at->qa = at->qab * rule.node[j].cosine;
         at->qb = at->qab * rule.node[j].sine;
-        Moments one = moments_of(1);
-        multiply_factors(&one, which, work, p, at, constants);
-        EACH_MOMENT(ring.pair[k] += one.pair[k], ring.term[k] += one.term[k])
+        EACH_CHANNEL(c, work->set->channel_count) { one[c] = moments_of(1); }
+        multiply_factors(one, which, work, p, at, constants);
+        EACH_CHANNEL(c, work->set->channel_count) {
+            EACH_MOMENT(ring[c].pair[k] += one[c].pair[k], ring[c].term[k] += one[c].term[k])
+        }
     }
-    Moments share = moments_of(R(1) / rule.count);
-    multiply(m, &ring);
-    multiply(m, &share);
+    EACH_CHANNEL(c, work->set->channel_count) {
+        multiply(&m[c], &ring[c]);
+        multiply(&m[c], &share);
+    }
 }
 
-INLINE void add_item(realv *square, realv *mean, const Work *work, real *p, uint outer, Vector *at,
-                     real weight) {
-    global const real *constants = work->constants + outer * CONSTANTS;
-    Moments m = moments_of(1);
-#if TRIAXIAL && AVERAGED
-    multiply_factors(&m, AXIAL_FACTORS, work, p, at, constants);
-    multiply_ring(&m, ~AXIAL_FACTORS, work, p, at, constants);
-#else
-    multiply_factors(&m, ~0u, work, p, at, constants);
-#endif
-    realv first = m.term[0], second = m.pair[0];
+INLINE void add_moments(realv *square, realv *mean, const Moments *m, bool one_point, real weight) {
+    realv first = m->term[0], second = m->pair[0];
 #pragma unroll
     for (int k = 1, pair = 1; k < TERMS; k++) {
-        first += m.term[k];
+        first += m->term[k];
 #pragma unroll
         for (int l = 0; l <= k; l++)
-            second += (l == k ? 1 : 2) * m.pair[pair++];
+            second += (l == k ? 1 : 2) * m->pair[pair++];
     }
 #if !HAS_AMPLITUDE
     second = first;
@@ -105,8 +119,26 @@ INLINE void add_item(realv *square, realv *mean, const Work *work, real *p, uint
     /* Where the terms cancel, as at a contrast match, the pairs lose twice the digits that F does.
      * So what they add to <F>^2 is dropped if it must be 0, or comes out below 0. */
     realv least = first * first;
-    second = work->one_row && !(TRIAXIAL && AVERAGED) ? least : second < least ? least : second;
+    second = one_point ? least : second < least ? least : second;
 #endif
     *mean += weight * first;
     *square += weight * second;
+}
+
+INLINE void add_item(realv *square, realv *mean, const Work *work, real *p, uint outer, Vector *at,
+                     real weight) {
+    global const real *constants = work->constants + outer * CONSTANTS;
+    global const real *channels = work->table + work->set->spins;
+    Moments m[CHANNELS];
+    EACH_CHANNEL(c, work->set->channel_count) { m[c] = moments_of(1); }
+#if TRIAXIAL && AVERAGED
+    multiply_factors(m, AXIAL_FACTORS, work, p, at, constants);
+    multiply_ring(m, ~AXIAL_FACTORS, work, p, at, constants);
+#else
+    multiply_factors(m, ~0u, work, p, at, constants);
+#endif
+    EACH_CHANNEL(c, work->set->channel_count) {
+        add_moments(square, mean, &m[c], work->one_row && !(TRIAXIAL && AVERAGED),
+                    MAGNETIC ? weight * channels[c * CHANNEL_SIZE + CHANNEL_WEIGHT] : weight);
+    }
 }

@@ -35,6 +35,7 @@ INLINE Rule gauss_rule(Rules rules, real degree) {
 /* The components of q on the detector, and in the particle's frame. */
 typedef struct {
     realv q, qx, qy, qa, qb, qc, qab;
+    const realv *sld; /* if MAGNETIC, what one spin channel sees there in place of each SLD */
 } Vector;
 
 /* For the calls that src/sas/source.c writes. */

@@ -73,8 +73,8 @@ static halo_status prepare(const halo_batch *batch, size_t member, halo_error *e
         if (launch.first_point > 0)
             TRY(catch_up(batch, 0, err));
         launch.end_point = launch.first_point + HALO_MESH_STRETCH;
-        TRY(halo_kernel_launch(work->prepare[member][batch->grid->planar], &range, args,
-                               COUNT_OF(args), err));
+        TRY(halo_kernel_launch(work->prepare[member][halo_batch_variant(batch, member)], &range,
+                               args, COUNT_OF(args), err));
     }
     return HALO_OK;
 }
@@ -228,7 +228,9 @@ halo_status halo_batch_run(const halo_batch *batch, halo_error *err) {
     halo_workspace *work = batch->model->work;
     size_t back = work->set_count * SUMMARY_SIZE;
     back += batch->plan && !batch->result ? batch->count * batch->grid->count : 0;
-    TRY(halo_workspace_build_members(batch->model, batch->grid->planar, batch->progress.task, err));
+    for (size_t m = 0; m < batch->model->member_count; m++)
+        TRY(halo_workspace_build_member(batch->model, m, halo_batch_variant(batch, m),
+                                        batch->progress.task, err));
     TRY(reserve(work, &work->exchange, back, false, err));
     TRY(reserve(work, &work->download, back, true, err));
     TRY(reserve(work, &work->constants, work->constant_count, false, err));

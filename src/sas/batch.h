@@ -15,11 +15,18 @@ typedef struct halo_batch {
     const halo_grid *grid;
     const halo_plan *plan; /* NULL for a survey, which only fills the summaries */
     size_t count;          /* of parameter sets */
+    bool magnetic;         /* they all are, or none is */
     halo_bounds bounds;
     halo_sharing sharing[HALO_MOST_MEMBERS];
     halo_storage *result; /* NULL: the curves come back with the summaries */
     halo_progress progress;
 } halo_batch;
+
+/* The program that a member runs in this batch. */
+static inline halo_variant halo_batch_variant(const halo_batch *batch, size_t member) {
+    bool magnetic = batch->model->work->sets[member].channel_count > 0;
+    return magnetic ? VARIANT_MAGNETIC : batch->grid->planar ? VARIANT_2D : VARIANT_1D;
+}
 
 /* Sets the slice of a member's Set, and returns its sharing. Both decide the order of its
  * sums, so they depend on nothing but the Set, the device and the number of nodes. */

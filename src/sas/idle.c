@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/text.h"
+#include "sas/magnetism.h"
 
 enum { WHY_SIZE = 2 * HALO_NAME_SIZE + 64 };
 
@@ -69,8 +70,20 @@ static void check(halo_model *model, const halo_job *job, size_t m, size_t i,
     }
 }
 
+static void check_magnetism(halo_model *model, const halo_job *job, const halo_task *task) {
+    if (halo_job_is_magnetic(model, job))
+        return;
+    for (size_t place = model->first_magnetic; place < model->parameter_count; place++)
+        if (job->pars->value[place] != model->parameters[place].initial)
+            warn(model, place, SET_VALUE,
+                 job->grid->planar ? "every M0 is 0" : "only a 2D grid shows magnetism", task);
+}
+
 void halo_warn_of_idle(halo_model *model, const halo_job *job, const halo_task *task) {
-    for (size_t m = 0; m < model->member_count && task && task->warn; m++)
+    if (!task || !task->warn)
+        return;
+    check_magnetism(model, job, task);
+    for (size_t m = 0; m < model->member_count; m++)
         for (size_t i = 0; i < model->members[m].def.parameter_count; i++)
             check(model, job, m, i, task);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/util.h"
+#include "sas/magnetism.h"
 
 #define DEGREE (M_PI / 180)
 
@@ -175,6 +176,8 @@ static halo_status add_member(const mesher *from, size_t m, Set *set, halo_error
     values[VALUE_WIDTH] = job->pinned ? job->nodes.width[m] : 0;
     for (size_t i = 0; i < member->def.parameter_count; i++)
         values[VALUE_PARAMETERS + i] = job->pars->value[member->place[i]];
+    if (halo_job_is_magnetic(from->model, job))
+        TRY(halo_magnetism_add(from->model, job, m, set, err));
     return halo_job_uses(from->model, job, m) ? add_mesh(from, member, set, err) : HALO_OK;
 }
 

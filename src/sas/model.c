@@ -7,10 +7,15 @@
 #include "core/text.h"
 #include "core/util.h"
 #include "sas/expression.h"
+#include "sas/magnetism.h"
 #include "sas/workspace.h"
 
 const char *const halo_setting_suffixes[] = {"",         "_pd",        "_pd_n",      "_pd_nsigma",
                                              "_pd_type", "_pd_values", "_pd_weights"};
+
+const char *halo_parameter_kind_name(const halo_parameter *p) {
+    return p->kind == KIND_MAGNETIC ? "magnetic" : halo_parameter_kind_names[p->kind];
+}
 
 unsigned halo_model_term(const halo_model *model, size_t term) {
     unsigned components = 0;
@@ -85,10 +90,32 @@ static halo_status add_structure(halo_model *model, halo_component *c, halo_erro
     return HALO_OK;
 }
 
-static halo_status list_parameters(halo_model *model, halo_error *err) {
-    size_t most = 2 + 3 * model->component_count;
+static halo_status add_moments(halo_model *model, halo_member *member, halo_error *err) {
+    size_t place;
+    member->moments = model->parameter_count;
+    for (uint64_t slds = halo_definition_slds(&member->def); slds; slds &= slds - 1)
+        for (size_t k = 0; k < MOMENT_PARAMETERS; k++)
+            TRY(add_parameter(model, model->parameters[member->place[__builtin_ctzll(slds)]].name,
+                              halo_moment_parameters[k], &place, err));
+    return HALO_OK;
+}
+
+static halo_status add_magnetism(halo_model *model, size_t slds, halo_error *err) {
+    model->first_magnetic = model->parameter_count;
+    for (size_t k = 0; k < BEAM_PARAMETERS && slds > 0; k++)
+        model->parameters[model->parameter_count++] = halo_beam_parameters[k];
     for (size_t m = 0; m < model->member_count; m++)
+        TRY(add_moments(model, &model->members[m], err));
+    return HALO_OK;
+}
+
+static halo_status list_parameters(halo_model *model, halo_error *err) {
+    size_t most = 2 + 3 * model->component_count, slds = 0;
+    for (size_t m = 0; m < model->member_count; m++) {
         most += model->members[m].def.parameter_count;
+        slds += (size_t)__builtin_popcountll(halo_definition_slds(&model->members[m].def));
+    }
+    most += BEAM_PARAMETERS + slds * MOMENT_PARAMETERS;
     if (!(model->parameters = calloc(most, sizeof *model->parameters)))
         return halo_fail_memory(err);
     bool only_structure = model->member_count == 1 && model->members[0].def.structure_factor;
@@ -104,7 +131,7 @@ static halo_status list_parameters(halo_model *model, halo_error *err) {
         if (c->has_structure)
             TRY(add_structure(model, c, err));
     }
-    return HALO_OK;
+    return add_magnetism(model, slds, err);
 }
 
 /* A setting starts with its name, so this also compares a name with a setting. */
@@ -202,9 +229,11 @@ halo_status halo_model_setting(const halo_model *model, const char *name, const 
     if (!names)
         return halo_fail_memory(err);
     size_t count = 0;
-    for (size_t i = 0; i < model->setting_count; i++)
-        if (model->settings[i].what == SET_VALUE || strcasestr(name, "_p"))
-            names[count++] = model->settings[i].name;
+    bool magnetic = strcasestr(name, "_m") || strcasestr(name, "up") || strcasestr(name, "m0");
+    for (const halo_setting *s = model->settings; s < model->settings + model->setting_count; s++)
+        if (s->parameter >= model->first_magnetic ? magnetic
+                                                  : s->what == SET_VALUE || strcasestr(name, "_p"))
+            names[count++] = s->name;
     char what[128];
     halo_format(what, sizeof what, "%.100s parameter", model->expression);
     halo_fail_unknown(err, what, name, names, count);

@@ -23,11 +23,17 @@ typedef struct halo_setting {
 
 extern const char *const halo_setting_suffixes[]; /* by what: "", "_pd" and so on */
 
+/* The kind of the parameters that a model with an SLD gains. No table has it. */
+#define KIND_MAGNETIC ((halo_parameter_kind)(KIND_ORIENTATION + 1))
+
+const char *halo_parameter_kind_name(const halo_parameter *p);
+
 typedef struct halo_member {
     halo_definition def;
     char *physics;
     size_t component;
     uint16_t place[HALO_MOST_PARAMETERS]; /* of each of its parameters among the model's */
+    size_t moments;                       /* the place of its first SLD's M0 (magnetism.h) */
 } halo_member;
 
 enum { PARAMETER_SCALE, PARAMETER_BACKGROUND };
@@ -59,6 +65,7 @@ typedef struct halo_model {
     halo_setting *settings; /* sorted by name */
     uint8_t *warned;        /* for each parameter, a bit for each of its settings (idle.c) */
     size_t member_count, component_count, term_count, parameter_count, setting_count;
+    size_t first_magnetic;       /* those parameters come last; parameter_count if there are none */
     struct halo_workspace *work; /* the engine's */
 } halo_model;
 
@@ -92,7 +99,8 @@ unsigned halo_model_term(const halo_model *model, size_t term);
 halo_status halo_model_setting(const halo_model *model, const char *name, const halo_setting **out,
                                halo_error *err);
 
-/* A value for every setting. Both arrays have an entry for each of the model's parameters. */
+/* A value for every setting. The arrays are in the order of the model's parameters, and dispersion
+ * ends before the magnetic ones. */
 typedef struct halo_pars {
     double *value;
     halo_dispersion *dispersion;

@@ -6,15 +6,16 @@
 #include "sas/model.h"
 
 size_t halo_pars_bytes(const halo_model *model) {
-    return model->parameter_count * (sizeof(double) + sizeof(halo_dispersion));
+    return model->parameter_count * sizeof(double) +
+           model->first_magnetic * sizeof(halo_dispersion);
 }
 
 halo_pars halo_pars_init(const halo_model *model, void *memory) {
     halo_pars pars = {memory, (halo_dispersion *)((double *)memory + model->parameter_count)};
-    for (size_t i = 0; i < model->parameter_count; i++) {
+    for (size_t i = 0; i < model->parameter_count; i++)
         pars.value[i] = model->parameters[i].initial;
+    for (size_t i = 0; i < model->first_magnetic; i++)
         pars.dispersion[i] = (halo_dispersion){.count = PD_DEFAULT, .nsigma = PD_DEFAULT};
-    }
     return pars;
 }
 
@@ -66,17 +67,17 @@ static halo_status check_value(const halo_model *model, size_t place, double val
 
 halo_status halo_pars_set_number(const halo_model *model, halo_pars *pars,
                                  const halo_setting *setting, double value, halo_error *err) {
-    halo_dispersion *d = &pars->dispersion[setting->parameter];
+    size_t place = setting->parameter;
     bool finite = isfinite(value);
     if (setting->what == SET_VALUE && finite) {
-        TRY(check_value(model, setting->parameter, value, err));
-        pars->value[setting->parameter] = value;
+        TRY(check_value(model, place, value, err));
+        pars->value[place] = value;
     } else if (setting->what == SET_WIDTH && finite && value >= 0) {
-        d->width = value;
+        pars->dispersion[place].width = value;
     } else if (setting->what == SET_COUNT && is_whole(value, PD_MOST_POINTS)) {
-        d->count = (int)value;
+        pars->dispersion[place].count = (int)value;
     } else if (setting->what == SET_NSIGMA && finite && value > 0) {
-        d->nsigma = value;
+        pars->dispersion[place].nsigma = value;
     } else {
         return halo_fail(err, HALO_EINVAL, "%s is %.15g; expected %s", setting->name,
                          halo_shown(value), expected_of(setting));
@@ -86,9 +87,8 @@ halo_status halo_pars_set_number(const halo_model *model, halo_pars *pars,
 
 halo_status halo_pars_set_text(halo_pars *pars, const halo_setting *setting, const char *text,
                                halo_error *err) {
-    halo_dispersion *d = &pars->dispersion[setting->parameter];
     if (setting->what == SET_COUNT && strcmp(text, "auto") == 0) {
-        d->count = PD_AUTO;
+        pars->dispersion[setting->parameter].count = PD_AUTO;
         return HALO_OK;
     }
     if (setting->what != SET_TYPE)
@@ -96,13 +96,12 @@ halo_status halo_pars_set_text(halo_pars *pars, const halo_setting *setting, con
                          expected_of(setting));
     int type;
     TRY(halo_choose(setting->name, text, halo_distribution_names, &type, err));
-    d->type = (halo_distribution)type;
+    pars->dispersion[setting->parameter].type = (halo_distribution)type;
     return HALO_OK;
 }
 
 halo_status halo_pars_set_list(halo_pars *pars, const halo_setting *setting, halo_list list,
                                halo_error *err) {
-    halo_dispersion *d = &pars->dispersion[setting->parameter];
     if (setting->what != SET_VALUES && setting->what != SET_WEIGHTS)
         return halo_fail(err, HALO_EINVAL, "%s is a list; expected %s", setting->name,
                          expected_of(setting));
@@ -110,6 +109,7 @@ halo_status halo_pars_set_list(halo_pars *pars, const halo_setting *setting, hal
         if (!isfinite(list.values[k]) || (setting->what == SET_WEIGHTS && list.values[k] < 0))
             return halo_fail(err, HALO_EINVAL, "%s[%zu] is %g; expected %s", setting->name, k + 1,
                              halo_shown(list.values[k]), expected_of(setting));
+    halo_dispersion *d = &pars->dispersion[setting->parameter];
     *(setting->what == SET_VALUES ? &d->values : &d->weights) = list;
     return HALO_OK;
 }

@@ -11,6 +11,7 @@
 
 #include "core/util.h"
 #include "sas/batch.h"
+#include "sas/magnetism.h"
 #include "sas/mesh.h"
 #include "sas/verdict.h"
 
@@ -70,7 +71,8 @@ static halo_fineness fineness_of(const pass *p, const halo_job *job, const halo_
         return (halo_fineness){0};
     return (halo_fineness){.extent = bounds->extent,
                            .tolerance = p->model->work->tolerance,
-                           .refinement = job->nodes.refinement[KNOB_RESOLUTION],
+                           .refinement = job->nodes.refinement[KNOB_RESOLUTION] +
+                                         halo_job_is_magnetic(p->model, job),
                            .least_extent = job->grid->open_ended ? bounds->least_extent : 0};
 }
 
@@ -134,7 +136,8 @@ static halo_status choose_plan(pass *p, size_t first, halo_batch *batch, halo_er
 
 static bool may_join(const pass *p, const halo_batch *batch, size_t first, size_t j) {
     const halo_job *job = &p->jobs[j];
-    if (p->of[j].state != p->of[first].state || job->grid != batch->grid)
+    if (p->of[j].state != p->of[first].state || job->grid != batch->grid ||
+        halo_job_is_magnetic(p->model, job) != batch->magnetic)
         return false;
     const halo_bounds *bounds = p->of[j].state == FRESH ? &batch->bounds : &p->of[j].bounds;
     return !batch->plan || halo_fineness_equal(fineness_of(p, job, bounds), batch->plan->fineness);
@@ -236,6 +239,7 @@ static void settle(pass *p, const halo_batch *batch, size_t s) {
 static halo_status run_batch(pass *p, size_t first, halo_error *err) {
     halo_batch batch = {.model = p->model,
                         .grid = p->jobs[first].grid,
+                        .magnetic = halo_job_is_magnetic(p->model, &p->jobs[first]),
                         .result = !p->result || halo_storage_host(p->result) ? NULL : p->result};
     halo_error why;
     halo_status status = choose_plan(p, first, &batch, &why);

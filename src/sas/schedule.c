@@ -10,7 +10,7 @@ static double factor_points(const halo_definition *def, const Set *set, bool in_
     for (unsigned f = 0; f < def->factor_count; f++)
         if (in_ring != (def->axial_factors >> f & 1))
             points += MAX(set->factor_count[f], 1);
-    return points;
+    return points * MAX(set->channel_count, 1);
 }
 
 halo_sharing halo_batch_share(const halo_model *model, size_t member, Set *set, size_t nodes,
@@ -116,8 +116,9 @@ static halo_status launch_once(const job_of_launches *job, Launch launch, size_t
                              ARG_STORAGE(work->constants), ARG_STORAGE(work->rules),
                              ARG_STORAGE(job->qx),         ARG_STORAGE(job->qy),
                              ARG_STORAGE(job->out),        ARG_VALUE(launch)};
-    return halo_kernel_launch(work->average[launch.member][job->batch->grid->planar], &range, args,
-                              COUNT_OF(args), err);
+    return halo_kernel_launch(
+        work->average[launch.member][halo_batch_variant(job->batch, launch.member)], &range, args,
+        COUNT_OF(args), err);
 }
 
 /* One of several launches. If the physics is slower than was assumed, the next are smaller. */

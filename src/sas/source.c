@@ -4,29 +4,29 @@
 
 #include "core/util.h"
 #include "sas/definition.h"
+#include "sas/magnetism.h"
 
 static void write_value(FILE *out, const halo_definition *def, unsigned place) {
     static const char *const rounding[] = {"", "round_count", "floor"};
     fprintf(out, "%s(p[%u])", rounding[def->parameters[place].whole], place);
 }
 
-/* Whatever depends on q takes its SLDs by lane. */
-static const char *type_of(const halo_definition *def, const halo_function *fn, unsigned place) {
-    bool by_lane = fn >= def->functions + FN_FACTOR && def->parameters[place].kind == KIND_SLD;
-    return by_lane ? "realv" : "real";
-}
-
 /* Declares a constant for each parameter that fn takes, and an array for each vector. The clamp is
- * for a factor that runs before valid() is tested. */
+ * for a factor that runs before valid() is tested. Whatever depends on q takes its SLDs by lane, as
+ * magnetism varies them by pixel. */
 static void write_arguments(FILE *out, const halo_definition *def, const halo_function *fn) {
     for (unsigned place = 0; place < def->parameter_count; place++) {
         const halo_parameter *p = &def->parameters[place];
         if (!(fn->parameters & BIT(place)))
             continue;
+        bool by_lane = fn >= def->functions + FN_FACTOR && p->kind == KIND_SLD;
+        const char *type = by_lane ? "realv" : "real";
         if (p->entry <= 1)
-            fprintf(out, "const %s p%u%s", type_of(def, fn, place), place,
-                    p->entry ? "[] = {" : " = ");
-        fprintf(out, "(%s)%s", type_of(def, fn, place), p->most ? "clamp(" : "");
+            fprintf(out, "const %s p%u%s", type, place, p->entry ? "[] = {" : " = ");
+        if (by_lane)
+            fprintf(out, "MAGNETIC ? at->sld[%d] : ",
+                    __builtin_popcountll(halo_definition_slds(def) & (BIT(place) - 1)));
+        fprintf(out, "(%s)%s", type, p->most ? "clamp(" : "");
         write_value(out, def, place);
         if (p->most)
             fprintf(out, ", R(0), R(%u))", p->most);
@@ -143,6 +143,8 @@ halo_status halo_definition_source(const halo_definition *def, const char *physi
         {"CONSTANTS", (int)def->constants},
         {"VALID_FACTOR", def->valid_factor},
         {"AXIAL_FACTORS", (int)def->axial_factors},
+        {"SLDS", __builtin_popcountll(halo_definition_slds(def))},
+        {"SLD_FACTORS", (int)halo_definition_sld_factors(def)},
     };
     size_t size;
     FILE *text = open_memstream(out, &size);

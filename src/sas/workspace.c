@@ -1,6 +1,7 @@
 #include "sas/workspace.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "array/buffer.h"
 #include "core/text.h"
@@ -57,27 +58,33 @@ void halo_workspace_free(halo_workspace *work) {
     free(work);
 }
 
-halo_status halo_workspace_build_members(halo_model *model, bool planar, const halo_task *task,
-                                         halo_error *err) {
+halo_status halo_workspace_build_member(halo_model *model, size_t member, halo_variant variant,
+                                        const halo_task *task, halo_error *err) {
+    static const char *const variants[] = {"1D", "2D", "2D, magnetic"};
     halo_workspace *work = model->work;
-    for (size_t m = 0; m < model->member_count; m++) {
-        if (work->average[m][planar])
-            continue;
-        const halo_member *member = &model->members[m];
-        char *text, name[HALO_NAME_SIZE + 16];
-        TRY(halo_definition_source(&member->def, member->physics, planar, work->group, &text, err));
-        halo_format(name, sizeof name, "%s (%s, %s)", member->def.name, planar ? "2D" : "1D",
-                    halo_dtype_names[work->type]);
-        halo_program *program;
-        halo_source source = {text, name, work->type, work->fast,
-                              halo_member_lanes(model, m, planar)};
-        halo_status status = halo_program_shared(work->dev, &source, task, &program, err);
-        free(text);
-        TRY(status);
-        TRY(halo_program_kernel(program, "prepare_sets", &work->prepare[m][planar], err));
-        TRY(halo_program_kernel(program, "average", &work->average[m][planar], err));
-    }
-    return HALO_OK;
+    if (work->average[member][variant])
+        return HALO_OK;
+    const halo_member *own = &model->members[member];
+    bool planar = variant != VARIANT_1D;
+    char *text, name[HALO_NAME_SIZE + 32];
+    TRY(halo_definition_source(&own->def, own->physics, planar, work->group, &text, err));
+    size_t size = strlen(text) + 32;
+    char *whole = malloc(size);
+    if (whole)
+        halo_format(whole, size, "#define MAGNETIC %d\n%s", variant == VARIANT_MAGNETIC, text);
+    free(text);
+    if (!whole)
+        return halo_fail_memory(err);
+    halo_format(name, sizeof name, "%s (%s, %s)", own->def.name, variants[variant],
+                halo_dtype_names[work->type]);
+    halo_program *program;
+    halo_source source = {whole, name, work->type, work->fast,
+                          halo_member_lanes(model, member, planar)};
+    halo_status status = halo_program_shared(work->dev, &source, task, &program, err);
+    free(whole);
+    TRY(status);
+    TRY(halo_program_kernel(program, "prepare_sets", &work->prepare[member][variant], err));
+    return halo_program_kernel(program, "average", &work->average[member][variant], err);
 }
 
 halo_status halo_workspace_build_fixed(halo_workspace *work, const halo_task *task,

@@ -26,6 +26,9 @@ static inline halo_status halo_progress_step(const halo_progress *progress, doub
     return halo_task_step(progress->task, progress->done + more, progress->total, err);
 }
 
+/* A member has a program for each of these, built on first use. */
+typedef enum { VARIANT_1D, VARIANT_2D, VARIANT_MAGNETIC, VARIANT_COUNT } halo_variant;
+
 typedef struct halo_workspace {
     halo_device *dev;
     halo_dtype type;
@@ -38,7 +41,8 @@ typedef struct halo_workspace {
     double launch_work; /* evaluations of a factor that one launch may make */
     double most_work;   /* and the most that this may grow to */
 
-    halo_kernel *prepare[HALO_MOST_MEMBERS][2], *average[HALO_MOST_MEMBERS][2]; /* 1D, 2D */
+    halo_kernel *prepare[HALO_MOST_MEMBERS][VARIANT_COUNT],
+        *average[HALO_MOST_MEMBERS][VARIANT_COUNT];
     halo_kernel *compose, *smear, *spread, *gather;
 
     /* The batch in hand. */
@@ -66,8 +70,8 @@ static inline unsigned halo_member_lanes(const halo_model *model, size_t member,
 }
 
 /* Each of these does nothing when its kernels, or rules, are there. */
-halo_status halo_workspace_build_members(halo_model *model, bool planar, const halo_task *task,
-                                         halo_error *err);
+halo_status halo_workspace_build_member(halo_model *model, size_t member, halo_variant variant,
+                                        const halo_task *task, halo_error *err);
 halo_status halo_workspace_build_fixed(halo_workspace *work, const halo_task *task,
                                        halo_error *err);
 halo_status halo_workspace_store_rules(halo_workspace *work, double degree,
