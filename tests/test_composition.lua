@@ -16,7 +16,10 @@ local function prefixed(prefix, pars)
   return out
 end
 
-local function names(model) return table.concat(map(model.parameters, function(p) return p.name end), " ") end
+-- Those before the magnetic ones.
+local function names(model)
+  return (table.concat(map(model.parameters, function(p) return p.name end), " "):gsub(" up_frac_i .*", ""))
+end
 
 local function ball(radius) return { sld = 1, sld_solvent = 0, radius = radius } end
 

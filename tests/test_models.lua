@@ -56,7 +56,7 @@ end
 function TestContract.test_a_vector_is_set_and_dispersed_by_its_entries()
   local model <close>, names = layers(), {}
   for k, p in ipairs(model.parameters) do names[k] = p.name end
-  lu.assertEquals(table.concat(names, " "), "scale background n sld1 sld2 sld3 depth1 depth2 depth3 way steps")
+  lu.assertEquals(table.concat(names, " ", 1, 11), "scale background n sld1 sld2 sld3 depth1 depth2 depth3 way steps")
   near(at(model, { q = { 1 } }, { sld2 = 3, depth1 = 5, depth3 = 1000 }), { 2 * 25 + 3 * 100 }, 1e-14)
   near(at(model, { q = { 1 } }, { depth2_pd = 0.5, depth2_pd_n = 3, depth2_pd_type = "uniform" }),
     { 200 + 2 * (25 + 100 + 225) / 3 }, 1e-14)

@@ -130,7 +130,8 @@ function TestModels.test_a_product_lists_the_parameters_of_both_members_in_order
   local model, names = halo.model "sphere@hardsphere", {}
   for k, parameter in ipairs(model.parameters) do names[k] = parameter.name end
   lu.assertEquals(names, { "scale", "background", "sld", "sld_solvent", "radius", "radius_effective", "volfraction",
-    "structure_factor_mode", "radius_effective_mode" })
+    "structure_factor_mode", "radius_effective_mode", "up_frac_i", "up_frac_f", "up_theta", "up_phi", "sld_M0",
+    "sld_mtheta", "sld_mphi", "sld_solvent_M0", "sld_solvent_mtheta", "sld_solvent_mphi" })
   lu.assertEquals(model.parameters[5],
     { name = "radius", units = "Ang", default = 50, limits = { 0, math.huge }, kind = "volume" })
   support.contains(tostring(model), "sphere@hardsphere")

@@ -71,8 +71,7 @@ static halo_fineness fineness_of(const pass *p, const halo_job *job, const halo_
         return (halo_fineness){0};
     return (halo_fineness){.extent = bounds->extent,
                            .tolerance = p->model->work->tolerance,
-                           .refinement = job->nodes.refinement[KNOB_RESOLUTION] +
-                                         halo_job_is_magnetic(p->model, job),
+                           .refinement = job->nodes.refinement[KNOB_RESOLUTION],
                            .least_extent = job->grid->open_ended ? bounds->least_extent : 0};
 }
 

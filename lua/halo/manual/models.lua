@@ -10,6 +10,16 @@ local MEANINGS = {
   background = "added last, after resolution",
   structure_factor_mode = "0: P S; 1: the beta approximation; 2: the local monodisperse one",
   radius_effective_mode = "which radius S takes; 0 is radius_effective",
+  up_frac_i = "fraction of spins that are up before the sample",
+  up_frac_f = "the same after the analyser; 0.5 if there is none",
+  up_theta = "angle from the beam to its polarisation",
+  up_phi = "azimuth of the polarisation on the detector",
+}
+
+local MOMENT_MEANINGS = {
+  M0 = "magnetic scattering length density of %s",
+  mtheta = "angle from the beam to the moment of %s",
+  mphi = "azimuth of the moment of %s on the detector",
 }
 
 ---@class halo.manual.Parameter: halo.Parameter
@@ -40,6 +50,15 @@ local function take_row(rows, name)
   end
 end
 
+---The meaning of a parameter that no table has.
+---@param name string
+---@return string
+local function added_meaning(name)
+  local head, last = name:match "^(.*)_(.*)$"
+  if MOMENT_MEANINGS[last] then return MOMENT_MEANINGS[last]:format(head) end
+  return MEANINGS[name] or MEANINGS[name:match "_(.*)"] or ""
+end
+
 ---@param model halo.Model
 ---@return halo.manual.Model
 local function describe(model)
@@ -59,7 +78,7 @@ local function describe(model)
   about.title, about.help = table.concat(titles, ". "), table.concat(helps, "\n")
   for _, p in ipairs(about.parameters --[=[@as halo.manual.Parameter[]]=]) do
     local row = take_row(rows, p.name) or {}
-    p.description = row[6] or p.description or MEANINGS[p.name] or MEANINGS[p.name:match "_(.*)"] or ""
+    p.description = row[6] or p.description or added_meaning(p.name)
     p.choices, p.control, p.vector = row.choices, row.control, row.length and p.name:match "^(.-)%d+$"
   end
   return about
@@ -90,34 +109,39 @@ local function meaning(p)
   return table.concat(parts, "; ")
 end
 
----A row for each parameter, and one for all of a vector.
+---A row for each parameter, and one for all of a vector. The magnetic ones have none.
 ---@param parameters halo.manual.Parameter[]
 ---@return string[][] rows
 ---@return string[] dispersed the names that take dispersion
+---@return string[] slds
 local function parameter_rows(parameters)
-  local rows, dispersed, vectors = {}, {}, {}
+  local rows, dispersed, slds, vectors = {}, {}, {}, {}
   for _, p in ipairs(parameters) do
     if vectors[p.vector] then
       vectors[p.vector][1] = p.vector .. "1.." .. p.name:match "%d+$"
-    else
+    elseif p.kind ~= "magnetic" then
       rows[#rows + 1] = { p.name, ("%g"):format(p.default), p.units, limits_text(p.limits), meaning(p) }
       if p.vector then vectors[p.vector] = rows[#rows] end
       if p.kind == "volume" or p.kind == "orientation" then dispersed[#dispersed + 1] = rows[#rows] end
+      if p.kind == "sld" then slds[#slds + 1] = rows[#rows] end
     end
   end
   for k, row in ipairs(dispersed) do dispersed[k] = row[1] end
-  return rows, dispersed
+  for k, row in ipairs(slds) do slds[k] = row[1] end
+  return rows, dispersed, slds
 end
 
 ---@param about halo.manual.Model
 ---@return halo.manual.Page
 function models.page(about)
   local blocks, modes = { title = about.name .. (about.title ~= "" and ": " .. about.title or "") }, {}
-  local rows, dispersed = parameter_rows(about.parameters)
+  local rows, dispersed, slds = parameter_rows(about.parameters)
   page.add(blocks, { code = about.help })
   local header = { "Parameter", "Default", "Units", "Limits", "Meaning" }
   page.add(blocks, { header = header, show_header = true, rows = rows })
   page.add(blocks, { text = dispersed[1] and "Dispersion (`NAME_pd`): " .. table.concat(dispersed, ", ") .. "." })
+  page.add(blocks, { text = slds[1] and "Magnetism in 2D (`NAME_M0`, `NAME_mtheta`, `NAME_mphi`): "
+    .. table.concat(slds, ", ") .. ". The beam has up_frac_i, up_frac_f, up_theta and up_phi." })
   page.add(blocks, { label = "Requires", list = about.requires })
   for k, mode in ipairs(about.radius_modes) do modes[k] = { tostring(k), mode } end
   page.add(blocks, { label = "Radii for radius_effective_mode", header = { "Mode", "Radius" }, rows = modes })
