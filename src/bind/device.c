@@ -1,8 +1,9 @@
 /* halo.devices, halo.device and halo.host. A state has one object for each device. */
+#include "bind/device.h"
+
 #include <string.h>
 
 #include "array/array.h"
-#include "bind/bind.h"
 
 static halo_device *push_device_at(lua_State *L, size_t place) {
     const halo_device_info *list;
@@ -27,6 +28,17 @@ static size_t place_of(const halo_device *dev) {
     return (size_t)(halo_device_about(dev) - list);
 }
 
+void bind_prefer_device(lua_State *L, int index) {
+    index = lua_absindex(L, index);
+    size_t place = place_of(bind_check(L, index, &bind_device_class));
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, "halo.devices");
+    lua_pushvalue(L, index);
+    lua_rawseti(L, -2, (lua_Integer)place + 1);
+    lua_pushvalue(L, index);
+    lua_setfield(L, LUA_REGISTRYINDEX, "halo.preferred");
+    lua_pop(L, 1);
+}
+
 void bind_push_place(lua_State *L, halo_device *dev) {
     if (dev)
         push_device_at(L, place_of(dev));
@@ -40,8 +52,13 @@ halo_device *bind_push_device(lua_State *L, int index, halo_dtype precision) {
         lua_pushvalue(L, index);
         return dev;
     }
-    if (!lua_isnoneornil(L, index) && (!lua_isstring(L, index) || !*lua_tostring(L, index)))
+    if (lua_isnoneornil(L, index)) {
+        if (lua_getfield(L, LUA_REGISTRYINDEX, "halo.preferred") != LUA_TNIL)
+            return bind_check(L, -1, &bind_device_class);
+        lua_pop(L, 1);
+    } else if (!lua_isstring(L, index) || !*lua_tostring(L, index)) {
         bind_expected(L, index, "device", "a device, \"gpu\", \"cpu\", an index or part of a name");
+    }
     size_t place;
     CHECKED(L, halo_device_find(lua_tostring(L, index), precision, &place, &err));
     return push_device_at(L, place);

@@ -6,6 +6,7 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 
+#include "cl/budget.h"
 #include "cl/device.h"
 #include "cl/profile.h"
 #include "cl/program.h"
@@ -34,6 +35,8 @@ struct halo_device {
     halo_attachment attachment;
     halo_profile *profile; /* the one that runs, or that ran last */
     bool profiling;
+    halo_storage *joint;  /* those that the embedding program sees too */
+    cl_int joint_failure; /* of a swap, which halo_joint_take_turns reports */
 };
 
 struct halo_storage {
@@ -46,6 +49,8 @@ struct halo_storage {
     halo_storage *shared; /* the owner of host, if others read the same memory */
     struct halo_expr *readers;
     bool mapped_for_sharing; /* this is such an owner, and its block is a device's */
+    halo_charge charge;
+    halo_storage **joint, *next_joint; /* its link in the device's list, if it is joint */
 };
 
 /* Makes the context and the queue, if they are not made yet. */
@@ -74,9 +79,12 @@ halo_status halo_storage_check_room(const halo_device *dev, size_t bytes, halo_e
 /* The device memory of a storage, which is NULL if it is empty. */
 halo_status halo_storage_mem(halo_storage *storage, cl_mem *out, halo_error *err);
 
+void halo_joint_release(halo_storage *storage); /* of its memory */
+
 void halo_programs_release_shared(halo_device *dev);
 
 halo_status halo_profile_take_queue(halo_device *dev, halo_error *err);
+cl_command_queue halo_profile_plain_queue(const halo_device *dev); /* of an open device */
 void halo_profile_release(halo_device *dev);
 cl_event *halo_profile_event(halo_profile *profile, halo_activity activity, size_t bytes,
                              const char *kernel, const char *program);

@@ -9,7 +9,8 @@
 /* As much as is in use, so that a loop over large arrays finds its blocks again, and a program that
  * has dropped them gives the memory back. */
 static size_t pool_limit(const halo_device *dev) {
-    return MIN(dev->info->memory / 4, MAX(dev->bytes_in_use, (size_t)128 << 20));
+    return MIN(MIN(dev->info->memory, halo_budget_limit()) / 4,
+               MAX(dev->bytes_in_use, (size_t)128 << 20));
 }
 
 /* Eight sizes to an octave, so that similar requests share blocks. Slack would hide an overrun from

@@ -91,6 +91,10 @@ halo_status halo_profile_take_queue(halo_device *dev, halo_error *err) {
     return HALO_OK;
 }
 
+cl_command_queue halo_profile_plain_queue(const halo_device *dev) {
+    return dev->profiling ? dev->profile->idle : dev->queue;
+}
+
 halo_status halo_profile_start(halo_device *dev, halo_error *err) {
     if (dev->profiling)
         return halo_fail(err, HALO_EINVAL, "a profile is running; expected one at a time");

@@ -33,6 +33,18 @@ halo_status halo_storage_check_room(const halo_device *dev, size_t bytes, halo_e
     return HALO_OK;
 }
 
+static halo_status take_memory(halo_storage *storage, halo_device *dev, size_t bytes,
+                               placement where, halo_error *err) {
+    TRY(halo_budget_charge(bytes, &storage->charge, err));
+    if (where == PINNED || where == DEVICE) {
+        TRY(halo_block_take(dev, bytes, where == PINNED, &storage->block, err));
+        storage->host = storage->block.mapped;
+    } else if (!(storage->host = malloc(MAX(bytes, 1)))) {
+        return halo_fail(err, HALO_ENOMEM, "out of host memory for %zu bytes", bytes);
+    }
+    return HALO_OK;
+}
+
 static halo_status allocate(halo_device *dev, size_t bytes, placement where, halo_storage **out,
                             halo_error *err) {
     if (bytes == 0 && where == DEVICE) /* OpenCL has no empty buffer */
@@ -43,14 +55,9 @@ static halo_status allocate(halo_device *dev, size_t bytes, placement where, hal
     halo_storage *storage = calloc(1, sizeof *storage);
     if (!storage)
         return halo_fail_memory(err);
-    halo_status status = HALO_OK;
-    if (where == PINNED || where == DEVICE) {
-        status = halo_block_take(dev, bytes, where == PINNED, &storage->block, err);
-        storage->host = storage->block.mapped;
-    } else if (!(storage->host = malloc(MAX(bytes, 1)))) {
-        status = halo_fail(err, HALO_ENOMEM, "out of host memory for %zu bytes", bytes);
-    }
+    halo_status status = take_memory(storage, dev, bytes, where, err);
     if (status != HALO_OK) {
+        halo_budget_refund(storage->charge);
         free(storage);
         return status;
     }
@@ -113,10 +120,13 @@ void halo_storage_release(halo_storage *storage) {
     if (storage->mapped_for_sharing)
         clEnqueueUnmapMemObject(storage->dev->queue, storage->block.mem, storage->host, 0, NULL,
                                 NULL);
-    if (storage->block.mem)
+    if (storage->joint)
+        halo_joint_release(storage);
+    else if (storage->block.mem)
         halo_block_give_back(storage->dev, storage->block);
     else
         drop_host(storage);
+    halo_budget_refund(storage->charge);
     halo_device_release(storage->dev);
     free(storage);
 }
@@ -134,6 +144,13 @@ struct halo_expr **halo_storage_readers(halo_storage *storage) {
 }
 
 void halo_storage_swap(halo_storage *a, halo_storage *b) {
+    if (a->joint) {
+        cl_int rc =
+            clEnqueueCopyBuffer(a->dev->queue, a->block.mem, b->block.mem, 0, 0, a->bytes, 0, NULL,
+                                halo_copy_event(a->dev, HALO_WITHIN_DEVICE, a->bytes));
+        a->dev->joint_failure = rc == CL_SUCCESS ? a->dev->joint_failure : rc;
+        return;
+    }
     halo_storage was = *a;
     a->host = b->host, a->block = b->block, a->shared = b->shared;
     b->host = was.host, b->block = was.block, b->shared = was.shared;
@@ -167,7 +184,8 @@ halo_status halo_storage_mem(halo_storage *storage, cl_mem *out, halo_error *err
 halo_status halo_storage_share(halo_storage *storage, halo_storage **out, halo_error *err) {
     halo_device *dev = halo_storage_device(storage);
     *out = NULL;
-    if (!dev || dev->info->kind != HALO_CPU || (storage->host && !storage->shared))
+    if (!dev || dev->info->kind != HALO_CPU || storage->joint ||
+        (storage->host && !storage->shared))
         return HALO_OK;
     if (!storage->shared) {
         halo_storage *owner = malloc(sizeof *owner);
@@ -189,12 +207,17 @@ halo_status halo_storage_share(halo_storage *storage, halo_storage **out, halo_e
         storage->host = mapped;
         storage->shared = owner;
     }
-    if (!(*out = malloc(sizeof **out)))
+    halo_charge charge; /* as for a copy, since it may outlive the original */
+    TRY(halo_budget_charge(storage->bytes, &charge, err));
+    if (!(*out = malloc(sizeof **out))) {
+        halo_budget_refund(charge);
         return halo_fail_memory(err);
+    }
     **out = (halo_storage){.refs = 1,
                            .bytes = storage->bytes,
                            .host = storage->host,
-                           .shared = halo_storage_retain(storage->shared)};
+                           .shared = halo_storage_retain(storage->shared),
+                           .charge = charge};
     return HALO_OK;
 }
 

@@ -37,11 +37,12 @@ size_t halo_storage_bytes(const halo_storage *storage);
 /* The head of the array layer's list of the expressions that have yet to read this storage. */
 struct halo_expr **halo_storage_readers(halo_storage *storage);
 
-/* Exchanges the contents of two storages of one size on one device, and copies nothing. */
+/* Exchanges the contents of two storages of one size on one device, and copies nothing. If a is
+ * joint (joint.h) it keeps its memory, b gets a copy, and b's old contents are lost. */
 void halo_storage_swap(halo_storage *a, halo_storage *b);
 
 /* A host storage with the contents of one on a CPU device, and no copy until either is written to.
- * *out is NULL for any other device. */
+ * *out is NULL for any other device, and for a joint storage. */
 halo_status halo_storage_share(halo_storage *storage, halo_storage **out, halo_error *err);
 
 /* The contents if they are in host memory now, else NULL. Write there only into a new storage. */
