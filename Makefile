@@ -3,6 +3,18 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 JOBS ?= $(shell nproc)
 
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+MODULEDIR ?= $(LIBDIR)/lua/5.4
+OBJCOPY ?= objcopy
+
+VERSION := $(shell sed -n 's/^.define HALO_VERSION "\(.*\)"/\1/p' src/halo.h)
+# It changes only if a program built against an earlier halo.h would break.
+SONAME := libhalo.so.0
+
 PACKAGES := OpenCL cminpack jansson zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
 INCLUDES = -Isrc -I. -D_GNU_SOURCE \
@@ -17,13 +29,13 @@ EMBEDDED := $(sort $(shell find lua kernels models -type f \( -name '*.lua' -o -
 CLI_OBJECTS := $(CLI_SOURCES:src/%.c=$(BUILD)/obj/%.o)
 LIB_OBJECTS := $(LIB_SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/files.o
 TEST_SOURCES := $(wildcard tests/c/*.c)
-TEST_PROGRAMS := $(TEST_SOURCES:tests/c/%.c=$(BUILD)/tests/%)
+TEST_PROGRAMS := $(TEST_SOURCES:tests/c/%.c=$(BUILD)/tests/%) $(BUILD)/tests/example $(BUILD)/tests/example++
 
 PACKAGES_SH = CC='$(CC)' scripts/tools/packages.sh
 # A make within this one shares its -j, if it was given one.
 SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all clean requirements ready test-programs demo test bench
+.PHONY: all clean requirements ready test-programs demo test bench manual install uninstall dist
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/halo $(BUILD)/libhalo.a $(BUILD)/libhalo.so $(BUILD)/halo.so
@@ -49,26 +61,42 @@ $(BUILD)/obj/philox.h: | requirements
 $(BUILD)/obj/files.o: $(BUILD)/obj/files.c | requirements
 	$(COMPILE) -c $< -o $@
 
+# One object whose inner names are local, so that none can clash with a program's.
 $(BUILD)/libhalo.a: $(LIB_OBJECTS)
+	$(LD) -r $^ -o $(BUILD)/obj/libhalo.o
+	$(OBJCOPY) --localize-hidden $(BUILD)/obj/libhalo.o
 	@rm -f $@
-	$(AR) qcs $@ $^
+	$(AR) qcs $@ $(BUILD)/obj/libhalo.o
 
 # nodelete: an OpenCL driver's threads may outlive dlclose.
 $(BUILD)/libhalo.so: $(LIB_OBJECTS)
-	$(CC) -shared -Wl,-z,nodelete $(CFLAGS) $(LDFLAGS) $^ $(LUA_LIBS) $(LIBS) -o $@
+	$(CC) -shared -Wl,-z,nodelete,-soname,$(SONAME) $(CFLAGS) $(LDFLAGS) $^ $(LUA_LIBS) $(LIBS) -o $@
+	@ln -sf libhalo.so $(BUILD)/$(SONAME)
 
 # The module for a stock lua5.4, which brings its own Lua.
 $(BUILD)/halo.so: $(filter-out $(BUILD)/obj/host/%,$(LIB_OBJECTS))
 	$(CC) -shared -Wl,-z,nodelete $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
-$(BUILD)/halo: $(CLI_OBJECTS) $(BUILD)/libhalo.a
+$(BUILD)/halo: $(CLI_OBJECTS) $(LIB_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs libedit) $(LUA_LIBS) $(LIBS) -o $@
 
 test-programs: $(TEST_PROGRAMS)
 
-$(BUILD)/tests/%: tests/c/%.c $(BUILD)/libhalo.a
+$(BUILD)/tests/%: tests/c/%.c $(LIB_OBJECTS)
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP $(LDFLAGS) $< $(BUILD)/libhalo.a $(LUA_LIBS) $(LIBS) -o $@
+	$(COMPILE) -MMD -MP $(LDFLAGS) $< $(LIB_OBJECTS) $(LUA_LIBS) $(LIBS) -o $@
+
+# The manual's example: as C with the shared library, and as C++ with the static one.
+$(BUILD)/tests/example.c: docs/embedding.md
+	@mkdir -p $(@D)
+	awk '/^```$$/ && code { exit } code; /^```c$$/ { code = 1 }' $< > $@
+
+$(BUILD)/tests/example: $(BUILD)/tests/example.c $(BUILD)/libhalo.so
+	$(CC) -std=c99 -pedantic -Wall -Werror -Isrc $(CFLAGS) $(LDFLAGS) $^ -Wl,-rpath,'$$ORIGIN/..' -o $@
+
+$(BUILD)/tests/example++: $(BUILD)/tests/example.c $(BUILD)/libhalo.a
+	$(CXX) -std=c++20 -pedantic -Wall -Werror -Isrc $(CFLAGS) $(LDFLAGS) -x c++ $< -x none $(BUILD)/libhalo.a \
+	    $(LUA_LIBS) $(LIBS) -o $@
 
 # Installs what is missing, then builds in a new make, whose pkg-config sees it.
 ready:
@@ -84,10 +112,46 @@ test: ready
 bench: ready
 	scripts/bench/run.sh $(BUILD)
 
+manual: $(BUILD)/halo
+	$(BUILD)/halo scripts/tools/manual.lua
+
+# What an editor reads: lua/types declares the C half, and lua/halo is the rest.
+DEFINITIONS := $(filter lua/%,$(EMBEDDED))
+LIB = $(DESTDIR)$(LIBDIR)
+DATA = $(DESTDIR)$(DATADIR)
+
+install: all
+	printf '%s\n' "prefix=$(PREFIX)" "libdir=$(LIBDIR)" "includedir=$(INCLUDEDIR)" | sed 's/ /\\ /g' > $(BUILD)/halo.pc
+	sed 's/@VERSION@/$(VERSION)/; s/@PACKAGES@/$(PACKAGES)/' src/halo.pc.in >> $(BUILD)/halo.pc
+	sed 's/@VERSION@/$(VERSION)/' docs/halo.1.in > $(BUILD)/halo.1
+	install -D -m 755 $(BUILD)/halo "$(DESTDIR)$(BINDIR)/halo"
+	install -D -m 644 src/halo.h "$(DESTDIR)$(INCLUDEDIR)/halo.h"
+	install -D -m 644 $(BUILD)/libhalo.a "$(LIB)/libhalo.a"
+	install -D -m 755 $(BUILD)/libhalo.so "$(LIB)/libhalo.so.$(VERSION)"
+	ln -sf libhalo.so.$(VERSION) "$(LIB)/$(SONAME)"
+	ln -sf $(SONAME) "$(LIB)/libhalo.so"
+	install -D -m 644 $(BUILD)/halo.pc "$(LIB)/pkgconfig/halo.pc"
+	install -D -m 755 $(BUILD)/halo.so "$(DESTDIR)$(MODULEDIR)/halo.so"
+	install -D -m 644 $(BUILD)/halo.1 "$(DATA)/man/man1/halo.1"
+	install -D -m 644 -t "$(DATA)/doc/halo" README.md LICENSE
+	install -D -m 644 -t "$(DATA)/doc/halo/docs" docs/*.md
+	@for file in $(DEFINITIONS); do install -D -m 644 $$file "$(DATA)/halo/$$file" || exit; done
+
+uninstall:
+	rm -f "$(DESTDIR)$(BINDIR)/halo" "$(DESTDIR)$(INCLUDEDIR)/halo.h" "$(DESTDIR)$(MODULEDIR)/halo.so"
+	rm -f "$(LIB)/libhalo.a" "$(LIB)/libhalo.so" "$(LIB)/$(SONAME)" "$(LIB)/libhalo.so.$(VERSION)"
+	rm -f "$(LIB)/pkgconfig/halo.pc" "$(DATA)/man/man1/halo.1"
+	rm -rf "$(DATA)/halo/lua" "$(DATA)/doc/halo"
+	[ ! -d "$(DATA)/halo" ] || rmdir --ignore-fail-on-non-empty "$(DATA)/halo"
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=halo-$(VERSION)/ -o $(BUILD)/halo-$(VERSION).tar.gz HEAD
+
 HEADERS := $(wildcard src/*.h src/*/*.h kernels/*/*.h tests/c/*.h)
 FORMATTED = $(shell find $(wildcard src kernels models tests) -name '*.[ch]' -o -name '*.cl')
 TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(LIB_SOURCES) $(CLI_SOURCES) $(TEST_SOURCES))
-LINTS := lint-format lint-layers lint-lua lint-types lint-warnings lint-tidy
+LINTS := lint-format lint-layers lint-lua lint-types lint-warnings lint-manual lint-tidy
 
 .PHONY: format lint $(LINTS)
 
@@ -105,7 +169,7 @@ lint-layers:
 	@scripts/tools/layers.sh $(filter src/%,$(HEADERS)) $(LIB_SOURCES) $(CLI_SOURCES)
 
 lint-lua:
-	@luacheck --quiet --no-color $(wildcard lua models scripts tests)
+	@luacheck --quiet --no-color $(wildcard lua models scripts tests *.rockspec)
 
 lint-types:
 	@command -v lua-language-server > /dev/null || \
@@ -116,7 +180,10 @@ lint-types:
 # A real build, since some warnings come only from the optimiser.
 lint-warnings:
 	@$(MAKE) --silent BUILD=$(BUILD)/lint CFLAGS='-O2 -Werror' all
-	@scripts/tools/exports.sh $(BUILD)/lint/libhalo.so
+	@scripts/tools/exports.sh src/halo.h $(BUILD)/lint/libhalo.so $(BUILD)/lint/libhalo.a
+
+lint-manual: lint-warnings
+	@$(BUILD)/lint/halo scripts/tools/manual.lua --check
 
 lint-tidy: $(TIDIED)
 

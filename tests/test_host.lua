@@ -94,6 +94,7 @@ end
 
 function TestProgram.test_ctrl_c_stops_a_loop_in_lua()
   fails(130, "interrupted", interrupted "ready() while true do end")
+  fails(130, "interrupted", interrupted "coroutine.wrap(function() ready() while true do end end)()")
 end
 
 function TestProgram.test_ctrl_c_gets_past_pcall_and_lets_a_scope_close()
@@ -179,7 +180,36 @@ function TestEmbedding.test_a_stock_lua_loads_the_module()
   check_point((succeeds(support.run({ "lua5.4", "-e", one_point }, { env = env }))))
 end
 
-function TestEmbedding.test_a_c_program_uses_the_whole_public_header()
-  local output, errors = succeeds(support.run { support.build .. "/tests/embed" })
-  lu.assertEquals({ output, errors }, { "", "" }) -- the library prints nothing
+-- The library prints nothing, and nor does a C test that passes.
+local function passes(name, argument, env)
+  lu.assertEquals({ support.run({ support.build .. "/tests/" .. name, argument }, { env = env }) }, { 0, "", "" })
+end
+
+function TestEmbedding.test_values_and_calls_go_both_ways() passes "embed" end
+
+function TestEmbedding.test_c_evaluates_models() passes "curves" end
+
+function TestEmbedding.test_a_queue_and_buffers_are_shared_both_ways() passes "sharing" end
+
+function TestEmbedding.test_another_thread_cancels() passes("guest", "cancel") end
+
+function TestEmbedding.test_a_host_outlives_its_memory_limit() passes("guest", "memory") end
+
+function TestEmbedding.test_eight_threads_each_have_a_host() passes("guest", "threads") end
+
+function TestEmbedding.test_a_thousand_hosts_leak_nothing() passes("guest", "leaks") end
+
+function TestEmbedding.test_signal_handlers_stay_and_no_script_exits() passes("guest", "signals") end
+
+function TestEmbedding.test_a_decimal_comma_changes_nothing()
+  local folder = support.folder "locales"
+  succeeds(support.run { "localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder .. "/de_DE" })
+  passes("guest", "comma", { LOCPATH = folder, LC_ALL = "de_DE" })
+end
+
+function TestEmbedding.test_the_example_of_the_manual_runs_as_c_and_as_cpp()
+  lu.assertTrue(select(2, support.read(support.build .. "/tests/example.c"):gsub("\n", "")) < 60)
+  for _, name in ipairs { "example", "example++" } do
+    support.contains(succeeds(support.run { support.build .. "/tests/" .. name }), "radius 60.00 +- ")
+  end
 end

@@ -14,7 +14,7 @@ static halo_host *running;
 
 static void on_interrupt(int signal) {
     (void)signal;
-    halo_host_interrupt(running);
+    halo_host_cancel(running);
 }
 
 static void print_warning(void *user, const char *message) {
@@ -53,7 +53,7 @@ static int run(halo_host *host, int argc, char **argv) {
     lua_pushcfunction(L, run_command_line);
     lua_pushinteger(L, argc);
     lua_pushlightuserdata(L, argv);
-    if (halo_host_call(host, 2, 2, &err) != HALO_OK) {
+    if (halo_host_pcall(host, 2, 2, &err) != HALO_OK) {
         fflush(stdout);
         print_warning(NULL, err.message);
         return halo_host_resume(host) ? 130 : 1;
@@ -69,7 +69,7 @@ int main(int argc, char **argv) {
     halo_error err;
     if (getenv("HALO_CHECK_LEAKS"))
         atexit(require_no_live_objects);
-    if (halo_host_new(&options, &running, &err) != HALO_OK) {
+    if (halo_host_new_owner(&options, &running, &err) != HALO_OK) {
         print_warning(NULL, err.message);
         return 1;
     }

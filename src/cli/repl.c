@@ -37,7 +37,7 @@ static void call(session *s, const char *name, const char *text, int number) {
     lua_pushlightuserdata(s->L, (void *)name);
     lua_pushlightuserdata(s->L, (void *)text);
     lua_pushinteger(s->L, number);
-    halo_status status = halo_host_call(s->host, 4, 2, &err);
+    halo_status status = halo_host_pcall(s->host, 4, 2, &err);
     lua_settop(s->L, s->module + 2);
     s->interrupted |= halo_host_resume(s->host);
     if (status == HALO_OK)
@@ -98,7 +98,7 @@ int repl_run(halo_host *host) {
     bool terminal = isatty(STDIN_FILENO);
     halo_error err;
     lua_pushcfunction(s.L, load_module);
-    halo_status status = halo_host_call(host, 0, 1, &err);
+    halo_status status = halo_host_pcall(host, 0, 1, &err);
     if (status == HALO_OK && terminal && !(s.editor = editor_new(complete, &s)))
         status = halo_fail_memory(&err);
     if (status != HALO_OK) {

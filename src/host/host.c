@@ -1,48 +1,37 @@
-/* The embedding interface: a Lua state with halo in it. Nothing here lets a Lua error escape. */
-#include "host/host.h"
-
+/* The life of a host, and the ways into it and out. Nothing here lets a Lua error escape. */
 #include <lualib.h>
 #include <string.h>
 
-#include "bind/bind.h"
+#include "bind/device.h"
+#include "cl/joint.h"
 #include "core/util.h"
+#include "host/internal.h"
 
-struct halo_host {
-    lua_State *L;
-    bind_state *state;
-    halo_host_options options;
-    char warning[2048]; /* Lua sends one in pieces */
-    bool muted;
-    halo_watcher watcher, unless_muted; /* the caller's, and what leads to it */
-};
+enum { LEAST_MEMORY_LIMIT = 4000000 };
 
-static void on_warning(void *user, const char *piece, int more) {
-    halo_host *host = user;
-    size_t used = strlen(host->warning);
-    if (used == 0 && !more && piece[0] == '@') { /* Lua's control messages */
-        host->muted = strcmp(piece, "@off") == 0 || (host->muted && strcmp(piece, "@on") != 0);
-        return;
+void host_enter(halo_host *host) {
+    host->outside.locale = uselocale(host->locale);
+    host->outside.budget = halo_budget_use(&host->budget);
+}
+
+void host_leave(halo_host *host) {
+    halo_budget_use(host->outside.budget);
+    uselocale(host->outside.locale);
+}
+
+/* The program may write to what it shares, so what has yet to read that gets a copy. */
+halo_status host_take_turns(halo_host *host, halo_error *err) {
+    if (!host->dev)
+        return HALO_OK;
+    for (halo_storage *storage = halo_joint_first(host->dev), *next; storage; storage = next) {
+        size_t bytes = halo_storage_bytes(storage);
+        halo_buffer whole = {halo_storage_retain(storage), 0, bytes, HALO_U8, {1, {bytes}}, NULL};
+        halo_status status = halo_buffer_acquire(&whole, HALO_WRITE, err);
+        next = halo_joint_next(storage);
+        halo_storage_release(storage);
+        TRY(status);
     }
-    size_t length = MIN(strlen(piece), sizeof host->warning - 1 - used);
-    memcpy(host->warning + used, piece, length);
-    host->warning[used + length] = '\0';
-    if (more)
-        return;
-    if (host->options.warn && !host->muted)
-        host->options.warn(host->options.user, host->warning);
-    host->warning[0] = '\0';
-}
-
-static void on_progress(void *user, halo_progress progress) {
-    const halo_host *host = user;
-    if (!host->muted)
-        host->watcher.report(host->watcher.user, progress);
-}
-
-void halo_host_watch(halo_host *host, halo_watcher watcher) {
-    host->watcher = watcher;
-    host->unless_muted = (halo_watcher){on_progress, host};
-    bind_watch(host->L, &host->unless_muted);
+    return halo_joint_take_turns(host->dev, err);
 }
 
 /* The message handler: any error value becomes text. */
@@ -51,142 +40,207 @@ static int as_text(lua_State *L) {
     return 1;
 }
 
-halo_status halo_host_pop_error(halo_host *host, halo_error *err) {
-    halo_status status = host->state && host->state->cancel ? HALO_ECANCELLED : HALO_ESCRIPT;
-    bool text = lua_type(host->L, -1) == LUA_TSTRING;
-    halo_error_set(err, status, "%s",
-                   text ? lua_tostring(host->L, -1) : "an error with no message");
-    lua_pop(host->L, 1);
-    return status;
-}
-
-halo_status halo_host_call(halo_host *host, int arguments, int results, halo_error *err) {
+static halo_status pcall(halo_host *host, int arguments, int results, halo_status failure,
+                         halo_error *err) {
     lua_State *L = host->L;
     int handler = lua_gettop(L) - arguments;
     lua_pushcfunction(L, as_text);
     lua_insert(L, handler);
     int outcome = lua_pcall(L, arguments, results, handler);
     lua_remove(L, handler);
-    return outcome == LUA_OK ? HALO_OK : halo_host_pop_error(host, err);
+    if (outcome == LUA_OK)
+        return HALO_OK;
+    const char *text =
+        lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error with no message";
+    if (outcome == LUA_ERRMEM && host->options.memory_limit)
+        text = HALO_OVER_BUDGET;
+    halo_status status = host->state && host->state->cancel                        ? HALO_ECANCELLED
+                         : outcome == LUA_ERRMEM || strstr(text, HALO_OVER_BUDGET) ? HALO_ENOMEM
+                                                                                   : failure;
+    halo_error_set(err, status, "%s", text);
+    lua_pop(L, 1);
+    if (status == HALO_ENOMEM)
+        lua_gc(L, LUA_GCCOLLECT);
+    return status;
 }
 
-static halo_status protect(halo_host *host, lua_CFunction function, void *argument,
-                           halo_error *err) {
+halo_status halo_host_pcall(halo_host *host, int arguments, int results, halo_error *err) {
+    host_enter(host);
+    halo_status status = pcall(host, arguments, results, HALO_ESCRIPT, err);
+    host_leave(host);
+    return status;
+}
+
+static halo_status check_cancel(const halo_host *host, halo_error *err) {
+    return host->state && host->state->cancel ? halo_fail(err, HALO_ECANCELLED, "interrupted")
+                                              : HALO_OK;
+}
+
+static halo_status protect(halo_host *host, lua_CFunction function, void *argument, int results,
+                           halo_status failure, halo_error *err) {
+    TRY(check_cancel(host, err));
+    TRY(host_take_turns(host, err));
+    if (!host->in_callback)
+        host_allow_memory(host);
+    if (!lua_checkstack(host->L, 4))
+        return halo_fail_memory(err);
     lua_pushcfunction(host->L, function);
     lua_pushlightuserdata(host->L, argument);
-    return halo_host_call(host, 1, 0, err);
+    halo_status status = pcall(host, 1, results, failure, err);
+    if (status != HALO_OK) {
+        host_take_turns(host, NULL);
+        return status;
+    }
+    TRY(host_take_turns(host, err));
+    return check_cancel(host, err); /* a script may have caught the interruption */
+}
+
+halo_status host_protect(halo_host *host, lua_CFunction function, void *argument, int results,
+                         halo_status failure, halo_error *err) {
+    int top = lua_gettop(host->L);
+    host_enter(host);
+    halo_status status = protect(host, function, argument, results, failure, err);
+    host_leave(host);
+    if (status != HALO_OK)
+        lua_settop(host->L, top);
+    return status;
+}
+
+void host_require(lua_State *L, const char *module) {
+    lua_getfield(L, LUA_REGISTRYINDEX, "halo.require");
+    lua_pushstring(L, module);
+    lua_call(L, 1, 1);
+}
+
+/* Takes the device on top of the stack. */
+static void choose_device(lua_State *L) {
+    bind_prefer_device(L, -1);
+    host_of(L)->dev = halo_device_retain(bind_check(L, -1, &bind_device_class));
+    lua_pop(L, 1);
+}
+
+halo_device *host_device(lua_State *L) {
+    if (!host_of(L)->dev) {
+        lua_pushnil(L);
+        bind_push_device(L, -1, HALO_F32);
+        choose_device(L);
+        lua_pop(L, 1);
+    }
+    return host_of(L)->dev;
+}
+
+static int find_queue(lua_State *L) {
+    void **queue = lua_touserdata(L, 1);
+    CHECKED(L, halo_joint_queue(host_device(L), queue, &err));
+    return 0;
+}
+
+halo_status halo_host_queue(halo_host *host, void **queue, halo_error *err) {
+    return host_protect(host, find_queue, queue, 0, HALO_EDEVICE, err);
+}
+
+static int refuse(lua_State *L) {
+    bind_raise(L, "os.%s would act on the program that embeds halo",
+               lua_tostring(L, lua_upvalueindex(1)));
+}
+
+static void refuse_in_os(lua_State *L, const char *name) {
+    lua_getglobal(L, LUA_OSLIBNAME);
+    lua_pushstring(L, name);
+    lua_pushcclosure(L, refuse, 1);
+    lua_setfield(L, -2, name);
+    lua_pop(L, 1);
 }
 
 static int open_libraries(lua_State *L) {
-    halo_host *host = lua_touserdata(L, 1);
+    halo_host *host = host_of(L);
     host->state = bind_state_of(L);
     luaL_openlibs(L);
+    lua_getglobal(L, "require");
+    lua_setfield(L, LUA_REGISTRYINDEX, "halo.require");
+    host_open_output(L);
     luaL_requiref(L, "halo", luaopen_halo, true);
+    if (!host->owner) {
+        refuse_in_os(L, "exit");
+        refuse_in_os(L, "setlocale");
+    }
+    if (host->options.queue) {
+        halo_device **box = (halo_device **)bind_new(L, &bind_device_class);
+        CHECKED(L, halo_joint_device(host->options.queue, box, &err));
+        choose_device(L);
+    }
+    if (host->options.sandbox)
+        host_require(L, "halo.sandbox");
+    else
+        lua_pushglobaltable(L);
+    lua_setfield(L, LUA_REGISTRYINDEX, HOST_GLOBALS);
+    host_open_limits(L);
     return 0;
+}
+
+/* An option that this version does not know, which might be a safeguard, is not ignored. */
+static halo_status read_options(const halo_host_options *given, halo_host_options *out,
+                                halo_error *err) {
+    if (given->size < offsetof(halo_host_options, output) || given->size > 4096)
+        return halo_fail(err, HALO_EINVAL,
+                         "options.size is %zu; expected sizeof(halo_host_options)", given->size);
+    for (size_t i = sizeof *out; i < given->size; i++)
+        if (((const char *)given)[i])
+            return halo_fail(err, HALO_EINVAL, "an option is set that halo " HALO_VERSION " lacks");
+    memcpy(out, given, MIN(given->size, sizeof *out));
+    if (out->memory_limit > 0 && out->memory_limit < LEAST_MEMORY_LIMIT)
+        return halo_fail(err, HALO_EINVAL, "memory_limit is %zu; expected 0, or at least %d",
+                         out->memory_limit, LEAST_MEMORY_LIMIT);
+    return HALO_OK;
+}
+
+static halo_status open_host(halo_host *host, const halo_host_options *options, halo_error *err) {
+    if (options)
+        TRY(read_options(options, &host->options, err));
+    if (!host->owner && !(host->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0)))
+        return halo_fail_memory(err);
+    if (!(host->L = host->main = lua_newstate(host_allocate, host)))
+        return halo_fail_memory(err);
+    return host_protect(host, open_libraries, NULL, 0, HALO_EINVAL, err);
+}
+
+static halo_status new_host(const halo_host_options *options, bool owner, halo_host **out,
+                            halo_error *err) {
+    if (!(*out = malloc(sizeof **out)))
+        return halo_fail_memory(err);
+    **out = (halo_host){.owner = owner, .budget.limit = SIZE_MAX, .collect_at = SIZE_MAX};
+    halo_status status = open_host(*out, options, err);
+    if (status != HALO_OK) {
+        halo_host_free(*out);
+        *out = NULL;
+    }
+    return status;
 }
 
 halo_status halo_host_new(const halo_host_options *options, halo_host **out, halo_error *err) {
-    *out = NULL;
-    if (options && options->size < sizeof *options)
-        return halo_fail(err, HALO_EINVAL,
-                         "options.size is %zu; expected sizeof(halo_host_options)", options->size);
-    halo_host *host = calloc(1, sizeof *host);
-    if (!host || !(host->L = luaL_newstate())) {
-        free(host);
-        return halo_fail_memory(err);
-    }
-    if (options)
-        host->options = *options;
-    lua_setwarnf(host->L, on_warning, host);
-    halo_status status = protect(host, open_libraries, host, err);
-    if (status == HALO_OK)
-        *out = host;
-    else
-        halo_host_free(host);
-    return status;
+    return new_host(options, false, out, err);
+}
+
+halo_status halo_host_new_owner(const halo_host_options *options, halo_host **out,
+                                halo_error *err) {
+    return new_host(options, true, out, err);
 }
 
 void halo_host_free(halo_host *host) {
-    if (host)
-        lua_close(host->L);
+    if (!host)
+        return;
+    host_enter(host);
+    if (host->main)
+        lua_close(host->main);
+    halo_device_release(host->dev);
+    if (host->stream)
+        fclose(host->stream);
+    host_leave(host);
+    if (host->locale)
+        freelocale(host->locale);
     free(host);
 }
 
-static int run_source(lua_State *L) {
-    const char **text = lua_touserdata(L, 1); /* the source and its name */
-    if (luaL_loadbufferx(L, text[0], strlen(text[0]), lua_pushfstring(L, "=%s", text[1]), "t") !=
-        LUA_OK)
-        return lua_error(L);
-    lua_call(L, 0, 0);
-    return 0;
-}
-
-halo_status halo_host_run(halo_host *host, const char *source, const char *name, halo_error *err) {
-    return protect(host, run_source, (const char *[]){source, name ? name : "script"}, err);
-}
-
-typedef struct {
-    const char *global;
-    const double *from;
-    double *to;
-    size_t count, capacity;
-} transfer;
-
-static int set_array(lua_State *L) {
-    const transfer *t = lua_touserdata(L, 1);
-    bind_push_doubles(L, t->from, t->count);
-    lua_setglobal(L, t->global);
-    return 0;
-}
-
-halo_status halo_host_set_array(halo_host *host, const char *global, const double *values, size_t n,
-                                halo_error *err) {
-    return protect(host, set_array, &(transfer){.global = global, .from = values, .count = n}, err);
-}
-
-static int get_array(lua_State *L) {
-    transfer *t = lua_touserdata(L, 1);
-    lua_getglobal(L, t->global);
-    halo_list list = bind_list(L, -1, t->global);
-    t->count = list.count;
-    if (list.count <= t->capacity)
-        halo_dtype_convert(HALO_F64, t->to, HALO_F64, list.values, list.count);
-    return 0;
-}
-
-halo_status halo_host_get_array(halo_host *host, const char *global, double *values,
-                                size_t capacity, size_t *count, halo_error *err) {
-    transfer t = {.global = global, .capacity = capacity};
-    t.to = values;
-    halo_status status = protect(host, get_array, &t, err);
-    if (count)
-        *count = t.count;
-    if (t.count > capacity)
-        return halo_fail(err, HALO_ERANGE, "%s has %zu values; there is room for %zu", global,
-                         t.count, capacity);
-    return status;
-}
-
-lua_State *halo_host_lua(halo_host *host) { return host->L; }
-
-/* At first, a __close has time to run. The time shrinks, so that no loop of pcall can go on. */
-static void stop_lua(lua_State *L, lua_Debug *where) {
-    (void)where;
-    if (!bind_state_of(L)->cancel)
-        return;
-    lua_sethook(L, stop_lua, LUA_MASKCOUNT, (lua_gethookcount(L) + 1) / 2);
-    bind_raise(L, "interrupted");
-}
-
-void halo_host_interrupt(halo_host *host) {
-    host->state->cancel = 1;
-    lua_sethook(host->L, stop_lua, LUA_MASKCOUNT, 200);
-}
-
-bool halo_host_resume(halo_host *host) {
-    if (lua_gethook(host->L) == stop_lua)
-        lua_sethook(host->L, NULL, 0, 0);
-    return atomic_exchange(&host->state->cancel, 0);
-}
+lua_State *halo_host_lua(halo_host *host) { return host->main; }
 
 long halo_host_live_objects(void) { return halo_live_objects(); }

@@ -1,0 +1,159 @@
+-- Closes this Lua state for good, and returns the globals of its scripts. Only a host's sandbox option loads it.
+-- Each step keeps what is on a list, so whatever halo gains is closed until it is listed here.
+local check = require "halo.check"
+local core = require "halo.core"
+
+---@param words string
+---@return table<string, true>
+local function set_of(words)
+  local set = {}
+  for word in words:gmatch "%S+" do set[word] = true end
+  return set
+end
+
+-- What C implements. None of these may open a file, or build source that a script wrote.
+local FUNCTIONS = set_of [[
+  check_buffer check_pars choose clock column device device_of devices embedded embedded_paths empty expected fail fft
+  fit grid histogram index json position promote random reduce scan spaced square take]]
+local METHODS = set_of [[
+  astype buffer bytes_in_use close copy copy_from distribution eval eval_many fill finish parts reshape slice supports
+  to tobytes totable transpose zeros]]
+local MODEL_OPTIONS = set_of "device fast members precision tolerance"
+
+local GLOBALS = set_of [[
+  _VERSION assert collectgarbage error ipairs next pairs pcall print rawequal rawget rawlen rawset select tonumber
+  tostring type warn]]
+local LIBRARIES = set_of "coroutine math string table utf8"
+
+---@param what any
+local function refuse(what)
+  check.fail("%s is closed: the sandbox has no files, plots, programs, or kernels of a script's own", what)
+end
+
+---@param what string
+---@return function
+local function refusal(what) return function() refuse(what) end end
+
+-- halo's own Lua loses the file system too, so that none of it can be led there.
+local function close_libraries()
+  for name in pairs(set_of "io os") do
+    _G[name] = setmetatable({}, { __index = function(_, key) refuse(name .. "." .. key) end })
+    package.loaded[name] = _G[name]
+  end
+  for name in pairs(set_of "dofile loadfile") do _G[name] = refusal(name) end
+  rawset(package, "loadlib", nil)
+  rawset(package, "searchpath", nil)
+  rawset(package, "searchers", { package.searchers[1] })
+  rawset(string, "dump", nil)
+end
+
+---@param functions table
+---@param allowed table<string, true>
+local function keep_only(functions, allowed)
+  for name, value in pairs(functions) do
+    if type(value) == "function" and not allowed[name] and core.ops[name] ~= value then
+      functions[name] = refusal(name)
+    end
+  end
+end
+
+---A model's physics is source, so only the catalogue's is taken.
+---@param new_model function
+---@return function
+local function built_in_only(new_model)
+  local function find(name)
+    local catalogue = require "halo.catalogue"
+    if name:find "[^%w_]" then refuse(("the model %q"):format(name)) end
+    core.choose(name, "model", catalogue.names())
+    return catalogue.find(name)
+  end
+  return function(expression, options)
+    if type(expression) ~= "string" then refuse "a model that is not a name" end
+    local given, plain = options or {}, {}
+    if type(given) ~= "table" then core.expected(given, "the argument for options", "a table") end
+    for name, value in next, given do plain[name] = value end
+    for name in pairs(plain) do
+      if not MODEL_OPTIONS[name] then refuse(("the option %s of a model"):format(name)) end
+    end
+    for _, member in next, type(plain.members) == "table" and plain.members or {} do
+      if type(member) ~= "string" then refuse "a model that is not a name" end
+    end
+    return new_model(expression, plain, find)
+  end
+end
+
+local function close_core()
+  local new_model = core.model
+  keep_only(core, FUNCTIONS)
+  rawset(core, "model", built_in_only(new_model))
+  for name, class in pairs(debug.getregistry()) do
+    if type(name) == "string" and name:find "^halo%.%u" and type(class.__index) == "function" then
+      keep_only(select(2, debug.getupvalue(class.__index, 2)), METHODS)
+    end
+  end
+end
+
+---Loads halo's modules again, so that none holds a function from before. They put back the methods that are Lua.
+---@return halo
+local function reload()
+  for name in pairs(package.loaded) do
+    if name:find "^halo%." and name ~= "halo.core" then package.loaded[name] = nil end
+  end
+  package.loaded.halo = require "halo.init"
+  _G.halo = package.loaded.halo
+  return package.loaded.halo
+end
+
+---@param ok boolean
+---@param ... any
+---@return any ...
+local function rethrown(ok, ...)
+  if not ok then error((...), 0) end
+  return ...
+end
+
+---Lua runs no hook, and so nothing can be cancelled, in a finalizer, in the message handler of an interruption, or
+---while it closes the variables of a coroutine that an interruption has killed.
+---@param env table
+local function keep_cancellable(env)
+  function env.setmetatable(value, meta)
+    if type(meta) == "table" and rawget(meta, "__gc") ~= nil then core.fail "__gc is closed in the sandbox" end
+    return setmetatable(value, meta)
+  end
+  function env.xpcall(body, handler, ...)
+    local results = table.pack(pcall(body, ...))
+    if results[1] then return table.unpack(results, 1, results.n) end
+    return false, (handler(results[2]))
+  end
+  for name in pairs(set_of "create wrap") do
+    env.coroutine[name] = function(body)
+      if type(body) ~= "function" then core.expected(body, "the body of a coroutine", "a function") end
+      return coroutine[name](function(...) return rethrown(pcall(body, ...)) end)
+    end
+  end
+end
+
+---@param halo halo
+---@return table
+local function globals(halo)
+  local env, modules = { halo = halo }, { halo = halo }
+  for name in pairs(GLOBALS) do env[name] = _G[name] end
+  for name in pairs(LIBRARIES) do
+    env[name] = {}
+    modules[name] = env[name]
+    for key, value in pairs(_G[name]) do env[name][key] = value end
+  end
+  env._G = env
+  function env.require(name) return modules[name] or refuse(("the module %s"):format(name)) end
+  function env.getmetatable(value) return type(value) == "table" and getmetatable(value) or nil end
+  function env.load(chunk, name, _, ...)
+    if select("#", ...) > 0 then return load(chunk, name, "t", (...)) end
+    return load(chunk, name, "t", env)
+  end
+  keep_cancellable(env)
+  return env
+end
+
+close_libraries()
+close_core()
+return globals(reload())

@@ -1,0 +1,156 @@
+/* Curves: Lua makes the model and the grid, and from then on they are the program's alone. */
+#include <string.h>
+
+#include "bind/sas.h"
+#include "core/util.h"
+#include "host/internal.h"
+
+struct halo_curve {
+    halo_host *host;
+    halo_model *model;
+    halo_grid *grid;
+    double cutoff;
+    halo_pars pars;
+    void *memory;   /* of pars */
+    double **lists; /* which pars borrows, by setting */
+};
+
+typedef struct {
+    halo_curve *curve;
+    const char *model;
+    halo_value grid, options;
+} request;
+
+/* Pops an object of that class, which Lua then no longer owns. */
+static void *detach(lua_State *L, const bind_class *class) {
+    void *object = bind_check(L, -1, class);
+    *(void **)lua_touserdata(L, -1) = NULL;
+    lua_pop(L, 1);
+    return object;
+}
+
+static void push_function(lua_State *L, const char *module, const char *name) {
+    host_require(L, module);
+    lua_getfield(L, -1, name);
+    lua_remove(L, -2);
+}
+
+static int make(lua_State *L) {
+    const request *r = lua_touserdata(L, 1);
+    push_function(L, "halo.core", "grid");
+    host_push(L, &r->grid, "the grid");
+    lua_call(L, 1, 1);
+    r->curve->grid = detach(L, &bind_grid_class);
+
+    push_function(L, "halo.catalogue", "model");
+    lua_pushstring(L, r->model);
+    host_push(L, &r->options, "the options");
+    if (bind_option(L, -1, "cutoff")) {
+        r->curve->cutoff = bind_number(L, -1, "cutoff");
+        lua_pushnil(L);
+        lua_setfield(L, -3, "cutoff");
+    }
+    lua_pop(L, 1);
+    lua_call(L, 2, 1);
+    bind_placed_model(L, lua_gettop(L));
+    r->curve->model = detach(L, &bind_model_class);
+    return 0;
+}
+
+static halo_status fill(request *r, halo_error *err) {
+    const halo_device_info *devices;
+    size_t count;
+    halo_curve *curve = r->curve;
+    TRY(halo_devices(&devices, &count, err)); /* for its own status */
+    TRY(host_protect(curve->host, make, r, 0, HALO_EINVAL, err));
+    curve->memory = malloc(halo_pars_bytes(curve->model));
+    curve->lists = calloc(curve->model->setting_count, sizeof *curve->lists);
+    if (!curve->memory || !curve->lists)
+        return halo_fail_memory(err);
+    curve->pars = halo_pars_init(curve->model, curve->memory);
+    return HALO_OK;
+}
+
+halo_status halo_curve_new(halo_host *host, const char *model, halo_value grid, halo_value options,
+                           halo_curve **out, halo_error *err) {
+    if (!(*out = calloc(1, sizeof **out)))
+        return halo_fail_memory(err);
+    (*out)->host = host;
+    halo_status status = fill(&(request){*out, model, grid, options}, err);
+    if (status != HALO_OK) {
+        halo_curve_free(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+void halo_curve_free(halo_curve *curve) {
+    if (!curve)
+        return;
+    for (size_t i = 0; curve->lists && i < curve->model->setting_count; i++)
+        free(curve->lists[i]);
+    free(curve->lists);
+    free(curve->memory);
+    halo_model_free(curve->model);
+    halo_grid_free(curve->grid);
+    free(curve);
+}
+
+static halo_status set_list(halo_curve *curve, const halo_setting *setting, const halo_value *value,
+                            halo_error *err) {
+    double *copy = calloc(MAX(value->count, 1), sizeof *copy);
+    if (!copy)
+        return halo_fail_memory(err);
+    halo_dtype_convert(HALO_F64, copy, HALO_F64, value->data, value->count);
+    halo_status status =
+        halo_pars_set_list(&curve->pars, setting, (halo_list){copy, value->count}, err);
+    double **kept = &curve->lists[setting - curve->model->settings];
+    free(status == HALO_OK ? *kept : copy);
+    if (status == HALO_OK)
+        *kept = copy;
+    return status;
+}
+
+halo_status halo_curve_set(halo_curve *curve, const char *name, halo_value value, halo_error *err) {
+    const halo_setting *setting;
+    TRY(halo_model_setting(curve->model, name ? name : "", &setting, err));
+    if (value.type == HALO_NUMBER)
+        return halo_pars_set_number(curve->model, &curve->pars, setting, value.number, err);
+    if (value.type == HALO_STRING) {
+        char text[128] = "";
+        memcpy(text, value.text, MIN(value.count, sizeof text - 1));
+        return halo_pars_set_text(&curve->pars, setting, text, err);
+    }
+    if (value.type == HALO_ARRAY && value.dtype && strcmp(value.dtype, "f64") == 0)
+        return set_list(curve, setting, &value, err);
+    return halo_fail(err, HALO_EINVAL,
+                     "%s is of another type; expected a number, a string or doubles", name);
+}
+
+static void pass_warning(void *user, const char *message) { lua_warning(user, message, 0); }
+
+static halo_status evaluate(halo_curve *curve, double *values, halo_error *err) {
+    halo_task task = {
+        .warn = pass_warning, .cancel = &curve->host->state->cancel, .user = curve->host->main};
+    halo_eval_options options = {.cutoff = curve->cutoff, .task = &task};
+    halo_job job = {.grid = curve->grid, .pars = &curve->pars};
+    halo_buffer *result;
+    halo_error refusal;
+    TRY(halo_task_step(&task, 0, 1, err));
+    TRY(halo_model_eval(curve->model, &job, 1, &options, &result, &refusal, err));
+    halo_status status = job.status == HALO_OK
+                             ? halo_buffer_get(result, 0, curve->grid->count, values, err)
+                             : halo_fail(err, job.status, "%s", refusal.message);
+    halo_buffer_free(result);
+    return status;
+}
+
+halo_status halo_curve_eval(halo_curve *curve, double *values, size_t count, halo_error *err) {
+    if (count != curve->grid->count)
+        return halo_fail(err, HALO_EINVAL, "count is %zu; expected %zu, the points of the grid",
+                         count, curve->grid->count);
+    host_enter(curve->host);
+    halo_status status = evaluate(curve, values, err);
+    host_leave(curve->host);
+    return status;
+}
