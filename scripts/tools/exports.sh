@@ -1,11 +1,15 @@
 #!/bin/sh
-# Checks that a shared library exports luaopen_halo, and otherwise only halo_*: exports.sh LIBRARY
+# Checks that each library exports the functions of the header, and nothing else: exports.sh HEADER LIBRARY...
 set -eu
-nm -D --defined-only "$1" | awk -v library="$1" '
-$3 == "luaopen_halo" { opens = 1; next }
-$3 !~ /^halo_/ { print library " exports " $3 "; expected only halo_* and luaopen_halo"; failed = 1 }
-END {
-    if (!opens)
-        print library " does not export luaopen_halo"
-    exit failed || !opens
-}'
+header=$1 && shift
+declared=$(sed -n 's/^HALO_API [^(]*[ *]\([a-z_0-9]*\)(.*/\1/p' "$header")
+status=0
+for library; do
+    case $library in *.a) table=-g ;; *) table=-D ;; esac
+    exported=$(nm $table --defined-only "$library" | awk 'NF == 3 { print $3 }')
+    for name in $(printf '%s\n' $declared $exported | sort | uniq -u); do
+        echo "$name is in one of $header and the exports of $library; expected both or neither"
+        status=1
+    done
+done
+exit $status

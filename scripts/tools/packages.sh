@@ -8,13 +8,13 @@ set -eu
 
 members() {
     case $1 in
-    build) echo gcc libc6-dev pkg-config liblua5.4-dev ocl-icd-opencl-dev libcminpack-dev \
+    build) echo gcc binutils libc6-dev pkg-config liblua5.4-dev ocl-icd-opencl-dev libcminpack-dev \
         libjansson-dev zlib1g-dev libedit-dev libvkfft-dev librandom123-dev ;;
     run) echo pocl-opencl-icd lua-argparse ;;
-    test) echo lua5.4 lua-unit gnuplot-nox tmux ;;
+    test) echo lua5.4 lua-unit gnuplot-nox tmux g++ locales ;;
     bench) echo python3-venv ;;
     lint) echo clang-format clang-tidy lua-check ;;
-    ci) echo make oclgrind ;;
+    ci) echo make oclgrind git luarocks ;;
     *) echo "packages.sh: the group is $1; expected build, run, test, bench, lint or ci" >&2 && exit 2 ;;
     esac
 }
@@ -40,6 +40,9 @@ present() {
     compiler=${CC:-cc}
     case $1 in
     gcc) has_program "${compiler%% *}" ;;
+    g++) compiler=${CXX:-g++} && has_program "${compiler%% *}" ;;
+    binutils) has_program objcopy ;;
+    locales) [ -f /usr/share/i18n/locales/de_DE ] ;;
     libc6-dev) has_header stdio.h "$1" ;;
     libvkfft-dev) has_header vkFFT.h "$1" ;;
     librandom123-dev) has_header Random123/philox.h "$1" ;;

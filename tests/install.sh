@@ -1,0 +1,112 @@
+#!/usr/bin/env bash
+# Installs the working tree into an empty prefix in three ways, and removes the source. Then, from another folder, each
+# installation runs a fit as a command, from lua5.4, and from the manual's C example.
+set -uo pipefail
+cd "$(dirname "$0")/.." || exit
+
+scratch=$(mktemp -d) || exit
+trap 'rm -rf "$scratch"' EXIT
+unset LD_LIBRARY_PATH PKG_CONFIG_PATH "${!LUA_@}"
+export MAKEFLAGS="-s -j$(nproc)"
+passed=0 failed=0
+
+# check WHAT COMMAND...: the command stops at its first failure, and its output is shown only then.
+check() {
+    (set -e && "${@:2}") >"$scratch/log" 2>&1
+    if (($? == 0)); then
+        passed=$((passed + 1)) && echo "ok: $1"
+    else
+        failed=$((failed + 1)) && echo "FAILED: $1" && tail -n 30 "$scratch/log"
+    fi
+}
+
+publish() {
+    git init -q --bare "$scratch/halo.git"
+    export GIT_DIR=$scratch/halo.git GIT_WORK_TREE=$PWD
+    git add -A
+    git -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false commit -q -m test
+    make BUILD="$scratch" "$scratch/tests/example.c" dist
+}
+
+# As a packager does it, by way of a staging folder.
+install_archive() {
+    tar -xzf "$scratch"/halo-*.tar.gz -C "$scratch"
+    make -C "$scratch"/halo-*/ install DESTDIR="$scratch/staged" PREFIX="$scratch/archive" \
+        LIBDIR="$scratch/archive/lib64"
+    test ! -e "$scratch/archive"
+    mv "$scratch/staged$scratch/archive" "$scratch/archive"
+    rm -r "$scratch"/halo-*/
+}
+
+# The other two builds are not optimised, to save time.
+install_clone() {
+    git clone -q "file://$scratch/halo.git" "$scratch/source"
+    make -C "$scratch/source" install PREFIX="$scratch/clone" CFLAGS=-O0
+    rm -rf "$scratch/source"
+}
+
+rocks() { luarocks --lua-version 5.4 --tree "$scratch/rocks" "$@"; }
+
+install_rock() {
+    git clone -q "file://$scratch/halo.git" "$scratch/source"
+    cd "$scratch/source"
+    rocks make CFLAGS=-O0
+    rm -rf "$scratch/source"
+}
+
+# Each fit starts away from the radius of 60 Ang that made its data.
+found_radius() { tee /dev/stderr | grep -E "$1 *(60|60\.00*|59\.99[0-9]*|60\.00[0-9]*)([^.0-9]|\$)"; }
+
+fit_by_command() {
+    "$1" --version | grep -x "halo $(pkg-config --modversion halo)"
+    "$1" eval sphere radius=60 --q log:0.005:0.07:50 >curve.txt
+    "$1" fit curve.txt sphere radius=55:10:100 --errors 0.02 --json | found_radius '"radius":'
+}
+
+fit_from_lua() {
+    LUA_CPATH="$1/?.so" lua5.4 - <<'LUA' | found_radius radius
+local halo = require "halo"
+local grid = halo.grid.log(0.005, 0.07, 50)
+local data = halo.data { q = grid.q, I = halo.model("sphere"):eval(grid, { radius = 60 }) }
+print("radius " .. halo.fit { data = data, model = "sphere", errors = { relative = 0.02 }, free = { radius = 55 } }.best.radius)
+LUA
+}
+
+fit_from_c() {
+    cc "$scratch/tests/example.c" $(pkg-config --cflags --libs halo) -o shared
+    readelf -d shared | grep -F '[libhalo.so.0]'
+    LD_LIBRARY_PATH=$(pkg-config --variable=libdir halo) ./shared | found_radius radius
+    cc "$scratch/tests/example.c" $(pkg-config --cflags --libs --static halo | sed 's/-lhalo/-l:libhalo.a/') -o static
+    ./static | found_radius radius
+}
+
+has_documents() { ls "$1"/{man/man1/halo.1,halo/lua/types/globals.lua,doc/halo/docs/embedding.md}; }
+
+# use NAME PREFIX LIBDIR COMMAND MODULEDIR
+use() {
+    mkdir "$scratch/$1-user" && pushd "$scratch/$1-user" >/dev/null || exit
+    export PKG_CONFIG_PATH=$3/pkgconfig
+    check "$1: a fit by the command" fit_by_command "$4"
+    check "$1: a fit from lua5.4" fit_from_lua "$5"
+    check "$1: a fit from C" fit_from_c
+    check "$1: the manual and the type definitions" has_documents "$2/share"
+    popd >/dev/null || exit
+}
+
+uninstall() {
+    make uninstall PREFIX="$scratch/clone"
+    make uninstall DESTDIR="$scratch" PREFIX=/archive LIBDIR=/archive/lib64
+    test -z "$(find "$scratch/clone" "$scratch/archive" ! -type d)"
+}
+
+check "a repository and an archive" publish
+check "archive: make install" install_archive
+use archive "$scratch"/archive{,/lib64,/bin/halo,/lib64/lua/5.4}
+check "clone: make install" install_clone
+use clone "$scratch"/clone{,/lib,/bin/halo,/lib/lua/5.4}
+check "rock: luarocks make" install_rock
+use rock "$(rocks show --rock-dir halo)"/prefix{,/lib} "$scratch"/rocks/{bin/halo,lib/lua/5.4}
+check "make uninstall leaves no file" uninstall
+
+echo "$passed passed, $failed failed"
+((failed == 0))
