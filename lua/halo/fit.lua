@@ -5,47 +5,48 @@ local core = require "halo.core"
 local list_unknowns = require "halo.unknowns"
 
 ---@class halo.FitSpec
----@field data halo.Data
----@field model string|halo.Model
----@field members? table<string, string> as for `halo.model`
----@field qmin? number 1/Å
----@field qmax? number
+---@field data halo.Data from `halo.load` or `halo.data`
+---@field model string|halo.Model an expression, or a model that is already made
+---@field members? table<string, string> names for the members of a sum or product, as for `halo.model`
+---@field qmin? number the least q to fit, or in 2D the least |q|, in 1/Å
+---@field qmax? number the greatest
 ---@field fixed? table<string, any> settings, as for `model:eval`
----@field free? table<string, number|halo.Range>
+---@field free? table<string, number|halo.Range> by parameter, a start or a range; not a count, a choice or a mode
 ---@field variables? table<string, number|halo.Range> free, and no parameter of the model
----@field tied? table<string, fun(p: table<string, number>): number>
+---@field tied? table<string, fun(p: table<string, number>): number> by parameter, its value from all the others
 ---@field resolution? false|{dq_over_q: number} in place of the data's
 ---@field errors? {relative: number} in place of the data's
----@field cutoff? number
----@field max_steps? integer
----@field progress? fun(done: integer, total: integer): boolean?
----@field device? halo.Device|string|integer
----@field precision? "f64"|"f32"
----@field tolerance? number
+---@field cutoff? number leaves out the points of a dispersion mesh with less weight; 0 by default
+---@field multiple_scattering? number|halo.MultipleScattering as for `model:eval`; a number is the probability
+---@field max_steps? integer 200 by default
+---@field progress? fun(done: integer, total: integer): boolean? is given the steps and max_steps; false cancels
+---@field device? halo.Device|string|integer with an expression, as for `halo.model`
+---@field precision? "f64"|"f32" with an expression; "f64" by default
+---@field tolerance? number with an expression, the relative error of integrals; 1e-6 by default
 
 ---@class halo.Fit
----@field model halo.Model
+---@field model halo.Model the model that was fitted
 ---@field data halo.Data the rows that were fitted, with the errors and resolution that were used
 ---@field names string[] the free values, in order
----@field best table<string, number>
----@field sigma table<string, number> not scaled by chi2
----@field covariance table<string, table<string, number>>
----@field correlation table<string, table<string, number>>
+---@field best table<string, number> the free values at the minimum
+---@field sigma table<string, number> their standard deviations, not scaled by chi2; infinite if undetermined
+---@field covariance table<string, table<string, number>> by two names
+---@field correlation table<string, table<string, number>> by two names, from -1 to 1
 ---@field pars table<string, any> every setting, ready for `model:eval`
----@field curve halo.Buffer
+---@field curve halo.Buffer the model at each row that was fitted
 ---@field residuals halo.Buffer (curve - I)/dI
----@field chi2 number
----@field chi2_reduced number
----@field n integer
----@field evaluations integer
----@field converged boolean
----@field warnings string[]
+---@field chi2 number the sum of the squared residuals
+---@field chi2_reduced number chi2/(n - the number of free values)
+---@field n integer the rows that were fitted
+---@field evaluations integer the curves that were computed
+---@field converged boolean if false, `warnings` says why
+---@field warnings string[] sentences on what to distrust, such as a value on its bound
 
 local fields = {
   data = "any", model = "any", qmin = "number", qmax = "number", fixed = "table", free = "table",
   variables = "table", tied = "table", resolution = "table|boolean", errors = "table", cutoff = "number",
   max_steps = "number", progress = "function", device = "any", precision = "string", tolerance = "number",
-  members = "table",
+  members = "table", multiple_scattering = "number|table",
 }
 
 local Fit = { __name = "halo.Fit", __tostring = function(fit) return require("halo.report").fit(fit) end }
@@ -168,7 +169,8 @@ local function problem_of(spec, model, unknowns)
     relative_error = share(spec.errors, "errors", "relative"),
     dq_over_q = spec.resolution == false and 0 or share(spec.resolution, "resolution", "dq_over_q"),
     fixed = spec.fixed, cutoff = spec.cutoff, max_steps = math.tointeger(spec.max_steps or 200),
-    progress = spec.progress, settings = {}, start = {}, min = {}, max = {},
+    multiple_scattering = spec.multiple_scattering, progress = spec.progress,
+    settings = {}, start = {}, min = {}, max = {},
   }
   if not problem.max_steps or problem.max_steps < 0 then
     core.expected(spec.max_steps, "max_steps", "a whole number >= 0")

@@ -4,8 +4,8 @@ local core = require "halo.core"
 
 ---@class halo.Range
 ---@field start? number by default the value in `fixed`, or else the model's
----@field min? number
----@field max? number
+---@field min? number the model's limits bound it too
+---@field max? number likewise
 
 ---@class halo.Unknown
 ---@field name string

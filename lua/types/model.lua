@@ -12,6 +12,14 @@
 ---@field cutoff? number leaves out the points of a dispersion mesh with less weight; 0 by default
 ---@field progress? fun(done: integer, total: integer): boolean? cancels by returning false
 
+---@class halo.MultipleScattering
+---@field probability number that a neutron scatters at least once, from 0 to under 1
+---@field coverage? number orders are summed until they hold this share of those neutrons; 0.99 by default
+---@field q_limit? number in 1/Å, where the plane fades out; a curve with a long tail or an oriented pattern needs one
+
+---@class halo.CurveOptions: halo.EvalOptions
+---@field multiple_scattering? number|halo.MultipleScattering a number is the probability
+
 ---Values by name: `radius`, `radius_pd`, `radius_pd_type` and so on. The rest take their defaults.
 ---@alias halo.Pars table<string, number|string|number[]|halo.Buffer>
 
@@ -56,14 +64,14 @@ local Model = {}
 ---The intensity (1/cm) at each point.
 ---@param grid halo.Grid|halo.Data
 ---@param pars? halo.Pars
----@param options? halo.EvalOptions
+---@param options? halo.CurveOptions
 ---@return halo.Buffer
 function Model:eval(grid, pars, options) end
 
 ---The intensities of several parameter sets, a row for each.
 ---@param grid halo.Grid|halo.Data
 ---@param sets halo.Pars[]
----@param options? halo.EvalOptions
+---@param options? halo.CurveOptions
 ---@return halo.Buffer
 function Model:eval_many(grid, sets, options) end
 

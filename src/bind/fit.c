@@ -2,7 +2,7 @@
  */
 #include <math.h>
 
-#include "bind/sas.h"
+#include "bind/multiple.h"
 #include "sas/fitting.h"
 
 enum { SPEC = 1, MODEL, GRID, TIE };
@@ -163,6 +163,7 @@ static int fit(lua_State *L) {
                                 .task = &t.task.task};
     t.problem = &problem;
     problem.cutoff = number_field(L, "cutoff", 0);
+    problem.multiple = bind_multiple(L, SPEC);
     problem.most_steps = (size_t)number_field(L, "max_steps", 0);
     problem.measurement = push_measurement(L);
     read_unknowns(L, &problem);

@@ -1,7 +1,9 @@
 /* Models, and their evaluation. */
+#include <math.h>
 #include <string.h>
 
 #include "bind/definition.h"
+#include "bind/multiple.h"
 #include "sas/workspace.h"
 
 static halo_model *self(lua_State *L) { return bind_check(L, 1, &bind_model_class); }
@@ -99,12 +101,36 @@ halo_pars bind_push_pars(lua_State *L, int index, const halo_model *model) {
     return pars;
 }
 
-halo_eval_options bind_begin_evaluation(lua_State *L, int options, bind_task *task) {
-    bind_options(L, options, (const char *const[]){"cutoff", "progress", NULL});
+halo_multiple bind_multiple(lua_State *L, int options) {
+    halo_multiple multiple = {0, 0.99, INFINITY};
+    int top = lua_gettop(L), given = top + 1;
+    if (bind_option(L, options, "multiple_scattering") && lua_istable(L, given)) {
+        bind_options(L, given, (const char *const[]){"probability", "coverage", "q_limit", NULL});
+        bind_option(L, given, "probability");
+        multiple.probability = bind_number(L, -1, "the probability of multiple_scattering");
+        if (bind_option(L, given, "coverage"))
+            multiple.coverage = bind_number(L, -1, "coverage");
+        if (bind_option(L, given, "q_limit"))
+            multiple.q_limit = bind_number(L, -1, "q_limit");
+    } else if (!lua_isnil(L, given)) {
+        multiple.probability = bind_number(L, given, "multiple_scattering");
+    }
+    lua_settop(L, top);
+    return multiple;
+}
+
+static halo_eval_options begin_evaluation(lua_State *L, int options, const char *const *names,
+                                          bind_task *task) {
+    bind_options(L, options, names);
     double cutoff = bind_option(L, options, "cutoff") ? bind_number(L, -1, "cutoff") : 0;
+    halo_multiple multiple = bind_multiple(L, options);
     bind_placed_model(L, 1);
     bind_task_begin(L, options, task);
-    return (halo_eval_options){cutoff, &task->task};
+    return (halo_eval_options){cutoff, &task->task, multiple};
+}
+
+halo_eval_options bind_begin_evaluation(lua_State *L, int options, bind_task *task) {
+    return begin_evaluation(L, options, (const char *const[]){"cutoff", "progress", NULL}, task);
 }
 
 static _Noreturn void refuse_set(lua_State *L, bool many, size_t j, const halo_error *why) {
@@ -139,11 +165,17 @@ static int evaluate(lua_State *L, bool many) {
             refuse_set(L, many, j, &refusal);
     }
     bind_task task;
-    halo_eval_options options = bind_begin_evaluation(L, OPTIONS, &task);
+    halo_eval_options options = begin_evaluation(
+        L, OPTIONS, (const char *const[]){"cutoff", "progress", "multiple_scattering", NULL},
+        &task);
     halo_buffer **box = (halo_buffer **)bind_new(L, &bind_buffer_class);
 
     bind_hold(L, 1, GRID, true);
     halo_status status = halo_model_eval(model, jobs, count, &options, box, &refusal, &why);
+    if (status == HALO_ENOMEM) { /* as CHECKED does */
+        lua_gc(L, LUA_GCCOLLECT);
+        status = halo_model_eval(model, jobs, count, &options, box, &refusal, &why);
+    }
     bind_hold(L, 1, GRID, false);
     bind_task_end(&task, status, &why);
     for (size_t j = 0; j < count; j++)
@@ -151,7 +183,7 @@ static int evaluate(lua_State *L, bool many) {
             refuse_set(L, many, j, &refusal);
     if (many)
         (*box)->shape = (halo_shape){2, {count, grid->count}};
-    bind_charge(L, halo_buffer_bytes(*box));
+    bind_charge(L, 0);
     return 1;
 }
 

@@ -12,6 +12,7 @@
 #include "core/util.h"
 #include "sas/idle.h"
 #include "sas/local.h"
+#include "sas/multiple.h"
 #include "sas/pass.h"
 #include "sas/workspace.h"
 
@@ -154,6 +155,8 @@ static halo_status converge_all(refiner *r, halo_job *jobs, size_t count, halo_b
                                 halo_error *refusal, halo_error *err) {
     for (size_t j = 0, start = 0; j < count; start += jobs[j++].grid->count) {
         TRY(converge(r, &jobs[j], err));
+        if (jobs[j].status == HALO_OK && halo_multiple_orders(&r->options.multiple) > 1)
+            TRY(halo_multiple_add(r->model, &jobs[j], &r->options, r->curves, &r->why, err));
         if (jobs[j].status == HALO_OK) {
             TRY(halo_buffer_set(out, start, jobs[j].grid->count, r->curves, err));
         } else {
@@ -176,13 +179,14 @@ halo_status halo_model_compute(halo_model *model, halo_job *jobs, size_t count,
     size_t points = 0;
     bool one_pass = true;
     for (size_t j = 0; j < count; j++) {
+        TRY(halo_multiple_check(&options->multiple, jobs[j].grid, err));
         if (!jobs[j].pinned)
             jobs[j].nodes = (halo_nodes){0};
         one_pass = one_pass && find_knobs(model, &jobs[j], knobs) == 0 &&
                    !halo_local_components(model, &jobs[j]);
         points += jobs[j].grid->count;
     }
-    if (one_pass)
+    if (one_pass && halo_multiple_orders(&options->multiple) == 1)
         return halo_model_pass(model, jobs, count, options, out, refusal, err);
 
     halo_dtype type = model->options.precision;

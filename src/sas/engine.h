@@ -6,9 +6,17 @@
 #include "core/task.h"
 #include "sas/job.h"
 
+/* Zeroed, it asks for single scattering. */
+typedef struct halo_multiple {
+    double probability; /* that a neutron scatters at all */
+    double coverage;    /* the share of those neutrons whose orders are summed */
+    double q_limit;     /* in 1/Å, about which the plane fades out; or INFINITY */
+} halo_multiple;
+
 typedef struct halo_eval_options {
     double cutoff;
     const halo_task *task;
+    halo_multiple multiple;
 } halo_eval_options;
 
 /* Gives the caller the curves, one after another, in a flat buffer on the model's device.

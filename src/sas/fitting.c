@@ -65,8 +65,8 @@ static halo_status evaluate(driver *d, const double *points, size_t count, bool 
     halo_task quiet = p->task ? *p->task : (halo_task){0};
     quiet.progress = NULL; /* a fit's progress is in steps */
     halo_buffer *curves;
-    TRY(halo_model_compute(p->model, d->jobs, jobs, &(halo_eval_options){p->cutoff, &quiet},
-                           &curves, refusal, err));
+    halo_eval_options options = {p->cutoff, &quiet, p->multiple};
+    TRY(halo_model_compute(p->model, d->jobs, jobs, &options, &curves, refusal, err));
     if (!nearby && jobs > 0)
         d->nodes = d->jobs[0].nodes;
     halo_status status = take_curves(d, curves, jobs, count, err);

@@ -18,6 +18,7 @@ typedef struct halo_fit_problem {
     halo_status (*tie)(void *user, const double *x, halo_pars *pars, halo_error *err);
     void *user;
     double cutoff;
+    halo_multiple multiple;
     size_t most_steps;
     const halo_task *task;
 } halo_fit_problem;

@@ -5,6 +5,7 @@
 
 #include "core/text.h"
 #include "core/util.h"
+#include "sas/memo.h"
 #include "sas/plan.h"
 
 #define LARGEST 1e15
@@ -140,6 +141,7 @@ void halo_grid_free(halo_grid *grid) {
     if (!grid)
         return;
     halo_plans_free(grid->plans);
+    halo_memos_free(grid);
     for (int k = 0; k < GRID_FIELDS; k++)
         free(grid->field[k]);
     free(grid);

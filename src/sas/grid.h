@@ -35,6 +35,8 @@ typedef struct halo_grid {
     double q_min, q_max;        /* of |q|; 0 for SESANS */
     double q_range[2];          /* of the SESANS integral */
     struct halo_plan *plans;    /* the most recently used first */
+    struct halo_memo *memos;    /* the newest first */
+    size_t memo_bytes;
 } halo_grid;
 
 /* Copies the fields. One with no values is absent, and a width of one value holds at every point.

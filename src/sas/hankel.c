@@ -7,13 +7,13 @@
 
 enum { ORDER = HALO_PANEL_ORDER };
 
-#define FAR 24.0
+#define FAR HALO_HANKEL_FAR
 
 /* The terms of Hankel's expansion that err by under 1e-13 from x >= FAR on. */
 static int far_terms(double x) { return x > 1200 ? 3 : x > 120 ? 6 : 14; }
 
-void halo_hankel_init(halo_hankel *h) {
-    *h = (halo_hankel){.rule = halo_panel_rule_of(ORDER), .phase = -1};
+void halo_hankel_init(halo_hankel *h, double less) {
+    *h = (halo_hankel){.less = less, .rule = halo_panel_rule_of(ORDER), .phase = -1};
     for (int j = 0; j < ORDER; j++) {
         double before = 0, p = 1;
         for (int n = 0; n < ORDER; n++) {
@@ -60,7 +60,7 @@ static void set_phase(halo_hankel *h, double phase) {
 }
 
 /* J0(x) = Re(sqrt(2/(pi x)) exp(i (x - pi/4)) sum a_k (i/x)^k), with a_k/a_(k-1) = -(2k - 1)^2/8k.
- * This gives what stands for J0(q xi) - 1 at the nodes. */
+ * This gives what stands for J0(q xi) - less at the nodes. */
 static void far_kernel(halo_hankel *h, double xi, halo_interval panel, const double *q,
                        double *out) {
     double phase = (panel.to - panel.from) / 2 * xi;
@@ -83,7 +83,7 @@ static void far_kernel(halo_hankel *h, double xi, halo_interval panel, const dou
     double angle = panel.from * xi + phase - M_PI_4, c = cos(angle), s = sin(angle);
     for (int j = 0; j < ORDER; j++) {
         double cosine = c * h->cosine[j] - s * h->sine[j], sine = s * h->cosine[j] + c * h->sine[j];
-        out[j] = sqrt(M_2_PI * inverse[j]) * (re[j] * cosine - im[j] * sine) - 1;
+        out[j] = sqrt(M_2_PI * inverse[j]) * (re[j] * cosine - im[j] * sine) - h->less;
     }
 }
 
@@ -96,7 +96,7 @@ void halo_hankel_weights(halo_hankel *h, double xi, halo_interval panel,
         far_kernel(h, xi, panel, q, weights);
     else
         for (int j = 0; j < ORDER; j++)
-            weights[j] = j0_less_one(q[j] * xi);
+            weights[j] = j0_less_one(q[j] * xi) + (1 - h->less);
     for (int j = 0; j < ORDER; j++)
         weights[j] *= half * h->rule.w[j] * q[j];
 }

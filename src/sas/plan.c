@@ -5,7 +5,7 @@
 #include "array/buffer.h"
 #include "core/util.h"
 
-enum { KEPT_PLANS = 12 };
+enum { KEPT_PLANS = 12, UPLOAD_STRETCH = 1 << 20 /* reals between two looks at the task */ };
 
 halo_status halo_reals_add(halo_reals *reals, size_t count, double **added, halo_error *err) {
     TRY(GROW(reals->values, reals->capacity, reals->count + count, err));
@@ -15,10 +15,14 @@ halo_status halo_reals_add(halo_reals *reals, size_t count, double **added, halo
 }
 
 static halo_status upload(const halo_plan *plan, const double *values, size_t count,
-                          halo_storage **out, halo_error *err) {
+                          const halo_task *task, halo_storage **out, halo_error *err) {
     TRY(halo_storage_new(plan->dev, count * halo_dtype_size(plan->type), out, err));
     halo_buffer view = {.storage = *out, .count = count, .type = plan->type, .shape = {1, {count}}};
-    return halo_buffer_set(&view, 0, count, values, err);
+    for (size_t first = 0; first < count; first += UPLOAD_STRETCH) {
+        TRY(halo_task_step(task, 0, 1, err));
+        TRY(halo_buffer_set(&view, first, MIN(count - first, UPLOAD_STRETCH), values + first, err));
+    }
+    return HALO_OK;
 }
 
 static halo_status upload_map(halo_plan *plan, const halo_grid *grid, halo_map *map,
@@ -34,21 +38,22 @@ static halo_status upload_map(halo_plan *plan, const halo_grid *grid, halo_map *
     size_t bytes = 3 * grid->count * sizeof *map->rows;
     TRY(halo_storage_new(plan->dev, bytes, &plan->rows, err));
     TRY(halo_storage_write(plan->rows, 0, map->rows, bytes, true, err));
-    TRY(upload(plan, map->nodes.values, map->nodes.count, &plan->qx, err));
-    return upload(plan, map->weights.values, map->weights.count, &plan->weights, err);
+    TRY(upload(plan, map->nodes.values, map->nodes.count, &map->task, &plan->qx, err));
+    return upload(plan, map->weights.values, map->weights.count, &map->task, &plan->weights, err);
 }
 
 static halo_status fill(halo_plan *plan, const halo_grid *grid, const halo_task *task,
                         halo_error *err) {
+    halo_map map = {.task.cancel = task ? task->cancel : NULL};
     if (!grid->smeared) {
         plan->nodes = grid->count;
         plan->q_max = grid->q_max;
-        TRY(upload(plan, grid->field[grid->planar ? GRID_QX : GRID_Q], grid->count, &plan->qx,
-                   err));
-        return grid->planar ? upload(plan, grid->field[GRID_QY], grid->count, &plan->qy, err)
-                            : HALO_OK;
+        TRY(upload(plan, grid->field[grid->planar ? GRID_QX : GRID_Q], grid->count, &map.task,
+                   &plan->qx, err));
+        return grid->planar
+                   ? upload(plan, grid->field[GRID_QY], grid->count, &map.task, &plan->qy, err)
+                   : HALO_OK;
     }
-    halo_map map = {.task.cancel = task ? task->cancel : NULL};
     halo_status status = upload_map(plan, grid, &map, err);
     plan->stretches = map.stretches;
     plan->stretch_count = map.stretch_count;

@@ -18,7 +18,7 @@
 enum { ORDER = HALO_PANEL_ORDER, MOST_PANELS = 1 << 16, MOST_WEIGHTS = 1 << 24 };
 
 /* In 1/Å: unrefined, the nodes span these where the model has no extent to go by. */
-#define LEAST_Q 0x1p-20
+#define LEAST_Q (1 / HALO_SESANS_LONGEST)
 #define MOST_Q 0x1p6
 
 /* The fade runs from this share of the reach to all of it. */
@@ -86,7 +86,7 @@ static halo_status fail_size(const planner *p, halo_error *err) {
  * With an extent, the later turns are mostly for the reach. With none, fringes that are not yet
  * resolved act as noise, so the first steps are long, lest two results agree by chance. */
 static double parts_at(const planner *p, double q) {
-    double turns = p->fineness->refinement;
+    double turns = p->fineness->only_range ? 0 : p->fineness->refinement;
     double octaves_out = fmax(ceil(log2(fmax(q / p->core.to, p->core.from / q))), 0);
     double doublings = p->fineness->extent > 0 ? fmin(turns, 2 + turns / 2) - 2 * octaves_out
                                                : fmin(2 * turns, 4 + turns) - octaves_out / 2;
@@ -236,7 +236,7 @@ static halo_status build(planner *p, halo_map *map, halo_error *err) {
 halo_status halo_sesans_map(const halo_grid *grid, const halo_fineness *fineness, halo_map *map,
                             halo_error *err) {
     planner p = {.grid = grid, .fineness = fineness};
-    halo_hankel_init(&p.hankel);
+    halo_hankel_init(&p.hankel, 1);
     halo_status status = build(&p, map, err);
     free(p.panels);
     free(p.fade);

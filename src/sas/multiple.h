@@ -1,0 +1,19 @@
+/* Multiple scattering: what a sample adds to a curve by scattering a neutron again. */
+#ifndef HALO_SAS_MULTIPLE_H
+#define HALO_SAS_MULTIPLE_H
+
+#include "sas/engine.h"
+
+/* Refuses values out of range, and a grid that they do not suit. */
+halo_status halo_multiple_check(const halo_multiple *multiple, const halo_grid *grid,
+                                halo_error *err);
+
+/* The most times that a neutron is taken to scatter. */
+unsigned halo_multiple_orders(const halo_multiple *multiple);
+
+/* Adds the second and higher orders to the curve of a job that has just been computed; or gives the
+ * job a failure, which *refusal explains. */
+halo_status halo_multiple_add(halo_model *model, halo_job *job, const halo_eval_options *options,
+                              double *curve, halo_error *refusal, halo_error *err);
+
+#endif
