@@ -72,7 +72,8 @@ function TestMultiple:test_resolution_follows()
     return integral(-2.5, 3, function(t) return exp(-t * t / 2) * guinier(x + 0.006 * t, 60, 0.5) end)
         / integral(-2.5, 3, function(t) return exp(-t * t / 2) end)
   end), 1e-6)
-  support.near(model:eval(halo.grid { q = points, slit_length = 0.1 }, { background = 0 }, half), map(points, function(x)
+  local slit = halo.grid { q = points, slit_length = 0.1 }
+  support.near(model:eval(slit, { background = 0 }, half), map(points, function(x)
     return integral(0, 1, function(t) return guinier(math.sqrt(x * x + (0.1 * t) ^ 2), 60, 0.5) end)
   end), 1e-6)
 end
@@ -100,6 +101,15 @@ function TestMultiple:test_a_sphere_agrees_with_numpy()
   support.near(halo.model "sphere":eval(turned, ball, half), want, 1e-6)
 end
 
+-- Far out, any one of k scatterings makes the whole angle, and the others wash out its fringes.
+function TestMultiple:test_the_tail_of_a_large_sphere_is_porods()
+  local model, grid = halo.model "sphere", halo.grid { q = { 0.25 } }
+  local pars = { radius = 4000, sld = 1, sld_solvent = 0, background = 0 }
+  local added = model:eval(grid, pars, half)[1] - model:eval(grid, pars)[1]
+  local porod = 1e-4 * 6 * math.pi / (4000 * 0.25 ^ 4)
+  support.near(added, porod * (orders(0.5, 0.99, function(k) return k end) - 1), 3e-4) -- the next term: log(qR)/(qR)^2
+end
+
 function TestMultiple:test_a_shell_on_a_limited_plane_agrees_with_numpy()
   local got = halo.model "core_shell_sphere":eval(halo.grid { q = column(reference.shell, 1) },
     { radius = 40, thickness = 10, sld_core = 0, sld_shell = 1, sld_solvent = 0, background = 0 },
@@ -117,14 +127,13 @@ end
 
 -- Off centre, so that a mirrored result would show.
 function TestMultiple:test_an_anisotropic_gaussian_spreads_and_moves()
-  support.write("blob.cl", [[
-    realv intensity(realv qx, realv qy, real shift) {
-      realv u = 30 * (qx + qy - shift), v = 70 * (qx - qy);
-      return exp(-u * u - v * v);
-    }]])
-  local model = halo.model(support.write("blob.lua", [[
-    return { title = "A blob", help = "", references = {}, tests = {},
-      parameters = { { "shift", "1/Ang", 0.01, { -1, 1 }, "plain", "of the centre" } } }]]))
+  local model = require "halo.core".model("blob", nil, function()
+    return { parameters = { { "shift", "1/Ang", 0.01, { -1, 1 }, "plain", "" } } }, [[
+      realv intensity(realv qx, realv qy, real shift) {
+        realv u = 30 * (qx + qy - shift), v = 70 * (qx - qy);
+        return exp(-u * u - v * v);
+      }]]
+  end)
   local function blob(x, y)
     return orders(0.5, 0.99, function(k) return exp(-((30 * (x + y - k * 0.01)) ^ 2 + (70 * (x - y)) ^ 2) / k) / k end)
   end
@@ -177,6 +186,10 @@ function TestMultiple:test_a_divergent_total_raises()
   local limited = { multiple_scattering = { probability = 0.5, q_limit = 0.2 } }
   lu.assertTrue(halo.model "lorentz":eval(grid, {}, limited)[1] > halo.model "lorentz":eval(grid)[1])
   support.raises({ "does not converge", "rises" }, function() halo.model "power_law":eval(grid, {}, limited) end)
+end
+
+function TestMultiple:test_too_large_a_particle_is_refused()
+  support.raises("too many nodes", function() halo.model "sphere":eval(halo.grid { q = q }, { radius = 1e7 }, half) end)
 end
 
 function TestMultiple:test_it_can_be_cancelled()

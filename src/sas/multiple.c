@@ -124,6 +124,11 @@ static halo_status converge(refiner *r, double *curve, halo_error *err) {
 
 static halo_status give_up(const refiner *r, halo_error *refusal) {
     const halo_plane *p = &r->plane;
+    if (r->fine.sampling.level < 2 && !r->total_converged)
+        return halo_fail(refusal, HALO_ERANGE,
+                         "the multiple scattering of %s to q = %g needs too many nodes for a "
+                         "particle of about %g Ang; expected a smaller range of q",
+                         p->model->expression, fmax(p->q_max, p->q_limit), p->extent);
     bool tail = !r->total_converged && p->q_limit == 0;
     return halo_fail(refusal, HALO_ENUMERIC, "%s %s does not converge to %g; expected %s",
                      tail ? "for multiple_scattering, the integral over the plane of"
