@@ -197,7 +197,9 @@ function TestEmbedding.test_a_host_outlives_its_memory_limit() passes("guest", "
 
 function TestEmbedding.test_eight_threads_each_have_a_host() passes("guest", "threads") end
 
-function TestEmbedding.test_a_thousand_hosts_leak_nothing() passes("guest", "leaks") end
+function TestEmbedding.test_a_thousand_hosts_leak_nothing()
+  passes("guest", "leaks", { GLIBC_TUNABLES = "glibc.malloc.tcache_count=0" }) -- else freed blocks count as in use
+end
 
 function TestEmbedding.test_signal_handlers_stay_and_no_script_exits() passes("guest", "signals") end
 

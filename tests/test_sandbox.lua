@@ -3,12 +3,13 @@ local lu = require "luaunit"
 local support = require "support"
 
 local function outcomes(scripts, env)
-  local status, output, errors = support.run({ support.build .. "/tests/sandbox", table.unpack(scripts) }, { env = env })
+  local program = support.build .. "/tests/sandbox"
+  local status, output, errors = support.run({ program, table.unpack(scripts) }, { env = env })
   lu.assertEquals({ status, errors }, { 0, "" })
   return output
 end
 
-local function all_end_with(words, scripts, env)
+local function all_fail(words, scripts, env)
   local k = 0
   for line in outcomes(scripts, env):gmatch "[^\n]+" do
     k = k + 1
@@ -45,8 +46,8 @@ function TestSandbox.test_no_file_is_read_or_written()
   local folder, kernel = support.folder "sandboxed", support.write("sandbox.cl", "kernel void k() {}")
   local model = support.write("sandboxed_model.lua", "error 'it was read'")
   halo.save_npy(array, halo.host:zeros("f64", 2))
-  all_end_with("script:1: ", { ("halo.model 'sandboxed_model'") }, { HALO_MODEL_PATH = support.path "" })
-  all_end_with("is closed", {
+  all_fail("unknown model", { "halo.model 'sandboxed_model'" }, { HALO_MODEL_PATH = support.path "" })
+  all_fail("is closed", {
     ("halo.load %q"):format(data), ("halo.load_all %q"):format(data), ("halo.load_npy %q"):format(array),
     ("halo.save_npy(%q, halo.host:zeros('f64', 2))"):format(folder .. "/a.npy"),
     ("halo.host:zeros('f64', 2):save %q"):format(folder .. "/b.npy"),
@@ -57,7 +58,7 @@ function TestSandbox.test_no_file_is_read_or_written()
 end
 
 function TestSandbox.test_no_source_of_the_script_is_built()
-  all_end_with("is closed", {
+  all_fail("is closed", {
     "halo.device():program 'kernel void k() {}'", "halo.elementwise('x', 'x + 1')", "halo.reduction('a + b', 0)",
     "halo.model {name = 'mine'}", "halo.model('a', {members = {a = {name = 'mine'}}})",
     "halo.model('sphere', {an_option_of_tomorrow = 'x'})", "halo.device():image {}",
@@ -65,7 +66,7 @@ function TestSandbox.test_no_source_of_the_script_is_built()
 end
 
 function TestSandbox.test_nothing_leads_to_the_system_or_into_halo()
-  all_end_with("is closed", {
+  all_fail("is closed", {
     "require 'halo.core'", "require 'halo.catalogue'", "require 'io'", "require 'debug'", "require 'lfs'",
     "setmetatable({}, {__gc = print})",
   })

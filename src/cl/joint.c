@@ -34,8 +34,7 @@ halo_status halo_joint_device(void *queue, halo_device **out, halo_error *err) {
 }
 
 /* Kernels read and write whole vectors, which on a CPU must be aligned. */
-static halo_status check_memory(const halo_device *dev, cl_mem mem, size_t *bytes,
-                                halo_error *err) {
+static halo_status check_memory(const halo_device *dev, cl_mem mem, halo_error *err) {
     cl_mem_object_type type = 0;
     cl_context context = NULL;
     cl_mem_flags flags = 0;
@@ -46,7 +45,6 @@ static halo_status check_memory(const halo_device *dev, cl_mem mem, size_t *byte
     ASK(clGetMemObjectInfo, mem, CL_MEM_CONTEXT, context);
     ASK(clGetMemObjectInfo, mem, CL_MEM_FLAGS, flags);
     ASK(clGetMemObjectInfo, mem, CL_MEM_HOST_PTR, host);
-    ASK(clGetMemObjectInfo, mem, CL_MEM_SIZE, *bytes);
     if (type != CL_MEM_OBJECT_BUFFER)
         return halo_fail(err, HALO_EINVAL, "the cl_mem is an image; expected a buffer");
     if (context != dev->context)
@@ -96,7 +94,8 @@ halo_status halo_joint_import(halo_device *dev, void *mem, halo_storage **out, h
     }
     size_t bytes = 0;
     TRY(halo_device_open(dev, err));
-    TRY(check_memory(dev, mem, &bytes, err));
+    TRY(check_memory(dev, mem, err));
+    ASK(clGetMemObjectInfo, mem, CL_MEM_SIZE, bytes);
     if (!(*out = malloc(sizeof **out)))
         return halo_fail_memory(err);
     **out = (halo_storage){.refs = 1,

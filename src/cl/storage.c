@@ -35,7 +35,9 @@ halo_status halo_storage_check_room(const halo_device *dev, size_t bytes, halo_e
 
 static halo_status take_memory(halo_storage *storage, halo_device *dev, size_t bytes,
                                placement where, halo_error *err) {
-    TRY(halo_budget_charge(bytes, &storage->charge, err));
+    halo_charge charge;
+    TRY(halo_budget_charge(bytes, &charge, err));
+    storage->charge = charge;
     if (where == PINNED || where == DEVICE) {
         TRY(halo_block_take(dev, bytes, where == PINNED, &storage->block, err));
         storage->host = storage->block.mapped;
