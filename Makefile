@@ -119,20 +119,19 @@ manual: $(BUILD)/halo
 DEFINITIONS := $(filter lua/%,$(EMBEDDED))
 LIB = $(DESTDIR)$(LIBDIR)
 DATA = $(DESTDIR)$(DATADIR)
+FILL_IN = sed 's/@VERSION@/$(VERSION)/; s/@PACKAGES@/$(PACKAGES)/'
 
 install: all
-	printf '%s\n' "prefix=$(PREFIX)" "libdir=$(LIBDIR)" "includedir=$(INCLUDEDIR)" | sed 's/ /\\ /g' > $(BUILD)/halo.pc
-	sed 's/@VERSION@/$(VERSION)/; s/@PACKAGES@/$(PACKAGES)/' src/halo.pc.in >> $(BUILD)/halo.pc
-	sed 's/@VERSION@/$(VERSION)/' docs/halo.1.in > $(BUILD)/halo.1
 	install -D -m 755 $(BUILD)/halo "$(DESTDIR)$(BINDIR)/halo"
 	install -D -m 644 src/halo.h "$(DESTDIR)$(INCLUDEDIR)/halo.h"
 	install -D -m 644 $(BUILD)/libhalo.a "$(LIB)/libhalo.a"
 	install -D -m 755 $(BUILD)/libhalo.so "$(LIB)/libhalo.so.$(VERSION)"
 	ln -sf libhalo.so.$(VERSION) "$(LIB)/$(SONAME)"
 	ln -sf $(SONAME) "$(LIB)/libhalo.so"
-	install -D -m 644 $(BUILD)/halo.pc "$(LIB)/pkgconfig/halo.pc"
+	{ printf '%s\n' "prefix=$(PREFIX)" "libdir=$(LIBDIR)" "includedir=$(INCLUDEDIR)" | sed 's/ /\\ /g'; \
+	    $(FILL_IN) src/halo.pc.in; } | install -D -m 644 /dev/stdin "$(LIB)/pkgconfig/halo.pc"
 	install -D -m 755 $(BUILD)/halo.so "$(DESTDIR)$(MODULEDIR)/halo.so"
-	install -D -m 644 $(BUILD)/halo.1 "$(DATA)/man/man1/halo.1"
+	$(FILL_IN) docs/halo.1.in | install -D -m 644 /dev/stdin "$(DATA)/man/man1/halo.1"
 	install -D -m 644 -t "$(DATA)/doc/halo" README.md LICENSE
 	install -D -m 644 -t "$(DATA)/doc/halo/docs" docs/*.md
 	@for file in $(DEFINITIONS); do install -D -m 644 $$file "$(DATA)/halo/$$file" || exit; done

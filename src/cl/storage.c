@@ -158,11 +158,11 @@ void halo_storage_swap(halo_storage *a, halo_storage *b) {
     b->host = was.host, b->block = was.block, b->shared = was.shared;
 }
 
-static halo_status moved(cl_int rc, const char *doing, size_t bytes, const halo_storage *storage,
+static halo_status moved(cl_int rc, const char *doing, size_t bytes, const halo_device *dev,
                          halo_error *err) {
     if (rc == CL_SUCCESS)
         return HALO_OK;
-    return halo_fail_cl(err, rc, "%s %zu bytes on %s", doing, bytes, storage->dev->info->name);
+    return halo_fail_cl(err, rc, "%s %zu bytes on %s", doing, bytes, dev->info->name);
 }
 
 halo_status halo_storage_mem(halo_storage *storage, cl_mem *out, halo_error *err) {
@@ -174,7 +174,7 @@ halo_status halo_storage_mem(halo_storage *storage, cl_mem *out, halo_error *err
         if (rc != CL_SUCCESS) {
             halo_block_give_back(storage->dev, storage->block);
             storage->block = (halo_block){0};
-            return moved(rc, "writing", storage->bytes, storage, err);
+            return moved(rc, "writing", storage->bytes, storage->dev, err);
         }
         drop_host(storage);
     }
@@ -198,7 +198,7 @@ halo_status halo_storage_share(halo_storage *storage, halo_storage **out, halo_e
                                           storage->bytes, 0, NULL, NULL, &rc);
         if (rc != CL_SUCCESS) {
             free(owner);
-            return moved(rc, "mapping", storage->bytes, storage, err);
+            return moved(rc, "mapping", storage->bytes, storage->dev, err);
         }
         *owner = (halo_storage){.refs = 1,
                                 .dev = halo_device_retain(dev),
@@ -248,7 +248,7 @@ halo_status halo_storage_write(halo_storage *storage, size_t offset, const void 
     cl_int rc =
         clEnqueueWriteBuffer(storage->dev->queue, storage->block.mem, wait, offset, bytes, data, 0,
                              NULL, halo_copy_event(storage->dev, HALO_TO_DEVICE, bytes));
-    return moved(rc, "writing", bytes, storage, err);
+    return moved(rc, "writing", bytes, storage->dev, err);
 }
 
 halo_status halo_storage_read(halo_storage *storage, size_t offset, void *data, size_t bytes,
@@ -262,7 +262,7 @@ halo_status halo_storage_read(halo_storage *storage, size_t offset, void *data, 
     cl_int rc =
         clEnqueueReadBuffer(storage->dev->queue, storage->block.mem, CL_TRUE, offset, bytes, data,
                             0, NULL, halo_copy_event(storage->dev, HALO_FROM_DEVICE, bytes));
-    return moved(rc, "reading", bytes, storage, err);
+    return moved(rc, "reading", bytes, storage->dev, err);
 }
 
 halo_status halo_storage_copy(halo_storage *to, size_t to_offset, halo_storage *from,
@@ -279,7 +279,7 @@ halo_status halo_storage_copy(halo_storage *to, size_t to_offset, halo_storage *
         cl_int rc = clEnqueueCopyBuffer(to->dev->queue, from->block.mem, to->block.mem, from_offset,
                                         to_offset, bytes, 0, NULL,
                                         halo_copy_event(to->dev, HALO_WITHIN_DEVICE, bytes));
-        return moved(rc, "copying", bytes, to, err);
+        return moved(rc, "copying", bytes, to->dev, err);
     }
     void *between = malloc(bytes);
     if (!between)
@@ -291,27 +291,27 @@ halo_status halo_storage_copy(halo_storage *to, size_t to_offset, halo_storage *
     return status;
 }
 
-/* At least one side is on a device, and if both are it is the same one. */
-static halo_status enqueue_rows(halo_rows to, halo_rows from, size_t bytes, size_t count,
-                                halo_error *err) {
+/* One side is on dev, and the other is there too or in host memory. */
+static halo_status enqueue_rows(halo_device *dev, halo_rows to, halo_rows from, size_t bytes,
+                                size_t count, halo_error *err) {
     const size_t region[3] = {bytes, count, 1};
     const size_t into[3] = {to.offset % to.pitch, to.offset / to.pitch, 0};
     const size_t out_of[3] = {from.offset % from.pitch, from.offset / from.pitch, 0};
     halo_storage *a = to.storage, *b = from.storage;
     cl_int rc;
     if (a->host)
-        rc = clEnqueueReadBufferRect(b->dev->queue, b->block.mem, CL_TRUE, out_of, into, region,
+        rc = clEnqueueReadBufferRect(dev->queue, b->block.mem, CL_TRUE, out_of, into, region,
                                      from.pitch, 0, to.pitch, 0, a->host, 0, NULL,
-                                     halo_copy_event(b->dev, HALO_FROM_DEVICE, bytes * count));
+                                     halo_copy_event(dev, HALO_FROM_DEVICE, bytes * count));
     else if (b->host)
-        rc = clEnqueueWriteBufferRect(a->dev->queue, a->block.mem, CL_TRUE, into, out_of, region,
+        rc = clEnqueueWriteBufferRect(dev->queue, a->block.mem, CL_TRUE, into, out_of, region,
                                       to.pitch, 0, from.pitch, 0, b->host, 0, NULL,
-                                      halo_copy_event(a->dev, HALO_TO_DEVICE, bytes * count));
+                                      halo_copy_event(dev, HALO_TO_DEVICE, bytes * count));
     else
-        rc = clEnqueueCopyBufferRect(a->dev->queue, b->block.mem, a->block.mem, out_of, into,
-                                     region, from.pitch, 0, to.pitch, 0, 0, NULL,
-                                     halo_copy_event(a->dev, HALO_WITHIN_DEVICE, bytes * count));
-    return moved(rc, "copying", bytes * count, a->host ? b : a, err);
+        rc = clEnqueueCopyBufferRect(dev->queue, b->block.mem, a->block.mem, out_of, into, region,
+                                     from.pitch, 0, to.pitch, 0, 0, NULL,
+                                     halo_copy_event(dev, HALO_WITHIN_DEVICE, bytes * count));
+    return moved(rc, "copying", bytes * count, dev, err);
 }
 
 halo_status halo_storage_copy_rows(halo_rows to, halo_rows from, size_t bytes, size_t count,
@@ -327,12 +327,12 @@ halo_status halo_storage_copy_rows(halo_rows to, halo_rows from, size_t bytes, s
         return HALO_OK;
     }
     if (a->host || b->host || a->dev == b->dev)
-        return enqueue_rows(to, from, bytes, count, err);
+        return enqueue_rows(a->host ? b->dev : a->dev, to, from, bytes, count, err);
     halo_rows between = {NULL, 0, bytes};
     TRY(halo_storage_new(NULL, bytes * count, &between.storage, err));
-    halo_status status = enqueue_rows(between, from, bytes, count, err);
+    halo_status status = enqueue_rows(b->dev, between, from, bytes, count, err);
     if (status == HALO_OK)
-        status = enqueue_rows(to, between, bytes, count, err);
+        status = enqueue_rows(a->dev, to, between, bytes, count, err);
     halo_storage_release(between.storage);
     return status;
 }
@@ -352,5 +352,5 @@ halo_status halo_storage_fill(halo_storage *storage, size_t offset, size_t bytes
     cl_int rc =
         clEnqueueFillBuffer(storage->dev->queue, storage->block.mem, pattern, size, offset, bytes,
                             0, NULL, halo_copy_event(storage->dev, HALO_FILLING, bytes));
-    return moved(rc, "filling", bytes, storage, err);
+    return moved(rc, "filling", bytes, storage->dev, err);
 }

@@ -121,7 +121,7 @@ halo_status halo_curve_set(halo_curve *curve, const char *name, halo_value value
         memcpy(text, value.text, MIN(value.count, sizeof text - 1));
         return halo_pars_set_text(&curve->pars, setting, text, err);
     }
-    if (value.type == HALO_ARRAY && value.dtype && strcmp(value.dtype, "f64") == 0)
+    if (value.type == HALO_ARRAY && value.data && value.dtype && strcmp(value.dtype, "f64") == 0)
         return set_list(curve, setting, &value, err);
     return halo_fail(err, HALO_EINVAL,
                      "%s is of another type; expected a number, a string or doubles", name);

@@ -20,10 +20,8 @@ void host_leave(halo_host *host) {
 }
 
 /* The program may write to what it shares, so what has yet to read that gets a copy. */
-halo_status host_take_turns(halo_host *host, halo_error *err) {
-    if (!host->dev)
-        return HALO_OK;
-    for (halo_storage *storage = halo_joint_first(host->dev), *next; storage; storage = next) {
+static halo_status shield_readers(const halo_device *dev, halo_error *err) {
+    for (halo_storage *storage = halo_joint_first(dev), *next; storage; storage = next) {
         size_t bytes = halo_storage_bytes(storage);
         halo_buffer whole = {halo_storage_retain(storage), 0, bytes, HALO_U8, {1, {bytes}}, NULL};
         halo_status status = halo_buffer_acquire(&whole, HALO_WRITE, err);
@@ -31,7 +29,20 @@ halo_status host_take_turns(halo_host *host, halo_error *err) {
         halo_storage_release(storage);
         TRY(status);
     }
-    return halo_joint_take_turns(host->dev, err);
+    return HALO_OK;
+}
+
+/* Without its copy a result would be wrong, so the limit on memory gives way. */
+halo_status host_take_turns(halo_host *host, halo_error *err) {
+    if (!host->dev)
+        return HALO_OK;
+    halo_budget before = host->budget;
+    host->budget.limit = SIZE_MAX;
+    halo_status status = shield_readers(host->dev, err);
+    host->budget.limit = before.limit;
+    if (host->budget.used > MAX(before.used, before.limit))
+        host->overdraft += host->budget.used - before.used;
+    return status == HALO_OK ? halo_joint_take_turns(host->dev, err) : status;
 }
 
 /* The message handler: any error value becomes text. */

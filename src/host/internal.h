@@ -19,6 +19,7 @@ struct halo_host {
 
     halo_budget budget;
     size_t collect_at; /* bytes in use */
+    size_t overdraft;  /* bytes that had to be taken although the limit was reached */
     locale_t locale;   /* "C" for a guest */
     struct {
         halo_budget *budget;

@@ -42,7 +42,10 @@ void host_allow_memory(halo_host *host) {
         lua_gc(host->L, LUA_GCCOLLECT);
         host->collect_at = SIZE_MAX;
     }
-    host->budget.limit = MIN(most, MAX(most - RESERVE, host->budget.used + SHARE));
+    if (host->budget.used <= most - RESERVE)
+        host->overdraft = 0;
+    host->budget.limit =
+        MIN(most + host->overdraft, MAX(most - RESERVE, host->budget.used + SHARE));
     if (host->collect_at == SIZE_MAX)
         plan_collection(host);
 }

@@ -103,6 +103,21 @@ static void unfit_memory_is_refused(halo_host *host, cl_mem mem, cl_context fore
     clReleaseMemObject(other);
 }
 
+static void a_result_stays_right_past_the_memory_limit(void) {
+    enum { BYTES = 8 << 20 };
+    halo_host *host = new_host((halo_host_options){.queue = queue, .memory_limit = BYTES / 2});
+    cl_mem mem = clCreateBuffer(context_of(queue), 0, BYTES, NULL, NULL);
+    OK(halo_host_set(host, "x", floats(mem, BYTES / sizeof(float)), &err));
+    RUN(host, "x:fill(1) y = x * 2");
+    fill(mem, 0);
+    FAILS(halo_host_run(host, "z = halo.host:zeros('u8', 1e6)", "test", &err), HALO_ENOMEM,
+          "limit");
+    RUN(host, "assert(y:min() == 2) y = nil");
+    RUN(host, "z = halo.host:zeros('u8', 1e6)");
+    clReleaseMemObject(mem);
+    halo_host_free(host);
+}
+
 static void share_with(halo_host *host, cl_context foreign) {
     cl_mem mem = new_memory(context_of(queue), 0);
     each_side_sees_the_writes_of_the_other(host, mem);
@@ -126,6 +141,7 @@ int main(void) {
     queue = clCreateCommandQueue(own, id, 0, NULL);
     halo_host *second = new_host((halo_host_options){.queue = queue, .share_buffers = 1});
     share_with(second, context_of(halos));
+    a_result_stays_right_past_the_memory_limit();
     halo_host_free(second);
     halo_host_free(first);
     CHECK(halo_live_objects() == 0 && clFinish(queue) == CL_SUCCESS);
