@@ -22,7 +22,31 @@ halo.data, halo.load, halo.load_all = data.new, data.load, data.load_all
 
 halo.fit = require "halo.fit"
 
--- These two are loaded when they are first called.
+-- The rest are loaded when they are first called.
+
+---@class halo.Model
+local Model = core.model_methods
+
+---Writes the model and these settings as JSON, with the text of any plug-ins in it. `halo.load_model` reads it.
+---@param path string
+---@param pars? halo.Pars
+---@param options? halo.EvalOptions those that change the values are saved too
+function Model:save(path, pars, options) return require "halo.saved".save(self, path, pars, options) end
+
+---Opens what `Model:save` wrote. It needs no other file.
+---@param path string
+---@param options? halo.ModelOptions the device, and any to take the place of the saved ones
+---@return halo.Model
+---@return halo.Pars
+---@return halo.EvalOptions
+function halo.load_model(path, options) return require "halo.saved".load(path, options) end
+
+---Tests one model: its stated values, small q, its extent, 1D against the average of 2D, and f32 against f64.
+---The result prints as a report.
+---@param model string|halo.ModelTable a name, a path or a table
+---@param options? {device?: halo.DeviceChoice}
+---@return halo.ModelCheck
+function halo.check_model(model, options) return require "halo.plugin.verify" (model, options) end
 
 ---Draws a data set, a fit, a distribution, a buffer, `{grid, I}` or `{x, y}`; or a list of these, together.
 ---A pair may also have `label` and `dy`.

@@ -7,6 +7,7 @@
 ---@field ops table<string, function> the element-wise operations
 ---@field buffer_methods table<string, function>
 ---@field device_methods table<string, function>
+---@field model_methods table
 local core = {}
 
 ---Monotonic seconds.
@@ -46,6 +47,32 @@ function core.choose(name, what, names) end
 ---@param value boolean|number|string|table
 ---@return string
 function core.json(value) end
+
+---The value of JSON text. Every number is a float, and null is false.
+---@param text string
+---@param name string for the message, if it is damaged
+---@return any
+function core.parse_json(text, name) end
+
+---@param path string
+---@return string?
+---@return string? # why not
+function core.read_text(path) end
+
+---Replaces a file once the new one is complete.
+---@param path string
+---@param text string
+function core.write_text(path, text) end
+
+---@param path string
+---@return table<string, true> # the names in it
+function core.list_folder(path) end
+
+---What Lua text returns, where it sees only `inf`, and has 2 s and 16 MB.
+---@param text string
+---@param name string for messages
+---@return any
+function core.plain_data(text, name) end
 
 ---Every device of every platform, the fastest first.
 ---@return halo.Device[]

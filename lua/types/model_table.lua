@@ -6,7 +6,7 @@
 ---@field [1] string name
 ---@field [2] string units
 ---@field [3] number default
----@field [4] [number, number] limits
+---@field [4] [number, number] limits; a plug-in may leave out these and what follows
 ---@field [5] halo.ParameterKind
 ---@field [6] string description
 ---@field length? integer makes it a vector: name1, name2, ...
@@ -23,11 +23,14 @@
 ---@field I number
 ---@field rtol? number 1e-6 by default
 
----What models/NAME.lua returns. The physics is in models/NAME.cl.
+---What a model's NAME.lua returns. Its physics is in `physics` or in NAME.cl, or is that of its `base`.
 ---@class halo.ModelTable
----@field title string one line
----@field help string
----@field parameters halo.ParameterRow[]
+---@field title? string one line
+---@field help? string
+---@field parameters halo.ParameterRow[] with a `base`, only the new ones
+---@field physics? string its functions, in C
+---@field base? string the name or path of a model that is to have new parameters
+---@field replace? table<string, string> a C expression for each parameter of the base that goes
 ---@field requires? string what the physics' `valid` tests, in words
 ---@field factors? string[] the functions whose products, summed over the terms, are the amplitude
 ---@field intensity_factors? string[] in place of `factors`: the same for the intensity
@@ -38,4 +41,4 @@
 ---@field needs_f64? boolean whether the physics loses its accuracy in f32
 ---@field own_average? boolean whether the physics averages over the directions of q itself in 1D
 ---@field references? string[]
----@field tests halo.ModelTest[]
+---@field tests? halo.ModelTest[]

@@ -112,14 +112,24 @@ static void pop_row(lua_State *L, halo_definition *def) {
     lua_settop(L, row - 1);
 }
 
+/* A model in a file is named after it, in characters that are harmless within a program. */
+static void name_model(halo_definition *def, const char *given) {
+    const char *slash = strrchr(given, '/'), *name = slash ? slash + 1 : given;
+    const char *dot = strrchr(name, '.');
+    halo_format(def->name, sizeof def->name, "%.*s",
+                (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+    for (char *c = def->name; *c; c++)
+        if ((unsigned char)*c < ' ' || strchr("\"\\?", *c))
+            *c = '_';
+}
+
 /* (function, def, name) -> physics */
 static int read_definition(lua_State *L) {
     enum { TABLE = 4, PHYSICS };
     halo_definition *def = lua_touserdata(L, 2);
-    lua_pushstring(L, lua_touserdata(L, 3));
-    pop_text(L, "the model's name", def->name, sizeof def->name);
+    name_model(def, lua_touserdata(L, 3));
     lua_pushvalue(L, 1);
-    lua_pushstring(L, def->name);
+    lua_pushstring(L, lua_touserdata(L, 3));
     lua_call(L, 1, 2);
     luaL_checkstack(L, 40, NULL);
     for (unsigned i = 0, rows = push_list(L, TABLE, "parameters", HALO_MOST_PARAMETERS); i < rows;

@@ -2,7 +2,7 @@
 #include <jansson.h>
 #include <math.h>
 
-#include "bind/bind.h"
+#include "bind/definition.h"
 
 /* NULL if the value has no JSON form. Calls nothing that raises. An empty table is a list, and a
  * number that is not finite is null. */
@@ -63,8 +63,42 @@ static int encode(lua_State *L) {
     return 1;
 }
 
+/* Jansson bounds the depth. A null is false. */
+static void push_json(lua_State *L, json_t *json) {
+    luaL_checkstack(L, 3, NULL);
+    if (json_is_number(json)) {
+        lua_pushnumber(L, json_number_value(json));
+    } else if (json_is_string(json)) {
+        lua_pushstring(L, json_string_value(json));
+    } else if (!json_is_array(json) && !json_is_object(json)) {
+        lua_pushboolean(L, json_is_true(json));
+    } else {
+        lua_newtable(L);
+        for (size_t i = 0; i < json_array_size(json); i++) {
+            push_json(L, json_array_get(json, i));
+            lua_rawseti(L, -2, (lua_Integer)i + 1);
+        }
+        for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at)) {
+            push_json(L, json_object_iter_value(at));
+            lua_setfield(L, -2, json_object_iter_key(at));
+        }
+    }
+}
+
+/* core.parse_json(text, name) */
+static int decode(lua_State *L) {
+    const char *text = bind_string(L, 1, "JSON"), *name = bind_string(L, 2, "its name");
+    void **box = bind_new(L, &json_class);
+    json_error_t why;
+    if (!(*box = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &why)))
+        bind_raise(L, "%s:%d: the JSON is damaged: %s", name, why.line, why.text);
+    push_json(L, *box);
+    return 1;
+}
+
 void bind_open_json(lua_State *L) {
+    static const luaL_Reg functions[] = {{"json", encode}, {"parse_json", decode}, {NULL, NULL}};
     bind_register(L, &json_class);
-    lua_pushcfunction(L, encode);
-    lua_setfield(L, -2, "json");
+    luaL_setfuncs(L, functions, 0);
+    bind_open_plugins(L);
 }

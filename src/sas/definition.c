@@ -1,10 +1,10 @@
 #include "sas/definition.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "core/text.h"
 #include "core/util.h"
+#include "sas/signature.h"
 
 const char *const halo_parameter_kind_names[] = {"plain", "sld", "volume", "orientation", NULL};
 const char *const halo_function_names[] = {"valid",        "prepare",          "volume",
@@ -12,50 +12,6 @@ const char *const halo_function_names[] = {"valid",        "prepare",          "
                                            "width",        "inner_extent"};
 const char *const halo_input_names[] = {"q",   "qx",    "qy",        "qa",   "qb",  "qc",
                                         "qab", "rules", "constants", "term", "mode"};
-
-typedef struct {
-    const char *start;
-    size_t length;
-} token;
-
-static bool in_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
-/* The next word or other character, past comments and directives. At the end its length is 0. */
-static token next_token(const char **text) {
-    const char *at = *text;
-    for (;;) {
-        at += strspn(at, " \t\r\n");
-        if (*at == '#' || strncmp(at, "//", 2) == 0) {
-            at += strcspn(at, "\n");
-        } else if (strncmp(at, "/*", 2) == 0) {
-            const char *end = strstr(at + 2, "*/");
-            at = end ? end + 2 : at + strlen(at);
-        } else {
-            break;
-        }
-    }
-    token t = {at, *at != '\0'};
-    while (in_word(*at) && in_word(at[t.length]))
-        t.length++;
-    *text = at + t.length;
-    return t;
-}
-
-static bool spells(token t, const char *word) {
-    return strlen(word) == t.length && strncmp(t.start, word, t.length) == 0;
-}
-
-/* The text behind the opening bracket of the function's signature, or NULL. */
-static const char *find_signature(const char *physics, const char *name) {
-    int depth = 0;
-    token last = {"", 0};
-    for (token t; (t = next_token(&physics)).length > 0; last = t) {
-        if (depth == 0 && *t.start == '(' && spells(last, name))
-            return physics;
-        depth += (*t.start == '{') - (*t.start == '}');
-    }
-    return NULL;
-}
 
 /* False if no function may take it. A vector is taken whole, by its name without the number. */
 static bool argument_name(const halo_definition *def, size_t which, unsigned allowed,
@@ -69,47 +25,94 @@ static bool argument_name(const halo_definition *def, size_t which, unsigned all
     return p->kind != KIND_ORIENTATION && p->entry <= 1;
 }
 
-static halo_status add_argument(const halo_definition *def, halo_function *fn, unsigned allowed,
-                                token word, halo_error *err) {
+/* In a plug-in, a name that OpenCL C has taken gains an underscore (lua/halo/plugin/physics.lua).
+ */
+static halo_status find_argument(const halo_definition *def, const halo_function *fn,
+                                 unsigned allowed, halo_token word, size_t *which,
+                                 halo_error *err) {
     const char *names[HALO_MOST_PARAMETERS + IN_COUNT];
     char texts[COUNT_OF(names)][HALO_NAME_SIZE];
     size_t count = 0;
-    for (size_t i = 0; i < IN_COUNT + def->parameter_count; i++) {
-        if (!argument_name(def, i, allowed, texts[i]))
-            continue;
-        names[count++] = texts[i];
-        if (!spells(word, texts[i]) || fn->count == COUNT_OF(fn->arguments))
-            continue;
-        fn->arguments[fn->count++] = (uint8_t)i;
-        if (i < IN_COUNT)
-            fn->inputs |= 1U << i;
-        else
-            for (size_t k = 0; k < MAX(def->parameters[i - IN_COUNT].length, 1); k++)
-                fn->parameters |= BIT(i - IN_COUNT + k);
-        return HALO_OK;
+    halo_token bare = {word.start, word.length - (word.start[word.length - 1] == '_')};
+    for (*which = 0; *which < IN_COUNT + def->parameter_count; ++*which) {
+        bool may = argument_name(def, *which, allowed, texts[count]);
+        if (halo_token_spells(bare, texts[count]))
+            return may ? HALO_OK
+                       : halo_fail(err, HALO_EINVAL, "%s() of %s cannot take %s; expected %s",
+                                   fn->name, def->name, texts[count],
+                                   *which < IN_COUNT ? "parameters"
+                                                     : "qab and qc, or qa, qb and qc");
+        names[count] = texts[count];
+        count += may;
     }
     char what[160], name[100];
     halo_format(what, sizeof what, "argument of %s() in %s:", fn->name, def->name);
-    halo_format(name, sizeof name, "%.*s", (int)word.length, word.start);
+    halo_format(name, sizeof name, "%.*s", (int)bare.length, bare.start);
     return halo_fail_unknown(err, what, name, names, count);
+}
+
+/* C would convert these without a word, or complain of the call, which the user did not write. */
+static const char *what_type_is_expected(const halo_definition *def, size_t which, bool by_lane,
+                                         const halo_declared *arg) {
+    const halo_parameter *p = which < IN_COUNT ? NULL : &def->parameters[which - IN_COUNT];
+    if (arg->array != (p ? p->length > 0 : which == IN_CONSTANTS || which == IN_TERM))
+        return arg->array ? "one number, not a pointer" : "a pointer";
+    if (arg->whole && (p ? !p->whole : which != IN_MODE))
+        return "a double or real, as it is not whole";
+    if (arg->by_lane && !by_lane)
+        return "a real, as only what varies with q is a realv";
+    return NULL;
+}
+
+static halo_status add_argument(halo_definition *def, halo_function *fn, unsigned allowed,
+                                const halo_declared *arg, halo_error *err) {
+    size_t which;
+    TRY(find_argument(def, fn, allowed, arg->name, &which, err));
+    const halo_parameter *p = which < IN_COUNT ? NULL : &def->parameters[which - IN_COUNT];
+    bool by_lane = fn >= def->functions + FN_FACTOR &&
+                   (p ? p->kind == KIND_SLD : which <= IN_QAB || which == IN_TERM);
+    const char *expected = memchr(fn->arguments, (int)which, fn->count)
+                               ? "it once"
+                               : what_type_is_expected(def, which, by_lane, arg);
+    if (expected)
+        return halo_fail(err, HALO_EINVAL, "%s() of %s declares %.*s wrongly; expected %s",
+                         fn->name, def->name, (int)arg->name.length, arg->name.start, expected);
+    def->scalar |= by_lane && !arg->by_lane;
+    fn->arguments[fn->count++] = (uint8_t)which;
+    fn->inputs |= p ? 0 : 1U << which;
+    for (size_t k = 0; p && k < MAX(p->length, 1); k++)
+        fn->parameters |= BIT(which - IN_COUNT + k);
+    return HALO_OK;
 }
 
 static halo_status bind_function(halo_definition *def, const char *physics, size_t which,
                                  const char *name, unsigned allowed, halo_error *err) {
     halo_function *fn = &def->functions[which];
-    const char *text = find_signature(physics, name);
+    halo_declared result, arg;
+    const char *text = halo_physics_function(physics, name, &result);
     halo_format(fn->name, sizeof fn->name, "%s", name);
-    fn->present = text != NULL;
-    token word = {"void", 4};
-    for (token t; text && (t = next_token(&text)).length > 0;) {
-        if (isalpha((unsigned char)*t.start))
-            word = t;
-        if ((*t.start == ',' || *t.start == ')') && !spells(word, "void"))
-            TRY(add_argument(def, fn, allowed, word, err));
-        if (*t.start == ')')
-            break;
-    }
-    return HALO_OK;
+    if (!(fn->present = text != NULL))
+        return HALO_OK;
+    while (halo_physics_argument(&text, &arg))
+        if (add_argument(def, fn, allowed, &arg, err) != HALO_OK)
+            return halo_physics_blame(physics, arg.name.start, err);
+    bool is_test = which == FN_VALID || which == FN_PREPARE, fills = fn->inputs >> IN_TERM & 1;
+    def->scalar |= which >= FN_FACTOR && !fills && !result.by_lane;
+    if (fills || !(result.nothing || result.array || (result.whole && !is_test)))
+        return HALO_OK;
+    halo_error_set(err, HALO_EINVAL, "%s() of %s returns the wrong type; expected %s", name,
+                   def->name, is_test ? "bool" : "double or real");
+    return halo_physics_blame(physics, result.name.start, err);
+}
+
+/* At the function of q, or else where the physics begins. */
+static halo_status fail_lacking(const halo_definition *def, const char *physics,
+                                const char *lacking, halo_error *err) {
+    halo_declared factor;
+    const char *place = halo_physics_function(physics, def->factors[0], &factor);
+    const char *first = physics + strcspn(physics, "\n");
+    halo_error_set(err, HALO_EINVAL, "model %s needs %s", def->name, lacking);
+    return halo_physics_blame(physics, place ? factor.name.start : first + (*first != '\0'), err);
 }
 
 static halo_status bind_functions(halo_definition *def, const char *physics, halo_error *err) {
@@ -120,16 +123,20 @@ static halo_status bind_functions(halo_definition *def, const char *physics, hal
         TRY(bind_function(def, physics, i, halo_function_names[i], allowed, err));
     }
     def->separable = def->factor_count > 0;
-    def->has_amplitude =
-        def->separable ? !def->intensity_factors : find_signature(physics, "amplitude") != NULL;
+    halo_declared unused;
+    def->has_amplitude = def->separable
+                             ? !def->intensity_factors
+                             : halo_physics_function(physics, "amplitude", &unused) != NULL;
     if (!def->separable)
         halo_format(def->factors[def->factor_count++], HALO_NAME_SIZE, "%s",
                     def->has_amplitude ? "amplitude" : "intensity");
     for (size_t f = 0; f < def->factor_count; f++) {
         TRY(bind_function(def, physics, FN_FACTOR + f, def->factors[f], (1U << IN_MODE) - 1, err));
+        char lacking[2 * HALO_NAME_SIZE];
+        halo_format(lacking, sizeof lacking, "a function %s%s", def->factors[f],
+                    def->separable ? ", which is one of its factors" : " or amplitude");
         if (!def->functions[FN_FACTOR + f].present)
-            return halo_fail(err, HALO_EINVAL, "the physics of %s has no function %s%s", def->name,
-                             def->factors[f], def->separable ? "" : " or amplitude");
+            return fail_lacking(def, physics, lacking, err);
     }
     return HALO_OK;
 }
@@ -195,13 +202,18 @@ static const char *what_is_lacking(const halo_definition *def) {
     for (unsigned f = 0; f < def->factor_count; f++)
         integrates |= fn[FN_FACTOR + f].inputs >> IN_RULES & 1;
     if (halo_definition_is_averaged(def, false) && !fn[FN_EXTENT].present)
-        return "a function extent, to average over orientation";
+        return "a function extent, to average over orientation; it returns the largest distance "
+               "within the particle, as in double extent(double radius) { return 2 * radius; }";
     if (integrates && !fn[FN_INNER_EXTENT].present)
         return "a function inner_extent, to use rules";
     if (def->has_amplitude && !fn[FN_VOLUME].present)
         return "a function volume, to go with its amplitude";
     if (def->radius_modes > 0 && !fn[FN_EFFECTIVE_RADIUS].present)
         return "a function effective_radius, to go with its radius modes";
+    if (def->radius_modes == 0 && fn[FN_EFFECTIVE_RADIUS].present)
+        return "radius_modes in its table, to name the radii that effective_radius gives";
+    if ((def->constants > 0) != fn[FN_PREPARE].present)
+        return "both or neither of constants in its table and a function prepare";
     if (def->separable && def->constants > 0)
         return "either factors or constants, not both";
     if (def->terms < 1 || def->terms > (def->separable ? HALO_MOST_TERMS : 1))
@@ -220,5 +232,5 @@ halo_status halo_definition_bind(halo_definition *def, const char *physics, halo
     require_ranges(def);
     share_out_sizes(def);
     const char *lacking = what_is_lacking(def);
-    return lacking ? halo_fail(err, HALO_EINVAL, "model %s needs %s", def->name, lacking) : HALO_OK;
+    return lacking ? fail_lacking(def, physics, lacking, err) : HALO_OK;
 }

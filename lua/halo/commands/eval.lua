@@ -38,7 +38,7 @@ return {
   summary = "Compute a curve or a 2D pattern.",
   computes = true,
   declare = function(parser)
-    parser:argument("model", "A model, or FORM@STRUCTURE.")
+    settings.declare_model(parser)
     parser:argument("settings", "NAME=VALUE, as radius=60 radius_pd=0.1."):args("*"):convert(settings.fixed)
     parser:option("--q", "log:QMIN:QMAX:N, linear:QMIN:QMAX:N, square:QMAX:N or Q,Q,... in 1/Ang.", "log:0.001:0.5:200")
       :convert(parse_grid)
@@ -47,11 +47,10 @@ return {
     parser:option("--slit-width", "Slit resolution: the half width, in 1/Ang."):convert(tonumber)
   end,
   run = function(args)
-    local pars = settings.collect(args.settings)
+    local model, pars, _, options = settings.open_model(args)
     local grid = args.q { dq = args.dq, slit_length = args.slit_length, slit_width = args.slit_width }
-    local options = { device = args.device, precision = args.precision, tolerance = args.tolerance }
-    local model = halo.model(args.model, options)
-    local I = model:eval(grid, pars, { cutoff = args.cutoff })
+    local I = model:eval(grid, pars, options)
+    if args.save then model:save(args.save, pars, options) end
     local result = { I = I:totable(), model = model.name }
     result.device, result.precision = model.device.name, model.precision
     for _, axis in ipairs { "q", "qx", "qy" } do result[axis] = grid[axis] and grid[axis]:totable() end

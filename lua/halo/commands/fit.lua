@@ -18,7 +18,7 @@ return {
   computes = true,
   declare = function(parser)
     parser:argument("file", "Columns of q, I, dI and dq.")
-    parser:argument("model", "A model, or FORM@STRUCTURE.")
+    settings.declare_model(parser)
     parser:argument("settings", "NAME=VALUE is fixed; NAME=START:MIN:MAX and NAME=START: are free.")
       :args("*"):convert(settings.fixed_or_free)
     parser:option("--qmin", "The least q to fit, in 1/Ang."):convert(tonumber)
@@ -31,16 +31,17 @@ return {
     parser:option("--max-steps", "Default: 200."):convert(tonumber)
   end,
   run = function(args)
-    local fixed, free = settings.collect(args.settings)
+    local model, fixed, free, options = settings.open_model(args)
     local spec = {
-      data = load_data(args.file, args.q_unit), model = args.model, qmin = args.qmin, qmax = args.qmax,
-      fixed = fixed, free = free, cutoff = args.cutoff, max_steps = args.max_steps,
+      data = load_data(args.file, args.q_unit), model = model, qmin = args.qmin, qmax = args.qmax,
+      fixed = fixed, free = free, max_steps = args.max_steps,
       errors = args.errors and { relative = args.errors },
       resolution = args.dq_over_q and { dq_over_q = args.dq_over_q },
-      device = args.device, precision = args.precision, tolerance = args.tolerance,
     }
+    for name, value in pairs(options) do spec[name] = value end
     if args.no_resolution then spec.resolution = false end
     local fit = halo.fit(spec)
+    if args.save then model:save(args.save, fit.pars, options) end
     local result = { model = fit.model.name, device = fit.model.device.name, precision = fit.model.precision }
     for key in ("names best sigma covariance correlation pars chi2 chi2_reduced n converged warnings"):gmatch "%S+" do
       result[key] = fit[key]

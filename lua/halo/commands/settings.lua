@@ -1,4 +1,6 @@
--- NAME=VALUE words on a command line. The converters return nil and a message, as argparse wants.
+-- A model and its NAME=VALUE words on a command line. The converters return nil and a message, as argparse wants.
+local halo = require "halo"
+
 local settings = {}
 
 ---@class halo.Word
@@ -64,6 +66,43 @@ function settings.collect(words)
     fixed[word.name], free[word.name] = word.value, word.range
   end
   return fixed, free
+end
+
+---@param word string
+---@return halo.Word?
+---@return string?
+local function member(word)
+  local name, value = word:match "^([%w_]+)=(.+)$"
+  if not name then return nil, ("--member is %q; expected NAME=MODEL"):format(word) end
+  return { name = name, value = value }
+end
+
+---Declares the argument for the model, and the options that go with it.
+---@param parser any
+function settings.declare_model(parser)
+  parser:argument("model", "A name, a plug-in's .lua file, such models joined by +, * and @, or a saved .json file.")
+  parser:option("--member", "What a name in the model stands for, as rods=cylinder@hardsphere. It may be repeated.")
+    :argname "<name=model>":count "*":convert(member)
+  parser:option("--save", "Also save the model with its values, in a .json file."):argname "<file>"
+end
+
+---The model that the arguments name, with what was saved with it. The command line has the last word.
+---@param args table
+---@return halo.Model
+---@return table<string, any> fixed
+---@return table<string, halo.Range> free
+---@return halo.EvalOptions
+function settings.open_model(args)
+  local fixed, free = settings.collect(args.settings)
+  local options = { device = args.device, precision = args.precision, tolerance = args.tolerance }
+  options.members = args.member[1] and settings.collect(args.member)
+  if not args.model:find "%.json$" then
+    return halo.model(args.model, options), fixed, free, { cutoff = args.cutoff }
+  end
+  local model, pars, evaluation = halo.load_model(args.model, options)
+  for name, value in pairs(fixed) do pars[name] = value end
+  evaluation.cutoff = args.cutoff or evaluation.cutoff
+  return model, pars, free, evaluation
 end
 
 return settings

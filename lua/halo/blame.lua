@@ -1,0 +1,25 @@
+-- Says in which of a user's files an error lies.
+local core = require "halo.core"
+
+local blame = {}
+
+---A caught error, less the line of the script that is running.
+---@param why any
+---@return string
+function blame.reason(why)
+  local text, position = tostring(why), core.position()
+  return text:sub(1, #position) == position and text:sub(#position + 1) or text
+end
+
+---Calls a function, and puts a place before any error from it.
+---@param place string such as "rod.lua:4: "
+---@param fn function
+---@param ... any
+---@return any # its first result
+function blame.within(place, fn, ...)
+  local ok, result = pcall(fn, ...)
+  if not ok then core.fail(place .. blame.reason(result)) end
+  return result
+end
+
+return blame

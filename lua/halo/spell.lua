@@ -1,0 +1,78 @@
+-- Plain data as text that reads back exactly, under any locale, and is the same every time.
+local check = require "halo.check"
+local core = require "halo.core"
+
+local spell = {}
+
+---The fewest digits that keep a number.
+---@param number number
+---@return string
+local function digits(number)
+  if math.abs(number) == math.huge then return number < 0 and "-inf" or "inf" end
+  if number ~= number then return "0/0" end
+  local text
+  for count = 15, 17 do
+    text = ("%%.%dg"):format(count):format(number)
+    if tonumber(text) == number then break end
+  end
+  return (text:gsub("[^%de+-]+", "."))
+end
+
+---@param value any
+---@param margin string
+---@return string
+local function lua(value, margin)
+  if type(value) == "number" then return digits(value) end
+  if type(value) == "string" then return ("%q"):format(value) end
+  if type(value) == "boolean" or value == nil then return tostring(value) end
+  if type(value) ~= "table" or #margin > 16 then core.expected(value, "a part of the model's table", "plain data") end
+  local parts, named, last = {}, {}, 0
+  for key, part in pairs(value) do
+    local listed = math.type(key) == "integer" and key >= 1 and key <= 10000
+    if listed then last = math.max(last, key) else named[key] = part end
+  end
+  for k = 1, last do parts[k] = lua(value[k], margin .. "  ") end
+  for _, key in ipairs(check.sorted_keys(named)) do
+    local bare = key:find "^[%w_]+$" and load("local " .. key) -- a name, and no keyword
+    parts[#parts + 1] = (bare and "%s = %s" or "[%q] = %s"):format(key, lua(value[key], margin .. "  "))
+  end
+  local line = "{ " .. table.concat(parts, ", ") .. " }"
+  if #line <= 100 and not line:find "\n" then return line end
+  return ("{\n%s  %s,\n%s}"):format(margin, table.concat(parts, ",\n  " .. margin), margin)
+end
+
+---A Lua expression, which may use `inf`.
+---@param value any
+---@return string
+function spell.lua(value) return lua(value, "") end
+
+---Marks a table, so that these keys of it come first in JSON. The others are sorted.
+---@generic T: table
+---@param map T
+---@param keys string[]
+---@return T
+function spell.ordered(map, keys) return setmetatable(map, { order = keys }) end
+
+---JSON for people to read: a list of numbers is on one line, and an empty table is an object.
+---@param value any
+---@param margin? string
+---@return string
+function spell.json(value, margin)
+  if type(value) == "number" then return digits(value) end
+  if type(value) ~= "table" then return core.json(value) end
+  local parts, inner, done = {}, (margin or "") .. "  ", {}
+  for k, part in ipairs(value) do parts[k] = spell.json(part, inner) end
+  if type(value[1]) == "number" then return "[" .. table.concat(parts, ", ") .. "]" end
+  for _, keys in ipairs { (getmetatable(value) or {}).order or {}, parts[1] and {} or check.sorted_keys(value) } do
+    for _, key in ipairs(keys) do
+      if value[key] ~= nil and not done[key] then
+        parts[#parts + 1], done[key] = core.json(key) .. ": " .. spell.json(value[key], inner), true
+      end
+    end
+  end
+  if not parts[1] then return "{}" end
+  local form = value[1] and "[\n%s%s\n%s]" or "{\n%s%s\n%s}"
+  return form:format(inner, table.concat(parts, ",\n" .. inner), margin or "")
+end
+
+return spell
