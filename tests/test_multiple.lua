@@ -38,6 +38,12 @@ end
 
 local function column(rows, k) return map(rows, function(row) return row[k] end) end
 
+local function define(physics)
+  return require "halo.core".model("trial", nil, function()
+    return { parameters = { { "a", "", 0.01, { 0, 100 }, "plain", "" } } }, physics
+  end)
+end
+
 local q = { 0, 1e-4, 0.003, 0.01, 0.02, 0.04, 0.07, 0.1, 0.14 }
 local half = { multiple_scattering = 0.5 }
 
@@ -89,6 +95,17 @@ function TestMultiple:test_a_sum_scatters_as_one()
   end), 1e-6)
 end
 
+-- exp(-a q)/q has the transform a/sqrt(a^2 + xi^2), whose square has the transform K0(a q).
+function TestMultiple:test_a_curve_may_rise_as_that_of_a_rod_does()
+  local model = define("realv intensity(realv q, real a) { return exp(-a * q) / q; }")
+  local x = { 0.001, 0.01, 0.1 }
+  local got = model:eval(halo.grid { q = x }, { a = 50, background = 0 }, { multiple_scattering = 0.1 })
+  support.near(got, map(x, function(v)
+    local k0 = integral(0, 8, function(t) return exp(-25 * v * (exp(t) + exp(-t))) end)
+    return exp(-50 * v) / v - math.log(0.9) / 2 * 50 * k0
+  end), 1e-6)
+end
+
 local ball = { radius = 50, sld = 1, sld_solvent = 0, background = 0 }
 
 function TestMultiple:test_a_sphere_agrees_with_numpy()
@@ -127,13 +144,11 @@ end
 
 -- Off centre, so that a mirrored result would show.
 function TestMultiple:test_an_anisotropic_gaussian_spreads_and_moves()
-  local model = require "halo.core".model("blob", nil, function()
-    return { parameters = { { "shift", "1/Ang", 0.01, { -1, 1 }, "plain", "" } } }, [[
-      realv intensity(realv qx, realv qy, real shift) {
-        realv u = 30 * (qx + qy - shift), v = 70 * (qx - qy);
-        return exp(-u * u - v * v);
-      }]]
-  end)
+  local model = define [[
+    realv intensity(realv qx, realv qy, real a) {
+      realv u = 30 * (qx + qy - a), v = 70 * (qx - qy);
+      return exp(-u * u - v * v);
+    }]]
   local function blob(x, y)
     return orders(0.5, 0.99, function(k) return exp(-((30 * (x + y - k * 0.01)) ^ 2 + (70 * (x - y)) ^ 2) / k) / k end)
   end

@@ -111,7 +111,7 @@ static halo_status transform(const halo_plane *p, const lattice *l, halo_buffer 
 /* The inverse is the forward transform of the conjugate, since the result is real. */
 static halo_status convolve(const halo_plane *p, const lattice *l, double total,
                             halo_buffer *on_device, halo_error *err) {
-    double sharpen[MOST_SIDE], side = (double)l->side;
+    double sharpen[MOST_SIDE] = {0}, side = (double)l->side;
     for (size_t i = 0; i < l->side; i++)
         sharpen[i] = exp(2 * l->variance * pow(M_PI * signed_index(l, i) / side, 2)) /
                      (side * l->step * sqrt(2 * M_PI * l->variance));
@@ -130,14 +130,16 @@ static size_t find_taps(const lattice *l, double q, double *weights) {
     double first = floor(q / l->step) + 1 - l->taps / 2.0, away = first - q / l->step;
     double ratio = exp(-(away + 0.5) / l->variance), bend = exp(-1 / l->variance);
     weights[0] = exp(-away * away / (2 * l->variance));
-    for (int k = 1; k < l->taps; k++, ratio *= bend)
+    for (int k = 1; k < l->taps; k++) {
         weights[k] = weights[k - 1] * ratio;
+        ratio *= bend;
+    }
     return (size_t)(first + (double)l->side);
 }
 
 static double read_off(const void *user, double qx, double qy) {
     const lattice *l = user;
-    double across[MOST_TAPS], down[MOST_TAPS], columns[MOST_TAPS] = {0};
+    double across[MOST_TAPS] = {0}, down[MOST_TAPS] = {0}, columns[MOST_TAPS] = {0};
     size_t x = find_taps(l, qx, across), y = find_taps(l, qy, down), wrap = l->side - 1;
     for (size_t j = 0; j < (size_t)l->taps; j++) {
         const double complex *row = l->values + ((y + j) & wrap) * l->side;

@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "core/util.h"
+#include "sas/magnetism.h"
 #include "sas/memo.h"
 #include "sas/plane.h"
 
@@ -53,7 +54,7 @@ static bool is_isotropic(const halo_model *model, const halo_job *job) {
         if (def->angles[0] >= 0 || def->functions[FN_FACTOR].inputs & (BIT(IN_QX) | BIT(IN_QY)))
             return false;
     }
-    return true;
+    return !halo_job_is_magnetic(model, job);
 }
 
 typedef struct {

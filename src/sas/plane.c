@@ -23,6 +23,7 @@ static void find_extents(halo_plane *p) {
         }
         p->extent = fmax(p->extent, fmax(terms[c->term], extent));
     }
+    p->band_limited = p->band_limited && p->extent > 0;
     p->fineness =
         (halo_fineness){.extent = power_of_two_above(p->extent),
                         .tolerance = model->work->tolerance,
@@ -49,6 +50,9 @@ halo_status halo_plane_survey(halo_plane *p, halo_error *err) {
     find_extents(p);
     if (p->job->grid->smeared)
         TRY(get_resolution(p, &map, err));
+    p->q_min = map && p->job->grid->planar ? 0 : p->job->grid->q_min;
+    for (size_t n = 0; map && p->q_min > 0 && n < map->nodes.count; n++)
+        p->q_min = fmin(p->q_min, map->nodes.values[n]);
     p->q_max = fmax(map ? map->q_max : p->job->grid->q_max, 1e-9);
     return HALO_OK;
 }

@@ -18,9 +18,9 @@ typedef struct halo_plane {
     unsigned orders;
     double q_limit;         /* or 0 */
     double extent;          /* the highest frequency in I, in Å, if it is band_limited */
-    bool band_limited;      /* then g is 0 beyond the extent */
+    bool band_limited;      /* and there is no q_limit */
     halo_fineness fineness; /* of the job's resolution */
-    double q_max;           /* of all that the resolution takes in */
+    double q_min, q_max;    /* of all that the resolution takes in */
 } halo_plane;
 
 /* Beyond this many times a limit on q, I has faded to under 1e-17 of itself. */

@@ -16,19 +16,27 @@ enum { ORDER = HALO_PANEL_ORDER, MOST_PANELS = 1 << 11 };
 /* The weights of one level's transforms, which take a few seconds to make. */
 #define MOST_WEIGHTS 0x1p27
 
+/* In Å. Few curves hold anything beyond the first. One that rises as 1/q needs the second. */
+#define USUAL_LONGEST 0x1p20
+#define MOST_LONGEST 0x1p32
+
+static double longest_of(const halo_plane *p) {
+    return p->band_limited ? fmax(USUAL_LONGEST, 2 * p->fineness.extent) : MOST_LONGEST;
+}
+
 static halo_memo_key key_of(const halo_plane *p, unsigned level, int kind, halo_interval panel) {
     halo_memo_key key = {kind, p->fineness, p->q_max, INFINITY, panel};
     if (p->q_limit > 0)
         key.q_end = fmax(HALO_FADE_END * p->q_limit, p->q_max);
     key.fineness.refinement = level;
-    key.fineness.only_range = p->band_limited && p->extent > 0;
+    key.fineness.only_range = p->band_limited;
+    key.fineness.longest = longest_of(p);
     /* The first nodes then reach twice as far as the points do. */
     if (key.fineness.least_extent == 0 || key.fineness.least_extent > 2 / p->q_max)
         key.fineness.least_extent = 2 / p->q_max;
     return key;
 }
 
-/* The nodes do not depend on xi, up to HALO_SESANS_LONGEST or the extent. */
 static halo_status make_sesans(halo_memo *memo, halo_grid lengths, halo_error *err) {
     lengths.q_range[1] = memo->key.q_end;
     lengths.open_ended = isinf(memo->key.q_end);
@@ -130,7 +138,8 @@ static bool is_harmless(const transform *t, halo_interval panel, double error) {
     double width = panel.to - panel.from;
     error *= fabs(t->sampling->total) / (2 * M_PI) * panel.to * width;
     for (const row *r = t->rows; r < t->rows + t->row_count; r++)
-        if (!(error <=
+        if (r->q.to > t->plane->q_min &&
+            !(error <=
               r->allowed * sqrt(fmax(r->q.from * panel.to, 1)) * fmax(r->q.from * width / 2, 1)))
             return false;
     return true;
@@ -199,19 +208,18 @@ static double interpolate(const void *user, double qx, double qy) {
     return halo_dot(weights, r->added, ORDER);
 }
 
-/* A band limit is that of the fringes. A sheet or an endless rod has one, and is far larger. */
+/* The xi at which the series has ended. A band limit may be only that of the fringes, as for an
+ * endless rod, so it too is tried. */
 static halo_status find_end(const transform *t, double *end, halo_error *err) {
     const halo_plane *p = t->plane;
-    bool limited = p->band_limited && p->extent > 0;
-    *end = fmax(p->fineness.extent, limited ? 0 : HALO_SESANS_LONGEST / 2);
-    if (limited && *end >= HALO_SESANS_LONGEST)
-        return HALO_OK;
-    for (; *end < HALO_SESANS_LONGEST; *end *= 2) {
+    *end = p->band_limited ? p->fineness.extent : USUAL_LONGEST;
+    while (*end < longest_of(p)) {
         halo_interval beyond = {*end, 2 * *end};
         double series[ORDER];
         TRY(find_series(t, beyond, series, err));
-        if (is_harmless(t, beyond, sqrt(halo_dot(series, series, ORDER))))
+        if (is_harmless(t, beyond, sqrt(halo_dot(series, series, ORDER) / ORDER)))
             return HALO_OK;
+        *end *= 2;
     }
     return HALO_ERANGE;
 }

@@ -16,17 +16,16 @@ typedef struct halo_fineness {
     double least_extent;
     bool only_range; /* for SESANS: the extent is to be trusted, so refinement only widens the range
                       */
+    double longest;  /* for SESANS: the nodes are the same for every xi up to this; or 0 */
 } halo_fineness;
 
 /* The least_extent of a sum with a term that has no extent. */
 #define HALO_UNKNOWN_EXTENT 32.0
 
-/* In Å: the nodes of SESANS are the same for every xi up to this. */
-#define HALO_SESANS_LONGEST 0x1p20
-
 static inline bool halo_fineness_equal(halo_fineness a, halo_fineness b) {
     return a.extent == b.extent && a.tolerance == b.tolerance && a.refinement == b.refinement &&
-           a.least_extent == b.least_extent && a.only_range == b.only_range;
+           a.least_extent == b.least_extent && a.only_range == b.only_range &&
+           a.longest == b.longest;
 }
 
 /* A run of 2D points whose nodes are on the device at one time. */

@@ -18,7 +18,7 @@
 enum { ORDER = HALO_PANEL_ORDER, MOST_PANELS = 1 << 16, MOST_WEIGHTS = 1 << 24 };
 
 /* In 1/Å: unrefined, the nodes span these where the model has no extent to go by. */
-#define LEAST_Q (1 / HALO_SESANS_LONGEST)
+#define LEAST_Q 0x1p-20
 #define MOST_Q 0x1p6
 
 /* The fade runs from this share of the reach to all of it. */
@@ -63,7 +63,7 @@ static halo_interval core_of(const planner *p) {
     double reach = f->extent > 0 ? 8 * pow(fade_sharpness(p), 2) / f->extent : MOST_Q;
     if (f->least_extent > 0)
         reach = fmax(reach, 4 / f->least_extent);
-    double floor_q = fmin(LEAST_Q, 1 / f->extent);
+    double floor_q = fmin(LEAST_Q, 1 / fmax(f->extent, f->longest));
     for (size_t i = 0; i < grid->count; i++) {
         double xi = halo_grid_at(grid, GRID_XI, i), edge = acceptance(grid, i);
         floor_q = fmin(floor_q, 1 / fabs(xi)); /* it may be -0 */
