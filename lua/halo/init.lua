@@ -24,15 +24,6 @@ halo.fit = require "halo.fit"
 
 -- The rest are loaded when they are first called.
 
----@class halo.Model
-local Model = core.model_methods
-
----Writes the model and these settings as JSON, with the text of any plug-ins in it. `halo.load_model` reads it.
----@param path string
----@param pars? halo.Pars
----@param options? halo.EvalOptions those that change the values are saved too
-function Model:save(path, pars, options) return require "halo.saved".save(self, path, pars, options) end
-
 ---Opens what `Model:save` wrote. It needs no other file.
 ---@param path string
 ---@param options? halo.ModelOptions the device, and any to take the place of the saved ones

@@ -7,7 +7,6 @@
 ---@field ops table<string, function> the element-wise operations
 ---@field buffer_methods table<string, function>
 ---@field device_methods table<string, function>
----@field model_methods table
 local core = {}
 
 ---Monotonic seconds.

@@ -42,3 +42,14 @@
 ---@field own_average? boolean whether the physics averages over the directions of q itself in 1D
 ---@field references? string[]
 ---@field tests? halo.ModelTest[]
+
+-- From src/bind/plugin.c.
+
+---@class halo.Model
+local Model = {}
+
+---Writes the model and these settings as JSON, with the text of any plug-ins in it. `halo.load_model` reads it.
+---@param path string
+---@param pars? halo.Pars
+---@param options? halo.EvalOptions those that change the values are saved too
+function Model:save(path, pars, options) end

@@ -180,6 +180,20 @@ static int plain_data(lua_State *L) {
     return 1;
 }
 
+/* model:save(path, pars, options), which lua/halo/saved.lua writes. */
+static int save(lua_State *L) {
+    bind_check(L, 1, &bind_model_class);
+    lua_settop(L, 4);
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "halo.saved");
+    lua_call(L, 1, 1);
+    lua_getfield(L, -1, "save");
+    lua_insert(L, 1);
+    lua_pop(L, 1);
+    lua_call(L, 4, 0);
+    return 0;
+}
+
 void bind_open_plugins(lua_State *L) {
     static const luaL_Reg functions[] = {{"read_text", read_text},
                                          {"write_text", write_text},
@@ -191,5 +205,7 @@ void bind_open_plugins(lua_State *L) {
     bind_register(L, &state_class);
     luaL_setfuncs(L, functions, 0);
     bind_push_methods(L, &bind_model_class);
-    lua_setfield(L, -2, "model_methods");
+    lua_pushcfunction(L, save);
+    lua_setfield(L, -2, "save");
+    lua_pop(L, 1);
 }
