@@ -117,11 +117,14 @@ static void list_platforms(cl_platform_id platforms[MOST_PLATFORMS]) {
     free(saved);
 }
 
-/* PoCL's first clGetDeviceIDs replaces 15 signal handlers, so they are put back. SIGFPE stays with
- * PoCL: without it an integer division by zero in a kernel would kill the process. */
+/* PoCL's first clGetDeviceIDs replaces 15 signal handlers and this thread's stack for them, so they
+ * are put back. SIGFPE stays with PoCL: without it an integer division by zero in a kernel would
+ * kill the process. */
 static void discover(void) {
     enum { SIGNALS = 32 };
     struct sigaction handlers[SIGNALS];
+    stack_t stack;
+    sigaltstack(NULL, &stack);
     for (int s = 1; s < SIGNALS; s++)
         sigaction(s, NULL, &handlers[s]);
     cl_platform_id platforms[MOST_PLATFORMS];
@@ -131,6 +134,7 @@ static void discover(void) {
     for (int s = 1; s < SIGNALS; s++)
         if (s != SIGFPE)
             sigaction(s, &handlers[s], NULL);
+    sigaltstack(&stack, NULL);
 }
 
 halo_status halo_devices(const halo_device_info **list, size_t *count, halo_error *err) {

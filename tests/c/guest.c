@@ -64,6 +64,8 @@ static void on_signal(int number) { (void)number; }
 
 static void signals(void) {
     struct sigaction before[NSIG] = {0}, after = {0};
+    stack_t stack, stack_after;
+    sigaltstack(NULL, &stack);
     signal(SIGINT, on_signal);
     signal(SIGUSR1, on_signal);
     signal(SIGPIPE, SIG_IGN);
@@ -73,6 +75,7 @@ static void signals(void) {
     fit_with(host, 40);
     FAILS(halo_host_run(host, "os.exit(9)", "test", &err), HALO_ESCRIPT, "os.exit");
     halo_host_free(host);
+    CHECK(sigaltstack(NULL, &stack_after) == 0 && stack_after.ss_sp == stack.ss_sp);
     for (int s = 1; s < NSIG; s++)
         CHECK(sigaction(s, NULL, &after) != 0 || s == SIGFPE ||
               after.sa_handler == before[s].sa_handler);
