@@ -4,8 +4,11 @@ bool valid(real dnn) { return dnn > 0; }
 
 real volume(real radius) { return ball_volume(radius); }
 
-realv lattice(realv qa, realv qb, realv qc, real dnn, real d_factor) {
-    return lattice_factor((Lattice){2 / sqrt(R(3)), R(0.5), -1, 2}, qa, qb, qc, dnn, d_factor);
+real inner_extent(real dnn, real d_factor) { return lattice_reach(dnn, d_factor); }
+
+realv lattice(realv qa, realv qb, realv qc, real dnn, real d_factor, Rules rules) {
+    return lattice_factor((Lattice){2 / sqrt(R(3)), R(0.5), -1, 2}, qa, qb, qc, dnn, d_factor,
+                          rules);
 }
 
 realv spheres(realv q, real radius, realv sld, realv sld_solvent) {

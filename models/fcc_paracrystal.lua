@@ -6,7 +6,8 @@ I is that of the spheres, times their packing fraction and Z = prod_k (1 - E^2)/
 E = exp(-(d_factor dnn)^2 sum_k s_k^2/2), and a = sqrt(2) dnn.
 s = (qb + qc, qc + qa, qa + qb)/2
 As in sasmodels, E has the sum of s_k^2 where the papers have q^2, so the disorder is not isotropic.
-I is not finite at q = 0, and the 1D average of a very sharp lattice (d_factor under 0.001) may not be found.]],
+I has no limit at q = 0: in 1D it grows as 1/q^2, and in 2D it depends on the direction. So mask that pixel.
+The 1D average of a very sharp lattice (d_factor under 0.001) may not be found.]],
   parameters = {
     { "dnn", "Ang", 220, { -inf, inf }, "plain", "distance between nearest neighbours" },
     { "d_factor", "", 0.06, { -inf, inf }, "plain", "spread of that distance, as a share of it" },

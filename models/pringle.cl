@@ -1,6 +1,7 @@
 #include "halo/sas/cylinder.cl"
 
-#define ORDERS 32 /* of the series, that are summed at a time */
+#define ORDERS 32         /* of the series, that are summed at a time */
+#define MOST_STEPS R(1e7) /* of the recurrences; more would take too long for one launch */
 
 real volume(real radius, real thickness) { return cylinder_volume(radius, thickness); }
 
@@ -29,6 +30,8 @@ realv sheet(realv q, realv qab, realv qc, real radius, real alpha, real beta, Ru
     Rule rule = gauss_rule(rules, max_lane(q) * inner_extent(radius, alpha, beta));
     int orders =
         1 + (int)fmin(last_order(max_lane(saddle), rules), last_order(max_lane(across), rules) / 2);
+    if ((real)rule.count * orders * (1 + max_lane(saddle + across) / ORDERS) > MOST_STEPS)
+        return NAN;
     for (int first = 0; first < orders; first += ORDERS) {
         int count = min(ORDERS, orders - first);
         realv re[ORDERS], im[ORDERS], j_saddle[ORDERS], j_across[ORDERS];
@@ -52,7 +55,8 @@ realv sheet(realv q, realv qab, realv qc, real radius, real alpha, real beta, Ru
     return square(PI * square(radius)) * sum;
 }
 
-realv axial(realv qc, real thickness, realv sld, realv sld_solvent) {
+/* It takes radius so that a launch can end between the sheets of two radii. */
+realv axial(realv qc, real radius, real thickness, realv sld, realv sld_solvent) {
     realv line = (sld - sld_solvent) * line_amplitude(qc, thickness);
     return R(1e-4) * line * line;
 }

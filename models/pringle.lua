@@ -5,7 +5,8 @@ return {
 The disc is raised by r^2 (alpha + beta cos 2 phi) at the polar coordinates r and phi.
 |F|^2 = ((sld - sld_solvent) V sinc(qc thickness/2))^2 (|A0|^2 + 2 |A1|^2 + 2 |A2|^2 + ...)
 An is the mean over the flat disc of exp(i qc alpha r^2) Jn(qc beta r^2) J2n(qab r). The series is
-summed until it converges. sasmodels stops at n = 3, so the two differ at high q.]],
+summed until it converges. sasmodels stops at n = 3, so the two differ at high q.
+A disc so large and curved that the series would take minutes for each q raises an error.]],
   parameters = {
     { "radius", "Ang", 60, { 0, inf }, "volume", "radius of the disc, seen along its axis" },
     { "thickness", "Ang", 10, { 0, inf }, "volume", "thickness along the axis" },

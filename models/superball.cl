@@ -6,7 +6,8 @@
  * x^m = 1/(1 + exp(-1.5 sinh u)), smooths both away, so the trapezoidal rule in u converges
  * geometrically (Takahasi and Mori's double-exponential method). */
 
-#define BLOCK 32 /* nodes that are held at a time; a multiple of LANES */
+#define BLOCK 32        /* nodes that are held at a time; a multiple of LANES */
+#define MOST_NODES 2000 /* more would take too long for one launch */
 
 typedef struct {
     real m, start, step;
@@ -78,6 +79,8 @@ realv amplitude(realv q, realv qa, realv qb, realv qc, real length_a, real expon
                 realv sld_solvent, Rules rules) {
     real radius = length_a / 2;
     Outline outline = outline_rule(2 * exponent_p, max_lane(q) * radius, rules);
+    if (outline.count > MOST_NODES)
+        return NAN;
     Arc heights, slice;
     realv sum = 0;
     for (int outer = 0; outer < outline.count; outer += BLOCK) {

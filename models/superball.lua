@@ -4,7 +4,8 @@ return {
   help = [[
 The shape is |x|^2p + |y|^2p + |z|^2p <= (length_a/2)^2p, where p is exponent_p. It is an
 octahedron at p = 1/2 and a sphere at p = 1, and tends to a cube as p grows. Radius mode 1 is
-sqrt(2/3) of the radius of gyration, as in sasmodels, so that fitted parameters carry over.]],
+sqrt(2/3) of the radius of gyration, as in sasmodels, so that fitted parameters carry over.
+From q length_a of about 5000 it is not computed, and raises an error.]],
   parameters = {
     { "sld", "1e-6/Ang^2", 4, { -inf, inf }, "sld", "scattering length density of the particle" },
     { "sld_solvent", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the solvent" },

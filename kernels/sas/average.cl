@@ -3,7 +3,10 @@
  * A point's items are its (outer row, direction) pairs; a direction is a Gauss node if AVERAGED,
  * and a turn of the particle if TURNED. team * parts work-items take them in rotation, in slices. A
  * slice is added to the total in the same order whichever launch it falls in, so the result does
- * not depend on how the work is split. */
+ * not depend on how the work is split.
+ *
+ * Where the physics has integrals of its own, one direction could take seconds. It is then
+ * IN_PIECES: an item is one node round the c axis, or one piece of the model's own average. */
 
 typedef struct {
     uint outer, direction;
@@ -35,6 +38,8 @@ INLINE real aim(Vector *at, const Work *work, Rule rule, uint direction, real we
     at->qc = at->q * rule.node[direction].x;
     at->qab = at->q * rule.node[direction].y;
     weight *= rule.node[direction].weight;
+#elif IN_PIECES
+    weight /= work->rules.pieces;
 #endif
     return weight;
 }
@@ -57,8 +62,8 @@ INLINE void project_moments(const Work *work, const Vector *at) {
 }
 
 /* Adds the slices of this launch for one vector of points. An idle work-item only keeps step. */
-INLINE void sum_slices(realv *square, realv *mean, const Work *work, real *p, Launch launch,
-                       realv qx, realv qy, uint rank, bool idle, local realv *shared) {
+INLINE void sum_slices(realv *square, realv *mean, Work *work, real *p, Launch launch, realv qx,
+                       realv qy, uint rank, bool idle, local realv *shared) {
     realv q = PLANAR ? sqrt(qx * qx + qy * qy) : qx;
     Vector at = {.q = q, .qx = qx, .qy = qy, .qc = q};
     if (MAGNETIC)
@@ -66,23 +71,29 @@ INLINE void sum_slices(realv *square, realv *mean, const Work *work, real *p, La
     Rule rule = {0, TURNED ? work->set->turn_count : 1};
     if (AVERAGED)
         rule = gauss_rule(work->rules, max_lane(at.q) * work->extent);
+    if (IN_PIECES) {
+        real reach = AVERAGED ? work->width : work->inner_extent;
+        work->rules.pieces = gauss_rule(work->rules, max_lane(at.q) * reach).count;
+    }
+    uint directions = rule.count * work->rules.pieces;
     uint stride = launch.team * launch.to.parts, slice = work->set->slice;
     uint outer_count = idle ? 0 : work->set->outer_count;
-    Item step = item_at(stride, rule.count);
-    Item item = item_at((ulong)launch.first_slice * slice * stride + rank, rule.count);
+    Item step = item_at(stride, directions);
+    Item item = item_at((ulong)launch.first_slice * slice * stride + rank, directions);
 
     for (uint s = launch.first_slice; s < launch.end_slice; s++) {
         realv slice_square = 0, slice_mean = 0;
         for (uint k = 0; k < slice && item.outer < outer_count; k++) {
             global const real *row = work->table + work->set->outer + item.outer * OUTER_SIZE;
-            real weight = aim(&at, work, rule, item.direction, row[0]);
+            uint piece = work->rules.piece = IN_PIECES ? item.direction / rule.count : 0;
+            real weight = aim(&at, work, rule, item.direction - piece * rule.count, row[0]);
             load_outer(p, row);
             if (weight != 0 && (VALID_FACTOR >= 0 || call_valid(p)))
                 add_item(&slice_square, &slice_mean, work, p, item.outer, &at, weight);
             item.outer += step.outer;
             item.direction += step.direction;
-            if (item.direction >= rule.count) {
-                item.direction -= rule.count;
+            if (item.direction >= directions) {
+                item.direction -= directions;
                 item.outer++;
             }
         }
@@ -140,10 +151,11 @@ GROUP_KERNEL void average(global const real *table, global real *summaries,
     Work work = {table,
                  constants + set->constants,
                  set,
-                 {nodes, launch.rule_limit, launch.margin},
+                 {nodes, launch.rule_limit, launch.margin, 0, 1},
                  values[VALUE_CUTOFF],
                  summary[MAX_REACH + REACH_EXTENT],
                  summary[MAX_REACH + REACH_WIDTH],
+                 summary[MAX_REACH + REACH_INNER],
                  (set->factor_count[0] | set->factor_count[1] | set->factor_count[2]) <= 1,
                  sld};
     real p[PARAMETERS];

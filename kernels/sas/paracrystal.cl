@@ -22,19 +22,19 @@ INLINE Complex ridge(realv gap, Complex x) {
                       2 * s * c * copysign(ratio * (2 + grown), x.im));
 }
 
-/* sinh(e), and cosh(e) - 1 in *gap. Beyond FLAT, Z is 1 within 1e-10. */
-#define FLAT R(25)
+/* sinh(e), and cosh(e) - 1 in *gap. Z is 1 within 6 exp(-e). */
 INLINE realv ridge_height(realv e, realv *gap) {
-    realv grown = expm1(fmin(e, FLAT)), ratio = grown / (2 + 2 * grown);
+    realv grown = expm1(fmin(e, R(40))), ratio = grown / (2 + 2 * grown);
     *gap = grown * ratio;
     return ratio * (2 + grown);
 }
 
 /* The mean round a ring. The first factor has poles where rho cos(phi) = p = 2 pi m - h + i e; the
- * others' poles, and those at -i e, give the same. Terms beyond reach add under 1e-9. */
-INLINE realv ring_mean(realv h, realv rho, realv e, real *poles) {
-    realv gap, height = ridge_height(e, &gap), sum = 0, depth = R(1.16) * e + 12;
-    realv reach = e < FLAT ? sqrt(rho * rho + depth * depth) : (realv)-1;
+ * others' poles, and those at -i e, give the same. Terms beyond reach add under 1/1000 of the
+ * tolerance, and from e = flat on the mean is taken as 1. */
+INLINE realv ring_mean(realv h, realv rho, realv e, real flat, real *poles) {
+    realv gap, height = ridge_height(e, &gap), sum = 0, depth = R(1.16) * e + R(0.48) * flat;
+    realv reach = e < flat ? sqrt(rho * rho + depth * depth) : (realv)-1;
     Complex p = complex_of(0, e);
     for (realv m = ceil((h - reach) / (2 * PI)); any_lane((p.re = 2 * PI * m - h) <= reach);
          m += 1) {
@@ -44,7 +44,7 @@ INLINE realv ring_mean(realv h, realv rho, realv e, real *poles) {
         sum += p.re <= reach ? reciprocal(times(others, w)).re : (realv)0;
         ++*poles;
     }
-    return e < FLAT ? 6 * height * height * sum : (realv)1;
+    return e < flat ? 6 * height * height * sum : (realv)1;
 }
 
 /* Half of the Gauss-Legendre rule of order 16: a node, its weight, and the weights that give the
@@ -63,14 +63,16 @@ constant real panel_rule[8][4] = {
 /* Each lane steps from the axis to the equator in panels of its own. A panel is kept if its top
  * coefficients are small beside its mean, as its error is then about their square, or if it is
  * far narrower than a ridge. None is so wide that a faint ripple could pass for converged.
- * Relative error: 1e-7. A lattice too sharp for a few seconds' work gives NaN.
+ * Relative error: a tenth of the tolerance. A piece too sharp for 0.1 s of work gives NaN.
  * On the axis h = along, and on the equator rho = across; e is damping times the sum of x^2. */
-INLINE realv lattice_mean(realv along, realv across, real damping) {
-    const real allowed = R(5e-6), most_poles = R(2e7);
+INLINE realv lattice_mean(realv along, realv across, real damping, Rules rules) {
+    const real most_poles = R(5e5), flat = log_accuracy(rules) + R(6.6);
+    real allowed = clamp(500 * exp(-log_accuracy(rules)), R(1e-10), R(1e-4));
+    real arc = PI / 2 / rules.pieces, start = arc * rules.piece;
     realv least_e = damping * fmin(3 * along * along, R(1.5) * across * across);
     realv narrow = least_e / (16 * (along + across)), wide = 24 / (along + across);
     realv step = fmin(wide / 2, R(0.5));
-    realv left = least_e > 0 && least_e < FLAT ? (realv)(PI / 2) : (realv)0, total = 0;
+    realv left = least_e > 0 && least_e < flat ? (realv)arc : (realv)0, total = 0;
     real poles = any_lane(across > most_poles / 16) ? most_poles : 0;
     while (any_lane(left > 0) && poles < most_poles) {
         realv mean = 0, even = 0, odd = 0;
@@ -78,9 +80,9 @@ INLINE realv lattice_mean(realv along, realv across, real damping) {
         for (int k = 0; k < 16; k++) {
             constant real *node = panel_rule[k / 2];
             real sign = k % 2 ? -1 : 1;
-            realv c, s = sin_cos(left - step / 2 * (1 + sign * node[0]), &c);
+            realv c, s = sin_cos(start + left - step / 2 * (1 + sign * node[0]), &c);
             realv h = along * s, rho = across * c, e = damping * (3 * h * h + R(1.5) * rho * rho);
-            realv value = c * ring_mean(h, rho, left > 0 ? e : (realv)FLAT, &poles);
+            realv value = c * ring_mean(h, rho, left > 0 ? e : (realv)flat, flat, &poles);
             mean += node[1] * value;
             even += node[2] * value;
             odd += sign * node[3] * value;
@@ -91,11 +93,17 @@ INLINE realv lattice_mean(realv along, realv across, real damping) {
         left -= excess < 1 || step <= narrow ? step : (realv)0;
         step = fmax(step * clamp(R(0.8) * sqrt(rsqrt(sqrt(excess))), R(0.25), R(2)), narrow);
     }
-    return left > 0 || along == 0 ? (realv)NAN : least_e < FLAT ? total : (realv)1;
+    return left > 0 || along == 0 ? (realv)NAN : least_e < flat ? total * rules.pieces : (realv)1;
+}
+
+/* It sets the number of pieces, which a sharp lattice needs more of. */
+INLINE real lattice_reach(real dnn, real d_factor) {
+    return PLANAR ? 0 : dnn * fmin(R(0.01) / fabs(d_factor), R(4));
 }
 
 /* Z, or in 1D its mean, times the spheres in a unit of volume. */
-INLINE realv lattice_factor(Lattice cell, realv qa, realv qb, realv qc, real dnn, real d_factor) {
+INLINE realv lattice_factor(Lattice cell, realv qa, realv qb, realv qc, real dnn, real d_factor,
+                            Rules rules) {
     real side = cell.side * dnn, damping = square(d_factor / cell.side) / 2;
     real density = cell.spheres / (side * side * side);
 #if PLANAR
@@ -110,7 +118,7 @@ INLINE realv lattice_factor(Lattice cell, realv qa, realv qb, realv qc, real dnn
     return Z;
 #else
     return density * lattice_mean(qc * (side * fabs(3 * cell.diagonal + cell.own) / sqrt(R(3))),
-                                  qc * (side * fabs(cell.own) * sqrt(R(2) / 3)), damping);
+                                  qc * (side * fabs(cell.own) * sqrt(R(2) / 3)), damping, rules);
 #endif
 }
 

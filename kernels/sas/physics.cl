@@ -12,7 +12,13 @@ typedef struct {
     global const Node *nodes;
     uint limit;
     float margin;
+    /* An own_average is called this many times, and the results are averaged. So it may do one
+     * piece of its integral in each call, which keeps launches short. */
+    uint piece, pieces;
 } Rules;
+
+/* log(100/tolerance) */
+INLINE real log_accuracy(Rules rules) { return rules.margin * sqrt(2 * rules.margin) / R(1.5); }
 
 typedef struct {
     global const Node *node;

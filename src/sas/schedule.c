@@ -4,13 +4,14 @@
 #include "core/util.h"
 #include "sas/batch.h"
 
-/* Evaluations of factors in one item, those round the c axis apart. */
-static double factor_points(const halo_definition *def, const Set *set, bool in_ring) {
-    double points = 0;
+/* Evaluations of factors in one item, with that many nodes round the c axis, and that many
+ * evaluations for a factor's own integral. */
+static double item_cost(const halo_definition *def, const Set *set, double ring, double inner) {
+    double cost = 0;
     for (unsigned f = 0; f < def->factor_count; f++)
-        if (in_ring != (def->axial_factors >> f & 1))
-            points += MAX(set->factor_count[f], 1);
-    return points * MAX(set->channel_count, 1);
+        cost += MAX(set->factor_count[f], 1) * (def->axial_factors >> f & 1 ? 1 : ring) *
+                (def->functions[FN_FACTOR + f].inputs >> IN_RULES & 1 ? inner : 1);
+    return cost * MAX(set->channel_count, 1);
 }
 
 halo_sharing halo_batch_share(const halo_model *model, size_t member, Set *set, size_t nodes,
@@ -18,13 +19,16 @@ halo_sharing halo_batch_share(const halo_model *model, size_t member, Set *set, 
     const halo_workspace *work = model->work;
     const halo_definition *def = &model->members[member].def;
     bool averaged = halo_definition_is_averaged(def, planar);
-    double cost = factor_points(def, set, false) + factor_points(def, set, true);
-    cost *= averaged && def->triaxial ? 16 : 1;
-    cost *= def->functions[FN_INNER_EXTENT].present ? 16 : 1;
-    set->slice = (unsigned)fmin(fmax(4096 / cost, 1), 256);
+    double cost = item_cost(def, set, 1, 1);
+    bool integrates = def->functions[FN_INNER_EXTENT].present;
+    bool in_pieces = halo_is_in_pieces(def, planar);
+    cost *= averaged && def->triaxial && !in_pieces ? 16 : 1;
+    cost *= integrates ? 16 : 1;
+    set->slice = (unsigned)fmin(fmax(4096 / cost, 1), integrates ? 4 : 256);
 
     /* A share is at least 8 evaluations, and a further group's at least 32, to pay for its sum. */
     double items = (double)set->outer_count * (averaged ? 64 : MAX(set->turn_count, 1));
+    items *= in_pieces ? 16 : 1;
     size_t busy = ceil_div(nodes, halo_member_lanes(model, member, planar));
     halo_sharing s = {1, 1};
     while (s.team < work->group && s.team < items) {
@@ -53,7 +57,18 @@ static size_t lanes_of(const halo_batch *batch, size_t member) {
 typedef struct {
     size_t slices;
     double slice_work, work; /* evaluations in its fullest slice, and in all */
+    double directions;
 } load;
+
+/* The evaluations that a model's own integral is worth, if its rule has that many nodes. A piece of
+ * an adaptive average is worth thousands however low q is (the paracrystals). With no symmetry
+ * about the axis it is a double integral (superball), and with it there may be a series (pringle).
+ */
+static double inner_cost(const halo_definition *def, bool planar, double nodes) {
+    if (def->own_average && !planar)
+        return pow(4 * nodes + 128, 2);
+    return 2 * nodes * (def->triaxial ? 2 * nodes : fmax(nodes / 8, 1));
+}
 
 static load load_of(const halo_batch *batch, size_t member) {
     const halo_workspace *work = batch->model->work;
@@ -64,14 +79,17 @@ static load load_of(const halo_batch *batch, size_t member) {
     double directions = averaged ? halo_workspace_rule_size(work, q * reach[REACH_EXTENT]) : 1;
     double ring =
         averaged && def->triaxial ? halo_workspace_rule_size(work, q * reach[REACH_WIDTH]) : 1;
-    double inner =
-        reach[REACH_INNER] > 0 ? 2 * halo_workspace_rule_size(work, q * reach[REACH_INNER]) : 1;
-    load most = {1, 1, 1};
+    double nodes = halo_workspace_rule_size(work, q * reach[REACH_INNER]);
+    double inner = reach[REACH_INNER] > 0 ? inner_cost(def, batch->grid->planar, nodes) : 1;
+    if (halo_is_in_pieces(def, batch->grid->planar)) {
+        directions *= averaged ? ring : nodes;
+        ring = 1;
+    }
+    load most = {1, 1, 1, directions};
     for (size_t s = 0; s < batch->count; s++) {
         const Set *set = &work->sets[s * batch->model->member_count + member];
         double items = ceil(set->outer_count * directions * MAX(set->turn_count, 1) / stride);
-        double cost =
-            (factor_points(def, set, false) + ring * factor_points(def, set, true)) * inner;
+        double cost = item_cost(def, set, ring, inner);
         most.slices = MAX(most.slices, (size_t)ceil(items / set->slice));
         most.slice_work = fmax(most.slice_work, fmin(items, set->slice) * cost);
         most.work = fmax(most.work, items * cost);
@@ -170,7 +188,7 @@ halo_status halo_batch_average(const halo_batch *batch, Launch launch, halo_stor
     halo_workspace *work = batch->model->work;
     double start = halo_clock();
     job_of_launches job = {batch, qx, qy, out, load_of(batch, launch.member), progress};
-    if (job.load.slices > UINT32_MAX / 2)
+    if (job.load.slices > UINT32_MAX / 2 || job.load.directions > INT32_MAX)
         return halo_fail(err, HALO_ERANGE,
                          "each point is a sum of %.2g terms, which would take days", job.load.work);
     launch.end_point = launch.points;

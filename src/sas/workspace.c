@@ -68,10 +68,11 @@ halo_status halo_workspace_build_member(halo_model *model, size_t member, halo_v
     bool planar = variant != VARIANT_1D;
     char *text, name[HALO_NAME_SIZE + 32];
     TRY(halo_definition_source(&own->def, own->physics, planar, work->group, &text, err));
-    size_t size = strlen(text) + 32;
+    size_t size = strlen(text) + 64;
     char *whole = malloc(size);
     if (whole)
-        halo_format(whole, size, "#define MAGNETIC %d\n%s", variant == VARIANT_MAGNETIC, text);
+        halo_format(whole, size, "#define MAGNETIC %d\n#define IN_PIECES %d\n%s",
+                    variant == VARIANT_MAGNETIC, halo_is_in_pieces(&own->def, planar), text);
     free(text);
     if (!whole)
         return halo_fail_memory(err);

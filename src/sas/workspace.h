@@ -69,6 +69,12 @@ static inline unsigned halo_member_lanes(const halo_model *model, size_t member,
     return model->members[member].def.scalar ? 1 : model->work->lanes[planar];
 }
 
+/* Whether each direction of q is several items (kernels/sas/average.cl). */
+static inline bool halo_is_in_pieces(const halo_definition *def, bool planar) {
+    return def->functions[FN_INNER_EXTENT].present &&
+           (halo_definition_is_averaged(def, planar) ? def->triaxial : def->own_average && !planar);
+}
+
 /* Each of these does nothing when its kernels, or rules, are there. */
 halo_status halo_workspace_build_member(halo_model *model, size_t member, halo_variant variant,
                                         const halo_task *task, halo_error *err);
