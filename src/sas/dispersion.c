@@ -166,7 +166,8 @@ halo_status halo_dispersion_points(const halo_dispersion *d, const halo_paramete
     } else if (sigma == 0 || d->count == 0 || d->count == 1) {
         TRY(make_room(points, 1, err));
         points->x[0] = centre;
-        points->w[points->count++] = 1;
+        points->total = points->w[points->count++] = 1;
+        return HALO_OK;
     } else if (positive_only(d->type) && centre <= 0) {
         return halo_fail(err, HALO_EINVAL, "%s_pd_type is \"%s\", which is for positive sizes only",
                          parameter->name, halo_distribution_names[d->type]);

@@ -1,6 +1,7 @@
 #include "sas/idle.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/text.h"
 #include "sas/magnetism.h"
@@ -47,7 +48,7 @@ static void check(halo_model *model, const halo_job *job, size_t m, size_t i,
                   const halo_task *task) {
     size_t place = model->members[m].place[i];
     const halo_dispersion *d = &job->pars->dispersion[place];
-    bool moved = job->pars->value[place] != model->parameters[place].initial;
+    bool moved = job->pars->value[place] != model->initial[place];
     bool spread = is_spread(d);
     char why[WHY_SIZE];
     if ((moved || spread) && is_unused(model, job, m, i, why)) {
@@ -56,6 +57,8 @@ static void check(halo_model *model, const halo_job *job, size_t m, size_t i,
         if (spread)
             warn(model, place, d->type == PD_ARRAY ? SET_VALUES : SET_WIDTH, why, task);
     } else if (!spread) {
+        if (d->type == PD_GAUSSIAN && d->count == PD_DEFAULT && d->nsigma == PD_DEFAULT)
+            return;
         halo_dispersion usual = halo_dispersion_defaults(PD_GAUSSIAN);
         if (d->type != PD_GAUSSIAN)
             warn(model, place, SET_TYPE, "the width is 0", task);
@@ -71,10 +74,12 @@ static void check(halo_model *model, const halo_job *job, size_t m, size_t i,
 }
 
 static void check_magnetism(halo_model *model, const halo_job *job, const halo_task *task) {
-    if (halo_job_is_magnetic(model, job))
+    size_t first = model->first_magnetic, bytes = (model->parameter_count - first) * sizeof(double);
+    if (memcmp(job->pars->value + first, model->initial + first, bytes) == 0 ||
+        halo_job_is_magnetic(model, job))
         return;
-    for (size_t place = model->first_magnetic; place < model->parameter_count; place++)
-        if (job->pars->value[place] != model->parameters[place].initial)
+    for (size_t place = first; place < model->parameter_count; place++)
+        if (job->pars->value[place] != model->initial[place])
             warn(model, place, SET_VALUE,
                  job->grid->planar ? "every M0 is 0" : "only a 2D grid shows magnetism", task);
 }

@@ -18,4 +18,13 @@ halo_status halo_mesh_add(halo_model *model, const halo_job *job, double cutoff,
 /* The points of a Set's mesh of sizes. */
 size_t halo_mesh_size(const Set *set);
 
+/* Whether two Sets of a member are the same amount of work. */
+static inline bool halo_mesh_is_like(const Set *a, const Set *b) {
+    bool like = a->outer_count == b->outer_count && a->turn_count == b->turn_count &&
+                a->channel_count == b->channel_count;
+    for (int f = 0; f < MOST_FACTORS; f++)
+        like = like && a->factor_count[f] == b->factor_count[f];
+    return like;
+}
+
 #endif

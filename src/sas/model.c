@@ -141,10 +141,12 @@ static halo_status list_settings(halo_model *model, halo_error *err) {
     model->settings =
         calloc(model->parameter_count * COUNT_OF(halo_setting_suffixes), sizeof *model->settings);
     model->warned = calloc(model->parameter_count, sizeof *model->warned);
-    if (!model->settings || !model->warned)
+    model->initial = calloc(model->parameter_count, sizeof *model->initial);
+    if (!model->settings || !model->warned || !model->initial)
         return halo_fail_memory(err);
     for (size_t i = 0; i < model->parameter_count; i++) {
         const halo_parameter *p = &model->parameters[i];
+        model->initial[i] = p->initial;
         size_t count = halo_parameter_disperses(p) ? COUNT_OF(halo_setting_suffixes) : 1;
         for (size_t what = 0; what < count; what++) {
             halo_setting *setting = &model->settings[model->setting_count++];
@@ -215,6 +217,7 @@ void halo_model_free(halo_model *model) {
     free(model->expression);
     free(model->members);
     free(model->parameters);
+    free(model->initial);
     free(model->settings);
     free(model->warned);
     free(model);

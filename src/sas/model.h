@@ -62,6 +62,7 @@ typedef struct halo_model {
     halo_member *members;
     halo_component components[HALO_MOST_MEMBERS];
     halo_parameter *parameters;
+    double *initial;        /* each one's, side by side */
     halo_setting *settings; /* sorted by name */
     uint8_t *warned;        /* for each parameter, a bit for each of its settings (idle.c) */
     size_t member_count, component_count, term_count, parameter_count, setting_count;

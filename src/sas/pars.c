@@ -12,8 +12,7 @@ size_t halo_pars_bytes(const halo_model *model) {
 
 halo_pars halo_pars_init(const halo_model *model, void *memory) {
     halo_pars pars = {memory, (halo_dispersion *)((double *)memory + model->parameter_count)};
-    for (size_t i = 0; i < model->parameter_count; i++)
-        pars.value[i] = model->parameters[i].initial;
+    memcpy(pars.value, model->initial, model->parameter_count * sizeof *pars.value);
     for (size_t i = 0; i < model->first_magnetic; i++)
         pars.dispersion[i] = (halo_dispersion){.count = PD_DEFAULT, .nsigma = PD_DEFAULT};
     return pars;

@@ -23,8 +23,8 @@ enum {
 
 typedef struct {
     enum { FRESH, SURVEYED, DONE } state;
-    halo_bounds bounds; /* once surveyed */
     size_t start;       /* of its curve in the result */
+    halo_bounds bounds; /* once surveyed */
 } progress;
 
 typedef struct {
@@ -40,27 +40,32 @@ typedef struct {
 } pass;
 
 static float power_of_two_above(double x) {
-    int exponent;
-    double fraction = frexp(x, &exponent);
-    return x > 0 ? ldexpf(1, MAX(exponent - (fraction == 0.5), -60)) : 0;
+    const uint64_t fraction = BIT(52) - 1;
+    union {
+        double value;
+        uint64_t bits;
+    } power = {MAX(x, 0x1p-60)};
+    power.bits = (power.bits + fraction) & ~fraction;
+    return x > 0 ? (float)power.value : 0;
 }
 
 /* The band limit of a product is the sum of its factors', and that of a sum is the largest. A
  * structure factor has none: its extent only says where refinement starts. */
 static void find_bounds(const halo_model *model, const halo_job *job,
                         const halo_summaries *summaries, halo_bounds *bounds) {
-    double terms[HALO_MOST_MEMBERS] = {0}, most = 0, least = INFINITY;
+    double term = 0, most = 0, least = INFINITY;
     for (size_t m = 0; m < model->member_count; m++) {
         const double *reach = summaries->of[m] + MAX_REACH;
         const halo_component *c = &model->components[model->members[m].component];
         for (size_t k = 0; k < REACH_COUNT; k++)
             bounds->reach[m][k] = power_of_two_above(reach[k]);
+        if (m > 0 && m == c->form && c[-1].term != c->term)
+            term = 0;
         if (m == c->form && halo_job_uses(model, job, m)) {
-            terms[c->term] += reach[REACH_EXTENT];
-            least =
-                fmin(least, reach[REACH_EXTENT] > 0 ? reach[REACH_EXTENT] : HALO_UNKNOWN_EXTENT);
+            term += reach[REACH_EXTENT];
+            least = MIN(least, reach[REACH_EXTENT] > 0 ? reach[REACH_EXTENT] : HALO_UNKNOWN_EXTENT);
         }
-        most = fmax(most, fmax(terms[c->term], reach[REACH_EXTENT]));
+        most = MAX(most, MAX(term, reach[REACH_EXTENT]));
     }
     bounds->extent = power_of_two_above(most);
     bounds->least_extent = model->term_count > 1 ? power_of_two_above(least) : 0;
@@ -75,18 +80,20 @@ static halo_fineness fineness_of(const pass *p, const halo_job *job, const halo_
                            .least_extent = job->grid->open_ended ? bounds->least_extent : 0};
 }
 
-/* Raises bounds to hold other, and says if each member's did so already. */
-static bool widen(const pass *p, halo_bounds *bounds, const halo_bounds *other) {
+static bool holds(const pass *p, const halo_bounds *bounds, const halo_bounds *other) {
     bool held = true;
-    for (size_t m = 0; m < p->model->member_count; m++) {
-        for (size_t k = 0; k < REACH_COUNT; k++) {
+    for (size_t m = 0; m < p->model->member_count; m++)
+        for (size_t k = 0; k < REACH_COUNT; k++)
             held = held && other->reach[m][k] <= bounds->reach[m][k];
+    return held;
+}
+
+static void widen(const pass *p, halo_bounds *bounds, const halo_bounds *other) {
+    for (size_t m = 0; m < p->model->member_count; m++)
+        for (size_t k = 0; k < REACH_COUNT; k++)
             bounds->reach[m][k] = MAX(bounds->reach[m][k], other->reach[m][k]);
-        }
-    }
     bounds->extent = MAX(bounds->extent, other->extent);
     bounds->least_extent = MAX(bounds->least_extent, other->least_extent);
-    return held;
 }
 
 static void finish(pass *p, size_t j, halo_status status, const halo_error *why) {
@@ -146,6 +153,11 @@ static bool may_join(const pass *p, const halo_batch *batch, size_t first, size_
 static bool shares_alike(halo_batch *batch, Set *sets) {
     bool alike = true;
     for (size_t m = 0; m < batch->model->member_count && batch->plan; m++) {
+        const Set *first = &batch->model->work->sets[m];
+        if (batch->count > 0 && halo_mesh_is_like(&sets[m], first)) {
+            sets[m].slice = first->slice;
+            continue;
+        }
         halo_sharing *kept = &batch->sharing[m];
         halo_sharing own =
             halo_batch_share(batch->model, m, &sets[m], batch->plan->nodes, batch->grid->planar);
@@ -194,8 +206,8 @@ static halo_status gather(pass *p, size_t first, halo_batch *batch, halo_error *
             mesh += halo_mesh_size(&work->sets[s]);
             curves += nodes * batch->sharing[s - sets].parts;
         }
-        if (batch->count == 0 || mesh > HALO_MESH_STRETCH ||
-            MAX(work->table.count, curves + curves / batch->count) > MOST_REALS)
+        if (batch->count == 0 || mesh > HALO_MESH_STRETCH || work->table.count > MOST_REALS ||
+            curves * (batch->count + 1) > MOST_REALS * batch->count)
             break;
     }
     return HALO_OK;
@@ -210,7 +222,7 @@ static void settle(pass *p, const halo_batch *batch, size_t s) {
     halo_summaries summaries;
     halo_dtype_convert(HALO_F64, summaries.of, work->type, back + s * members * SUMMARY_SIZE * size,
                        members * SUMMARY_SIZE);
-    halo_bounds *own = &p->of[j].bounds, launched = batch->bounds;
+    halo_bounds *own = &p->of[j].bounds;
     find_bounds(p->model, job, &summaries, own);
     for (size_t m = 0; m < members; m++) {
         job->nodes.extent[m] = summaries.of[m][MAX_REACH + REACH_EXTENT];
@@ -218,7 +230,7 @@ static void settle(pass *p, const halo_batch *batch, size_t s) {
     }
     if (job->summaries)
         memcpy(job->summaries->of, summaries.of, members * sizeof *summaries.of);
-    bool computed = batch->plan && widen(p, &launched, own) &&
+    bool computed = batch->plan && holds(p, &batch->bounds, own) &&
                     halo_fineness_equal(fineness_of(p, job, own), batch->plan->fineness);
     halo_error why;
     halo_status status =
@@ -264,6 +276,7 @@ static halo_status run(pass *p, bool curves, halo_error *err) {
     halo_workspace *work = p->model->work;
     size_t points = 0;
     for (size_t j = 0; j < p->count; j++) {
+        p->of[j].state = FRESH;
         p->of[j].start = points;
         points += p->jobs[j].grid->count;
     }
@@ -299,7 +312,7 @@ halo_status halo_model_pass(halo_model *model, halo_job *jobs, size_t count,
               .options = options,
               .first_failure = count,
               .refusal = refusal};
-    p.of = calloc(count + 1, sizeof *p.of);
+    p.of = malloc((count + 1) * sizeof *p.of);
     p.batched = calloc(count + 1, sizeof *p.batched);
     halo_status status = p.of && p.batched ? run(&p, out, err) : halo_fail_memory(err);
     if (status != HALO_OK) /* the next call writes where an upload may still read */

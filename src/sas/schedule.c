@@ -3,6 +3,7 @@
 
 #include "core/util.h"
 #include "sas/batch.h"
+#include "sas/mesh.h"
 
 /* Evaluations of factors in one item, with that many nodes round the c axis, and that many
  * evaluations for a factor's own integral. */
@@ -88,6 +89,8 @@ static load load_of(const halo_batch *batch, size_t member) {
     load most = {1, 1, 1, directions};
     for (size_t s = 0; s < batch->count; s++) {
         const Set *set = &work->sets[s * batch->model->member_count + member];
+        if (s > 0 && halo_mesh_is_like(set, &work->sets[member]))
+            continue;
         double items = ceil(set->outer_count * directions * MAX(set->turn_count, 1) / stride);
         double cost = item_cost(def, set, ring, inner);
         most.slices = MAX(most.slices, (size_t)ceil(items / set->slice));

@@ -9,8 +9,8 @@
 /* Powers of two that are no less than each member's reach, and than the extents of halo_fineness.
  */
 typedef struct halo_bounds {
-    float reach[HALO_MOST_MEMBERS][REACH_COUNT];
     float extent, least_extent;
+    float reach[HALO_MOST_MEMBERS][REACH_COUNT];
 } halo_bounds;
 
 /* How far a call has come, in points of its grids. */
