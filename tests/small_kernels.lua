@@ -12,6 +12,21 @@ warn("@off")
 local cases = {}
 for _, case in ipairs(require "reference.curves") do cases[case.name] = case end
 
+-- Closed forms for spheres of 50 Ang. Unpolarised neutrons see the squares of both contrasts, and all
+-- of a moment along the beam. The other member has no moment, and the same weights.
+local function ball(q)
+  local x = 50 * q
+  return 1e-4 * 4 / 3 * math.pi * 50 ^ 3 * (3 * (math.sin(x) - x * math.cos(x)) / x ^ 3) ^ 2
+end
+local some_q = { 0.01, 0.02, 0.05 }
+cases.sum = { model = "sphere+lorentz", grid = { q = some_q }, pars = { background = 0, B_scale = 3 },
+  I = oracle.map(some_q, function(q) return 25 * ball(q) + 3 / (1 + (50 * q) ^ 2) end) }
+cases.magnetic = { model = "sphere+sphere", grid = { qx = { 0.006, 0, -0.03 }, qy = { 0.008, 0.02, 0.04 } },
+  pars = { background = 0, A_sld_M0 = 2, up_frac_i = 0.5, up_frac_f = 0.5, up_theta = 50, up_phi = 20 },
+  I = oracle.map(some_q, function(q) return (25 + 4 + 25) * ball(q) end) }
+cases.lattice = { model = "sc_paracrystal", grid = { q = { 0.029266 } }, pars = { background = 0 },
+  I = { 15.4768961277 } }
+
 local function first(list, count) return type(list) == "table" and table.move(list, 1, count, 1, {}) or list end
 
 -- A mesh of `copies` equal radii, which is long but has the curve of one.
@@ -61,6 +76,9 @@ for _, entry in ipairs {
   { "pinhole/sphere@hardsphere", points = 2 },
   { "slit_both/sphere", points = 2 },
   { "pinhole_2d/sphere", twice = true },
+  { "sum", twice = true },
+  { "magnetic", twice = true },
+  { "lattice", points = 1 }, -- an average in pieces
   { "cylinder/dispersed", split = true, twice = true },
   { "cylinder/2d_jitter_size", split = true },
   { "sphere@hayter_msa/mode1", split = true },

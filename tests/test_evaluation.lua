@@ -222,6 +222,11 @@ local function cancel_at_third_report(model, fields, pars)
   end)
 end
 
+function TestProgress.test_one_point_of_a_sharp_lattice_can_be_cancelled()
+  local model <close> = halo.model "fcc_paracrystal"
+  cancel_at_third_report(model, { q = { 1 } }, { d_factor = 0.001 })
+end
+
 function TestProgress.test_a_huge_mesh_can_be_cancelled_before_it_reaches_the_device()
   for name, names in pairs { ellipsoid = { "radius_polar", "radius_equatorial" }, cylinder = { "theta", "phi" } } do
     local model <close>, pars = halo.model(name), {}

@@ -89,6 +89,16 @@ local function warnings(code)
   return names, errors
 end
 
+function TestIdleSettings.test_magnetism_needs_a_detector_and_a_moment()
+  local names, text = warnings [[
+    local model = halo.model "sphere"
+    model:eval(line, { sld_M0 = 1, up_phi = 10 })
+    model:eval(plane, { up_frac_i = 0.5 })
+    model:eval(plane, { sld_solvent_M0 = 1, up_frac_f = 0.5 })]]
+  lu.assertEquals(names, { "up_phi", "sld_M0", "up_frac_i" })
+  support.contains(text, { "only a 2D grid shows magnetism", "every M0 is 0" })
+end
+
 function TestIdleSettings.test_each_is_named_once_for_a_model()
   local names, text = warnings [[
     local model = halo.model "sphere+cylinder@hardsphere"
