@@ -142,6 +142,14 @@ function TestMultiple:test_an_oriented_cylinder_agrees_with_numpy()
   support.near(got, column(rows, 3), 1e-6)
 end
 
+function TestMultiple:test_a_magnetic_sphere_agrees_with_numpy()
+  local rows = reference.magnetic
+  local got = halo.model("sphere", { tolerance = 1e-4 }):eval(halo.grid { qx = column(rows, 1), qy = column(rows, 2) },
+    { radius = 50, sld = 1, sld_solvent = 0, sld_M0 = 2, sld_mtheta = 90, background = 0 },
+    { multiple_scattering = { probability = 0.1, q_limit = 0.3 } })
+  support.near(got, column(rows, 3), 1e-4)
+end
+
 -- Off centre, so that a mirrored result would show.
 function TestMultiple:test_an_anisotropic_gaussian_spreads_and_moves()
   local model = define [[

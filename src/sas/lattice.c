@@ -1,5 +1,5 @@
 /* Multiple scattering of an anisotropic pattern, by a Fourier transform each way on a square
- * lattice. Each level makes the lattice finer and wider by the root of two.
+ * lattice. Each level doubles its side, which makes it both finer and wider.
  *
  * A point is read off as a Gaussian mean of its neighbours, from a lattice that has been sharpened
  * by the same Gaussian beforehand, as in a non-uniform FFT. */
@@ -24,7 +24,8 @@ typedef struct {
 
 /* A step of pi/extent would do for the convolution, but reading between the nodes needs less. */
 static lattice lattice_of(const halo_plane *p, const halo_sampling *s) {
-    double growth = exp2(s->level / 2.0), digits = log(100 / p->fineness.tolerance);
+    double growth = exp2(s->level / (p->q_limit > 0 ? 4.0 : 2.0));
+    double digits = log(100 / p->fineness.tolerance);
     double span = 4 * (p->q_limit > 0 ? fmax(p->q_limit, p->q_max) : 1.5 * p->q_max);
     double first = fmax(exp2(ceil(log2(span * 1.2 * p->extent / M_PI))), LEAST_SIDE);
     double side = ldexp(first, (int)s->level);
@@ -40,48 +41,65 @@ static double signed_index(const lattice *l, size_t i) {
     return i < l->side / 2 ? (double)i : (double)i - (double)l->side;
 }
 
-/* The nodes that one call of the engine computes. */
+/* The points that one call of the engine computes. Each adds its share of I to a node. */
 typedef struct {
-    double qx[STRETCH], qy[STRETCH], values[STRETCH];
-    size_t place[STRETCH], count;
+    double qx[STRETCH], qy[STRETCH], share[STRETCH], values[STRETCH];
+    size_t node[STRETCH], count;
 } stretch;
 
-static halo_status sample_stretch(const halo_plane *p, const lattice *l, stretch *nodes,
+static void add_point(stretch *points, double qx, double qy, double share, size_t node) {
+    points->qx[points->count] = qx;
+    points->qy[points->count] = qy;
+    points->share[points->count] = share;
+    points->node[points->count++] = node;
+}
+
+static halo_status sample_stretch(const halo_plane *p, const lattice *l, stretch *points,
                                   halo_sampling *s, halo_error *err) {
     halo_list fields[GRID_FIELDS] = {
-        [GRID_QX] = {nodes->qx, nodes->count}, [GRID_QY] = {nodes->qy, nodes->count}};
+        [GRID_QX] = {points->qx, points->count}, [GRID_QY] = {points->qy, points->count}};
     halo_grid *grid;
     TRY(halo_grid_new(fields, &grid, err));
-    halo_status status = halo_plane_evaluate(p, grid, l->q_limit, nodes->values, err);
+    halo_status status = halo_plane_evaluate(p, grid, l->q_limit, points->values, err);
     halo_grid_free(grid);
     TRY(status);
-    for (size_t n = 0; n < nodes->count; n++) {
-        double mass = nodes->values[n] * l->step * l->step;
-        l->values[nodes->place[n]] = mass;
+    for (size_t n = 0; n < points->count; n++) {
+        double mass = points->share[n] * points->values[n] * l->step * l->step;
+        l->values[points->node[n]] += mass;
         s->total += mass;
-        s->squares += mass * nodes->values[n];
+        s->squares += mass * points->values[n];
     }
-    nodes->count = 0;
+    points->count = 0;
     return HALO_OK;
 }
 
-static halo_status sample_disc(const halo_plane *p, const lattice *l, stretch *nodes,
+/* At 0 a magnetic pattern depends on the direction, up to cos 4 phi, which the other nodes of a
+ * square lattice sum to this and not to 0. The centre takes four directions that make up for it. */
+#define LATTICE_SUM 1.59642264983
+
+static void add_centre(const lattice *l, stretch *points) {
+    double near = fmax(1e-5 * l->step, 2e-8); /* below 1e-8 such a pattern is 0 */
+    for (int k = 0; k < 4; k++)
+        add_point(points, near * cos(k * M_PI_4), near * sin(k * M_PI_4),
+                  (1 + (k % 2 ? LATTICE_SUM : -LATTICE_SUM)) / 4, 0);
+}
+
+static halo_status sample_disc(const halo_plane *p, const lattice *l, stretch *points,
                                halo_sampling *s, halo_error *err) {
     double rim = HALO_FADE_END * l->q_limit;
-    nodes->count = 0;
+    points->count = 0;
+    add_centre(l, points);
     for (size_t y = 0; y < l->side; y++) {
-        for (size_t x = 0; x < l->side; x++) {
+        for (size_t x = y == 0; x < l->side; x++) {
             double qx = signed_index(l, x) * l->step, qy = signed_index(l, y) * l->step;
             if (qx * qx + qy * qy > rim * rim)
                 continue;
-            if (nodes->count == STRETCH)
-                TRY(sample_stretch(p, l, nodes, s, err));
-            nodes->qx[nodes->count] = qx;
-            nodes->qy[nodes->count] = qy;
-            nodes->place[nodes->count++] = y * l->side + x;
+            if (points->count == STRETCH)
+                TRY(sample_stretch(p, l, points, s, err));
+            add_point(points, qx, qy, 1, y * l->side + x);
         }
     }
-    return sample_stretch(p, l, nodes, s, err);
+    return sample_stretch(p, l, points, s, err);
 }
 
 halo_status halo_lattice_sample(const halo_plane *p, halo_sampling *s, halo_error *err) {
@@ -93,10 +111,10 @@ halo_status halo_lattice_sample(const halo_plane *p, halo_sampling *s, halo_erro
                          "the multiple scattering of an oriented pattern needs a device with f64");
     l.values = calloc(l.side * l.side, sizeof *l.values);
     s->values = (double *)l.values;
-    stretch *nodes = malloc(sizeof *nodes);
+    stretch *points = malloc(sizeof *points);
     halo_status status =
-        l.values && nodes ? sample_disc(p, &l, nodes, s, err) : halo_fail_memory(err);
-    free(nodes);
+        l.values && points ? sample_disc(p, &l, points, s, err) : halo_fail_memory(err);
+    free(points);
     return status;
 }
 

@@ -6,8 +6,8 @@ enum { MOST_BYTES = 256 << 20 };
 
 static bool same(const halo_memo_key *a, const halo_memo_key *b) {
     return a->kind == b->kind && a->panel.from == b->panel.from && a->panel.to == b->panel.to &&
-           halo_fineness_equal(a->fineness, b->fineness) && a->q_max == b->q_max &&
-           a->q_end == b->q_end;
+           halo_fineness_equal(a->fineness, b->fineness) && a->q_min == b->q_min &&
+           a->q_max == b->q_max && a->q_end == b->q_end;
 }
 
 static size_t bytes_of(const halo_memo *memo) {

@@ -9,7 +9,7 @@
 typedef struct halo_memo_key {
     enum { MEMO_RESOLUTION, MEMO_TOTAL, MEMO_FORWARD, MEMO_INVERSE } kind;
     halo_fineness fineness;
-    double q_max, q_end;
+    double q_min, q_max, q_end;
     halo_interval panel; /* of xi */
 } halo_memo_key;
 

@@ -25,11 +25,12 @@ static double longest_of(const halo_plane *p) {
 }
 
 static halo_memo_key key_of(const halo_plane *p, unsigned level, int kind, halo_interval panel) {
-    halo_memo_key key = {kind, p->fineness, p->q_max, INFINITY, panel};
+    halo_memo_key key = {kind, p->fineness, p->q_min, p->q_max, INFINITY, panel};
     if (p->q_limit > 0)
         key.q_end = fmax(HALO_FADE_END * p->q_limit, p->q_max);
-    key.fineness.refinement = level;
-    key.fineness.only_range = p->band_limited;
+    /* With no extent, each step takes four times the nodes, so the range gets a start. */
+    key.fineness.refinement = p->band_limited ? 0 : level;
+    key.fineness.wider = p->band_limited ? level : p->extent > 0 ? 0 : 2;
     key.fineness.longest = longest_of(p);
     /* The first nodes then reach twice as far as the points do. */
     if (key.fineness.least_extent == 0 || key.fineness.least_extent > 2 / p->q_max)
@@ -88,7 +89,7 @@ typedef struct {
     halo_hankel hankel;
     const halo_reals *nodes;
     row *rows;
-    size_t row_count, panels;
+    size_t row_count, first_node, panels;
 } transform;
 
 /* The rows that the points reach. Where I has a minimum, about m times its mean is added. */
@@ -100,6 +101,10 @@ static halo_status lay_rows(transform *t, halo_error *err) {
     for (size_t n = 0; n < t->nodes->count; n += ORDER) {
         const double *q = t->nodes->values + n;
         double middle = (q[0] + q[ORDER - 1]) / 2, half = (q[ORDER - 1] - middle) / -rule->x[0];
+        if (middle + half < p->q_min * (1 - 1e-9)) {
+            t->first_node += ORDER;
+            continue;
+        }
         double mean = fabs(halo_dot(rule->w, t->sampling->values + n, ORDER)) / 2;
         t->rows[t->row_count++] =
             (row){.q = {middle - half, middle + half},
@@ -138,8 +143,7 @@ static bool is_harmless(const transform *t, halo_interval panel, double error) {
     double width = panel.to - panel.from;
     error *= fabs(t->sampling->total) / (2 * M_PI) * panel.to * width;
     for (const row *r = t->rows; r < t->rows + t->row_count; r++)
-        if (r->q.to > t->plane->q_min &&
-            !(error <=
+        if (!(error <=
               r->allowed * sqrt(fmax(r->q.from * panel.to, 1)) * fmax(r->q.from * width / 2, 1)))
             return false;
     return true;
@@ -171,7 +175,8 @@ static halo_status add_inverse(transform *t, halo_interval panel, const double s
         double *weights;
         TRY(halo_reals_add(&memo->map.weights, count * ORDER, &weights, err));
         for (size_t n = 0; n < count; n++)
-            halo_hankel_weights(&t->hankel, t->nodes->values[n], panel, weights + n * ORDER);
+            halo_hankel_weights(&t->hankel, t->nodes->values[t->first_node + n], panel,
+                                weights + n * ORDER);
         halo_memo_made(p->job->grid, memo);
     }
     for (size_t n = 0; n < count; n++)

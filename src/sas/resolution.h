@@ -14,9 +14,8 @@ typedef struct halo_fineness {
     /* On an open-ended grid, for a sum: the extent of its smallest term, which may hide under the
      * others' tails until q is high. A power of two, or 0 if the model is no sum. */
     double least_extent;
-    bool only_range; /* for SESANS: the extent is to be trusted, so refinement only widens the range
-                      */
-    double longest;  /* for SESANS: the nodes are the same for every xi up to this; or 0 */
+    unsigned wider; /* for SESANS: more steps of refinement, which only widen the range */
+    double longest; /* for SESANS: the nodes are the same for every xi up to this; or 0 */
 } halo_fineness;
 
 /* The least_extent of a sum with a term that has no extent. */
@@ -24,8 +23,7 @@ typedef struct halo_fineness {
 
 static inline bool halo_fineness_equal(halo_fineness a, halo_fineness b) {
     return a.extent == b.extent && a.tolerance == b.tolerance && a.refinement == b.refinement &&
-           a.least_extent == b.least_extent && a.only_range == b.only_range &&
-           a.longest == b.longest;
+           a.least_extent == b.least_extent && a.wider == b.wider && a.longest == b.longest;
 }
 
 /* A run of 2D points whose nodes are on the device at one time. */

@@ -63,10 +63,11 @@ static halo_interval core_of(const planner *p) {
     double reach = f->extent > 0 ? 8 * pow(fade_sharpness(p), 2) / f->extent : MOST_Q;
     if (f->least_extent > 0)
         reach = fmax(reach, 4 / f->least_extent);
-    double floor_q = fmin(LEAST_Q, 1 / fmax(f->extent, f->longest));
+    double floor_q = fmin(LEAST_Q, 1 / f->extent);
     for (size_t i = 0; i < grid->count; i++) {
         double xi = halo_grid_at(grid, GRID_XI, i), edge = acceptance(grid, i);
-        floor_q = fmin(floor_q, 1 / fabs(xi)); /* it may be -0 */
+        if (xi > f->longest)
+            floor_q = fmin(floor_q, 1 / xi);
         if (f->extent > 0 && fringe_at_edge(f->extent, xi, edge) > f->tolerance)
             reach = fmax(reach, edge);
     }
@@ -86,7 +87,7 @@ static halo_status fail_size(const planner *p, halo_error *err) {
  * With an extent, the later turns are mostly for the reach. With none, fringes that are not yet
  * resolved act as noise, so the first steps are long, lest two results agree by chance. */
 static double parts_at(const planner *p, double q) {
-    double turns = p->fineness->only_range ? 0 : p->fineness->refinement;
+    double turns = p->fineness->refinement;
     double octaves_out = fmax(ceil(log2(fmax(q / p->core.to, p->core.from / q))), 0);
     double doublings = p->fineness->extent > 0 ? fmin(turns, 2 + turns / 2) - 2 * octaves_out
                                                : fmin(2 * turns, 4 + turns) - octaves_out / 2;
@@ -96,8 +97,8 @@ static double parts_at(const planner *p, double q) {
 /* Refinement widens the range by one octave where the nodes grow with q, and else by many. */
 static halo_status lay_panels(planner *p, halo_error *err) {
     const halo_fineness *f = p->fineness;
-    int turns = (int)f->refinement, many = MIN(turns * (turns + 1), 24 + 2 * turns);
-    double floor_q = ldexp(p->core.from, -many);
+    int turns = (int)(f->refinement + f->wider), many = MIN(turns * (turns + 1), 24 + 2 * turns);
+    double floor_q = ldexp(fmin(p->core.from, 1 / f->longest), -many);
     p->reach = ldexp(p->core.to, !p->grid->open_ended ? 0 : f->extent > 0 ? turns : many);
     double widest = halo_panel_widest(f->extent, f->tolerance / 10);
     size_t most = MIN(MOST_PANELS, MOST_WEIGHTS / ORDER / p->grid->count);

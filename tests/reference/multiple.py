@@ -1,4 +1,4 @@
-"""Writes multiple.lua: multiple scattering at p = 0.5, by NumPy's FFT on one large lattice."""
+"""Writes multiple.lua: multiple scattering by NumPy, mostly at p = 0.5 by an FFT on one large lattice."""
 import math
 
 import numpy as np
@@ -42,4 +42,24 @@ across = 20 * np.sqrt(q**2 - along**2)
 I = 1e-4 * np.pi * 20**2 * 100 * (np.sinc(50 * along / np.pi) * 2 * j1(across) / across) ** 2
 plane = I * erfc(8 * (q / 0.4 - 1)) / 2
 write("cylinder", I, plane, plane.sum() * STEP**2, [(0, 0), (3, 1), (-7, 12), (12, 7), (40, -5), (-20, -31), (0, 38)])
-print("}")
+
+# The sphere with sld_M0 = 2 and the polarisation along x, no spin flip, p = 0.1 and q_limit = 0.3.
+# The pattern has no limit at 0, so the nodes lie half a step off, and two steps are extrapolated.
+def magnetic(x, y):
+    q = np.hypot(x, y)
+    form = (4 * np.pi * 50**2 * spherical_jn(1, q * 50) / q) ** 2 / (4 / 3 * np.pi * 50**3)
+    return 1e-4 * form * (1 - 2 * (y / q) ** 2) ** 2
+
+
+def twice(x, y, step):
+    u = (np.arange(-round(0.6 / step), round(0.6 / step)) + 0.5) * step
+    u, v = u[None, :], u[:, None]
+    plane = lambda x, y: magnetic(x, y) * erfc(8 * (np.hypot(x, y) / 0.3 - 1)) / 2
+    return (plane(u, v) * plane(x - u, y - v)).sum() / plane(u, v).sum()
+
+
+print("  magnetic = {")
+for x, y in [(0.02, 0), (0, 0.03), (0.02, 0.02), (0.1, -0.05)]:
+    added = -math.log(0.9) / 2 * (4 * twice(x, y, 0.0005) - twice(x, y, 0.001)) / 3
+    print(f"    {{ {x}, {y}, {magnetic(x, y) + added:.11e} }},")
+print("  },\n}")
