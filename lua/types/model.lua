@@ -23,7 +23,7 @@
 ---Values by name: `radius`, `radius_pd`, `radius_pd_type` and so on. The rest take their defaults.
 ---@alias halo.Pars table<string, number|string|number[]|halo.Buffer>
 
----@alias halo.ParameterKind "plain"|"sld"|"volume"|"orientation"
+---@alias halo.ParameterKind "plain"|"sld"|"volume"|"orientation"|"magnetic"
 
 ---@class halo.Parameter
 ---@field name string

@@ -206,7 +206,7 @@ static void push_parameter(lua_State *L, const halo_parameter *p) {
     lua_setfield(L, -2, "units");
     lua_pushnumber(L, p->initial);
     lua_setfield(L, -2, "default");
-    lua_pushstring(L, halo_parameter_kind_names[p->kind]);
+    lua_pushstring(L, halo_parameter_kind_name(p));
     lua_setfield(L, -2, "kind");
     if (*p->choices) {
         push_choices(L, p->choices);
