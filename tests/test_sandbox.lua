@@ -32,6 +32,7 @@ function TestSandbox.test_models_fits_and_arrays_work()
     [[local model = halo.model("a+b", {members = {a = "sphere@hardsphere", b = "sphere"}})
       assert(model:eval_many(grid, {{}, {}}).shape[1] == 2 and model:parts(grid))
       assert(model:distribution("b_radius", {b_radius_pd = 0.1}))]],
+    "assert(halo.check_model 'sphere')",
     [[local x <close> = halo.device():linspace("f64", 1, 4, 4)
       assert(halo.maximum(x * x, 2):sum() == 31 and x:cumsum()[4] == 10 and x:fft()[1][1] == 10)
       assert(x:reshape(2, 2):transpose():to(halo.host):totable()[1][2] == 3)]],
@@ -46,12 +47,16 @@ function TestSandbox.test_no_file_is_read_or_written()
   local folder, kernel = support.folder "sandboxed", support.write("sandbox.cl", "kernel void k() {}")
   local model = support.write("sandboxed_model.lua", "error 'it was read'")
   halo.save_npy(array, halo.host:zeros("f64", 2))
+  local saved = support.path "sandboxed.json"
+  halo.model "sphere":save(saved)
   all_fail("unknown model", { "halo.model 'sandboxed_model'" }, { HALO_MODEL_PATH = support.path "" })
   all_fail("is closed", {
     ("halo.load %q"):format(data), ("halo.load_all %q"):format(data), ("halo.load_npy %q"):format(array),
     ("halo.save_npy(%q, halo.host:zeros('f64', 2))"):format(folder .. "/a.npy"),
     ("halo.host:zeros('f64', 2):save %q"):format(folder .. "/b.npy"),
     ("halo.plot({{1, 2}, {3, 4}}, {file = %q})"):format(folder .. "/c.svg"), "halo.plot {{1, 2}, {3, 4}}",
+    ("halo.model %q"):format(model), ("halo.load_model %q"):format(saved),
+    ("halo.model 'sphere':save %q"):format(folder .. "/d.json"),
     ("halo.device():program_file %q"):format(kernel), ("halo.model('a', {members = {a = %q}})"):format(model),
   })
   lu.assertEquals(select(2, support.run { "ls", "-A", folder }), "")
@@ -61,7 +66,7 @@ function TestSandbox.test_no_source_of_the_script_is_built()
   all_fail("is closed", {
     "halo.device():program 'kernel void k() {}'", "halo.elementwise('x', 'x + 1')", "halo.reduction('a + b', 0)",
     "halo.model {name = 'mine'}", "halo.model('a', {members = {a = {name = 'mine'}}})",
-    "halo.model('sphere', {an_option_of_tomorrow = 'x'})", "halo.device():image {}",
+    "halo.check_model {name = 'mine'}", "halo.device():image {}",
   })
 end
 

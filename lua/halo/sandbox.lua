@@ -19,7 +19,7 @@ local FUNCTIONS = set_of [[
 local METHODS = set_of [[
   astype buffer bytes_in_use close copy copy_from distribution eval eval_many fill finish parts reshape slice supports
   to tobytes totable transpose zeros]]
-local MODEL_OPTIONS = set_of "device fast members precision tolerance"
+local MODEL_OPTIONS = { "device", "fast", "members", "precision", "tolerance" }
 
 local GLOBALS = set_of [[
   _VERSION assert collectgarbage error ipairs next pairs pcall print rawequal rawget rawlen rawset select tonumber
@@ -28,7 +28,7 @@ local LIBRARIES = set_of "coroutine math string table utf8"
 
 ---@param what any
 local function refuse(what)
-  check.fail("%s is closed: the sandbox has no files, plots, programs, or kernels of a script's own", what)
+  check.fail("this is closed in the sandbox, which has no files, plots or kernels of a script's own (%s)", what)
 end
 
 ---@param what string
@@ -64,24 +64,16 @@ end
 ---@param new_model function
 ---@return function
 local function built_in_only(new_model)
-  local function find(name)
-    local catalogue = require "halo.catalogue"
-    if name:find "[^%w_]" then refuse(("the model %q"):format(name)) end
-    core.choose(name, "model", catalogue.names())
-    return catalogue.find(name)
-  end
-  return function(expression, options)
-    if type(expression) ~= "string" then refuse "a model that is not a name" end
-    local given, plain = options or {}, {}
-    if type(given) ~= "table" then core.expected(given, "the argument for options", "a table") end
-    for name, value in next, given do plain[name] = value end
-    for name in pairs(plain) do
-      if not MODEL_OPTIONS[name] then refuse(("the option %s of a model"):format(name)) end
+  return function(expression, options, find)
+    if type(options) == "table" then
+      for name in next, options do core.choose(name, "option", MODEL_OPTIONS) end
     end
-    for _, member in next, type(plain.members) == "table" and plain.members or {} do
-      if type(member) ~= "string" then refuse "a model that is not a name" end
-    end
-    return new_model(expression, plain, find)
+    return new_model(expression, options, function(name)
+      local own = core.embedded("models/" .. name .. ".cl")
+      local entry, physics = find(name)
+      if physics ~= own then refuse("the model " .. name) end
+      return entry, physics
+    end)
   end
 end
 
@@ -102,7 +94,7 @@ local function reload()
   for name in pairs(package.loaded) do
     if name:find "^halo%." and name ~= "halo.core" then package.loaded[name] = nil end
   end
-  package.loaded.halo = require "halo.init"
+  package.loaded.halo = package.preload["halo.init"]()
   _G.halo = package.loaded.halo
   return package.loaded.halo
 end
@@ -142,9 +134,9 @@ local function globals(halo)
   local env, modules = { halo = halo }, { halo = halo }
   for name in pairs(GLOBALS) do env[name] = _G[name] end
   for name in pairs(LIBRARIES) do
-    env[name] = {}
-    modules[name] = env[name]
-    for key, value in pairs(_G[name]) do env[name][key] = value end
+    local copy = {}
+    for key, value in pairs(_G[name]) do copy[key] = value end
+    env[name], modules[name] = copy, copy
   end
   env._G = env
   function env.require(name) return modules[name] or refuse(("the module %s"):format(name)) end
