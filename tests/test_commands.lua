@@ -72,6 +72,16 @@ function TestCommands.test_fit_reports_as_a_table_and_as_json()
   lu.assertEquals(result.warnings, {})
 end
 
+function TestCommands.test_a_fit_takes_members_and_a_saved_fit_starts_another()
+  local data, saved = spheres_file "members.txt", support.path "best.json"
+  succeeds {
+    "fit", data, "ball+bg", "--member", "ball=sphere", "--member", "bg=guinier", "ball_radius=36:", "ball_scale=0.01",
+    "bg_rg=0", "bg_scale=0.049", "--save", saved,
+  }
+  support.near(decode(succeeds { "fit", data, saved, "ball_scale=0.02:", "--json" }).best.ball_scale, 0.01, 1e-7, 0)
+  fails(2, "NAME=MODEL", { "eval", "a", "--member", "sphere" })
+end
+
 function TestCommands.test_a_fits_warnings_go_to_standard_error_unless_quiet()
   local args = { "fit", spheres_file "bound.txt", "sphere", "radius=36::38", "scale=0.01:", "background=0.05" }
   support.contains(select(2, succeeds(args)), "upper bound")

@@ -51,6 +51,7 @@ function TestNewParameters.test_a_negative_size_is_dropped_or_refused()
   local mesh = { outer_pd_type = "array", outer_pd_values = { 5, 30 }, outer_pd_weights = { 1, 1 }, length_pd = 0.1 }
   near(model:eval(GRID, mesh), halo.model "cylinder":eval(GRID, { length_pd = 0.1 }), 1e-10)
   raises({ "outer = 5", "radius >= 0" }, function() model:eval(GRID, { outer = 5 }) end)
+  raises({ "aspect = 0", "a finite radius_equatorial" }, function() halo.model(egg()):eval(GRID, { aspect = 0 }) end)
 end
 
 function TestNewParameters.test_the_base_may_be_plain_c_or_have_a_base()

@@ -38,6 +38,11 @@ function TestPlugins.test_it_has_dispersion_resolution_a_structure_factor_and_fi
   near(fit.best.radius, 45, 1e-5)
 end
 
+function TestPlugins.test_it_has_magnetism()
+  local pars, pixel = { sld_M0 = 2, sld_mtheta = 40, up_frac_i = 0.3 }, { qx = { 0.03 }, qy = { -0.02 } }
+  near(at(halo.model(support.write("ball.lua", BALL)), pars, pixel), at(halo.model "sphere", pars, pixel), 1e-12)
+end
+
 -- As an editor on Windows saves it, in the words of someone who has never heard of OpenCL.
 local ROD_TABLE = [[
 return { parameters = {
@@ -51,6 +56,11 @@ local ROD_PHYSICS = [[
 #include "gone.h" */
 #define GROUP \
     2
+#define TIMES(a, b) ((a) * (b))
+#if 0
+double extent(double length, double radius) { {
+#endif
+typedef struct { double x; } Vector;
 static const double WEIGHTS[] = {0.25f, 7.5e-1}, PI = 3.14159265358979323846;
 double volume(double, double);
 // double extent(double radius) { return 0; }
@@ -60,7 +70,7 @@ double
 amplitude(double qab, /* across, and */ double qc, // along the axis)
           const double radius, float length, double contrast, double constant)
 {
-    double half = constant * qc * length, x = qab * radius, sum = 0;
+    double half = constant * qc * length, x = TIMES(qab, radius), sum = 0;
     for (int k = 0; k < 2; k++)
         sum += WEIGHTS[k] * sin(half) / half;
     if (x > 0)
@@ -159,6 +169,7 @@ function TestPluginMistakes.test_in_a_signature()
   mistake("volume(double radius)", "volume(int radius)", "not whole")
   mistake("volume(double radius)", "volume(double *radius)", "not a pointer")
   mistake("volume(double radius)", "volume(double q, double radius)", "cannot take q")
+  mistake("double volume", "double volume(void) { return 1; } double volume", "expected it once")
   mistake("double amplitude", "int amplitude", "returns the wrong type")
   mistake("double amplitude", "double amplitdue", 'did you mean "amplitude"')
   mistake("double amplitude", "double Iq", 'did you mean "intensity"')

@@ -105,14 +105,19 @@ static halo_status bind_function(halo_definition *def, const char *physics, size
     return halo_physics_blame(physics, result.name.start, err);
 }
 
-/* At the function of q, or else where the physics begins. */
-static halo_status fail_lacking(const halo_definition *def, const char *physics,
-                                const char *lacking, halo_error *err) {
+halo_status halo_definition_blame(const halo_definition *def, const char *physics,
+                                  halo_status status, halo_error *err) {
     halo_declared factor;
     const char *place = halo_physics_function(physics, def->factors[0], &factor);
     const char *first = physics + strcspn(physics, "\n");
+    halo_physics_blame(physics, place ? factor.name.start : first + (*first != '\0'), err);
+    return status;
+}
+
+static halo_status fail_lacking(const halo_definition *def, const char *physics,
+                                const char *lacking, halo_error *err) {
     halo_error_set(err, HALO_EINVAL, "model %s needs %s", def->name, lacking);
-    return halo_physics_blame(physics, place ? factor.name.start : first + (*first != '\0'), err);
+    return halo_definition_blame(def, physics, HALO_EINVAL, err);
 }
 
 static halo_status bind_functions(halo_definition *def, const char *physics, halo_error *err) {

@@ -101,6 +101,10 @@ typedef struct halo_definition {
 /* Reads the signatures in physics, checks them against the table, and fills in the second half. */
 halo_status halo_definition_bind(halo_definition *def, const char *physics, halo_error *err);
 
+/* For a plug-in, puts the file and line of its function of q before the message. Returns status. */
+halo_status halo_definition_blame(const halo_definition *def, const char *physics,
+                                  halo_status status, halo_error *err);
+
 /* Whether the engine averages over the directions of q. A model without angles has no other 2D. */
 bool halo_definition_is_averaged(const halo_definition *def, bool planar);
 

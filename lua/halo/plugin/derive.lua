@@ -10,13 +10,14 @@ local tokens = require "halo.plugin.tokens"
 ---@field code string
 ---@field needs string[] the parameters that it names
 ---@field tested? boolean it is a size, and may come out negative or not finite
+---@field divisors? string[] it is sound if these are above 0, which is quicker to test
 
 ---@class halo.plugin.Derivation
 ---@field rows table<string, halo.ParameterRow> of both models, by name
 ---@field formulas table<string, halo.plugin.Formula>
 
 -- What cannot make a negative number of positive ones.
-local POSITIVE = tokens.set_of "+ * ( ) , sqrt cbrt fabs fmin fmax hypot M_PI PI"
+local POSITIVE = tokens.set_of "+ * / ( ) , sqrt cbrt fabs fmin fmax hypot M_PI PI"
 local KNOWN = tokens.set_of "PI real int"
 
 ---As the engine has it: a negative value of such a parameter is refused.
@@ -32,22 +33,26 @@ local function is_size(row) return row[4][1] >= 0 and (row[5] == "volume" or row
 local function read_formula(d, name, field, line)
   field:expect(field.value:find "%S" and not field.value:find "[;{}#]", "one expression")
   local list, needs, positive, row = tokens.read(line .. field.value), {}, true, d.rows[name]
+  local divisors, divides = {}, false
   for k, token in ipairs(list) do
     local word, after = token.text, tokens.at(list, k + 1)
+    divides = divides or word == "/" and not after:find "^%.?%d"
     if word:find "^[%a_]" and after ~= "(" and not physics.SPELLINGS[word] and not KNOWN[word] then
       field:run(core.choose, word, "parameter", check.sorted_keys(d.rows))
       local kind = d.rows[word][5]
       field:expect(kind ~= "orientation", "no angle in it")
       field:expect(kind ~= "sld" or row[5] == "sld", "an SLD only in an SLD")
       needs[#needs + 1], token.text, positive = word, physics.variable(word), positive and is_size(d.rows[word])
-    elseif word ~= "" and not (word == "/" and after or word):find "^%.?%d" then
+      divisors[#divisors + 1] = divides and word or nil
+    elseif word ~= "" and not word:find "^%.?%d" then
       positive = positive and POSITIVE[word]
     end
   end
   physics.convert(list, false)
   local rounding = row.whole == "floor" and "floor" or row.whole and "round_count" or ""
   local code = ("%s(\n%s\n)"):format(rounding, tokens.write(list))
-  return { code = code, needs = needs, tested = is_size(row) and not positive }
+  local tested = is_size(row) and (not positive or divisors[1] ~= nil)
+  return { code = code, needs = needs, tested = tested, divisors = positive and divisors or nil }
 end
 
 ---Splits what is needed for `names` into the parameters to take, and the formulas in an order that works.
@@ -150,7 +155,12 @@ local function wrap_physics(d, entry, text, line, tested)
     fn = fn or { name = name, result = "bool", arguments = {} }
     wrappers[name] = { fn = fn, call = call, of_q = k >= first_of_q, names = {}, terms = {} }
   end
-  for k, name in ipairs(tested) do wrappers.valid.names[k], wrappers.valid.terms[k] = name, is_sound(name) end
+  for _, size in ipairs(tested) do
+    for _, name in ipairs(d.formulas[size].divisors or { size }) do
+      table.insert(wrappers.valid.names, name)
+      table.insert(wrappers.valid.terms, name == size and is_sound(name) or physics.variable(name) .. " > 0")
+    end
+  end
   local stored = store_formulas(d, entry, wrappers.prepare)
   for _, name in ipairs(names) do
     local w = wrappers[name]
@@ -209,7 +219,7 @@ return function(field, base, text, line_of)
     help[#help + 1] = d.formulas[name] and name .. " = " .. given.replace[name]
     tested[#tested + 1] = d.formulas[name] and d.formulas[name].tested and name or nil
   end
-  requires[#requires + 1] = tested[1] and table.concat(tested, ", ") .. " >= 0"
+  requires[#requires + 1] = tested[1] and "a finite " .. table.concat(tested, ", ") .. " >= 0"
   help[#help + 1] = base.help
   for key, value in pairs(base) do entry[key] = value end
   entry.parameters, entry.tests, entry.needs_f64 = rows, given.tests, given.needs_f64 or base.needs_f64

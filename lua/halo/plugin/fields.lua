@@ -185,7 +185,7 @@ local function parameter(field)
   row[4] = row[4] or { row[5] == "volume" and 0 or -math.huge, math.huge }
   local low, high = table.unpack(type(row[4]) == "table" and #row[4] == 2 and row[4] or {})
   field:at(4):expect(type(low) == "number" and type(high) == "number" and low <= high,
-    "{least, most}, such as {0, inf}", "the range of " .. name)
+    "{least, most}, such as {0, inf}, or in a script {0, math.huge}", "the range of " .. name)
   field:at(3):expect(row[3] >= low and row[3] <= high, "one within its limits", "the default of " .. name)
   field:at(6):expect(row[6] == nil or type(row[6]) == "string", "a string", "the description of " .. name)
 end

@@ -19,6 +19,7 @@ local function line_within(text, part)
 end
 
 ---Puts the user's includes in place, so that the compiler reads no file. C's own headers are not needed.
+---What stands under `#if 0` goes, as the engine would read its signatures.
 ---@param shelf halo.Shelf
 ---@param text string
 ---@param file string
@@ -26,11 +27,17 @@ end
 ---@param seen table<string, true> a file is included once
 ---@return string
 local function expanded(shelf, text, file, first, seen)
-  local parts, number, in_comment = { tokens.line(file, first) }, first, false
+  local parts, number, in_comment, dead = { tokens.line(file, first) }, first, false, 0
   for line in (text .. "\n"):gmatch ".-\n" do
     local code = ((in_comment and "/*" or "") .. line):gsub("/%*.-%*/", " "):gsub("//.*", "\n")
     local mark, name = code:match '^%s*#%s*include%s*(["<])(.-)[">]'
-    if mark and not name:find "^halo/" then
+    local directive = code:match "^%s*#%s*(%a+)" or ""
+    local ends_dead = dead == 1 and (directive:find "^el" or directive == "endif")
+    if dead > 0 and not ends_dead then
+      line, dead = "\n", dead + (directive:find "^if" and 1 or directive == "endif" and -1 or 0)
+    elseif ends_dead or code:find "^%s*#%s*if%s+0%s*$" then
+      dead = ends_dead and 0 or 1
+    elseif mark and not name:find "^halo/" then
       local path, included = beside(name, file), ""
       if mark == '"' and not seen[path] then
         seen[path] = true
@@ -52,7 +59,7 @@ local function find_in_callers(text)
     local frame = debug.getinfo(level, "S")
     if not frame then break end
     local path = frame.source:match "^@([^\0]*%.lua)$"
-    local line = line_within((path and core.read_text(path) or frame.source):gsub("\r\n", "\n"), text)
+    local line = not frame.source:find "^=" and line_within((path and core.read_text(path) or frame.source):gsub("\r\n", "\n"), text)
     if line then return path or frame.short_src, line end
   end
 end
@@ -67,7 +74,7 @@ end
 local function physics_of(shelf, path, field)
   local source, text = field.value.physics, shelf:read(path)
   if shelf:is_given(path) then
-    field:at "physics":expect(source, "the model's functions in C, or a base")
+    field:at "physics":expect(source and source:find "%S", "the model's functions in C, or a base")
     local script, line = find_in_callers(source)
     return source, script or "physics", line or 1
   elseif source then

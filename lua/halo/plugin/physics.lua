@@ -63,6 +63,9 @@ local function check_functions(list, functions, called)
     if meant and uses[fn.name] == 1 and not functions[meant] then
       check.fail('%s: nothing calls %s(); did you mean "%s"?', fn.place, fn.name, meant)
     end
+    if functions[fn.name] ~= fn and (" " .. table.concat(called, " ") .. " "):find(" " .. fn.name .. " ") then
+      check.fail("%s: %s() is also at %s; expected it once", fn.place, fn.name, functions[fn.name].place)
+    end
     if not fn.returns and not fn.result:find "void" then
       check.fail("%s: %s() has no return; expected one", fn.place, fn.name)
     end
@@ -91,8 +94,7 @@ local function rename(list, called)
   end
   for _, variable in ipairs(variables) do -- OpenCL has no other kind at the top level
     local first = list[variable.first]
-    if not (first.text .. at(list, variable.first + 1) .. first.space:sub(-9)):find "constant"
-      and first.text ~= "typedef" then
+    if first and not (first.space:sub(-9) .. first.text .. at(list, variable.first + 1)):find "constant" then
       first.space = first.space .. "constant "
     end
   end

@@ -152,18 +152,19 @@ end
 ---What the top level defines.
 ---@param list halo.plugin.Token[]
 ---@return halo.plugin.Function[] # also by name
----@return {first: integer, name: string}[] variables those that are given a value; `first` begins the statement
+---@return {name: string, first?: integer}[] variables and types; `first` begins a variable's statement
 function tokens.outline(list)
   local functions, variables, first, k = {}, {}, 1, 1
   while list[k] do
-    local token, before = list[k], tokens.at(list, k - 1)
+    local token, before, at_first = list[k], tokens.at(list, k - 1), tokens.at(list, first)
     if token.text == "(" and not token.macro and k > first and tokens.at(list, token.partner + 1) == "{" then
       table.insert(functions, read_function(list, first, k))
       functions[before], k = functions[#functions], list[token.partner + 1].partner
       first = k + 1
     elseif token.text == ";" or token.macro and k == first then
-      first = k + 1
-    elseif (token.text == "=" or token.text == "[") and not token.macro and before ~= "]" then
+      if at_first == "typedef" and before:find "^%a" then variables[#variables + 1] = { name = before } end
+      first = (token.partner or k) + 1
+    elseif (token.text == "=" or token.text == "[") and not token.macro and before ~= "]" and at_first ~= "typedef" then
       variables[#variables + 1] = { first = first, name = before }
     end
     k = (list[k].partner or k) + 1
