@@ -54,6 +54,13 @@ function TestNewParameters.test_a_negative_size_is_dropped_or_refused()
   raises({ "aspect = 0", "a finite radius_equatorial" }, function() halo.model(egg()):eval(GRID, { aspect = 0 }) end)
 end
 
+function TestNewParameters.test_a_zero_that_divides_nothing_is_valid()
+  local model = halo.model {
+    base = "sphere", parameters = { size("swelling", 0) }, replace = { radius = "50 / (1 + swelling)" },
+  }
+  near(model:eval(GRID), halo.model "sphere":eval(GRID), 1e-14)
+end
+
 function TestNewParameters.test_the_base_may_be_plain_c_or_have_a_base()
   support.write("ball.lua", MANUAL:match "```lua\n(.-)```")
   support.write("wide.lua", [[return { base = "ball.lua", parameters = { { "width", "Ang", 1, nil, "volume" } },

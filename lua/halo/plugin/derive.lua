@@ -16,8 +16,8 @@ local tokens = require "halo.plugin.tokens"
 ---@field rows table<string, halo.ParameterRow> of both models, by name
 ---@field formulas table<string, halo.plugin.Formula>
 
--- What cannot make a negative number of positive ones.
-local POSITIVE = tokens.set_of "+ * / ( ) , sqrt cbrt fabs fmin fmax hypot M_PI PI"
+-- What cannot make a negative number of positive ones. A divisor must be a plain product.
+local POSITIVE = tokens.set_of "+ * / ( ) , sqrt cbrt fabs fmin fmax hypot"
 local KNOWN = tokens.set_of "PI real int"
 
 ---As the engine has it: a negative value of such a parameter is refused.
@@ -33,10 +33,11 @@ local function is_size(row) return row[4][1] >= 0 and (row[5] == "volume" or row
 local function read_formula(d, name, field, line)
   field:expect(field.value:find "%S" and not field.value:find "[;{}#]", "one expression")
   local list, needs, positive, row = tokens.read(line .. field.value), {}, true, d.rows[name]
-  local divisors, divides = {}, false
+  local divisors, divisor_end = {}, 0
   for k, token in ipairs(list) do
     local word, after = token.text, tokens.at(list, k + 1)
-    divides = divides or word == "/" and not after:find "^%.?%d"
+    local divides = k <= divisor_end
+    if word == "/" then divisor_end = math.max(divisor_end, list[k + 1].partner or k + 1) end
     if word:find "^[%a_]" and after ~= "(" and not physics.SPELLINGS[word] and not KNOWN[word] then
       field:run(core.choose, word, "parameter", check.sorted_keys(d.rows))
       local kind = d.rows[word][5]
@@ -44,8 +45,8 @@ local function read_formula(d, name, field, line)
       field:expect(kind ~= "sld" or row[5] == "sld", "an SLD only in an SLD")
       needs[#needs + 1], token.text, positive = word, physics.variable(word), positive and is_size(d.rows[word])
       divisors[#divisors + 1] = divides and word or nil
-    elseif word ~= "" and not word:find "^%.?%d" then
-      positive = positive and POSITIVE[word]
+    elseif word ~= "" and not word:find "^%.?%d" and word ~= "M_PI" and word ~= "PI" then
+      positive = positive and (divides and word:find "^[*/()]$" or not divides and POSITIVE[word])
     end
   end
   physics.convert(list, false)
