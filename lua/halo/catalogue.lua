@@ -63,7 +63,10 @@ end
 ---@param shelf halo.Shelf
 ---@return halo.Model
 function catalogue.make(expression, options, shelf)
-  if type(expression) == "table" then expression, shelf.found.custom = "custom", shelf:give("custom", expression) end
+  if type(expression) == "table" then
+    shelf.found.custom = shelf:give("custom", expression)
+    expression = "custom"
+  end
   options = copy(options)
   if type(options) == "table" and type(options.members) == "table" then
     options.members = copy(options.members)

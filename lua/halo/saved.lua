@@ -22,7 +22,7 @@ local SUFFIXES = { "", "_pd", "_pd_type", "_pd_n", "_pd_nsigma", "_pd_values", "
 
 ---Every parameter, so that the file does not depend on defaults, and the settings that are given.
 ---@param model halo.Model
----@param pars halo.Pars
+---@param pars table<string, any>
 ---@return table<string, any>
 local function complete(model, pars)
   local values, order = {}, {}

@@ -46,7 +46,7 @@ local function read_formula(d, name, field, line)
       needs[#needs + 1], token.text, positive = word, physics.variable(word), positive and is_size(d.rows[word])
       divisors[#divisors + 1] = divides and word or nil
     elseif word ~= "" and not word:find "^%.?%d" and word ~= "M_PI" and word ~= "PI" then
-      positive = positive and (divides and word:find "^[*/()]$" or not divides and POSITIVE[word])
+      positive = positive and (divides and word:find "^[*/()]$" ~= nil or not divides and POSITIVE[word])
     end
   end
   physics.convert(list, false)

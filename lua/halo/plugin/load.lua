@@ -1,4 +1,5 @@
 -- Reads a user's model: a file, or a table that a script gives. A user's physics enters halo only here.
+local blame = require "halo.blame"
 local core = require "halo.core"
 local fields = require "halo.plugin.fields"
 local physics = require "halo.plugin.physics"
@@ -59,7 +60,8 @@ local function find_in_callers(text)
     local frame = debug.getinfo(level, "S")
     if not frame then break end
     local path = frame.source:match "^@([^\0]*%.lua)$"
-    local line = not frame.source:find "^=" and line_within((path and core.read_text(path) or frame.source):gsub("\r\n", "\n"), text)
+    local script = path and core.read_text(path) or frame.source:match "^[^=].*" or ""
+    local line = line_within(script:gsub("\r\n", "\n"), text)
     if line then return path or frame.short_src, line end
   end
 end
@@ -99,10 +101,10 @@ return function(shelf, path, find)
   local field = fields.check(core.plain_data(text, path), place)
   local entry, source = field.value, nil
   if entry.base then
-    local name, base = entry.base, nil
+    local name = entry.base --[[@as string]]
     if name:find "%.lua$" and not shelf.is_table(path) then name = beside(name, path) end
-    field:at "base":run(function() base, source = find(name) end)
-    entry, source = require "halo.plugin.derive" (field, base, source, directive)
+    local base = blame.within(place { "base" }, function() return { find(name) } end)
+    entry, source = require "halo.plugin.derive" (field, base[1], base[2], directive)
   else
     local own, file, line = physics_of(shelf, path, field)
     source = physics.translate(expanded(shelf, own:gsub("\r\n?", "\n"), file, line, {}), entry)

@@ -52,7 +52,7 @@ function physics.variable(name) return TAKEN[name] and name .. "_" or name end
 
 ---A misspelt `volume` would otherwise leave a wrong curve, and a missing return any curve at all.
 ---@param list halo.plugin.Token[]
----@param functions halo.plugin.Function[]
+---@param functions table<integer|string, halo.plugin.Function>
 ---@param called string[]
 local function check_functions(list, functions, called)
   local uses = {}

@@ -151,7 +151,7 @@ end
 
 ---What the top level defines.
 ---@param list halo.plugin.Token[]
----@return halo.plugin.Function[] # also by name
+---@return table<integer|string, halo.plugin.Function> # in order, and by name
 ---@return {name: string, first?: integer}[] variables and types; `first` begins a variable's statement
 function tokens.outline(list)
   local functions, variables, first, k = {}, {}, 1, 1

@@ -27,7 +27,7 @@ local Q = grids.log(0.001, 0.5, 64)
 ---@param pars? halo.Pars
 ---@return number[] # with no background
 local function curve(model, grid, pars)
-  local all = { background = 0 }
+  local all = { background = 0 } ---@type halo.Pars
   for name, value in pairs(pars or {}) do all[name] = value end
   return model:eval(grid, all):totable()
 end
