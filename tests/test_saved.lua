@@ -64,6 +64,12 @@ function TestSavedModels.test_options_and_buffers_are_kept_and_may_be_overridden
   lu.assertEquals(halo.load_model(path, { precision = "f64" }).precision, "f64")
 end
 
+function TestSavedModels.test_multiple_scattering_is_kept()
+  local path = support.path "multiple.json"
+  halo.model "sphere":save(path, nil, { multiple_scattering = { probability = 0.25, q_limit = math.huge } })
+  lu.assertEquals(select(3, halo.load_model(path)), { multiple_scattering = { probability = 0.25 } })
+end
+
 function TestSavedModels.test_a_failed_save_leaves_the_old_file()
   local path = support.write("kept.json", "old")
   raises('did you mean "radius"', function() halo.model "sphere":save(path, { radios = 1 }) end)

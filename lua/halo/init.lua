@@ -29,7 +29,7 @@ halo.fit = require "halo.fit"
 ---@param options? halo.ModelOptions the device, and any to take the place of the saved ones
 ---@return halo.Model
 ---@return halo.Pars
----@return halo.EvalOptions
+---@return halo.CurveOptions
 function halo.load_model(path, options) return require "halo.saved".load(path, options) end
 
 ---Tests one model: its stated values, small q, its extent, 1D against the average of 2D, and f32 against f64.

@@ -56,7 +56,7 @@ local function unless_empty(map) return map and next(map) and map or nil end
 ---@param model halo.Model
 ---@param path string
 ---@param pars? halo.Pars
----@param options? halo.EvalOptions
+---@param options? halo.CurveOptions
 function saved.save(model, path, pars, options)
   local recipe, files = catalogue.recipe(model), {}
   core.check_pars(model, pars)
@@ -119,7 +119,7 @@ end
 ---@param options? halo.ModelOptions
 ---@return halo.Model
 ---@return halo.Pars
----@return halo.EvalOptions
+---@return halo.CurveOptions
 function saved.load(path, options)
   options = check.options(options, { device = "any", precision = "string", tolerance = "number", fast = "boolean" })
   local file = core.parse_json(shelves.read(path), path)

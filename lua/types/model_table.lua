@@ -51,5 +51,5 @@ local Model = {}
 ---Writes the model and these settings as JSON, with the text of any plug-ins in it. `halo.load_model` reads it.
 ---@param path string
 ---@param pars? halo.Pars
----@param options? halo.EvalOptions those that change the values are saved too
+---@param options? halo.CurveOptions those that change the values are saved too
 function Model:save(path, pars, options) end
