@@ -61,6 +61,7 @@ static halo_status write_text(FILE *out, const halo_program *program, const halo
     return status;
 }
 
+/* Fails with HALO_EINVAL if the compiler found a mistake, and otherwise with HALO_EDEVICE. */
 static halo_status fail_build(const halo_program *program, halo_error *err) {
     cl_device_id id = program->info.dev->info->id;
     size_t size = 0;
@@ -69,16 +70,17 @@ static halo_status fail_build(const halo_program *program, halo_error *err) {
     if (!log)
         return halo_fail_memory(err);
     clGetProgramBuildInfo(program->handle, id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    halo_status status = strcasestr(log, "error") ? HALO_EINVAL : HALO_EDEVICE;
     /* What Oclgrind and NVIDIA's compiler call the whole text. */
     const char *mark = program->info.dev->info->checks_bounds ? "input.cl:" : "<kernel>:";
-    halo_error_set(err, HALO_EINVAL, "%s does not compile:\n", program->info.name);
+    halo_error_set(err, status, "%s does not compile:\n", program->info.name);
     if (err)
         halo_include_append_log(err->message, sizeof err->message, log, mark, program->text);
     free(log);
-    return HALO_EINVAL;
+    return status;
 }
 
-static halo_status compile(halo_program *program, const char *options, halo_error *err) {
+static halo_status compile_once(halo_program *program, const char *options, halo_error *err) {
     cl_device_id id = program->info.dev->info->id;
     const char *text = program->text;
     cl_int rc;
@@ -90,6 +92,17 @@ static halo_status compile(halo_program *program, const char *options, halo_erro
     if (rc == CL_BUILD_PROGRAM_FAILURE)
         return fail_build(program, err);
     return rc == CL_SUCCESS ? HALO_OK : halo_fail_cl(err, rc, "building %s", program->info.name);
+}
+
+/* PoCL now and then fails, giving no reason, while another process writes the same entry of its
+ * cache. */
+static halo_status compile(halo_program *program, const char *options, halo_error *err) {
+    halo_status status = compile_once(program, options, err);
+    if (status != HALO_EDEVICE || !program->handle)
+        return status;
+    clReleaseProgram(program->handle);
+    halo_count_objects(-1);
+    return compile_once(program, options, err);
 }
 
 static bool load_cached(halo_program *program) {

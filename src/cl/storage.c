@@ -265,14 +265,39 @@ halo_status halo_storage_read(halo_storage *storage, size_t offset, void *data, 
     return moved(rc, "reading", bytes, storage->dev, err);
 }
 
+/* A read into pinned memory, for which the host watches for a millisecond before it sleeps. On an
+ * H100 that ends 5 us sooner than a blocking read, which is a twentieth of a sum of 256 MB. */
+static halo_status read_watching(halo_storage *from, size_t offset, void *data, size_t bytes,
+                                 halo_error *err) {
+    cl_command_queue queue = from->dev->queue;
+    cl_event event;
+    cl_int state = CL_QUEUED;
+    cl_int rc =
+        clEnqueueReadBuffer(queue, from->block.mem, CL_FALSE, offset, bytes, data, 0, NULL, &event);
+    if (rc != CL_SUCCESS)
+        return moved(rc, "reading", bytes, from->dev, err);
+    rc = clFlush(queue);
+    for (double end = halo_clock() + 1e-3;
+         rc == CL_SUCCESS && state > CL_COMPLETE && halo_clock() < end;)
+        rc = clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    if (state != CL_COMPLETE)
+        rc = clWaitForEvents(1, &event);
+    clReleaseEvent(event);
+    return moved(rc, "reading", bytes, from->dev, err);
+}
+
 halo_status halo_storage_copy(halo_storage *to, size_t to_offset, halo_storage *from,
                               size_t from_offset, size_t bytes, halo_error *err) {
     TRY(stop_sharing(to, err));
     if (from->host)
         return halo_storage_write(to, to_offset, (char *)from->host + from_offset, bytes, true,
                                   err);
-    if (to->host)
-        return halo_storage_read(from, from_offset, (char *)to->host + to_offset, bytes, err);
+    if (to->host) {
+        bool watch = to->block.mapped && bytes > 0 && from->dev->info->kind != HALO_CPU &&
+                     !from->dev->profiling;
+        return (watch ? read_watching : halo_storage_read)(
+            from, from_offset, (char *)to->host + to_offset, bytes, err);
+    }
     if (bytes == 0)
         return HALO_OK;
     if (to->dev == from->dev) {

@@ -51,6 +51,7 @@ typedef struct {
     double *curves;
     size_t curve_capacity;
     halo_error why; /* of the job in hand */
+    double best;    /* the least tolerance that its resolution has met */
 } refiner;
 
 /* How many rounds a job will take is not known, so progress counts only whole jobs. */
@@ -64,18 +65,20 @@ static void report_warning(void *user, const char *message) {
     halo_task_warn(((const refiner *)user)->task, "%s", message);
 }
 
-/* Rounding in the background is no disagreement. */
-static bool agree(const refiner *r, const halo_job *job, const double *a, const double *b,
-                  size_t knobs) {
+/* The least tolerance that two curves meet. Rounding in the background is no disagreement. */
+static double tolerance_met(const refiner *r, const halo_job *job, const double *a, const double *b,
+                            size_t knobs) {
     const halo_workspace *work = r->model->work;
     double noise = 8 * (work->type == HALO_F64 ? DBL_EPSILON : FLT_EPSILON);
-    double allowed = work->tolerance / (double)(work->type == HALO_F64 ? 2 * knobs : 1);
-    double background = halo_job_background(job);
-    for (size_t i = 0; i < job->grid->count; i++)
-        if (isinf(b[i]) ||
-            !(fabs(a[i] - b[i]) <= allowed * fabs(b[i] - background) + noise * fabs(b[i])))
-            return false;
-    return true;
+    double background = halo_job_background(job), worst = 0;
+    for (size_t i = 0; i < job->grid->count; i++) {
+        double excess = fabs(a[i] - b[i]) - noise * fabs(b[i]);
+        if (!isfinite(excess))
+            return INFINITY;
+        if (excess > worst * fabs(b[i] - background))
+            worst = excess / fabs(b[i] - background);
+    }
+    return worst * (double)(work->type == HALO_F64 ? 2 * knobs : 1);
 }
 
 static halo_status give_up(refiner *r, const halo_job *job, uint8_t knob) {
@@ -85,6 +88,11 @@ static halo_status give_up(refiner *r, const halo_job *job, uint8_t knob) {
                          "the SESANS integral of %s does not converge to %g; expected a finite "
                          "q_range, a larger tolerance, or a curve that falls faster than q^-2",
                          model->expression, model->work->tolerance);
+    if (knob == KNOB_RESOLUTION && r->best < 1e-2) /* as where the curve has a corner or a step */
+        return halo_fail(&r->why, HALO_ENUMERIC,
+                         "the resolution integral of %s does not converge to %g, but comes near "
+                         "%g; expected a larger tolerance",
+                         model->expression, model->work->tolerance, pow(10, ceil(log10(r->best))));
     if (knob == KNOB_RESOLUTION)
         return halo_fail(&r->why, HALO_ENUMERIC,
                          "the resolution integral of %s does not converge to %g", model->expression,
@@ -118,6 +126,7 @@ static halo_status converge(refiner *r, halo_job *job, halo_error *err) {
     size_t count = find_knobs(r->model, job, knobs), points = job->grid->count;
     TRY(GROW(r->trials, r->trial_capacity, count + 1, err));
     TRY(GROW(r->curves, r->curve_capacity, (count + 1) * points, err));
+    r->best = INFINITY;
     /* If one knob was turned, its trial is the next round's base, and need not be computed. */
     for (size_t turned = 2, known = 0; turned > 0; known = turned == 1) {
         for (size_t t = known; t <= count; t++) {
@@ -131,9 +140,13 @@ static halo_status converge(refiner *r, halo_job *job, halo_error *err) {
         turned = 0;
         for (size_t t = 1; t <= count && job->status == HALO_OK; t++) {
             uint8_t knob = knobs[t - 1];
-            if (r->trials[t].status == HALO_OK &&
-                agree(r, job, r->curves, r->curves + t * points, count))
+            double met = r->trials[t].status == HALO_OK
+                             ? tolerance_met(r, job, r->curves, r->curves + t * points, count)
+                             : INFINITY;
+            if (met <= r->model->work->tolerance)
                 continue;
+            if (knob == KNOB_RESOLUTION)
+                r->best = fmin(r->best, met);
             unsigned most = knob != KNOB_RESOLUTION ? MOST_SIZE_TURNS
                             : job->grid->open_ended ? MOST_SESANS_TURNS
                                                     : MOST_RESOLUTION_TURNS;

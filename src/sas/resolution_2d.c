@@ -84,6 +84,9 @@ halo_status halo_resolution_2d(const halo_grid *grid, const halo_fineness *finen
         double phase = fineness->extent > 0 ? rim * fineness->extent
                                             : rim / fmax(halo_grid_length(grid, i), rim + 1e-300);
         phase = ldexp(phase, (int)fineness->refinement);
+        /* A curve that is still unsettled after some doublings has sharp peaks, at high q too. */
+        if (fineness->refinement > 3)
+            phase = fmax(phase, ldexp(1, 2 * (int)fineness->refinement - 8));
         double class = fmax(ceil(STEPS * log2(phase)), LEAST_CLASS);
         if (class > MOST_CLASS)
             return halo_fail(err, HALO_ERANGE,
