@@ -75,7 +75,7 @@ function catalogue.make(expression, options, shelf)
     end
   end
   local members = {}
-  local model = core.model(expression, options, function(name)
+  local model = core.model(expression --[[@as string]], options, function(name)
     local entry, physics, place = catalogue.find(name, shelf)
     members[#members + 1] = { entry = entry, physics = physics, place = place }
     return entry, physics
