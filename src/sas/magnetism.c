@@ -5,23 +5,17 @@
 
 #include "sas/workspace.h"
 
-#define MAGNETIC(label, unit, value, low, high)                                                    \
-    {                                                                                              \
-        .name = label, .units = unit, .initial = (value), .min = (low), .max = (high),             \
-        .kind = KIND_MAGNETIC                                                                      \
-    }
-
 const halo_parameter halo_beam_parameters[] = {
-    [BEAM_INITIAL] = MAGNETIC("up_frac_i", "", 0, 0, 1),
-    [BEAM_FINAL] = MAGNETIC("up_frac_f", "", 0, 0, 1),
-    [BEAM_THETA] = MAGNETIC("up_theta", "degrees", 90, -180, 180),
-    [BEAM_PHI] = MAGNETIC("up_phi", "degrees", 0, -360, 360),
+    [BEAM_INITIAL] = {"up_frac_i", "", 0, 0, 1, .kind = KIND_MAGNETIC},
+    [BEAM_FINAL] = {"up_frac_f", "", 0, 0, 1, .kind = KIND_MAGNETIC},
+    [BEAM_THETA] = {"up_theta", "degrees", 90, -180, 180, .kind = KIND_MAGNETIC},
+    [BEAM_PHI] = {"up_phi", "degrees", 0, -360, 360, .kind = KIND_MAGNETIC},
 };
 
 const halo_parameter halo_moment_parameters[] = {
-    [MOMENT_M0] = MAGNETIC("M0", "1e-6/Ang^2", 0, -INFINITY, INFINITY),
-    [MOMENT_THETA] = MAGNETIC("mtheta", "degrees", 0, -180, 180),
-    [MOMENT_PHI] = MAGNETIC("mphi", "degrees", 0, -360, 360),
+    [MOMENT_M0] = {"M0", "1e-6/Ang^2", 0, -INFINITY, INFINITY, .kind = KIND_MAGNETIC},
+    [MOMENT_THETA] = {"mtheta", "degrees", 0, -180, 180, .kind = KIND_MAGNETIC},
+    [MOMENT_PHI] = {"mphi", "degrees", 0, -360, 360, .kind = KIND_MAGNETIC},
 };
 
 uint64_t halo_definition_slds(const halo_definition *def) {

@@ -63,8 +63,7 @@ typedef struct {
 
 /* The evaluations that a model's own integral is worth, if its rule has that many nodes. A piece of
  * an adaptive average is worth thousands however low q is (the paracrystals). With no symmetry
- * about the axis it is a double integral (superball), and with it there may be a series (pringle).
- */
+ * about the axis it is a double integral (superball); with it there may be a series (pringle). */
 static double inner_cost(const halo_definition *def, bool planar, double nodes) {
     if (def->own_average && !planar)
         return pow(4 * nodes + 128, 2);
