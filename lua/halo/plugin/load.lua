@@ -99,7 +99,8 @@ return function(shelf, path, find)
     return given and tokens.line(table.concat(keys, "."), 1) or tokens.line(path, fields.line(text, keys))
   end
   local field = fields.check(core.plain_data(text, path), place)
-  local entry, source = field.value, nil
+  local entry = field.value
+  local source
   if entry.base then
     local name = entry.base --[[@as string]]
     if name:find "%.lua$" and not shelf.is_table(path) then name = beside(name, path) end
