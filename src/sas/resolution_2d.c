@@ -21,12 +21,15 @@ static size_t harmonics(double phase, double limit) {
     return (size_t)order;
 }
 
-static halo_status add_rule(halo_map *map, double phase, double tolerance, rule *out,
+static halo_status add_rule(halo_map *map, double phase, const halo_fineness *fineness, rule *out,
                             halo_error *err) {
     /* In a minimum, the mean is as small as phase^2. */
-    double limit = tolerance / 30 * fmin(1, phase * phase / 9), r[HALO_MOST_RINGS],
+    double limit = fineness->tolerance / 30 * fmin(1, phase * phase / 9), r[HALO_MOST_RINGS],
            w[HALO_MOST_RINGS];
-    size_t rings = phase > 0 ? MIN(ceil_div(harmonics(phase, limit), 4), HALO_MOST_RINGS) : 1;
+    /* Each refinement adds a ring: two rules with the same rings could agree on a wrong value. */
+    size_t rings = phase > 0 ? MIN(ceil_div(harmonics(phase, limit), 4) + fineness->refinement,
+                                   HALO_MOST_RINGS)
+                             : 1;
     halo_ring_rule(rings, r, w);
     out->first = (unsigned)(map->weights.count / 3);
     for (size_t k = 0; k < rings; k++) {
@@ -83,10 +86,9 @@ halo_status halo_resolution_2d(const halo_grid *grid, const halo_fineness *finen
         /* With no extent to go by, the curve is taken to vary on the scale of q. */
         double phase = fineness->extent > 0 ? rim * fineness->extent
                                             : rim / fmax(halo_grid_length(grid, i), rim + 1e-300);
-        phase = ldexp(phase, (int)fineness->refinement);
-        /* A curve that is still unsettled after some doublings has sharp peaks, at high q too. */
-        if (fineness->refinement > 3)
-            phase = fmax(phase, ldexp(1, 2 * (int)fineness->refinement - 8));
+        /* Refinement looks for sharp peaks, which may lie at high q too. */
+        if (fineness->refinement > 0)
+            phase = ldexp(fmax(phase, 0.5), (int)fineness->refinement);
         double class = fmax(ceil(STEPS * log2(phase)), LEAST_CLASS);
         if (class > MOST_CLASS)
             return halo_fail(err, HALO_ERANGE,
@@ -95,7 +97,7 @@ halo_status halo_resolution_2d(const halo_grid *grid, const halo_fineness *finen
                              i + 1, fineness->extent, 1 << MOST_CLASS / STEPS);
         rule *r = rim > 0 ? &rules[(int)class - LEAST_CLASS] : &unsmeared;
         if (r->count == 0)
-            TRY(add_rule(map, rim > 0 ? exp2(class / STEPS) : 0, fineness->tolerance, r, err));
+            TRY(add_rule(map, rim > 0 ? exp2(class / STEPS) : 0, fineness, r, err));
         TRY(add_shape(map, grid, i, err));
         TRY(add_row(map, i, *r, err));
     }
