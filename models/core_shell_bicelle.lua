@@ -18,11 +18,11 @@ The faces cover the ends of the core. The rim runs the whole length, over the co
   factors = { "radial", "axial" },
   terms = 2,
   radius_modes = {
-    "nil",
-    "nil",
-    "nil",
-    "nil",
-    "nil",
+    "excluded volume",
+    "equivalent volume sphere",
+    "outer rim radius",
+    "half outer thickness",
+    "half diagonal",
   },
   references = {
     "D Singh, thesis, Johns Hopkins University (2009) 223-225",

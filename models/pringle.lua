@@ -17,9 +17,9 @@ A disc so large and curved that the series would take minutes for each q raises 
   },
   intensity_factors = { "sheet", "axial" },
   radius_modes = {
-    "nil",
-    "nil",
-    "nil",
+    "equivalent cylinder excluded volume",
+    "equivalent volume sphere",
+    "radius",
   },
   references = {
     "Karen Edler, University of Bath, Private Communication. 2012. Derivation by Stefan Alexandru Rautu",

@@ -17,9 +17,9 @@ From q length_a of about 5000 it is not computed, and raises an error.]],
   },
   requires = "exponent_p > 0",
   radius_modes = {
-    "nil",
-    "nil",
-    "nil",
+    "radius of gyration",
+    "equivalent volume sphere",
+    "half length_a",
   },
   references = {
     "E Wetterskog et al., Nanoscale, 8 (2016) 15571",

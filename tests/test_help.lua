@@ -56,6 +56,14 @@ function TestHelp.test_a_model_has_the_page_of_the_command()
   support.contains(help "cylinder@hardsphere", { "volfraction", "the beta approximation" })
 end
 
+function TestHelp.test_a_plug_in_has_a_page_and_a_broken_one_spoils_no_list()
+  local env = { HALO_MODEL_PATH = support.folder "own" }
+  local path = support.write("own/ball.lua", support.read "docs/models.md":match "```lua\n(.-)```")
+  support.write("own/broken.lua", "return { titel = '' }")
+  support.contains(help(path), { "A uniform sphere", "radius" })
+  support.contains(select(2, support.halo({ "models" }, { env = env })), { "Your own", "ball", "broken.lua:1:" })
+end
+
 function TestHelp.test_every_parameter_of_every_model_is_described()
   for _, name in ipairs(halo.models()) do
     for _, p in ipairs(require("halo.manual.models").about(name).parameters) do

@@ -24,6 +24,16 @@ function TestEveryModel.test_it_passes_the_tests_in_its_table()
   end
 end
 
+function TestEveryModel.test_its_radii_have_names_of_their_own()
+  for _, name in ipairs(halo.models()) do
+    local seen = {}
+    for _, mode in ipairs(catalogue.find(name).radius_modes or {}) do
+      lu.assertNil(seen[mode], name)
+      seen[mode] = true
+    end
+  end
+end
+
 TestContract = {}
 
 local INF = math.huge

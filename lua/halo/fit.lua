@@ -6,8 +6,8 @@ local list_unknowns = require "halo.unknowns"
 
 ---@class halo.FitSpec
 ---@field data halo.Data from `halo.load` or `halo.data`
----@field model string|halo.Model an expression, or a model that is already made
----@field members? table<string, string> names for the members of a sum or product, as for `halo.model`
+---@field model string|table|halo.Model an expression, a plug-in's table, or a model that is already made
+---@field members? table<string, string|table> names for the members of a sum or product, as for `halo.model`
 ---@field qmin? number the least q to fit, or in 2D the least |q|, in 1/Å
 ---@field qmax? number the greatest
 ---@field fixed? table<string, any> settings, as for `model:eval`
@@ -65,7 +65,7 @@ local function model_of(spec)
   local options = {
     device = spec.device, precision = spec.precision, tolerance = spec.tolerance, members = spec.members,
   }
-  if type(model) == "string" then return catalogue.model(model, options) end
+  if type(model) == "string" or type(model) == "table" then return catalogue.model(model, options) end
   if class_of(model) ~= "halo.Model" then core.expected(model, "model", "a name or a halo.Model") end
   if next(options) then
     check.fail("%s is given with a model that is already made; expected it in halo.model", (next(options)))

@@ -6,7 +6,7 @@
 ---@field precision? halo.Dtype "f64" by default; "f32"; or "f16", which computes in f32 and stores halves
 ---@field tolerance? number the relative error of integrals; 1e-6 by default
 ---@field fast? boolean relaxes the arithmetic
----@field members? table<string, string> what names in the expression stand for; each is then its parameters' prefix
+---@field members? table<string, string|table> what names in the expression stand for; each is then a prefix
 
 ---@class halo.EvalOptions
 ---@field cutoff? number leaves out the points of a dispersion mesh with less weight; 0 by default

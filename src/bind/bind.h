@@ -104,11 +104,14 @@ void bind_open_support(lua_State *L);
 void bind_open_devices(lua_State *L);
 void bind_open_buffers(lua_State *L);
 void bind_open_arrays(lua_State *L);
+void bind_open_fft(lua_State *L);
 void bind_open_programs(lua_State *L);
 void bind_open_grids(lua_State *L);
 void bind_open_models(lua_State *L);
+void bind_open_plugins(lua_State *L);
 void bind_open_fit(lua_State *L);
 void bind_open_load(lua_State *L);
+void bind_open_npy(lua_State *L);
 void bind_open_json(lua_State *L);
 void bind_open_figures(lua_State *L);
 

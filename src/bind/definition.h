@@ -15,7 +15,4 @@ typedef struct bind_finder {
 halo_status bind_find_model(void *user, const char *name, halo_definition *def,
                             const char **physics, halo_error *err);
 
-/* Adds to halo.core what plug-ins and saved models need: files as text, and tables as data. */
-void bind_open_plugins(lua_State *L);
-
 #endif

@@ -1,7 +1,7 @@
 /* The primitive of lua/halo/array/fourier.lua. */
 #include "array/fft.h"
+#include "bind/bind.h"
 #include "bind/buffer.h"
-#include "bind/module.h"
 
 /* core.fft(buffer, axes) */
 static int fft(lua_State *L) {

@@ -100,5 +100,4 @@ void bind_open_json(lua_State *L) {
     static const luaL_Reg functions[] = {{"json", encode}, {"parse_json", decode}, {NULL, NULL}};
     bind_register(L, &json_class);
     luaL_setfuncs(L, functions, 0);
-    bind_open_plugins(L);
 }

@@ -1,7 +1,7 @@
 /* The module: halo.core, which is C, and the Lua files that are compiled into the library. */
 #include <string.h>
 
-#include "bind/module.h"
+#include "bind/bind.h"
 #include "core/embedded.h"
 
 static const char state_key = 0;
@@ -55,6 +55,7 @@ static int open_core(lua_State *L) {
     bind_open_programs(L);
     bind_open_grids(L);
     bind_open_models(L);
+    bind_open_plugins(L);
     bind_open_fit(L);
     bind_open_load(L);
     bind_open_npy(L);

@@ -1,7 +1,7 @@
 /* NumPy's .npy files. */
 #include "io/npy.h"
+#include "bind/bind.h"
 #include "bind/buffer.h"
-#include "bind/module.h"
 
 /* core.load_npy(path) */
 static int load_npy(lua_State *L) {

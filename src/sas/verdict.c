@@ -85,11 +85,15 @@ static halo_status judge_values(const halo_model *model, size_t m, const halo_jo
     const double *summary = summaries->of[m];
     char list[LIST_SIZE];
     if ((computed && summary[SUMMARY_FAULT] == FAULT_NOT_FINITE) ||
-        !isfinite(summary[SUM_VOLUME] + summary[SUM_SHELL]))
-        return halo_fail(err, HALO_ENUMERIC, "%s is not finite in %s with scale = %g, %s",
-                         model->members[m].def.name, halo_dtype_names[model->options.precision],
-                         job->pars->value[PARAMETER_SCALE],
-                         list_values(model, m, job, summaries, ~(uint64_t)0, list));
+        !isfinite(summary[SUM_VOLUME] + summary[SUM_SHELL])) {
+        halo_error_set(err, HALO_ENUMERIC, "%s is not finite in %s%s with scale = %g, %s",
+                       model->members[m].def.name, halo_dtype_names[model->options.precision],
+                       job->grid->q_min == 0 ? " on a grid that includes q = 0," : "",
+                       job->pars->value[PARAMETER_SCALE],
+                       list_values(model, m, job, summaries, ~(uint64_t)0, list));
+        return halo_definition_blame(&model->members[m].def, model->members[m].physics,
+                                     HALO_ENUMERIC, err);
+    }
     return HALO_OK;
 }
 

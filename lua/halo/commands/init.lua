@@ -7,6 +7,7 @@ local usage = [=[
 usage: halo [-e CODE] [-i] [SCRIPT [ARGS]]   run Lua; with no argument, or after it with -i, the REPL
        halo devices                          list the OpenCL devices, the fastest first
        halo models [NAME]                    list the models, or describe one
+       halo models --check MODEL             test a model, such as a plug-in's file
        halo eval MODEL [NAME=VALUE...]       compute a curve
        halo fit FILE MODEL [NAME=SPEC...]    fit a measured curve
        halo --version

@@ -34,9 +34,11 @@ return function(name, words)
   command.declare(parser)
   if command.computes then
     parser:option("--device", '"gpu", "cpu", an index or part of a name. Default: $HALO_DEVICE, or the fastest.')
-    parser:option("--precision", "Default: f64."):choices { "f64", "f32" }
+    parser:option("--precision", "Default: f64."):choices { "f64", "f32", name == "eval" and "f16" or nil }
     parser:option("--tolerance", "Relative error of the integrals. Default: 1e-6."):convert(tonumber)
     parser:option("--cutoff", "Leave out mesh points of this weight or less. Default: 0."):convert(tonumber)
+    parser:option("--multiple-scattering", "The probability that a neutron scatters. Default: 0."):convert(tonumber)
+    parser:option("--q-limit", "For multiple scattering, where the plane ends, in 1/Ang."):convert(tonumber)
     parser:option("--plot", "Draw the result: a .png, .svg or .pdf, or - for text."):argname "<file>":convert(plot_file)
   end
   parser:flag("--json", "Write the result as JSON.")

@@ -91,17 +91,20 @@ end
 ---@return halo.Model
 ---@return table<string, any> fixed
 ---@return table<string, halo.Range> free
----@return halo.EvalOptions
+---@return halo.CurveOptions
 function settings.open_model(args)
   local fixed, free = settings.collect(args.settings)
   local options = { device = args.device, precision = args.precision, tolerance = args.tolerance }
   options.members = args.member[1] and settings.collect(args.member)
+  local multiple = (args.multiple_scattering or args.q_limit)
+      and { probability = args.multiple_scattering, q_limit = args.q_limit }
   if not args.model:find "%.json$" then
-    return halo.model(args.model, options), fixed, free, { cutoff = args.cutoff }
+    return halo.model(args.model, options), fixed, free, { cutoff = args.cutoff, multiple_scattering = multiple }
   end
   local model, pars, evaluation = halo.load_model(args.model, options)
   for name, value in pairs(fixed) do pars[name] = value end
   evaluation.cutoff = args.cutoff or evaluation.cutoff
+  evaluation.multiple_scattering = multiple or evaluation.multiple_scattering
   return model, pars, free, evaluation
 end
 

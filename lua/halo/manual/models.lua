@@ -63,10 +63,9 @@ end
 ---@return halo.manual.Model
 local function describe(model)
   local about = { name = model.name, parameters = model.parameters, requires = {}, radius_modes = {}, references = {} }
-  local built_in, rows, titles, helps = {}, {}, {}, {}
-  for _, name in ipairs(catalogue.names()) do built_in[name] = true end
-  for name in model.name:gmatch "[%w_./]+" do
-    local entry = built_in[name] and catalogue.find(name) or { parameters = {} }
+  local rows, titles, helps = {}, {}, {}
+  for _, member in ipairs(catalogue.recipe(model).members) do
+    local entry = member.entry
     titles[#titles + 1], helps[#helps + 1] = entry.title, entry.help
     about.requires[#about.requires + 1] = entry.requires
     about.radius_modes = about.radius_modes[1] and about.radius_modes or entry.radius_modes or {}
@@ -161,10 +160,12 @@ end
 
 ---@return {name: string, title: string, group: string, structure_factor: boolean}[]
 function models.list()
-  local list = {}
+  local list, on_path = {}, require "halo.shelf".on_path()
   for k, name in ipairs(catalogue.names()) do
-    local entry = catalogue.find(name)
-    list[k] = { name = name, title = entry.title, group = group_of(entry) }
+    local found, entry = pcall(catalogue.find, name)
+    if not found then entry = { title = "Cannot be used: " .. tostring(entry), parameters = {} } end
+    local group = on_path[name] and "Your own, on HALO_MODEL_PATH" or group_of(entry)
+    list[k] = { name = name, title = entry.title or on_path[name], group = group }
     list[k].structure_factor = entry.structure_factor or false
   end
   return list
