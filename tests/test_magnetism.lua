@@ -87,6 +87,15 @@ function TestMagnetism.test_a_saturated_sphere_has_the_four_textbook_cross_secti
   end
 end
 
+function TestMagnetism.test_its_parameters_are_a_kind_that_the_page_of_a_model_only_mentions()
+  local parameters = halo.model "sphere".parameters
+  lu.assertEquals(parameters[#parameters],
+    { name = "sld_solvent_mphi", units = "degrees", default = 0, limits = { -360, 360 }, kind = "magnetic" })
+  local _, page = support.halo { "models", "onion" }
+  support.contains(page, { "NAME_M0", "up_frac_i" })
+  lu.assertNotStrContains(page, "sld_core_M0")
+end
+
 function TestMagnetism.test_only_the_background_is_left_at_the_origin()
   local model <close> = halo.model "sphere"
   near(model:eval(halo.grid { qx = { 0 }, qy = { 0 } }, merged(saturated, { background = 3 })), { 3 }, 0)
