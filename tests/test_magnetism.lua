@@ -96,6 +96,16 @@ function TestMagnetism.test_its_parameters_are_a_kind_that_the_page_of_a_model_o
   lu.assertNotStrContains(page, "sld_core_M0")
 end
 
+function TestMagnetism.test_resolution_follows_the_direction_of_q_near_the_beam()
+  -- A small sphere has no pattern but that of the direction, cos^2 = (1 + Re(z/conj(z)))/2. Round a ring of
+  -- radius r < q about (q, 0), z/conj(z) has the mean 1 - (r/q)^2. In the cut Gaussian, r^2 has this mean:
+  local model <close>, q, dq = halo.model "sphere", 0.01, 0.0025
+  local square = dq ^ 2 * (2 - 9 / (math.exp(4.5) - 1))
+  local I = model:eval(halo.grid { qx = { q }, qy = { 0 }, dq = dq },
+    merged(saturated, { sld = 1, radius = 0.01, up_frac_i = 0.5, up_frac_f = 0.5 }))
+  near(I, { 1e-4 * 4 / 3 * math.pi * 0.01 ^ 3 * 4 * square / (2 * q ^ 2) }, 1e-6)
+end
+
 function TestMagnetism.test_only_the_background_is_left_at_the_origin()
   local model <close> = halo.model "sphere"
   near(model:eval(halo.grid { qx = { 0 }, qy = { 0 } }, merged(saturated, { background = 3 })), { 3 }, 0)

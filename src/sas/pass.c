@@ -77,7 +77,8 @@ static halo_fineness fineness_of(const pass *p, const halo_job *job, const halo_
     return (halo_fineness){.extent = bounds->extent,
                            .tolerance = p->model->work->tolerance,
                            .refinement = job->nodes.refinement[KNOB_RESOLUTION],
-                           .least_extent = job->grid->open_ended ? bounds->least_extent : 0};
+                           .least_extent = job->grid->open_ended ? bounds->least_extent : 0,
+                           .magnetic = halo_job_is_magnetic(p->model, job)};
 }
 
 static bool holds(const pass *p, const halo_bounds *bounds, const halo_bounds *other) {

@@ -16,6 +16,7 @@ typedef struct halo_fineness {
     double least_extent;
     unsigned wider; /* for SESANS: more steps of refinement, which only widen the range */
     double longest; /* for SESANS: the nodes are the same for every xi up to this; or 0 */
+    bool magnetic;  /* so the pattern is singular at q = 0 */
 } halo_fineness;
 
 /* The least_extent of a sum with a term that has no extent. */
@@ -23,7 +24,8 @@ typedef struct halo_fineness {
 
 static inline bool halo_fineness_equal(halo_fineness a, halo_fineness b) {
     return a.extent == b.extent && a.tolerance == b.tolerance && a.refinement == b.refinement &&
-           a.least_extent == b.least_extent && a.wider == b.wider && a.longest == b.longest;
+           a.least_extent == b.least_extent && a.wider == b.wider && a.longest == b.longest &&
+           a.magnetic == b.magnetic;
 }
 
 /* A run of 2D points whose nodes are on the device at one time. */

@@ -76,6 +76,15 @@ static halo_status add_row(halo_map *map, size_t i, rule r, halo_error *err) {
     return HALO_OK;
 }
 
+/* A magnetic pattern depends on the direction of q. On a ring of radius ratio * q, that adds
+ * harmonics that fall as ratio^n, like those of a phase 2 n ratio/e. A ring round q = 0 has no such
+ * bound. */
+static double magnetic_phase(double phase, double ratio, double tolerance) {
+    if (!(ratio < 0.8))
+        return fmax(phase, 128);
+    return phase + 2 / M_E * ratio * log(tolerance / 30) / log(ratio);
+}
+
 halo_status halo_resolution_2d(const halo_grid *grid, const halo_fineness *fineness, halo_map *map,
                                halo_error *err) {
     rule rules[MOST_CLASS - LEAST_CLASS + 1] = {0}, unsmeared = {0};
@@ -89,6 +98,8 @@ halo_status halo_resolution_2d(const halo_grid *grid, const halo_fineness *finen
         /* Refinement looks for sharp peaks, which may lie at high q too. */
         if (fineness->refinement > 0)
             phase = ldexp(fmax(phase, 0.5), (int)fineness->refinement);
+        if (fineness->magnetic && rim > 0)
+            phase = magnetic_phase(phase, rim / halo_grid_length(grid, i), fineness->tolerance);
         double class = fmax(ceil(STEPS * log2(phase)), LEAST_CLASS);
         if (class > MOST_CLASS)
             return halo_fail(err, HALO_ERANGE,
