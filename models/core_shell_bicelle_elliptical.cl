@@ -6,8 +6,10 @@ real volume(real radius, real x_core, real thick_rim, real thick_face, real leng
 }
 
 real width(real radius, real x_core, real thick_rim) {
-    return bicelle_width(radius, x_core, thick_rim);
+    return 2 * outer_major(radius, x_core, thick_rim);
 }
+
+real sharpness(real x_core, real thick_rim) { return bicelle_sharpness(x_core, thick_rim); }
 
 real extent(real radius, real x_core, real thick_rim, real thick_face, real length) {
     return cylinder_diagonal(outer_major(radius, x_core, thick_rim), length + 2 * thick_face);

@@ -156,6 +156,7 @@ GROUP_KERNEL void average(global const real *table, global real *summaries,
                  summary[MAX_REACH + REACH_EXTENT],
                  summary[MAX_REACH + REACH_WIDTH],
                  summary[MAX_REACH + REACH_INNER],
+                 summary[MAX_REACH + REACH_SHARPNESS],
                  (set->factor_count[0] | set->factor_count[1] | set->factor_count[2]) <= 1,
                  sld};
     real p[PARAMETERS];

@@ -12,12 +12,10 @@ INLINE real outer_area(real radius, real x_core, real rim) {
     return PI * (radius + rim) * (radius * x_core + rim);
 }
 
-/* The rim of 1D is no real shape, and turns sharply where the core is narrowest. So the mean round
- * the axis needs the nodes of a wider particle. Measured errors are mostly 1e-8; they reach 2e-6
- * where the contrasts cancel at low q, and 5e-6 for a core that is flat. */
-INLINE real bicelle_width(real radius, real x_core, real rim) {
-    real ratio = fmax(x_core, 1 / x_core);
-    return 2 * outer_major(radius, x_core, rim) * clamp(4 * (ratio - 1), R(1), R(128));
+/* The rim of 1D is no real shape. It follows the core's half width, sqrt(cos^2 + x_core^2 sin^2),
+ * which has branch points this near to the real angles. */
+INLINE real bicelle_sharpness(real x_core, real rim) {
+    return rim > 0 ? 1 / atanh(fmin(x_core, 1 / x_core)) : 0;
 }
 
 INLINE real bicelle_effective_radius(int mode, real radius, real x_core, real rim, real length,

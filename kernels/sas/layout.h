@@ -10,9 +10,10 @@
 
 /* The lengths that decide how many nodes an integral takes, in Å. */
 enum {
-    REACH_EXTENT, /* the largest distance within the particle */
-    REACH_WIDTH,  /* the same within its ab plane */
-    REACH_INNER,  /* for the model's own integrals: degree <= q * this */
+    REACH_EXTENT,    /* the largest distance within the particle */
+    REACH_WIDTH,     /* the same within its ab plane */
+    REACH_INNER,     /* for the model's own integrals: degree <= q * this */
+    REACH_SHARPNESS, /* no length: it adds log(100/tolerance) times this to the degree round c */
     REACH_COUNT
 };
 

@@ -18,7 +18,7 @@ typedef struct {
     global const real *table, *constants;
     global const Set *set;
     Rules rules;
-    real cutoff, extent, width, inner_extent;
+    real cutoff, extent, width, inner_extent, sharpness;
     bool one_row; /* no factor has a mesh of its own */
     realv *sld;   /* SLDS for each channel, at the points in hand */
 } Work;
@@ -87,7 +87,8 @@ INLINE void multiply_factors(Moments *m, uint which, const Work *work, real *p, 
  * the ring is in pieces, they add up to the mean. */
 INLINE void multiply_ring(Moments *m, uint which, const Work *work, real *p, Vector *at,
                           global const real *constants) {
-    Rule rule = gauss_rule(work->rules, max_lane(at->qab) * work->width);
+    Rule rule = gauss_rule(work->rules, max_lane(at->qab) * work->width +
+                                            work->sharpness * log_accuracy(work->rules));
     Moments ring[CHANNELS], one[CHANNELS], share = moments_of(R(1) / rule.count);
     EACH_CHANNEL(c, work->set->channel_count) { ring[c] = moments_of(0); }
     for (uint j = work->rules.piece; j < rule.count; j += work->rules.pieces) {

@@ -50,6 +50,7 @@ INLINE void add_mesh_point(real *found, const real *p, real weight, uint radius_
     one[MAX_REACH + REACH_EXTENT] = call_extent(p);
     one[MAX_REACH + REACH_WIDTH] = call_width(p);
     one[MAX_REACH + REACH_INNER] = call_inner_extent(p);
+    one[MAX_REACH + REACH_SHARPNESS] = fmin(call_sharpness(p), R(2048));
     merge(found, one);
 }
 

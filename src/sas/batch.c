@@ -215,11 +215,12 @@ static halo_status store_rules(const halo_batch *batch, halo_error *err) {
         const float *reach = batch->bounds.reach[m];
         bool averaged =
             halo_definition_is_averaged(&batch->model->members[m].def, batch->grid->planar);
-        double most = fmaxf(averaged ? fmaxf(reach[REACH_EXTENT], reach[REACH_WIDTH]) : 0,
-                            reach[REACH_INNER]);
+        double most =
+            batch->plan->q_max * fmaxf(averaged ? reach[REACH_EXTENT] : 0, reach[REACH_INNER]);
+        if (averaged)
+            most = fmax(most, halo_batch_ring_degree(batch, m));
         if (averaged || batch->model->members[m].def.functions[FN_INNER_EXTENT].present)
-            TRY(halo_workspace_store_rules(batch->model->work, most * batch->plan->q_max,
-                                           &batch->progress, err));
+            TRY(halo_workspace_store_rules(batch->model->work, most, &batch->progress, err));
     }
     return HALO_OK;
 }

@@ -33,6 +33,9 @@ static inline halo_variant halo_batch_variant(const halo_batch *batch, size_t me
 halo_sharing halo_batch_share(const halo_model *model, size_t member, Set *set, size_t nodes,
                               bool planar);
 
+/* The most that a member's rule round the c axis is asked for. */
+double halo_batch_ring_degree(const halo_batch *batch, size_t member);
+
 /* True if all the members together need no more work than one launch may do. */
 bool halo_batch_is_short(const halo_batch *batch);
 

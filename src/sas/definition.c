@@ -9,7 +9,7 @@
 const char *const halo_parameter_kind_names[] = {"plain", "sld", "volume", "orientation", NULL};
 const char *const halo_function_names[] = {"valid",        "prepare",          "volume",
                                            "shell_volume", "effective_radius", "extent",
-                                           "width",        "inner_extent"};
+                                           "width",        "inner_extent",     "sharpness"};
 const char *const halo_input_names[] = {"q",   "qx",    "qy",        "qa",   "qb",  "qc",
                                         "qab", "rules", "constants", "term", "mode"};
 

@@ -41,6 +41,7 @@ enum {
     FN_EXTENT,
     FN_WIDTH,
     FN_INNER_EXTENT,
+    FN_SHARPNESS,
     FN_FACTOR,
     FN_COUNT = FN_FACTOR + MOST_FACTORS
 };

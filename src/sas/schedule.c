@@ -70,6 +70,12 @@ static double inner_cost(const halo_definition *def, bool planar, double nodes) 
     return 2 * nodes * (def->triaxial ? 2 * nodes : fmax(nodes / 8, 1));
 }
 
+double halo_batch_ring_degree(const halo_batch *batch, size_t member) {
+    const float *reach = batch->bounds.reach[member];
+    return batch->plan->q_max * reach[REACH_WIDTH] +
+           reach[REACH_SHARPNESS] * log(100 / batch->model->work->tolerance);
+}
+
 static load load_of(const halo_batch *batch, size_t member) {
     const halo_workspace *work = batch->model->work;
     const halo_definition *def = &batch->model->members[member].def;
@@ -77,8 +83,9 @@ static load load_of(const halo_batch *batch, size_t member) {
     bool averaged = halo_definition_is_averaged(def, batch->grid->planar);
     double q = batch->plan->q_max, stride = sharers(batch, member);
     double directions = averaged ? halo_workspace_rule_size(work, q * reach[REACH_EXTENT]) : 1;
-    double ring =
-        averaged && def->triaxial ? halo_workspace_rule_size(work, q * reach[REACH_WIDTH]) : 1;
+    double ring = averaged && def->triaxial
+                      ? halo_workspace_rule_size(work, halo_batch_ring_degree(batch, member))
+                      : 1;
     double nodes = halo_workspace_rule_size(work, q * reach[REACH_INNER]);
     double inner = reach[REACH_INNER] > 0 ? inner_cost(def, batch->grid->planar, nodes) : 1;
     if (halo_is_in_pieces(def, batch->grid->planar)) {

@@ -69,6 +69,7 @@ static void write_scalar_calls(FILE *out, const halo_definition *def) {
         [FN_EXTENT] = {"real", "", "0"},
         [FN_WIDTH] = {"real", "", "call_extent(p)"},
         [FN_INNER_EXTENT] = {"real", "", "0"},
+        [FN_SHARPNESS] = {"real", "", "0"},
     };
     for (size_t i = 0; i < FN_FACTOR; i++) {
         fprintf(out, "INLINE %s call_%s(const real *p%s) { ", glue[i].type, halo_function_names[i],
