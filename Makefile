@@ -107,7 +107,7 @@ demo: ready
 	$(BUILD)/halo scripts/demo.lua $(BUILD)/demo.png
 
 test: ready
-	HALO_CHECK_LEAKS=1 HALO_BUILD=$(BUILD) $(BUILD)/halo tests/run.lua
+	HALO_CHECK_LEAKS=1 HALO_BUILD=$(BUILD) tests/run_all.sh $(BUILD)/halo $(JOBS)
 
 bench: ready
 	scripts/bench/run.sh $(BUILD)

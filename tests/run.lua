@@ -1,5 +1,5 @@
--- Runs the LuaUnit suite. From the repository root: build/halo tests/run.lua [LuaUnit arguments]
--- Every tests/test_*.lua is loaded, and defines global tables named TestSomething.
+-- Runs the LuaUnit suite. From the repository root: build/halo tests/run.lua [FILE] [LuaUnit arguments]
+-- That file is loaded, or else every tests/test_*.lua. Each defines global tables named TestSomething.
 package.path = "tests/?.lua;" .. package.path
 
 local lu = require "luaunit"
@@ -8,7 +8,7 @@ local support = require "support"
 warn("@off")
 
 local listing = assert(io.popen("ls tests/test_*.lua"))
-local files = listing:read("a")
+local files = arg[1] and arg[1]:find "%.lua$" and table.remove(arg, 1) or listing:read("a")
 listing:close()
 for path in files:gmatch("[^\n]+") do
   dofile(path)
