@@ -102,7 +102,7 @@ static halo_status read_number(halo_buffer *parts, halo_number *out, halo_error 
     halo_storage *pinned;
     size_t bytes = halo_buffer_bytes(parts);
     TRY(halo_storage_new_pinned(halo_buffer_device(parts), bytes, &pinned, err));
-    halo_status status = halo_storage_copy(pinned, 0, parts->storage, 0, bytes, err);
+    halo_status status = halo_storage_fetch(pinned, parts->storage, bytes, false, err);
     const void *values = halo_storage_host(pinned);
     if (status == HALO_OK)
         *out = parts->count == 1 ? halo_dtype_load(parts->type, values, 0)

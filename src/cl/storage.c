@@ -265,39 +265,14 @@ halo_status halo_storage_read(halo_storage *storage, size_t offset, void *data, 
     return moved(rc, "reading", bytes, storage->dev, err);
 }
 
-/* A read into pinned memory, for which the host watches for a millisecond before it sleeps. On an
- * H100 that ends 5 us sooner than a blocking read, which is a twentieth of a sum of 256 MB. */
-static halo_status read_watching(halo_storage *from, size_t offset, void *data, size_t bytes,
-                                 halo_error *err) {
-    cl_command_queue queue = from->dev->queue;
-    cl_event event;
-    cl_int state = CL_QUEUED;
-    cl_int rc =
-        clEnqueueReadBuffer(queue, from->block.mem, CL_FALSE, offset, bytes, data, 0, NULL, &event);
-    if (rc != CL_SUCCESS)
-        return moved(rc, "reading", bytes, from->dev, err);
-    rc = clFlush(queue);
-    for (double end = halo_clock() + 1e-3;
-         rc == CL_SUCCESS && state > CL_COMPLETE && halo_clock() < end;)
-        rc = clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-    if (state != CL_COMPLETE)
-        rc = clWaitForEvents(1, &event);
-    clReleaseEvent(event);
-    return moved(rc, "reading", bytes, from->dev, err);
-}
-
 halo_status halo_storage_copy(halo_storage *to, size_t to_offset, halo_storage *from,
                               size_t from_offset, size_t bytes, halo_error *err) {
     TRY(stop_sharing(to, err));
     if (from->host)
         return halo_storage_write(to, to_offset, (char *)from->host + from_offset, bytes, true,
                                   err);
-    if (to->host) {
-        bool watch = to->block.mapped && bytes > 0 && from->dev->info->kind != HALO_CPU &&
-                     !from->dev->profiling;
-        return (watch ? read_watching : halo_storage_read)(
-            from, from_offset, (char *)to->host + to_offset, bytes, err);
-    }
+    if (to->host)
+        return halo_storage_read(from, from_offset, (char *)to->host + to_offset, bytes, err);
     if (bytes == 0)
         return HALO_OK;
     if (to->dev == from->dev) {
@@ -360,6 +335,31 @@ halo_status halo_storage_copy_rows(halo_rows to, halo_rows from, size_t bytes, s
         status = enqueue_rows(a->dev, to, between, bytes, count, err);
     halo_storage_release(between.storage);
     return status;
+}
+
+/* The host watches for the end of the read for a while before it sleeps. That saves 5 us on an
+ * H100, and 10 us with PoCL. But it makes PoCL's threads share the other cores, which slows longer
+ * work. */
+halo_status halo_storage_fetch(halo_storage *to, halo_storage *from, size_t bytes, bool brief,
+                               halo_error *err) {
+    halo_device *dev = from->dev;
+    bool cpu = dev->info->kind == HALO_CPU;
+    if (!to->block.mapped || from->host || bytes == 0 || dev->profiling || (cpu && !brief))
+        return halo_storage_copy(to, 0, from, 0, bytes, err);
+    cl_event event;
+    cl_int state = CL_QUEUED;
+    cl_int rc = clEnqueueReadBuffer(dev->queue, from->block.mem, CL_FALSE, 0, bytes, to->host, 0,
+                                    NULL, &event);
+    if (rc != CL_SUCCESS)
+        return moved(rc, "reading", bytes, dev, err);
+    rc = clFlush(dev->queue);
+    double end = halo_clock() + (cpu ? HALO_BRIEF_WAIT : 1e-3);
+    while (rc == CL_SUCCESS && state > CL_COMPLETE && halo_clock() < end)
+        rc = clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    if (state != CL_COMPLETE)
+        rc = clWaitForEvents(1, &event);
+    clReleaseEvent(event);
+    return moved(rc, "reading", bytes, dev, err);
 }
 
 halo_status halo_storage_fill(halo_storage *storage, size_t offset, size_t bytes,

@@ -70,6 +70,13 @@ typedef struct halo_rows {
 halo_status halo_storage_copy_rows(halo_rows to, halo_rows from, size_t bytes, size_t count,
                                    halo_error *err);
 
+/* Copies the start of a storage on a device to one on the host, with the least delay if that is
+ * pinned. brief says that the work before it should end within HALO_BRIEF_WAIT seconds. */
+halo_status halo_storage_fetch(halo_storage *to, halo_storage *from, size_t bytes, bool brief,
+                               halo_error *err);
+
+#define HALO_BRIEF_WAIT 60e-6
+
 /* Repeats a pattern whose size is a power of two that divides offset and bytes. */
 halo_status halo_storage_fill(halo_storage *storage, size_t offset, size_t bytes,
                               const void *pattern, size_t size, halo_error *err);

@@ -225,6 +225,17 @@ static halo_status store_rules(const halo_batch *batch, halo_error *err) {
     return HALO_OK;
 }
 
+/* Expects the wait to be brief if it was so for a batch of no smaller size. */
+static halo_status download(halo_workspace *work, size_t reals, halo_error *err) {
+    size_t size = work->table.count + reals;
+    double start = halo_clock();
+    TRY(halo_storage_fetch(work->download, work->exchange, reals * halo_dtype_size(work->type),
+                           size <= work->brief_size, err));
+    work->brief_size = halo_clock() - start < HALO_BRIEF_WAIT ? MAX(work->brief_size, size)
+                                                              : MIN(work->brief_size, size - 1);
+    return HALO_OK;
+}
+
 halo_status halo_batch_run(const halo_batch *batch, halo_error *err) {
     halo_workspace *work = batch->model->work;
     size_t back = work->set_count * SUMMARY_SIZE;
@@ -242,6 +253,5 @@ halo_status halo_batch_run(const halo_batch *batch, halo_error *err) {
         TRY(prepare(batch, m, err));
     if (batch->plan)
         TRY(compute(batch, err));
-    return halo_storage_read(work->exchange, 0, halo_storage_host(work->download),
-                             back * halo_dtype_size(work->type), err);
+    return download(work, back, err);
 }

@@ -58,6 +58,7 @@ typedef struct halo_workspace {
     /* The next call is launched within the last one's bounds, and again if they do not hold. */
     halo_bounds guess;
     bool has_guess;
+    size_t brief_size; /* reals in and out of the largest batch that was over at once */
 } halo_workspace;
 
 halo_status halo_workspace_new(halo_device *dev, const halo_model_options *options,
