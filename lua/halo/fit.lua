@@ -65,7 +65,9 @@ local function model_of(spec)
   local options = {
     device = spec.device, precision = spec.precision, tolerance = spec.tolerance, members = spec.members,
   }
-  if type(model) == "string" or type(model) == "table" then return catalogue.model(model, options) end
+  if type(model) == "string" or type(model) == "table" then
+    return catalogue.model(model --[[@as string|halo.ModelTable]], options)
+  end
   if class_of(model) ~= "halo.Model" then core.expected(model, "model", "a name or a halo.Model") end
   if next(options) then
     check.fail("%s is given with a model that is already made; expected it in halo.model", (next(options)))

@@ -40,7 +40,7 @@ for _, name in ipairs(names) do
   if peer then
     local ratio = peer.seconds / seconds
     cells = { common.digits(1e3 * peer.seconds), peer.backend, common.digits(ratio),
-      ("%.0e"):format(math.abs(sum - peer.sum) / math.max(math.abs(sum), 1e-300)) }
+      ("%.0e"):format(math.abs(sum - peer.sum) / math.max(math.abs(sum), math.abs(peer.sum), 1e-300)) }
     logarithms, count, least = logarithms + math.log(ratio), count + 1, math.min(least, ratio)
   end
   slowest, cells[5] = math.max(slowest, cold), common.digits(cold)
@@ -48,5 +48,6 @@ for _, name in ipairs(names) do
   io.flush()
 end
 os.remove(workloads)
+if count == 0 then return end
 print(("\nOver %d models, the geometric mean of the ratios is %s and the least is %s. The longest cold start is %s s.")
   :format(count, common.digits(math.exp(logarithms / count)), common.digits(least), common.digits(slowest)))
