@@ -225,10 +225,10 @@ static halo_status store_rules(const halo_batch *batch, halo_error *err) {
     return HALO_OK;
 }
 
-/* Expects the wait to be brief if it was so for a batch of no smaller size. */
-static halo_status download(halo_workspace *work, size_t reals, halo_error *err) {
+/* Expects the wait to be brief if a batch of no smaller size was. That is timed from its upload,
+ * since a CPU device may do the work while the host is still queueing it. */
+static halo_status download(halo_workspace *work, size_t reals, double start, halo_error *err) {
     size_t size = work->table.count + reals;
-    double start = halo_clock();
     TRY(halo_storage_fetch(work->download, work->exchange, reals * halo_dtype_size(work->type),
                            size <= work->brief_size, err));
     work->brief_size = halo_clock() - start < HALO_BRIEF_WAIT ? MAX(work->brief_size, size)
@@ -248,10 +248,11 @@ halo_status halo_batch_run(const halo_batch *batch, halo_error *err) {
     TRY(reserve(work, &work->constants, work->constant_count, false, err));
     if (batch->plan)
         TRY(store_rules(batch, err));
+    double start = halo_clock();
     TRY(upload(work, &batch->progress, err));
     for (size_t m = 0; m < batch->model->member_count; m++)
         TRY(prepare(batch, m, err));
     if (batch->plan)
         TRY(compute(batch, err));
-    return download(work, back, err);
+    return download(work, back, start, err);
 }
