@@ -9,36 +9,44 @@ LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 MODULEDIR ?= $(LIBDIR)/lua/5.4
+ADAPTERDIR ?= $(LIBDIR)/halo
 OBJCOPY ?= objcopy
+MPICC ?= $(shell command -v mpicc.mpich || command -v mpicc)
 
 VERSION := $(shell sed -n 's/^.define HALO_VERSION "\(.*\)"/\1/p' src/halo.h)
 # It changes only if a program built against an earlier halo.h would break.
 SONAME := libhalo.so.0
 
-PACKAGES := OpenCL cminpack jansson zlib
+PACKAGES := OpenCL cminpack expat jansson liblbfgs zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
-INCLUDES = -Isrc -I. -D_GNU_SOURCE \
-    $(patsubst -I%,-isystem %,$(shell pkg-config --cflags lua5.4 libedit $(PACKAGES)))
+INCLUDES = -Isrc -I. -D_GNU_SOURCE -DHALO_ADAPTER_FOLDER='"$(ADAPTERDIR)"' \
+    $(call system_includes,lua5.4 libedit $(PACKAGES))
 COMPILE = $(CC) -std=c11 $(WARNINGS) $(INCLUDES) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS)
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
 LUA_LIBS = $(shell pkg-config --libs lua5.4)
 
 CLI_SOURCES := $(wildcard src/cli/*.c)
-LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard src/*/*.c))
+ADAPTER_SOURCES := $(wildcard src/adapter/*.c)
+LIB_SOURCES := $(filter-out $(CLI_SOURCES) $(ADAPTER_SOURCES),$(wildcard src/*/*.c))
 EMBEDDED := $(sort $(shell find lua kernels models -type f \( -name '*.lua' -o -name '*.cl' -o -name '*.h' \)))
 CLI_OBJECTS := $(CLI_SOURCES:src/%.c=$(BUILD)/obj/%.o)
 LIB_OBJECTS := $(LIB_SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/files.o
 TEST_SOURCES := $(wildcard tests/c/*.c)
 TEST_PROGRAMS := $(TEST_SOURCES:tests/c/%.c=$(BUILD)/tests/%) $(BUILD)/tests/example $(BUILD)/tests/example++
 
+# Each is built where its library is.
+ADAPTERS := $(filter $(ADAPTER_SOURCES:src/adapter/%.c=$(BUILD)/halo-%.so), \
+    $(if $(shell pkg-config --exists hdf5 && echo y),$(BUILD)/halo-hdf5.so) $(if $(MPICC),$(BUILD)/halo-mpi.so))
+system_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
+
 PACKAGES_SH = CC='$(CC)' scripts/tools/packages.sh
 # A make within this one shares its -j, if it was given one.
 SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all clean requirements ready test-programs demo test bench manual install uninstall dist
+.PHONY: all clean requirements ready test-programs demo test bench manual install uninstall dist always
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/halo $(BUILD)/libhalo.a $(BUILD)/libhalo.so $(BUILD)/halo.so
+all: $(BUILD)/halo $(BUILD)/libhalo.a $(BUILD)/libhalo.so $(BUILD)/halo.so $(ADAPTERS)
 
 requirements:
 	@$(PACKAGES_SH) mention run
@@ -80,6 +88,23 @@ $(BUILD)/halo.so: $(filter-out $(BUILD)/obj/host/%,$(LIB_OBJECTS))
 $(BUILD)/halo: $(CLI_OBJECTS) $(LIB_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs libedit) $(LUA_LIBS) $(LIBS) -o $@
 
+# The library holds the adapters' folder, so it is built again when that changes.
+$(BUILD)/obj/core/adapter.o: $(BUILD)/obj/adapter-folder
+$(BUILD)/obj/adapter-folder: always
+	@mkdir -p $(@D)
+	@echo "$(ADAPTERDIR)" | cmp -s - $@ || echo "$(ADAPTERDIR)" > $@
+
+# An adapter has its own copy of what it needs of the core.
+ADAPTER_INPUTS = -shared -MMD -MP $(LDFLAGS) $(filter %.c %.o,$^) -o $@
+ADAPTER_OBJECTS := $(BUILD)/obj/core/error.o $(BUILD)/obj/core/text.o
+
+$(BUILD)/halo-hdf5.so: src/adapter/hdf5.c $(ADAPTER_OBJECTS)
+	$(COMPILE) $(call system_includes,hdf5) $(ADAPTER_INPUTS) $(shell pkg-config --libs hdf5) -lm
+
+$(BUILD)/halo-mpi.so: private override CC := $(MPICC)
+$(BUILD)/halo-mpi.so: src/adapter/mpi.c $(ADAPTER_OBJECTS)
+	$(COMPILE) $(ADAPTER_INPUTS) -lm
+
 test-programs: $(TEST_PROGRAMS)
 
 $(BUILD)/tests/%: tests/c/%.c $(LIB_OBJECTS)
@@ -100,7 +125,7 @@ $(BUILD)/tests/example++: $(BUILD)/tests/example.c $(BUILD)/libhalo.a
 
 # Installs what is missing, then builds in a new make, whose pkg-config sees it.
 ready:
-	@$(PACKAGES_SH) install build run test $(filter bench,$(MAKECMDGOALS))
+	@$(PACKAGES_SH) install build adapters run test $(filter bench,$(MAKECMDGOALS))
 	@$(MAKE) $(SUBMAKE_FLAGS) all $(if $(filter test,$(MAKECMDGOALS)),test-programs)
 
 demo: ready
@@ -131,6 +156,7 @@ install: all
 	{ printf '%s\n' "prefix=$(PREFIX)" "libdir=$(LIBDIR)" "includedir=$(INCLUDEDIR)" | sed 's/ /\\ /g'; \
 	    $(FILL_IN) src/halo.pc.in; } | install -D -m 644 /dev/stdin "$(LIB)/pkgconfig/halo.pc"
 	install -D -m 755 $(BUILD)/halo.so "$(DESTDIR)$(MODULEDIR)/halo.so"
+	@for file in $(ADAPTERS); do install -D -m 755 -t "$(DESTDIR)$(ADAPTERDIR)" $$file || exit; done
 	$(FILL_IN) docs/halo.1.in | install -D -m 644 /dev/stdin "$(DATA)/man/man1/halo.1"
 	install -D -m 644 -t "$(DATA)/doc/halo" README.md LICENSE
 	install -D -m 644 -t "$(DATA)/doc/halo/docs" docs/*.md
@@ -140,6 +166,8 @@ uninstall:
 	rm -f "$(DESTDIR)$(BINDIR)/halo" "$(DESTDIR)$(INCLUDEDIR)/halo.h" "$(DESTDIR)$(MODULEDIR)/halo.so"
 	rm -f "$(LIB)/libhalo.a" "$(LIB)/libhalo.so" "$(LIB)/$(SONAME)" "$(LIB)/libhalo.so.$(VERSION)"
 	rm -f "$(LIB)/pkgconfig/halo.pc" "$(DATA)/man/man1/halo.1"
+	rm -f "$(DESTDIR)$(ADAPTERDIR)"/halo-*.so
+	[ ! -d "$(DESTDIR)$(ADAPTERDIR)" ] || rmdir --ignore-fail-on-non-empty "$(DESTDIR)$(ADAPTERDIR)"
 	rm -rf "$(DATA)/halo/lua" "$(DATA)/doc/halo"
 	[ ! -d "$(DATA)/halo" ] || rmdir --ignore-fail-on-non-empty "$(DATA)/halo"
 
@@ -149,7 +177,7 @@ dist:
 
 HEADERS := $(wildcard src/*.h src/*/*.h kernels/*/*.h tests/c/*.h)
 FORMATTED = $(shell find $(wildcard src kernels models tests) -name '*.[ch]' -o -name '*.cl')
-TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(LIB_SOURCES) $(CLI_SOURCES) $(TEST_SOURCES))
+TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(wildcard src/*/*.c) $(TEST_SOURCES))
 LINTS := lint-format lint-layers lint-lua lint-types lint-warnings lint-manual lint-tidy
 
 .PHONY: format lint $(LINTS)
@@ -158,14 +186,14 @@ format:
 	clang-format -i $(FORMATTED)
 
 lint:
-	@$(PACKAGES_SH) require lint build
+	@$(PACKAGES_SH) require lint build adapters
 	@$(MAKE) $(SUBMAKE_FLAGS) --keep-going --output-sync $(LINTS)
 
 lint-format:
 	@clang-format --dry-run --Werror $(FORMATTED)
 
 lint-layers:
-	@scripts/tools/layers.sh $(filter src/%,$(HEADERS)) $(LIB_SOURCES) $(CLI_SOURCES)
+	@scripts/tools/layers.sh $(filter src/%,$(HEADERS)) $(wildcard src/*/*.c)
 
 lint-lua:
 	@luacheck --quiet --no-color $(wildcard lua models scripts tests *.rockspec)
@@ -187,6 +215,7 @@ lint-manual: lint-warnings
 lint-tidy: $(TIDIED)
 
 # Without -fno-caret-diagnostics, clang counts aloud the warnings hidden in system headers.
+$(BUILD)/tidy/src/adapter/%.ok: INCLUDES += $(call system_includes,hdf5 mpich)
 $(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy
 	@clang-tidy --quiet $< -- -std=c11 -fno-caret-diagnostics $(INCLUDES) $(CPPFLAGS)
 	@mkdir -p $(@D) && touch $@
@@ -194,4 +223,4 @@ $(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy
 clean:
 	rm -rf $(BUILD)
 
--include $(CLI_OBJECTS:.o=.d) $(LIB_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d)
+-include $(CLI_OBJECTS:.o=.d) $(LIB_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d) $(ADAPTERS:.so=.d)

@@ -17,10 +17,12 @@ for name, operation in pairs((require "halo.array.init")) do halo[name] = operat
 local catalogue = require "halo.catalogue"
 halo.model, halo.models = catalogue.model, catalogue.names
 
-local data = require "halo.data"
-halo.data, halo.load, halo.load_all = data.new, data.load, data.load_all
+local files = require "halo.load"
+halo.data, halo.load, halo.load_all = require "halo.data".new, files.load, files.load_all
 
 halo.fit = require "halo.fit"
+halo.dock = require "halo.dock.init"
+halo.bloch = require "halo.bloch.init"
 
 -- The rest are loaded when they are first called.
 

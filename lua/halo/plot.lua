@@ -23,12 +23,23 @@ for axis in ("xyz"):gmatch "." do
 end
 
 ---@param what any
+---@return fun(what: any, script: any, options: halo.PlotOptions)
+local function drawer_of(what)
+  local own = (debug.getmetatable(what) or {}).__plot -- a result with a figure of its own
+  if own then return own end
+  local series = list_series(what)
+  local draw = series[1].z and require "halo.plot.maps" or require "halo.plot.curves"
+  return function(_, script, options)
+    draw(script, series, options, options.title or #series == 1 and series[1].title or "")
+  end
+end
+
+---@param what any
 ---@param options? halo.PlotOptions
 return function(what, options)
-  local series = list_series(what)
+  local draw = drawer_of(what)
   options = check.options(options, OPTIONS)
   local script = gnuplot.new(options.file)
-  local draw = series[1].z and require "halo.plot.maps" or require "halo.plot.curves"
-  draw(script, series, options, options.title or #series == 1 and series[1].title or "")
+  draw(what, script, options)
   script:run()
 end

@@ -3,7 +3,10 @@ package.path = arg[0]:gsub("main%.lua$", "?.lua;") .. package.path
 warn "@off"
 
 local common = require "common"
-local sections = { "ratios", "limits", "batch", "startup", "growth", "arrays", "models" }
+local sections = {
+  "ratios", "limits", "batch", "startup", "growth", "arrays", "models", "loading", "fits", "series", "sampling", "dock",
+  "bloch",
+}
 
 local processor = common.run "sed -n 's/^model name[^:]*: //p' /proc/cpuinfo":match "[^\n]*"
 print(("halo %s on %s; the host is %s, %s cores"):format(halo.version, halo.device(), processor,

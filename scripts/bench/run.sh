@@ -6,10 +6,10 @@ build=$1
 shift
 if [ -z "${PEER_PYTHON:-}" ]; then
     PEER_PYTHON=$build/peer/bin/python
-    if ! "$PEER_PYTHON" -c 'import sasmodels, pyopencl, mako' 2>/dev/null; then
-        echo "Installing sasmodels 1.1.0 and pyopencl into $build/peer" >&2
+    if ! "$PEER_PYTHON" -c 'import sasmodels, pyopencl, mako, bumps' 2>/dev/null; then
+        echo "Installing sasmodels 1.1.0, pyopencl and bumps into $build/peer" >&2
         python3 -m venv "$build/peer"
-        "$PEER_PYTHON" -m pip install --quiet sasmodels==1.1.0 pyopencl mako
+        "$PEER_PYTHON" -m pip install --quiet sasmodels==1.1.0 pyopencl mako bumps
     fi
 fi
 export PEER_PYTHON

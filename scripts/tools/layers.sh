@@ -9,7 +9,7 @@ function refuse(why) {
 
 BEGIN {
     # A layer may include itself and any to its right. Those joined by a comma are strangers.
-    levels = split("cli host bind sas fit,io array cl core halo.h", level, " ")
+    levels = split("cli host bind sas,dock,bloch,adapter fit,io array cl core halo.h", level, " ")
     for (i = 1; i <= levels; i++)
         for (k = split(level[i], names, ","); k > 0; k--)
             rank[names[k]] = i

@@ -9,13 +9,14 @@ set -eu
 members() {
     case $1 in
     build) echo gcc binutils libc6-dev pkg-config liblua5.4-dev ocl-icd-opencl-dev libcminpack-dev \
-        libjansson-dev zlib1g-dev libedit-dev libvkfft-dev librandom123-dev ;;
+        libjansson-dev zlib1g-dev libedit-dev libvkfft-dev librandom123-dev libexpat1-dev liblbfgs-dev ;;
+    adapters) echo libhdf5-dev libmpich-dev mpich ;;
     run) echo pocl-opencl-icd lua-argparse ;;
     test) echo lua5.4 lua-unit gnuplot-nox tmux g++ locales ;;
-    bench) echo python3-venv ;;
+    bench) echo python3-venv libfftw3-dev ;;
     lint) echo clang-format clang-tidy lua-check ;;
     ci) echo make oclgrind git luarocks ;;
-    *) echo "packages.sh: the group is $1; expected build, run, test, bench, lint or ci" >&2 && exit 2 ;;
+    *) echo "packages.sh: the group is $1; expected build, adapters, run, test, bench, lint or ci" >&2 && exit 2 ;;
     esac
 }
 
@@ -51,6 +52,12 @@ present() {
     ocl-icd-opencl-dev) has_library OpenCL "$1" ;;
     libcminpack-dev) has_library cminpack "$1" ;;
     libjansson-dev) has_library jansson "$1" ;;
+    libexpat1-dev) has_library expat "$1" ;;
+    liblbfgs-dev) has_library liblbfgs "$1" ;;
+    libhdf5-dev) has_library hdf5 "$1" ;;
+    libmpich-dev) has_library mpich "$1" ;;
+    libfftw3-dev) has_library fftw3f "$1" ;;
+    mpich) has_program mpiexec.mpich ;;
     zlib1g-dev) has_library zlib "$1" ;;
     pocl-opencl-icd) has_driver ;;
     lua-argparse) has_module argparse ;;

@@ -12,6 +12,8 @@
 /* One for each Lua state. */
 typedef struct bind_state {
     atomic_int cancel; /* stops long calls for as long as it is set */
+    bool forgiving;    /* a search may answer the cancellation with its best point */
+    bool interrupted;  /* one has, so the script goes on, but may start no other */
     size_t uncharged;  /* bytes that the collector has not been told of */
 } bind_state;
 
@@ -86,6 +88,11 @@ typedef struct bind_task {
 void bind_task_begin(lua_State *L, int options, bind_task *task);
 void bind_task_end(bind_task *task, halo_status status, const halo_error *err);
 
+/* The same for a search, which has a best point when its status is HALO_ECANCELLED. The end then
+ * returns true, and does not raise, unless a callback did or an embedding program cancelled it. */
+void bind_search_begin(lua_State *L, int options, bind_task *task);
+bool bind_search_end(bind_task *task, halo_status status, const halo_error *err);
+
 /* A callback must not close, or evaluate again, the model or grid that a long call is using. */
 void bind_hold(lua_State *L, int model, int grid, bool held);
 
@@ -111,6 +118,12 @@ void bind_open_models(lua_State *L);
 void bind_open_plugins(lua_State *L);
 void bind_open_fit(lua_State *L);
 void bind_open_load(lua_State *L);
+void bind_open_datasets(lua_State *L);
+void bind_open_samplers(lua_State *L);
+void bind_open_map(lua_State *L);
+void bind_open_dock(lua_State *L);
+void bind_open_bloch(lua_State *L);
+void bind_open_crystals(lua_State *L);
 void bind_open_npy(lua_State *L);
 void bind_open_json(lua_State *L);
 void bind_open_figures(lua_State *L);

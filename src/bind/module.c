@@ -58,6 +58,12 @@ static int open_core(lua_State *L) {
     bind_open_plugins(L);
     bind_open_fit(L);
     bind_open_load(L);
+    bind_open_datasets(L);
+    bind_open_samplers(L);
+    bind_open_map(L);
+    bind_open_dock(L);
+    bind_open_bloch(L);
+    bind_open_crystals(L);
     bind_open_npy(L);
     bind_open_json(L);
     bind_open_figures(L);

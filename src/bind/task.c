@@ -81,3 +81,18 @@ void bind_task_end(bind_task *task, halo_status status, const halo_error *err) {
     if (status != HALO_OK)
         bind_raise(task->L, "%s", err->message);
 }
+
+void bind_search_begin(lua_State *L, int options, bind_task *task) {
+    if (bind_state_of(L)->interrupted)
+        bind_raise(L, "interrupted");
+    bind_task_begin(L, options, task);
+}
+
+bool bind_search_end(bind_task *task, halo_status status, const halo_error *err) {
+    bind_state *state = bind_state_of(task->L);
+    bool stopped = status == HALO_ECANCELLED && (state->forgiving || !state->cancel);
+    if (stopped && !task->raised)
+        state->interrupted |= atomic_exchange(&state->cancel, 0) != 0;
+    bind_task_end(task, stopped ? HALO_OK : status, err);
+    return stopped;
+}

@@ -61,7 +61,8 @@ static int run(halo_host *host, int argc, char **argv) {
     int status = (int)lua_tointeger(L, -2);
     bool interactive = lua_toboolean(L, -1);
     lua_pop(L, 2);
-    return interactive ? repl_run(host) : status;
+    bool interrupted = halo_host_resume(host);
+    return interactive ? repl_run(host) : interrupted ? 130 : status;
 }
 
 int main(int argc, char **argv) {

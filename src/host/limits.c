@@ -80,7 +80,9 @@ void halo_host_cancel(halo_host *host) {
 int halo_host_resume(halo_host *host) {
     if (host->owner && lua_gethook(host->main) == look)
         lua_sethook(host->main, NULL, 0, 0);
-    return atomic_exchange(&host->state->cancel, 0);
+    bool answered = host->state->interrupted;
+    host->state->interrupted = false;
+    return atomic_exchange(&host->state->cancel, 0) || answered;
 }
 
 /* coroutine.create or coroutine.wrap, whose first upvalue is its coroutine. */
@@ -103,6 +105,7 @@ static void watch_those_of(lua_State *L, const char *maker) {
 
 void host_open_limits(lua_State *L) {
     if (host_of(L)->owner) {
+        bind_state_of(L)->forgiving = true;
         watch_those_of(L, "create");
         watch_those_of(L, "wrap");
     } else {

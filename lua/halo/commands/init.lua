@@ -1,7 +1,7 @@
 -- The command line: a command, or scripts and code. Returns the exit status, and whether the REPL follows.
 local core = require "halo.core"
 
-local commands = { devices = true, models = true, eval = true, fit = true }
+local commands = { devices = true, models = true, eval = true, fit = true, dock = true, refine = true }
 
 local usage = [=[
 usage: halo [-e CODE] [-i] [SCRIPT [ARGS]]   run Lua; with no argument, or after it with -i, the REPL
@@ -9,7 +9,9 @@ usage: halo [-e CODE] [-i] [SCRIPT [ARGS]]   run Lua; with no argument, or after
        halo models [NAME]                    list the models, or describe one
        halo models --check MODEL             test a model, such as a plug-in's file
        halo eval MODEL [NAME=VALUE...]       compute a curve
-       halo fit FILE MODEL [NAME=SPEC...]    fit a measured curve
+       halo fit FILE... MODEL [NAME=SPEC...] fit measured curves
+       halo dock RECEPTOR LIGAND RESTRAINTS  search for complexes under distance restraints
+       halo refine FOLDER                    refine structure factors from a LARBED pattern
        halo --version
 
 `halo COMMAND --help` explains a command. SCRIPT may be - for standard input.

@@ -4,7 +4,7 @@ local core = require "halo.core"
 
 ---@class halo.Command
 ---@field summary string
----@field computes? boolean it takes --device, --precision, --tolerance and --plot
+---@field computes? boolean it takes --device, --precision and --plot
 ---@field declare fun(parser: any) adds its own arguments
 ---@field run fun(args: table): halo.Outcome
 
@@ -35,10 +35,6 @@ return function(name, words)
   if command.computes then
     parser:option("--device", '"gpu", "cpu", an index or part of a name. Default: $HALO_DEVICE, or the fastest.')
     parser:option("--precision", "Default: f64."):choices { "f64", "f32", name == "eval" and "f16" or nil }
-    parser:option("--tolerance", "Relative error of the integrals. Default: 1e-6."):convert(tonumber)
-    parser:option("--cutoff", "Leave out mesh points of this weight or less. Default: 0."):convert(tonumber)
-    parser:option("--multiple-scattering", "The probability that a neutron scatters. Default: 0."):convert(tonumber)
-    parser:option("--q-limit", "For multiple scattering, where the plane ends, in 1/Ang."):convert(tonumber)
     parser:option("--plot", "Draw the result: a .png, .svg or .pdf, or - for text."):argname "<file>":convert(plot_file)
   end
   parser:flag("--json", "Write the result as JSON.")

@@ -83,6 +83,10 @@ function settings.declare_model(parser)
   parser:argument("model", "A name, a plug-in's .lua file, such models joined by +, * and @, or a saved .json file.")
   parser:option("--member", "What a name in the model stands for, as rods=cylinder@hardsphere. It may be repeated.")
     :argname "<name=model>":count "*":convert(member)
+  parser:option("--tolerance", "Relative error of the integrals. Default: 1e-6."):convert(tonumber)
+  parser:option("--cutoff", "Leave out mesh points of this weight or less. Default: 0."):convert(tonumber)
+  parser:option("--multiple-scattering", "The probability that a neutron scatters. Default: 0."):convert(tonumber)
+  parser:option("--q-limit", "For multiple scattering, where the plane ends, in 1/Ang."):convert(tonumber)
   parser:option("--save", "Also save the model with its values, in a .json file."):argname "<file>"
 end
 

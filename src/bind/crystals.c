@@ -1,0 +1,3 @@
+#include "bind/bind.h"
+
+void bind_open_crystals(lua_State *L) { (void)L; }

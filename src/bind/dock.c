@@ -1,0 +1,3 @@
+#include "bind/bind.h"
+
+void bind_open_dock(lua_State *L) { (void)L; }

@@ -1,0 +1,3 @@
+#include "bind/bind.h"
+
+void bind_open_map(lua_State *L) { (void)L; }

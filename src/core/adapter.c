@@ -1,0 +1,45 @@
+#include "core/adapter.h"
+
+#include <dlfcn.h>
+#include <libgen.h>
+#include <limits.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/text.h"
+
+static const char installed[] = HALO_ADAPTER_FOLDER;
+
+static void find(const char *name, char *path) {
+    Dl_info info;
+    struct link_map *own;
+    char real[PATH_MAX];
+    if (dladdr1(installed, &info, (void **)&own, RTLD_DL_LINKMAP) &&
+        realpath(*own->l_name ? own->l_name : "/proc/self/exe", real)) {
+        halo_format(path, PATH_MAX, "%s/halo-%s.so", dirname(real), name);
+        if (access(path, F_OK) == 0)
+            return;
+    }
+    halo_format(path, PATH_MAX, "%s/halo-%s.so", installed, name);
+}
+
+halo_status halo_adapter_open(const char *name, const char *package, const void **table,
+                              halo_error *err) {
+    char path[PATH_MAX];
+    find(name, path);
+    if (access(path, F_OK) != 0)
+        return halo_fail(err, HALO_EIO, "this halo has no %s; install %s, and build halo again",
+                         path, package);
+    /* Global, since MPI loads plug-ins that need its symbols. */
+    void *module = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
+    if (!module)
+        return halo_fail(err, HALO_EIO, "%s", dlerror());
+    const char *version = dlsym(module, "halo_adapter_version");
+    *table = dlsym(module, "halo_adapter_table");
+    if (!*table || !version || strcmp(version, HALO_VERSION) != 0)
+        return halo_fail(err, HALO_EIO, "%s is not of halo %s; install halo again", path,
+                         HALO_VERSION);
+    return HALO_OK;
+}
