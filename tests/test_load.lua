@@ -104,7 +104,7 @@ function TestLoad:test_q_unit_scales_q_and_its_width()
     assert_rows(load(ROWS, { q_unit = unit }), unit)
   end
   support.near(load("1 5 1 0.1\n2.5 4 1 0.2\n", { q_unit = "1/nm" }).dq, { 0.01, 0.02 }, ROUNDING)
-  assert_rows(warns({ "run.dat:1:", "q_unit" }, "q(1/nm) I dI\n" .. ROWS, { q_unit = "1/A" }))
+  assert_rows(warns({ "run.dat:", "q_unit" }, "q(1/nm) I dI\n" .. ROWS, { q_unit = "1/A" }))
 end
 
 function TestLoad:test_rows_are_dropped_counted_and_sorted_stably()
@@ -215,8 +215,8 @@ end
 function TestLoad:test_a_file_beyond_the_limits_is_refused()
   local path = support.path("large.dat")
   local file <close> = assert(io.open(path, "wb"))
-  assert(file:seek("set", 64 << 20) and file:write("\n") and file:flush())
-  support.raises("64 MB", function() halo.load(path) end)
+  assert(file:seek("set", 512 << 20) and file:write("\n") and file:flush())
+  support.raises("512 MB", function() halo.load(path) end)
   refuses("2000000 lines", ("\n"):rep(2000001))
 end
 

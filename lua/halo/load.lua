@@ -45,13 +45,19 @@ end
 ---@param q_unit? string
 ---@return halo.Data[]
 local function read(path, q_unit)
-  local fields, header = core.load(path, q_unit)
-  local title, meta = read_header(header)
-  fields.title, fields.meta = fields.title and trim(fields.title) or title, meta
-  for k, warning in ipairs(fields.warnings) do fields.warnings[k] = printable(warning) end
-  local ok, grid = pcall(core.grid, data.grid_fields(fields))
-  if not ok then check.fail("%s: %s", path, (tostring(grid):gsub("^.-:%d+: ", ""))) end
-  return { data.seal(fields, grid) }
+  local sets, checksum = core.load(path, q_unit)
+  for number, fields in ipairs(sets) do
+    if fields.fault then check.fail("%s", fields.fault) end
+    local title, meta = read_header(fields.header or "")
+    for k = #fields.notes - 1, 1, -2 do meta[fields.notes[k]] = trim(fields.notes[k + 1]) end
+    fields.title, fields.meta, fields.header, fields.notes = meta.title or title, meta, nil, nil
+    fields.file, fields.dataset, fields.q_unit, fields.checksum = path, number, q_unit, ("crc32:%08x"):format(checksum)
+    for k, warning in ipairs(fields.warnings) do fields.warnings[k] = printable(warning) end
+    local ok, grid = pcall(core.grid, data.grid_fields(fields))
+    if not ok then check.fail("%s: %s", path, (tostring(grid):gsub("^.-:%d+: ", ""))) end
+    sets[number] = data.seal(fields, grid)
+  end
+  return sets
 end
 
 ---@param set halo.Data

@@ -5,47 +5,78 @@
 #include "core/util.h"
 #include "io/load.h"
 
-static void release(void *object) { halo_dataset_free(object); }
+static void release(void *object) { halo_datasets_free(object); }
 
 /* Owns what was read while it is copied to Lua. */
 static const bind_class contents_class = {"halo.Contents", release, NULL, NULL};
 
-static void push_warnings(lua_State *L, const char *path, const halo_dataset *set) {
-    size_t kept = MIN(set->warning_count, (size_t)HALO_MOST_WARNINGS);
+static void set_string(lua_State *L, const char *key, const char *value) {
+    lua_pushstring(L, value);
+    lua_setfield(L, -2, key);
+}
+
+static void append_string(lua_State *L, const char *text) {
+    lua_pushstring(L, text);
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+}
+
+static void push_warnings(lua_State *L, const char *name, const halo_dataset *set) {
     lua_newtable(L);
-    for (size_t i = 0; i < kept; i++) {
-        lua_pushstring(L, set->warnings[i]);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
-    if (set->warning_count > kept) {
-        lua_pushfstring(L, "%s: and %I more warnings", path,
-                        (lua_Integer)(set->warning_count - kept));
-        lua_rawseti(L, -2, (lua_Integer)kept + 1);
+    for (size_t i = 0; i < set->warning_count; i++)
+        append_string(L, set->warnings[i]);
+    if (set->warnings_lost) {
+        lua_pushfstring(L, "%s: and %I more warnings", name, (lua_Integer)set->warnings_lost);
+        lua_rawseti(L, -2, (lua_Integer)set->warning_count + 1);
     }
 }
 
-/* core.load(path, q_unit): a table of the columns, dropped, warnings and title; and the header. */
-static int load(lua_State *L) {
-    const char *path = bind_string(L, 1, "the path");
-    const char *q_unit = lua_isnoneornil(L, 2) ? NULL : bind_string(L, 2, "q_unit");
-    halo_dataset **box = (halo_dataset **)bind_new(L, &contents_class);
-    lua_toclose(L, -1);
-    CHECKED(L, halo_load(path, q_unit, box, &err));
-    const halo_dataset *set = *box;
-    lua_newtable(L);
+/* Frees each column once it is copied, so that a large file is not held twice. */
+static void push_set(lua_State *L, const char *name, halo_dataset *set) {
+    lua_createtable(L, 0, 16);
+    set_string(L, "fault", set->fault);
+    if (set->fault)
+        return;
     for (int k = 0; k < DATA_COLUMNS; k++) {
         if (set->column[k]) {
             bind_push_doubles(L, set->column[k], set->count);
             lua_setfield(L, -2, halo_column_names[k]);
+            halo_dataset_remove(set, k);
         }
+    }
+    if (set->shape[0]) {
+        lua_createtable(L, 2, 0);
+        for (int k = 0; k < 2; k++) {
+            lua_pushinteger(L, (lua_Integer)set->shape[k]);
+            lua_rawseti(L, -2, k + 1);
+        }
+        lua_setfield(L, -2, "shape");
     }
     lua_pushinteger(L, (lua_Integer)set->dropped);
     lua_setfield(L, -2, "dropped");
-    push_warnings(L, path, set);
+    push_warnings(L, name, set);
     lua_setfield(L, -2, "warnings");
-    lua_pushstring(L, set->title);
-    lua_setfield(L, -2, "title");
-    lua_pushstring(L, set->header);
+    set_string(L, "header", set->header);
+    lua_newtable(L);
+    for (size_t i = 0; i < set->note_count; i++) {
+        append_string(L, set->notes[i].key);
+        append_string(L, set->notes[i].value);
+    }
+    lua_setfield(L, -2, "notes");
+}
+
+/* core.load(path, q_unit): a table for each data set, and the checksum. */
+static int load(lua_State *L) {
+    const char *path = bind_string(L, 1, "the path");
+    const char *q_unit = lua_isnoneornil(L, 2) ? NULL : bind_string(L, 2, "q_unit");
+    halo_datasets **box = (halo_datasets **)bind_new(L, &contents_class);
+    lua_toclose(L, -1);
+    CHECKED(L, halo_load(path, q_unit, box, &err));
+    lua_newtable(L);
+    for (size_t i = 0; i < (*box)->count; i++) {
+        push_set(L, path, (*box)->set[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_pushinteger(L, (*box)->checksum);
     return 2;
 }
 

@@ -18,9 +18,7 @@ typedef struct {
     size_t line_count;
     halo_run run; /* its places count from the start of lines */
     halo_heading heading;
-    size_t *row_lines;              /* each row's line in the file */
     double *cells[HALO_MOST_CELLS]; /* the columns of numbers that are not yet in set */
-    double unit[DATA_COLUMNS];      /* as in io/units.h, or 0 */
 } reader;
 
 /* ISIS text has two lines of titles, two of integers, then a Fortran format. Returns the number of
@@ -48,9 +46,8 @@ static halo_status find_rows(reader *r, halo_error *err) {
     if (promised != (double)r->run.rows)
         halo_dataset_warn(r->set, "%s:%u: the header promises %g rows, but there are %zu", r->path,
                           counts->number, promised, r->run.rows);
-    if (skipped > 3 && !(r->set->title = strdup(r->lines[skipped - 4].text)))
-        return halo_fail_memory(err);
-    return HALO_OK;
+    return skipped > 3 ? halo_dataset_note(r->set, "title", r->lines[skipped - 4].text, NULL, err)
+                       : HALO_OK;
 }
 
 static halo_status check_marks(const reader *r, halo_error *err) {
@@ -78,7 +75,7 @@ static halo_status read_cells(reader *r, halo_error *err) {
                   first->separator != ';' && r->run.used != first->numbers;
     if (packed)
         r->run.used = UINT64_MAX >> (64 - halo_bits(first->numbers));
-    if (!(r->row_lines = calloc(r->run.rows, sizeof *r->row_lines)))
+    if (!(r->set->lines = calloc(r->run.rows, sizeof *r->set->lines)))
         return halo_fail_memory(err);
     for (int k = 0; k < HALO_MOST_CELLS; k++)
         if ((r->run.used & ~first->words) >> k & 1 &&
@@ -93,7 +90,7 @@ static halo_status read_cells(reader *r, halo_error *err) {
         for (int k = 0, to = 0; k < HALO_MOST_CELLS; k++)
             if (packed ? line->numbers >> k & 1 : r->cells[k] != NULL)
                 r->cells[packed ? to++ : k][row] = values[k];
-        r->row_lines[row++] = line->number;
+        r->set->lines[row++] = line->number;
     }
     return HALO_OK;
 }
@@ -108,7 +105,7 @@ static int next_column(const reader *r, int from) {
 static void assign(reader *r, int place, halo_column meaning) {
     r->set->column[meaning] = r->cells[place];
     r->cells[place] = NULL;
-    r->unit[meaning] = r->heading.aligned ? r->heading.labels[place].unit : 0;
+    r->set->unit[meaning] = r->heading.aligned ? r->heading.labels[place].unit : 0;
 }
 
 static void discard(reader *r, int place) {
@@ -213,7 +210,7 @@ static void assign_abs(reader *r) {
 static halo_status assign_columns(reader *r, halo_error *err) {
     const halo_heading *heading = &r->heading;
     halo_dataset *set = r->set;
-    size_t line = heading->aligned ? heading->line->number : r->row_lines[0];
+    size_t line = heading->aligned ? heading->line->number : r->set->lines[0];
     bool usual = true;
     for (int k = 0, place = 0; heading->aligned && k < HALO_MOST_CELLS; k++) {
         int meaning = heading->labels[k].meaning;
@@ -249,62 +246,16 @@ static halo_status assign_columns(reader *r, halo_error *err) {
     return HALO_OK;
 }
 
-/* A negative dq is a slit length, and the columns after it are filler. */
-static halo_status separate_slit(halo_dataset *set, halo_error *err) {
-    double *dq = set->column[DATA_DQ], *mean = set->column[DATA_Q_MEAN],
-           *shadow = set->column[DATA_SHADOW];
-    size_t slits = 0, pinholes = 0;
-    for (size_t i = 0; dq && i < set->count; i++) {
-        slits += dq[i] < 0;
-        pinholes += dq[i] > 0;
-    }
-    if (slits == 0 || set->column[DATA_SLIT_LENGTH])
-        return HALO_OK;
-    double *length = set->column[DATA_SLIT_LENGTH] = calloc(set->count, sizeof *length);
-    if (!length)
-        return halo_fail_memory(err);
-    for (size_t i = 0; i < set->count; i++) {
-        if (!(dq[i] < 0))
-            continue;
-        length[i] = -dq[i];
-        dq[i] = 0;
-        if (mean)
-            mean[i] = set->column[DATA_Q][i];
-        if (shadow)
-            shadow[i] = 1;
-    }
-    if (pinholes == 0) {
-        halo_dataset_remove(set, DATA_Q_MEAN);
-        halo_dataset_remove(set, DATA_SHADOW);
-    }
-    return HALO_OK;
-}
-
-static halo_status convert_units(reader *r, double q_unit, halo_error *err) {
-    double *unit = r->unit;
-    const halo_line *line = r->heading.line;
-    for (size_t i = r->run.first; !unit[DATA_Q] && i > 0; i--) {
-        line = &r->lines[i - 1];
-        unit[DATA_Q] = halo_heading_q_unit(line->text);
-    }
+static halo_status find_q_unit(reader *r, double q_unit, halo_error *err) {
+    double *unit = r->set->unit;
+    for (size_t i = r->run.first; !unit[DATA_Q] && i > 0; i--)
+        unit[DATA_Q] = halo_heading_q_unit(r->lines[i - 1].text);
     for (int k = 0; !q_unit && !unit[DATA_Q] && k < r->heading.count; k++) {
         const halo_label *label = &r->heading.labels[k];
         if (label->meaning == DATA_Q && strcasestr(label->text, "nm"))
             return halo_fail(err, HALO_EINVAL,
                              "%s:%u: the unit in \"%s\" is unclear; give q_unit, such as \"1/nm\"",
                              r->path, r->heading.line->number, label->text);
-    }
-    if (q_unit && unit[DATA_Q] && q_unit != unit[DATA_Q])
-        halo_dataset_warn(r->set, "%s:%u: the file gives q another unit than q_unit, which is used",
-                          r->path, line->number);
-    for (int k = 0; k < DATA_COLUMNS; k++) {
-        bool intensity = k == DATA_I || k == DATA_DI;
-        double own = !intensity && q_unit ? q_unit
-                     : unit[k]            ? unit[k]
-                                          : unit[intensity ? DATA_I : DATA_Q];
-        double divisor = intensity ? own / HALO_CENTIMETRE : own;
-        for (size_t i = 0; own && k != DATA_SHADOW && r->set->column[k] && i < r->set->count; i++)
-            r->set->column[k][i] /= divisor;
     }
     return HALO_OK;
 }
@@ -317,14 +268,14 @@ static void report_doubts(const reader *r) {
         wide += dq && dq[i] > q[i];
         falls += i > 0 && q[i] < q[i - 1];
         if (!restart && i > 0 && q[i] > 0 && q[i] < q[i - 1] &&
-            r->row_lines[i] > r->row_lines[i - 1] + 1)
-            restart = r->row_lines[i];
+            r->set->lines[i] > r->set->lines[i - 1] + 1)
+            restart = r->set->lines[i];
     }
     if (2 * wide > count)
         halo_dataset_warn(
             r->set,
-            "%s:%zu: dq exceeds q in %zu of %zu rows, so that column is probably not a resolution",
-            r->path, r->row_lines[0], wide, count);
+            "%s:%u: dq exceeds q in %zu of %zu rows, so that column is probably not a resolution",
+            r->path, r->set->lines[0], wide, count);
     if (restart && 3 * falls < count)
         halo_dataset_warn(
             r->set, "%s:%zu: q starts again after a gap; the blocks are merged into one data set",
@@ -353,20 +304,17 @@ static halo_status read_all(reader *r, char *text, double q_unit, halo_error *er
     TRY(check_heading(r, err));
     TRY(check_layout(r, err));
     TRY(assign_columns(r, err));
-    TRY(convert_units(r, q_unit, err));
-    TRY(separate_slit(r->set, err));
+    TRY(find_q_unit(r, q_unit, err));
     report_doubts(r);
-    TRY(keep_header(r, err));
-    return halo_dataset_tidy(r->set, r->path, r->row_lines, err);
+    return keep_header(r, err);
 }
 
-halo_status halo_columns_read(const char *path, char *text, double q_unit, halo_dataset *set,
-                              halo_error *err) {
-    reader r = {.path = path, .set = set};
-    halo_status status = read_all(&r, text, q_unit, err);
+halo_status halo_columns_read(const halo_source *source, halo_datasets *list, halo_error *err) {
+    reader r = {.path = source->name};
+    TRY(halo_datasets_add(list, &r.set, err));
+    halo_status status = read_all(&r, source->bytes, source->q_unit, err);
     for (int k = 0; k < HALO_MOST_CELLS; k++)
         free(r.cells[k]);
-    free(r.row_lines);
     free(r.lines);
     return status;
 }

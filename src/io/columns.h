@@ -4,9 +4,6 @@
 
 #include "io/dataset.h"
 
-/* Fills set, which starts zeroed, and changes text. q_unit is as in io/units.h, or 0 for the
- * file's own. */
-halo_status halo_columns_read(const char *path, char *text, double q_unit, halo_dataset *set,
-                              halo_error *err);
+halo_reader halo_columns_read;
 
 #endif

@@ -1,22 +1,53 @@
-/* The row policy, which is the same for every format. */
 #include "io/dataset.h"
 
-#include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "core/text.h"
 #include "core/util.h"
 
-const char *const halo_column_names[] = {"q",      "I",      "dI",          "dq",
-                                         "q_mean", "shadow", "slit_length", "slit_width"};
+const char *const halo_column_names[] = {
+    "q",  "I",  "dI",      "dq", "q_mean", "shadow",   "slit_length", "slit_width",
+    "qx", "qy", "dq_perp", "xi", "dxi",    "q_accept", "mask",        "pixel"};
 
-void halo_dataset_warn(halo_dataset *set, const char *format, ...) {
-    if (set->warning_count < HALO_MOST_WARNINGS) {
-        va_list args;
-        va_start(args, format);
-        halo_vformat(set->warnings[set->warning_count], sizeof *set->warnings, format, args);
-        va_end(args);
-    }
-    set->warning_count++;
+halo_status halo_datasets_add(halo_datasets *list, halo_dataset **out, halo_error *err) {
+    if (list->count == HALO_MOST_DATASETS)
+        return halo_fail(err, HALO_ERANGE, "the file has more than the limit of %d data sets",
+                         HALO_MOST_DATASETS);
+    TRY(halo_grow((void **)&list->set, &list->capacity, list->count + 1, sizeof(void *), err));
+    if (!(*out = calloc(1, sizeof **out)))
+        return halo_fail_memory(err);
+    list->set[list->count++] = *out;
+    return HALO_OK;
+}
+
+static void free_set(halo_dataset *set) {
+    for (int k = 0; k < DATA_COLUMNS; k++)
+        free(set->column[k]);
+    for (size_t i = 0; i < set->note_count; i++)
+        free(set->notes[i].key);
+    for (size_t i = 0; i < set->warning_count; i++)
+        free(set->warnings[i]);
+    free(set->lines);
+    free(set->header);
+    free(set->notes);
+    free(set->fault);
+    free(set);
+}
+
+void halo_datasets_free(halo_datasets *list) {
+    if (!list)
+        return;
+    for (size_t i = 0; i < list->count; i++)
+        free_set(list->set[i]);
+    free(list->set);
+    free(list);
+}
+
+halo_status halo_dataset_column(halo_dataset *set, halo_column column, halo_error *err) {
+    free(set->column[column]);
+    set->column[column] = calloc(MAX(set->count, 1), sizeof(double));
+    return set->column[column] ? HALO_OK : halo_fail_memory(err);
 }
 
 void halo_dataset_remove(halo_dataset *set, halo_column column) {
@@ -24,102 +55,29 @@ void halo_dataset_remove(halo_dataset *set, halo_column column) {
     set->column[column] = NULL;
 }
 
-void halo_dataset_free(halo_dataset *set) {
-    if (!set)
-        return;
-    for (int k = 0; k < DATA_COLUMNS; k++)
-        free(set->column[k]);
-    free(set->title);
-    free(set->header);
-    free(set);
-}
-
-/* Removes the optional columns that hold nothing but NaN or, if asked, nothing but zeros. */
-static void remove_empty(halo_dataset *set, bool zeros) {
-    for (int k = DATA_DI; k < DATA_COLUMNS; k++) {
-        const double *values = set->column[k];
-        size_t i = 0;
-        while (values && i < set->count && (zeros ? values[i] == 0 : isnan(values[i])))
-            i++;
-        if (i == set->count)
-            halo_dataset_remove(set, k);
-    }
-}
-
-/* The column for which the row is dropped, or -1. */
-static int fault_of(const halo_dataset *set, size_t row) {
-    for (int k = 0; k < DATA_COLUMNS; k++)
-        if (set->column[k] && !isfinite(set->column[k][row]))
-            return k;
-    return set->column[DATA_Q][row] > 0 ? -1 : DATA_Q;
-}
-
-static halo_status select_rows(halo_dataset *set, const char *path, const size_t *lines,
-                               size_t *rows, size_t *kept, halo_error *err) {
-    char reason[64] = "";
-    size_t line = 0;
-    for (size_t i = 0; i < set->count; i++) {
-        int fault = fault_of(set, i);
-        if (fault >= 0 && !line) {
-            double value = set->column[fault][i];
-            line = lines[i];
-            halo_format(reason, sizeof reason, isnan(value) ? "%s has no value" : "%s is %g",
-                        halo_column_names[fault], value);
-        }
-        if (fault >= 0)
-            continue;
-        for (int k = DATA_DI; k < DATA_COLUMNS; k++)
-            if (k != DATA_Q_MEAN && k != DATA_SHADOW && set->column[k] && set->column[k][i] < 0)
-                return halo_fail(err, HALO_EINVAL, "%s:%zu: %s is %g; expected >= 0", path,
-                                 lines[i], halo_column_names[k], set->column[k][i]);
-        rows[(*kept)++] = i;
-    }
-    if (*kept == 0)
-        return halo_fail(err, HALO_EINVAL,
-                         "%s:%zu: %s, and no other row is usable; expected finite values and q > 0",
-                         path, line, reason);
-    if (line)
-        halo_dataset_warn(
-            set, "%s:%zu: %s; dropped %zu of %zu rows for a value that is not finite or q <= 0",
-            path, line, reason, set->count - *kept, set->count);
-    return HALO_OK;
-}
-
-static int by_q(const void *left, const void *right, void *values) {
-    const double *q = values;
-    size_t a = *(const size_t *)left, b = *(const size_t *)right;
-    return q[a] != q[b] ? (q[a] > q[b]) - (q[a] < q[b]) : (a > b) - (a < b);
-}
-
-static halo_status keep_rows(halo_dataset *set, const size_t *rows, size_t count, halo_error *err) {
-    for (int k = 0; k < DATA_COLUMNS; k++) {
-        if (!set->column[k])
-            continue;
-        double *values = calloc(count, sizeof *values);
-        if (!values)
-            return halo_fail_memory(err);
-        for (size_t i = 0; i < count; i++)
-            values[i] = set->column[k][rows[i]];
-        free(set->column[k]);
-        set->column[k] = values;
-    }
-    set->dropped += set->count - count;
-    set->count = count;
-    return HALO_OK;
-}
-
-halo_status halo_dataset_tidy(halo_dataset *set, const char *path, const size_t *lines,
-                              halo_error *err) {
-    size_t *rows = calloc(set->count, sizeof *rows), kept = 0;
-    if (!rows)
+halo_status halo_dataset_note(halo_dataset *set, const char *key, const char *value,
+                              const char *unit, halo_error *err) {
+    if (set->note_count == HALO_MOST_NOTES || !*value)
+        return HALO_OK;
+    TRY(GROW(set->notes, set->note_capacity, set->note_count + 1, err));
+    char *both; /* one block holds the key and the value */
+    if (asprintf(&both, "%s%c%.1000s %.100s", key, '\0', value, unit ? unit : "") < 0)
         return halo_fail_memory(err);
-    remove_empty(set, false);
-    halo_status status = select_rows(set, path, lines, rows, &kept, err);
-    if (status == HALO_OK) {
-        qsort_r(rows, kept, sizeof *rows, by_q, set->column[DATA_Q]);
-        status = keep_rows(set, rows, kept, err);
+    set->notes[set->note_count++] = (halo_note){both, both + strlen(key) + 1};
+    return HALO_OK;
+}
+
+void halo_dataset_warn(halo_dataset *set, const char *format, ...) {
+    char text[1024], *copy = NULL;
+    if (set->warning_count < HALO_MOST_WARNINGS) {
+        va_list args;
+        va_start(args, format);
+        halo_vformat(text, sizeof text, format, args);
+        va_end(args);
+        copy = strdup(text);
     }
-    free(rows);
-    remove_empty(set, true);
-    return status;
+    if (copy)
+        set->warnings[set->warning_count++] = copy;
+    else
+        set->warnings_lost++;
 }

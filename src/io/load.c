@@ -4,10 +4,13 @@
 #include <stdbool.h>
 #include <string.h>
 #include <strings.h>
+#include <zlib.h>
 
 #include "core/file.h"
+#include "core/text.h"
 #include "core/util.h"
 #include "io/columns.h"
+#include "io/policy.h"
 #include "io/units.h"
 
 static bool opens(const char *text, const char *word) {
@@ -58,23 +61,67 @@ static halo_status check_format(const char *path, const char *text, size_t size,
     return HALO_OK;
 }
 
-halo_status halo_load(const char *path, const char *q_unit, halo_dataset **out, halo_error *err) {
-    double unit = 0;
-    if (q_unit)
-        TRY(halo_unit_parse(q_unit, &unit, err));
-    char *text;
-    size_t size;
-    TRY(halo_file_read(path, HALO_LARGEST_DATA_FILE, &text, &size, err));
-    size_t mark = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    halo_dataset *set = calloc(1, sizeof *set);
-    halo_status status =
-        set ? check_format(path, text + mark, size - mark, err) : halo_fail_memory(err);
+static halo_status read_columns(const halo_source *source, halo_datasets *list, halo_error *err) {
+    size_t mark = strncmp(source->bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    TRY(check_format(source->name, source->bytes + mark, source->size - mark, err));
+    return halo_columns_read(source, list, err);
+}
+
+/* The first format that recognises a file reads it. */
+static const struct {
+    const char *name;
+    halo_recogniser *recognise;
+    halo_reader *read;
+} formats[] = {
+    {"columns", NULL, read_columns},
+};
+
+/* A set that the policy refuses keeps the reason, unless all are refused. */
+static halo_status apply_policy(const halo_source *source, halo_datasets *list, halo_error *err) {
+    size_t refused = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        char name[1024];
+        halo_error own;
+        halo_format(name, sizeof name, list->count > 1 ? "%s#%zu" : "%s", source->name, i + 1);
+        halo_status status = halo_policy_apply(list->set[i], name, source->q_unit, &own);
+        if (status == HALO_OK)
+            continue;
+        if (status == HALO_ENOMEM || !(list->set[i]->fault = strdup(own.message)))
+            return halo_fail_memory(err);
+        refused++;
+    }
+    if (list->count == 0)
+        return halo_fail(err, HALO_EINVAL, "%s: the file is %s, but holds no data set",
+                         source->name, list->format);
+    return refused < list->count ? HALO_OK : halo_fail(err, HALO_EINVAL, "%s", list->set[0]->fault);
+}
+
+static halo_status read_sets(halo_source *source, halo_datasets *list, halo_error *err) {
+    list->checksum = (uint32_t)crc32_z(0, (const Bytef *)source->bytes, source->size);
+    size_t k = 0;
+    while (formats[k].recognise && !formats[k].recognise(source))
+        k++;
+    list->format = formats[k].name;
+    TRY(formats[k].read(source, list, err));
+    return apply_policy(source, list, err);
+}
+
+halo_status halo_load_source(halo_source source, halo_datasets **out, halo_error *err) {
+    halo_datasets *list = calloc(1, sizeof *list);
+    halo_status status = list ? read_sets(&source, list, err) : halo_fail_memory(err);
     if (status == HALO_OK)
-        status = halo_columns_read(path, text, unit, set, err);
-    free(text);
-    if (status == HALO_OK)
-        *out = set;
+        *out = list;
     else
-        halo_dataset_free(set);
+        halo_datasets_free(list);
+    return status;
+}
+
+halo_status halo_load(const char *path, const char *q_unit, halo_datasets **out, halo_error *err) {
+    halo_source source = {.name = path};
+    if (q_unit)
+        TRY(halo_unit_parse(q_unit, &source.q_unit, err));
+    TRY(halo_file_read(path, HALO_LARGEST_DATA_FILE, &source.bytes, &source.size, err));
+    halo_status status = halo_load_source(source, out, err);
+    free(source.bytes);
     return status;
 }
