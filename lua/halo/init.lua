@@ -9,6 +9,8 @@ local halo = {
   device = core.device,
   devices = core.devices,
   host = core.host,
+  rank = core.rank,   -- under `mpiexec`, this process's number, from 0; otherwise 0
+  ranks = core.ranks, -- under `mpiexec`, the number of processes; otherwise 1
   grid = require "halo.grid",
 }
 
@@ -25,6 +27,14 @@ halo.dock = require "halo.dock.init"
 halo.bloch = require "halo.bloch.init"
 
 -- The rest are loaded when they are first called.
+
+---Calls `fn(item, index)` for each item of a list, and gives the results in order. A result is plain data or buffers,
+---which come back on the host. Under `mpiexec` the ranks share the items, and each gets all of the results.
+---@param list any[]
+---@param fn fun(item: any, index: integer): any
+---@param options? halo.MapOptions
+---@return any[]
+function halo.map(list, fn, options) return require "halo.map" (list, fn, options) end
 
 ---Opens what `Model:save` wrote. It needs no other file.
 ---@param path string

@@ -33,7 +33,8 @@ typedef struct halo_device_info {
 halo_status halo_devices(const halo_device_info **list, size_t *count, halo_error *err);
 
 /* The place in that list of "gpu", "cpu", an index from 1 or part of a name. NULL stands for
- * $HALO_DEVICE, or failing that for the fastest device that has the precision. */
+ * $HALO_DEVICE, or failing that for the fastest device that has the precision. Where several of
+ * the best kind would do, the MPI ranks of a node take them in turn. */
 halo_status halo_device_find(const char *name, halo_dtype precision, size_t *index,
                              halo_error *err);
 

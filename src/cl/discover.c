@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cl/internal.h"
+#include "core/ranks.h"
 #include "core/text.h"
 #include "core/util.h"
 
@@ -171,10 +172,15 @@ halo_status halo_device_find(const char *name, halo_dtype precision, size_t *ind
     TRY(halo_devices(&list, &count, err));
     const char *wanted = name ? name : getenv("HALO_DEVICE");
     bool named = name || (wanted && *wanted);
-    for (*index = 0; *index < count; ++*index)
-        if (named ? answers_to(*index, wanted)
-                  : !halo_dtype_is_double(precision) || list[*index].f64)
-            return HALO_OK;
+    size_t fitting[MOST_DEVICES], choices = 0;
+    for (size_t i = 0; i < count; i++)
+        if ((named ? answers_to(i, wanted) : !halo_dtype_is_double(precision) || list[i].f64) &&
+            (choices == 0 || list[i].kind == list[fitting[0]].kind))
+            fitting[choices++] = i;
+    if (choices > 0) {
+        *index = fitting[choices > 1 ? (size_t)halo_ranks_place().local % choices : 0];
+        return HALO_OK;
+    }
     if (!named)
         return halo_fail(err, HALO_EDEVICE, "no device has f64; use precision = \"f32\"");
     char names[1024] = "";

@@ -8,6 +8,7 @@
 
 #include "cli/bar.h"
 #include "cli/repl.h"
+#include "core/ranks.h"
 #include "host/host.h"
 
 static halo_host *running;
@@ -55,7 +56,8 @@ static int run(halo_host *host, int argc, char **argv) {
     lua_pushlightuserdata(L, argv);
     if (halo_host_pcall(host, 2, 2, &err) != HALO_OK) {
         fflush(stdout);
-        print_warning(NULL, err.message);
+        if (halo_ranks_leave(err.message))
+            print_warning(NULL, err.message);
         return halo_host_resume(host) ? 130 : 1;
     }
     int status = (int)lua_tointeger(L, -2);
@@ -70,7 +72,8 @@ int main(int argc, char **argv) {
     halo_error err;
     if (getenv("HALO_CHECK_LEAKS"))
         atexit(require_no_live_objects);
-    if (halo_host_new_owner(&options, &running, &err) != HALO_OK) {
+    if (halo_ranks_join(&err) != HALO_OK ||
+        halo_host_new_owner(&options, &running, &err) != HALO_OK) {
         print_warning(NULL, err.message);
         return 1;
     }

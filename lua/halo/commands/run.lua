@@ -12,6 +12,7 @@ local core = require "halo.core"
 ---@field json table
 ---@field text fun(): string
 ---@field status? integer
+---@field save? fun() writes the command's files. Under MPI every rank runs a command, and only rank 0 saves and prints.
 ---@field plot? any what --plot draws
 ---@field title? string of the plot
 
@@ -42,11 +43,13 @@ return function(name, words)
   local parsed, args = parser:pparse(words)
   if not parsed or args.json and args.plot == "-" then
     local why = parsed and "--plot - would spoil the JSON; expected the name of a file" or args
-    io.stderr:write(("halo: %s\n%s\n"):format(why, parser:get_usage()))
+    if core.rank == 0 then io.stderr:write(("halo: %s\n%s\n"):format(why, parser:get_usage())) end
     return 2
   end
-  if args.quiet then warn "@off" end
+  if args.quiet or core.rank > 0 then warn "@off" end
   local outcome = command.run(args)
+  if core.rank > 0 then return 0 end
+  if outcome.save then outcome.save() end
   io.write(args.json and core.json(outcome.json) or outcome.text(), "\n")
   if args.plot then
     require "halo.plot" (outcome.plot, { file = args.plot ~= "-" and args.plot or nil, title = outcome.title })

@@ -1,0 +1,119 @@
+-- A checkpoint: the results of a job's pieces, in a file that survives a kill at any moment.
+--
+-- The file is the line "halo checkpoint 1", whose number is the version, and then records. A record is a number and a
+-- size (8 bytes each, little-endian), that many bytes, and the CRC-32 of all three. The first has the number 0, and
+-- holds the job's key. A number k > 0 holds the result of piece k, and -k the results of 1 to k, merged.
+local check = require "halo.check"
+local core = require "halo.core"
+
+local HEADING = "halo checkpoint 1\n"
+local FRAME = 20 -- a record's bytes, beside its contents
+
+---@class halo.Journal
+---@field path string
+---@field start string how the file begins: the heading and the key
+---@field file file*
+---@field size integer bytes
+local Journal = {}
+Journal.__index = Journal
+
+function Journal:__close() self.file:close() end
+
+---@param number integer
+---@param bytes string
+---@return string
+---@return string
+---@return string
+local function record(number, bytes)
+  local head = ("<i8i8"):pack(number, #bytes)
+  return head, bytes, ("<I4"):pack(core.crc32(bytes, core.crc32(head)))
+end
+
+---@param done any
+---@param why? string
+function Journal:confirm(done, why)
+  if not done then check.fail("cannot write the checkpoint %s: %s", self.path, why) end
+end
+
+---@param number integer
+---@param bytes string
+function Journal:add(number, bytes)
+  self:confirm(self.file:write(record(number, bytes)))
+  self:confirm(self.file:flush())
+  self.size = self.size + FRAME + #bytes
+end
+
+---@param size integer
+function Journal:cut(size)
+  self:confirm(self.file:seek("set", size))
+  self:confirm(core.cut_file(self.file, size))
+  self.size = size
+end
+
+---Hands over each whole record, and drops whatever follows the last.
+---@param take fun(number: integer, bytes: string)
+function Journal:replay(take)
+  local file, at = self.file, #self.start
+  file:seek("set", at)
+  while self.size - at >= FRAME do
+    local head = assert(file:read(16))
+    local number, size = ("<i8i8"):unpack(head)
+    if number == 0 or size < 0 or size > self.size - at - FRAME then break end
+    local bytes = assert(file:read(size))
+    if file:read(4) ~= select(3, record(number, bytes)) then break end
+    take(number, bytes)
+    at = at + FRAME + size
+  end
+  self:cut(at)
+end
+
+---@param path string
+---@param start string
+---@return halo.Journal
+local function locked(path, start)
+  local file, why = io.open(path, "a+b")
+  if not file then check.fail("cannot open the checkpoint %s", why) end
+  ---@cast file file*
+  if not core.lock_file(file, path) then
+    file:close()
+    check.fail("the checkpoint %s is in use by another run; wait for that to end, or name another file", path)
+  end
+  return setmetatable({ path = path, start = start, file = file, size = file:seek "end" }, Journal)
+end
+
+function Journal:begin()
+  self:cut(0)
+  self:confirm(self.file:write(self.start))
+  self:cut(#self.start)
+end
+
+---Puts these records in place of all that there are, in one step.
+---@param records table<integer, string> by number
+function Journal:replace(records)
+  local draft <close> = locked(self.path .. ".halo-draft", self.start)
+  draft:begin()
+  for number, bytes in pairs(records) do draft:add(number, bytes) end
+  draft:cut(draft.size)
+  self:confirm(os.rename(draft.path, self.path))
+  self.file, draft.file, self.size = draft.file, self.file, draft.size
+end
+
+---Opens the journal of the job that `key` stands for, or makes it. Any other file is refused, and left as it is.
+---@param path string
+---@param key string
+---@return halo.Journal
+return function(path, key)
+  local journal = locked(path, HEADING .. table.concat { record(0, key) })
+  journal.file:seek "set"
+  local found = journal.file:read(#journal.start) or ""
+  if found ~= journal.start:sub(1, #found) then
+    journal.file:close()
+    local version = found:match "^halo checkpoint (%d+)\n"
+    check.fail("%s is %s; name another file, or remove it to start afresh", path,
+      not version and "not a checkpoint of halo's"
+      or version == "1" and "the checkpoint of another job, with other inputs or settings"
+      or ("a checkpoint of version %s, and this halo reads version 1"):format(version))
+  end
+  if #found < #journal.start then journal:begin() end
+  return journal
+end

@@ -1,0 +1,30 @@
+-- halo.map: a function of each item of a list, shared among ranks and resumable.
+local check = require "halo.check"
+local core = require "halo.core"
+local pack = require "halo.pack"
+local share = require "halo.share"
+
+---@class halo.MapOptions
+---@field progress? fun(done: integer, total: integer): boolean? false cancels
+---@field checkpoint? string a file that keeps the results as they come, so that the same call goes on where it stopped
+---@field key? any what the results depend on beside the list and the function's code; a checkpoint must match all three
+
+---@param list any[]
+---@param fn fun(item: any, index: integer): any
+---@param options? halo.MapOptions
+---@return any[]
+return function(list, fn, options)
+  if type(list) ~= "table" then core.expected(list, "the list", "a table") end
+  if type(fn) ~= "function" then core.expected(fn, "fn", "a function of (item, index)") end
+  options = check.options(options, { progress = "function", checkpoint = "string", key = "any" })
+  local results = {}
+  share.run(#list,
+    function(k) return pack.encode((fn(list[k], k)), ("the result for item %d"):format(k)) end,
+    function(k, bytes) results[k] = pack.decode(bytes) end, {
+      progress = options.progress, checkpoint = options.checkpoint,
+      key = (options.checkpoint or core.ranks > 1) and pack.key({ list, fn, options.key }, "the list") or nil,
+      save = function() return pack.encode(results) end,
+      restore = function(bytes) results = pack.decode(bytes) end,
+    })
+  return results
+end

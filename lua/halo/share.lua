@@ -1,0 +1,158 @@
+-- The one way to share long work among MPI ranks, and to resume it after a kill.
+--
+--   local sum = 0
+--   share.run(100,
+--     function(k) return ("<d"):pack(slow(k)) end,                 -- work: on any rank, in any order
+--     function(k, bytes) sum = sum + ("<d"):unpack(bytes) end,     -- collect: on rank 0, for k = 1, 2, 3...
+--     { checkpoint = "sum.halo", key = "all that the results depend on", progress = nil,
+--       save = function() return ("<d"):pack(sum) end,             -- optional: what has been collected, merged
+--       restore = function(bytes) sum = ("<d"):unpack(bytes) end })
+--
+-- Every rank makes the same call. The pieces, and so the count, must not depend on the rank, the number of ranks or
+-- the device; then neither does what is collected. An error, Ctrl-C or a `progress` that returns false, on any rank,
+-- raises on all of them. Within `work`, another run stays on that rank.
+--
+-- With `save` and `restore`, a checkpoint stays within a few times the size of one merged result, and at the end every
+-- rank has what rank 0 collected. Without them only rank 0 has it; `share.once` can pass it on. halo.pack turns
+-- tables and buffers into bytes and back. C code finds its share of the cores in halo_ranks_place (core/ranks.h).
+local check = require "halo.check"
+local core = require "halo.core"
+local pack = require "halo.pack"
+
+local share = {}
+
+-- A journal is merged when it has grown to so many times its size after the last merge, and by so many bytes.
+local GROWTH, LEAST_GROWTH = 4, 1 << 20
+
+---@class halo.ShareOptions
+---@field progress? fun(done: integer, total: integer): boolean? called on rank 0; by default the command line's bar
+---@field weight? fun(k: integer): integer what piece k counts for in the progress; 1 by default
+---@field checkpoint? string a file of the finished pieces, which are then not done again. It stays at the end.
+---@field key? string tells this job from any other; needed with `checkpoint`
+---@field save? fun(): string all that has been collected
+---@field restore? fun(bytes: string) takes that in place of those pieces, before any other is collected
+
+local OPTIONS = {
+  progress = "function", weight = "function", checkpoint = "string", key = "string", save = "function",
+  restore = "function",
+}
+
+---Calls `fn` on rank 0 only, and gives every rank its result, which is plain data, or raises its error.
+---@generic T
+---@param fn fun(): T
+---@return T
+function share.once(fn)
+  local result
+  core.map {
+    name = "once", count = 0, total = 0,
+    conclude = function()
+      result = fn()
+      return pack.encode(result)
+    end,
+    keep = function(bytes) result = pack.decode(bytes) end,
+  }
+  return result
+end
+
+---Rank 0's side of a run: it puts the results in order, and keeps the journal.
+---@class halo.Collector
+---@field collect fun(k: integer, bytes: string)
+---@field options halo.ShareOptions
+---@field collected integer so many pieces, from the first
+---@field early table<integer, string> results that came before their turn
+---@field journal? halo.Journal
+---@field merged_size integer the journal's size after the last merge
+---@field broken? boolean it raised part of the way through a result, and may take no other
+local Collector = {}
+Collector.__index = Collector
+
+function Collector:__close()
+  local _ <close> = self.journal
+end
+
+function Collector:advance()
+  while self.early[self.collected + 1] do
+    local k = self.collected + 1
+    self.collect(k, self.early[k])
+    self.collected, self.early[k] = k, nil
+  end
+end
+
+---@param path string
+function Collector:resume(path)
+  self.journal = require "halo.journal" (path, self.options.key)
+  self.journal:replay(function(number, bytes)
+    if number < 0 then
+      self.options.restore(bytes)
+      self.collected, self.merged_size = -number, #bytes
+    else
+      self.early[number] = bytes
+    end
+    self:advance()
+  end)
+end
+
+function Collector:merge()
+  local records = { [-self.collected] = self.options.save() }
+  for k, bytes in pairs(self.early) do records[k] = bytes end
+  self.journal:replace(records)
+  self.merged_size = self.journal.size
+end
+
+---@param k integer
+---@param bytes string
+function Collector:take(k, bytes)
+  if self.broken then return end
+  self.broken = true
+  local journal = self.journal
+  if journal then journal:add(k, bytes) end
+  self.early[k] = bytes
+  self:advance()
+  local grown = journal and journal.size > GROWTH * self.merged_size + LEAST_GROWTH
+  if grown and self.options.save and self.collected > 0 then self:merge() end
+  self.broken = false
+end
+
+---@param count integer
+---@return integer[]
+function Collector:missing(count)
+  local list = {}
+  for k = self.collected + 1, count do
+    if not self.early[k] then list[#list + 1] = k end
+  end
+  return list
+end
+
+---@param count integer
+---@param work fun(k: integer): string
+---@param collect fun(k: integer, bytes: string)
+---@param options? halo.ShareOptions
+function share.run(count, work, collect, options)
+  options = check.options(options, OPTIONS)
+  local collector <close> = setmetatable(
+    { collect = collect, options = options, collected = 0, early = {}, merged_size = 0 }, Collector)
+  local todo = not options.checkpoint and collector:missing(count) or share.once(function()
+    if options.checkpoint:find "\0" then core.expected(options.checkpoint, "checkpoint", "a path with no NUL in it") end
+    collector:resume(options.checkpoint)
+    return collector:missing(count)
+  end)
+  -- The bar counts only what is left, so that it tells the right time.
+  local weight, progress = options.weight or function(_) return 1 end, options.progress
+  local whole, left, done = 0, 0, 0
+  for k = 1, count do whole = whole + weight(k) end
+  for _, k in ipairs(todo) do left = left + weight(k) end
+  core.map {
+    name = ("%d %d"):format(count, core.crc32(options.key or "")), count = #todo, total = left,
+    progress = progress and function() return progress(whole - left + done, whole) end,
+    work = function(i) return work(todo[i]) end,
+    collect = function(i, bytes)
+      collector:take(todo[i], bytes)
+      done = done + weight(todo[i])
+      return done
+    end,
+    conclude = function() return core.ranks > 1 and options.save and options.save() or "" end,
+    keep = options.restore or function() end,
+  }
+end
+
+return share

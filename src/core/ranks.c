@@ -1,0 +1,94 @@
+#include "core/ranks.h"
+
+#include <sched.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/adapter.h"
+#include "core/text.h"
+#include "core/util.h"
+
+static const halo_mpi *mpi; /* NULL while alone */
+static halo_place joined;
+static bool mapping;
+
+/* By what the mpiexec of MPICH, that of Open MPI, and srun tell their processes. */
+static long count_launched(void) {
+    static const char *const names[] = {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"};
+    const char *wanted = getenv("HALO_MPI");
+    if (wanted && strcmp(wanted, "0") == 0)
+        return 1;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *count = getenv(names[i]);
+        if (count)
+            return strtol(count, NULL, 10);
+    }
+    return 1;
+}
+
+static void leave_at_exit(void) { halo_ranks_leave(""); }
+
+halo_status halo_ranks_join(halo_error *err) {
+    long launched = count_launched();
+    if (launched < 2)
+        return HALO_OK;
+    const halo_mpi *table;
+    halo_error why;
+    if (halo_adapter_open("mpi", "an MPI with mpicc (libmpich-dev)", (const void **)&table, &why))
+        return halo_fail(err, HALO_EIO,
+                         "%ld processes were launched, but cannot share the work: %s. With "
+                         "HALO_MPI=0 each works alone",
+                         launched, why.message);
+    TRY(table->join(&joined, err));
+    mpi = table;
+    atexit(leave_at_exit);
+    if (joined.ranks != launched)
+        return halo_fail(err, HALO_EINVAL,
+                         "%ld processes were launched, but MPI finds %d; expected the launcher of "
+                         "the MPI that halo was built with, or the right --mpi for srun. With "
+                         "HALO_MPI=0 each works alone",
+                         launched, joined.ranks);
+    char cores[16];
+    halo_format(cores, sizeof cores, "%d", joined.cores);
+    /* A halo that this one starts is no rank. */
+    if (setenv("POCL_MAX_PTHREAD_COUNT", cores, false) != 0 || setenv("HALO_MPI", "0", true) != 0)
+        return halo_fail_memory(err);
+    return HALO_OK;
+}
+
+halo_place halo_ranks_place(void) {
+    if (joined.ranks > 0)
+        return joined;
+    cpu_set_t own;
+    bool known = sched_getaffinity(0, sizeof own, &own) == 0;
+    return (halo_place){.ranks = 1,
+                        .cores = known ? CPU_COUNT(&own) : (int)sysconf(_SC_NPROCESSORS_ONLN)};
+}
+
+static halo_status map_alone(const halo_map *map, halo_error *err) {
+    halo_bytes bytes;
+    for (size_t piece = 0; piece < map->count; piece++) {
+        TRY(map->work(map->user, piece, &bytes, err));
+        TRY(map->collect(map->user, piece, bytes, err));
+    }
+    return map->conclude(map->user, &bytes, err);
+}
+
+halo_status halo_ranks_map(const halo_map *map, halo_error *err) {
+    if (!mpi || mapping)
+        return map_alone(map, err);
+    mapping = true;
+    halo_status status = mpi->map(map, err);
+    mapping = false;
+    return status;
+}
+
+bool halo_ranks_leave(const char *failure) {
+    const halo_mpi *left = mpi;
+    if (!left)
+        return true;
+    mpi = NULL;
+    if (mapping) /* a callback has called exit */
+        left->abandon();
+    return left->leave(failure);
+}

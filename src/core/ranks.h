@@ -1,0 +1,58 @@
+/* The processes that an MPI launcher started, and the one thing that they do together: a map over
+ * byte strings. A process that has joined none is rank 0 of 1. */
+#ifndef HALO_CORE_RANKS_H
+#define HALO_CORE_RANKS_H
+
+#include <stdbool.h>
+
+#include "core/error.h"
+
+typedef struct halo_place {
+    int rank, ranks;
+    int local; /* the rank among those of this node */
+    int cores; /* this process's share of those that it may run on; at least 1 */
+} halo_place;
+
+typedef struct halo_bytes {
+    const char *data;
+    size_t size;
+} halo_bytes;
+
+/* Every rank passes the same name and count. What a callback gives must last until the next one is
+ * called. They all run on the calling thread. */
+typedef struct halo_map {
+    const char *name; /* ranks whose names differ are not in the same map, and it fails */
+    size_t count;
+    /* On one of the ranks, for each piece from 0. */
+    halo_status (*work)(void *user, size_t piece, halo_bytes *out, halo_error *err);
+    /* On rank 0, as the results come, which is not far from in order. */
+    halo_status (*collect)(void *user, size_t piece, halo_bytes result, halo_error *err);
+    /* On rank 0, at the end; then keep is given that on every other rank. */
+    halo_status (*conclude)(void *user, halo_bytes *out, halo_error *err);
+    halo_status (*keep)(void *user, halo_bytes conclusion, halo_error *err);
+    void *user;
+} halo_map;
+
+/* The table of src/adapter/mpi.c. */
+typedef struct halo_mpi {
+    halo_status (*join)(halo_place *place, halo_error *err);
+    halo_status (*map)(const halo_map *map, halo_error *err);
+    bool (*leave)(const char *failure);
+    void (*abandon)(void); /* ends every rank at once */
+} halo_mpi;
+
+/* Starts MPI, if a launcher started several processes and $HALO_MPI is not 0. It is for a program
+ * that owns its process, before any thread or device. */
+halo_status halo_ranks_join(halo_error *err);
+
+halo_place halo_ranks_place(void);
+
+/* A failure of any rank is that of all. Within a callback, a map runs on that rank alone. */
+halo_status halo_ranks_map(const halo_map *map, halo_error *err);
+
+/* Waits for the others to leave too; a map that they are in, or begin, fails. failure says why this
+ * one ends, or is "". Returns false if rank 0 ends with the same words, which need be shown only
+ * once. It is also called at exit. */
+bool halo_ranks_leave(const char *failure);
+
+#endif
