@@ -1,3 +1,180 @@
-#include "bind/bind.h"
+/* Where diffraction patterns come from: the matrices of a folder, and crystals. */
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
 
-void bind_open_crystals(lua_State *L) { (void)L; }
+#include "bind/buffer.h"
+#include "bloch/crystal.h"
+#include "core/file.h"
+#include "core/text.h"
+#include "core/util.h"
+#include "io/matrix.h"
+
+static void release_matrix(void *object) {
+    free(((halo_matrix *)object)->values);
+    free(object);
+}
+
+static void release_zone(void *object) { halo_zone_free(object); }
+
+/* These own what is being copied to Lua. */
+static const bind_class matrix_class = {"halo.Matrix", release_matrix, NULL, NULL};
+static const bind_class zone_class = {"halo.Zone", release_zone, NULL, NULL};
+
+/* Pushes a host buffer, and returns its memory. With no columns it is a list. */
+static void *push_array(lua_State *L, halo_dtype type, size_t rows, size_t columns) {
+    halo_buffer **box = bind_new_buffer(L);
+    halo_shape shape = {columns ? 2 : 1, {rows, columns}};
+    CHECKED(L, halo_buffer_new(NULL, type, &shape, box, &err));
+    return halo_buffer_host(*box);
+}
+
+static size_t count_field(lua_State *L, int table, const char *name) {
+    size_t count = bind_option(L, table, name) ? bind_count(L, -1, name) : 0;
+    lua_pop(L, 1);
+    return count;
+}
+
+/* core.parse_matrix(text, name, form) */
+static int parse_matrix(lua_State *L) {
+    const char *name = bind_string(L, 2, "the name");
+    size_t size;
+    const char *text = luaL_checklstring(L, 1, &size);
+    if (strlen(text) != size)
+        bind_raise(L, "%s is binary or UTF-16; expected text, saved as UTF-8 or ASCII", name);
+    halo_matrix_form form = {.count = count_field(L, 3, "count"),
+                             .columns = count_field(L, 3, "columns"),
+                             .square = bind_flag(L, 3, "square"),
+                             .indices = count_field(L, 3, "indices")};
+    form.indices = MIN(form.indices, UINT32_MAX);
+    form.reason = bind_option(L, 3, "reason") ? bind_string(L, -1, "reason") : "";
+    halo_matrix **box = (halo_matrix **)bind_new(L, &matrix_class);
+    lua_toclose(L, -1);
+    halo_matrix *m = *box = calloc(1, sizeof *m);
+    halo_error err;
+    if (!m || halo_matrix_parse(name, text, &form, m, &err) != HALO_OK)
+        bind_raise(L, "%s", m ? err.message : "out of host memory");
+    size_t count = m->rows * m->columns;
+    void *to =
+        push_array(L, form.indices ? HALO_U32 : HALO_F64, m->rows, form.count ? 0 : m->columns);
+    for (size_t i = 0; form.indices && i < count; i++)
+        ((uint32_t *)to)[i] = (uint32_t)m->values[i];
+    if (!form.indices)
+        memcpy(to, m->values, count * sizeof *m->values);
+    return 1;
+}
+
+/* core.format_matrix(values, columns) */
+static int format_matrix(lua_State *L) {
+    size_t columns = bind_count(L, 2, "columns");
+    luaL_argcheck(L, columns > 0, 2, "expected at least 1");
+    halo_list list = bind_list(L, 1, "the matrix");
+    luaL_Buffer text;
+    luaL_buffinit(L, &text);
+    for (size_t i = 0; i < list.count; i++) {
+        char word[32];
+        halo_format(word, sizeof word, "%.17g\t%s", list.values[i], (i + 1) % columns ? "" : "\n");
+        luaL_addstring(&text, word);
+    }
+    luaL_pushresult(&text);
+    return 1;
+}
+
+/* core.ensure_folder(path) */
+static int ensure_folder(lua_State *L) {
+    const char *path = bind_string(L, 1, "the folder");
+    if (mkdir(path, 0777) != 0 && errno != EEXIST)
+        bind_raise(L, "cannot make the folder %s: %s", path, strerror(errno));
+    return 0;
+}
+
+/* A field's numbers, which come in rows of that width. */
+static halo_list rows_field(lua_State *L, const char *name, size_t width) {
+    luaL_checkstack(L, 4, NULL);
+    bind_option(L, 1, name);
+    halo_list list = bind_list(L, -1, name);
+    if (list.count == 0 || list.count % width != 0)
+        bind_raise(L, "%s has %zu values; expected rows of %zu", name, list.count, width);
+    return (halo_list){list.values, list.count / width};
+}
+
+static halo_crystal check_crystal(lua_State *L) {
+    halo_list atoms = rows_field(L, "atoms", sizeof(halo_atom) / sizeof(double));
+    halo_crystal crystal = {.atoms = (const halo_atom *)atoms.values,
+                            .atom_count = atoms.count,
+                            .kV = rows_field(L, "kV", 1).values[0],
+                            .gmax = rows_field(L, "gmax", 1).values[0],
+                            .absorption = rows_field(L, "absorption", 1).values[0],
+                            .thermal = bind_flag(L, 1, "thermal")};
+    memcpy(crystal.cell, rows_field(L, "cell", 6).values, sizeof crystal.cell);
+    const double *zone = rows_field(L, "zone", 3).values, *x = rows_field(L, "x", 3).values;
+    for (int i = 0; i < 3; i++) {
+        crystal.zone[i] = (int)zone[i];
+        crystal.x[i] = (int)x[i];
+    }
+    return crystal;
+}
+
+static void set_array(lua_State *L, const char *name, halo_dtype type, const void *values,
+                      size_t rows, size_t columns) {
+    size_t bytes = rows * MAX(columns, 1) * halo_dtype_size(type);
+    memcpy(push_array(L, type, rows, columns), values, bytes);
+    lua_setfield(L, -2, name);
+}
+
+/* core.crystal_zone(crystal), whose values lua/halo/bloch/simulate.lua has checked. */
+static int crystal_zone(lua_State *L) {
+    halo_crystal crystal = check_crystal(L);
+    halo_list tilts = rows_field(L, "tilts", 2);
+    halo_zone **box = (halo_zone **)bind_new(L, &zone_class);
+    lua_toclose(L, -1);
+    bind_task task;
+    halo_error err;
+    bind_task_begin(L, 1, &task);
+    bind_task_end(&task, halo_zone_new(&crystal, &task.task, box, &err), &err);
+    const halo_zone *zone = *box;
+    lua_newtable(L);
+    set_array(L, "hkl", HALO_I32, zone->hkl, zone->reflections, 3);
+    set_array(L, "g", HALO_F64, zone->g, zone->reflections, 2);
+    set_array(L, "u", HALO_C128, zone->u, zone->reflections, 0);
+    set_array(L, "index", HALO_U32, zone->index, zone->beams, zone->beams);
+    double *diagonals = push_array(L, HALO_F64, tilts.count, zone->beams);
+    for (size_t k = 0; k < tilts.count; k++)
+        halo_zone_diagonal(zone, halo_wavelength(crystal.kV), tilts.values + 2 * k,
+                           diagonals + k * zone->beams);
+    lua_setfield(L, -2, "diagonals");
+    return 1;
+}
+
+/* core.wavelength(kV) */
+static int wavelength(lua_State *L) {
+    double kV = bind_number(L, 1, "kV");
+    if (!(kV >= 1 && kV <= 10000))
+        bind_expected(L, 1, "kV", "a voltage from 1 to 10000 kilovolts");
+    lua_pushnumber(L, halo_wavelength(kV));
+    return 1;
+}
+
+/* core.count_electrons(intensities, electrons, seed) */
+static int count_electrons(lua_State *L) {
+    double electrons = bind_number(L, 2, "electrons");
+    size_t seed = bind_count(L, 3, "seed");
+    halo_list list = bind_list(L, 1, "the intensities");
+    double *counted = push_array(L, HALO_F64, list.count, 0);
+    memcpy(counted, list.values, list.count * sizeof *counted);
+    halo_count_electrons(counted, list.count, electrons, seed);
+    return 1;
+}
+
+void bind_open_crystals(lua_State *L) {
+    static const luaL_Reg functions[] = {{"parse_matrix", parse_matrix},
+                                         {"format_matrix", format_matrix},
+                                         {"ensure_folder", ensure_folder},
+                                         {"crystal_zone", crystal_zone},
+                                         {"wavelength", wavelength},
+                                         {"count_electrons", count_electrons},
+                                         {NULL, NULL}};
+    bind_register(L, &matrix_class);
+    bind_register(L, &zone_class);
+    luaL_setfuncs(L, functions, 0);
+}

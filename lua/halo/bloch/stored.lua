@@ -1,0 +1,86 @@
+-- halo's own JSON files of diffraction, and the lists of numbers that they and a caller's options hold.
+local check = require "halo.check"
+local core = require "halo.core"
+local shelves = require "halo.shelf"
+local spell = require "halo.spell"
+
+local stored = {}
+
+local VERSION = 1
+
+---@param path string
+---@param format string
+---@param fields table
+---@param order string[]
+function stored.write(path, format, fields, order)
+  fields.format, fields.version, fields.written_by = format, VERSION, "halo " .. core.version
+  local keys = { "format", "version", "written_by", table.unpack(order) }
+  core.write_text(path, spell.json(spell.ordered(fields, keys)) .. "\n")
+end
+
+---@param path string
+---@param format string
+---@return table
+function stored.read(path, format)
+  local file = core.parse_json(shelves.read(path), path)
+  if type(file) ~= "table" or file.format ~= format then
+    check.fail('%s is some other file; expected "format": "%s"', path, format)
+  elseif file.version ~= VERSION then
+    local newer = type(file.version) == "number" and file.version > VERSION
+    core.expected(file.version, path .. ": the version of the format", VERSION .. (newer and ", or a newer halo" or ""))
+  end
+  file.format, file.version, file.written_by = nil, nil, nil
+  return file
+end
+
+---A copy of a list or buffer of finite numbers, with whole ones as integers.
+---@param value any
+---@param what string
+---@param least integer
+---@param most? integer by default, `least`
+---@return number[]
+function stored.numbers(value, what, least, most)
+  if getmetatable(value) and value.dtype then value = value:totable() end
+  local size = most and ("%d to %d"):format(least, most) or least
+  if type(value) ~= "table" then core.expected(value, what, ("a list of %s numbers"):format(size)) end
+  if #value < least or #value > (most or least) then
+    check.fail("%s has %d value%s; expected %s", what, #value, #value == 1 and "" or "s", size)
+  end
+  local list = {}
+  for i = 1, #value do
+    local number = value[i]
+    if type(number) ~= "number" or number - number ~= 0 then
+      core.expected(number, ("%s[%d]"):format(what, i), "a finite number")
+    end
+    list[i] = math.abs(number) < 1e6 and math.tointeger(number) or number
+  end
+  return list
+end
+
+---The same for rows of `width` numbers.
+---@param value any
+---@param what string
+---@param width integer
+---@param count? integer of the rows; by default at least one
+---@return number[][]
+function stored.rows(value, what, width, count)
+  if getmetatable(value) and value.dtype then value = value:totable() end
+  if type(value) ~= "table" then core.expected(value, what, ("a list of rows of %d numbers"):format(width)) end
+  if #value ~= (count or math.max(#value, 1)) then
+    check.fail("%s has %d rows; expected %s", what, #value, count or "at least 1")
+  end
+  local rows = {}
+  for k = 1, #value do rows[k] = stored.numbers(value[k], ("%s[%d]"):format(what, k), width) end
+  return rows
+end
+
+---Rows, one after another.
+---@param rows number[][]
+---@return number[]
+function stored.flat(rows)
+  local list = {}
+  for _, row in ipairs(rows) do table.move(row, 1, #row, #list + 1, list) end
+  return list
+end
+
+return stored
