@@ -58,6 +58,15 @@ function TestMap:test_an_error_keeps_its_value_and_progress_cancels()
   lu.assertEquals(seen, { { 1, 5 }, { 2, 5 } })
 end
 
+function TestMap:test_batches_of_quick_pieces_grow_to_their_limit()
+  local largest, all = 0, {}
+  share.run(200, function(pieces)
+    largest = math.max(largest, #pieces)
+    return halo.map(pieces, tostring)
+  end, function(k, bytes) all[k] = tonumber(bytes) end, { batch = 20 })
+  lu.assertEquals({ largest, all }, { 20, range(200) })
+end
+
 TestCheckpoint = {}
 
 function TestCheckpoint:setUp()
@@ -159,7 +168,8 @@ function TestCheckpoint:test_a_killed_run_repeats_nothing()
     end, { checkpoint = arg[1] }), " "))]])
   local status, _, first = support.halo { script, self.path, "3" }
   lu.assertEquals({ status, first:match "^%d*" }, { 137, "12" })
-  lu.assertEquals({ support.halo { script, self.path, "0" } }, { 0, "1 4 9 16\n", "34" })
+  local notice = ("halo: resuming from the checkpoint %s, where 2 of 4 are done\n"):format(self.path)
+  lu.assertEquals({ support.halo { script, self.path, "0" } }, { 0, "1 4 9 16\n", notice .. "34" })
 end
 
 TestRanks = {}
@@ -175,6 +185,7 @@ end
 -- One launch serves all that leaves the ranks alive.
 function TestRanks:test_work_and_errors_are_shared()
   local script = support.write("ranks.lua", [[
+    warn "@off"
     local function fails(words, ...)
       local ok, why = pcall(...)
       assert(not ok and why:find(words, 1, true), why)
@@ -200,7 +211,7 @@ function TestRanks:test_work_and_errors_are_shared()
       wait_for(arg[1] .. ".broke")
       return k
     end
-    fails("rank 2: " .. arg[0] .. ":21: boom", halo.map, list, fragile, { checkpoint = arg[1] })
+    fails("rank 2: " .. arg[0] .. ":22: boom", halo.map, list, fragile, { checkpoint = arg[1] })
     broken = false
     assert(table.concat(halo.map(list, fragile, { checkpoint = arg[1] })) == table.concat(list))
     fails("another job", halo.map, list, math.abs, { checkpoint = arg[1] })

@@ -27,6 +27,7 @@ local GROWTH, LEAST_GROWTH = 4, 1 << 20
 ---@class halo.ShareOptions
 ---@field progress? fun(done: integer, total: integer): boolean? called on rank 0; by default the command line's bar
 ---@field weight? fun(k: integer): integer what piece k counts for in the progress; 1 by default
+---@field batch? integer `work` takes a list of up to so many pieces, a second's worth, and gives a list of results
 ---@field checkpoint? string a file of the finished pieces, which are then not done again. It stays at the end.
 ---@field key? string tells this job from any other; needed with `checkpoint`
 ---@field save? fun(): string all that has been collected
@@ -34,7 +35,7 @@ local GROWTH, LEAST_GROWTH = 4, 1 << 20
 
 local OPTIONS = {
   progress = "function", weight = "function", checkpoint = "string", key = "string", save = "function",
-  restore = "function",
+  restore = "function", batch = "number",
 }
 
 ---Calls `fn` on rank 0 only, and gives every rank its result, which is plain data, or raises its error.
@@ -124,7 +125,7 @@ function Collector:missing(count)
 end
 
 ---@param count integer
----@param work fun(k: integer): string
+---@param work (fun(k: integer): string)|(fun(pieces: integer[]): string[])
 ---@param collect fun(k: integer, bytes: string)
 ---@param options? halo.ShareOptions
 function share.run(count, work, collect, options)
@@ -141,13 +142,22 @@ function share.run(count, work, collect, options)
   local whole, left, done = 0, 0, 0
   for k = 1, count do whole = whole + weight(k) end
   for _, k in ipairs(todo) do left = left + weight(k) end
+  if collector.journal and left < whole then
+    local notice = "resuming from the checkpoint %s, where %.0f of %.0f are done"
+    warn(notice:format(options.checkpoint, whole - left, whole))
+  end
   core.map {
-    name = ("%d %d"):format(count, core.crc32(options.key or "")), count = #todo, total = left,
+    name = ("%d %d"):format(count, core.crc32(options.key or "")), count = #todo, most = options.batch, total = left,
     progress = progress and function() return progress(whole - left + done, whole) end,
-    work = function(i) return work(todo[i]) end,
-    collect = function(i, bytes)
-      collector:take(todo[i], bytes)
-      done = done + weight(todo[i])
+    work = function(first, last)
+      return options.batch and pack.encode(work(table.move(todo, first, last, 1, {}))) or work(todo[first])
+    end,
+    collect = function(first, last, bytes)
+      local results = options.batch and pack.decode(bytes) or { bytes }
+      for i = first, last do
+        collector:take(todo[i], results[i - first + 1])
+        done = done + weight(todo[i])
+      end
       return done
     end,
     conclude = function() return core.ranks > 1 and options.save and options.save() or "" end,

@@ -9,8 +9,9 @@ local core = {}
 ---@class halo.core.Map
 ---@field name string the same on every rank
 ---@field count integer of the pieces
----@field work? fun(k: integer): string on any rank
----@field collect? fun(k: integer, result: string): number on rank 0, in any order; returns how much of `total` is done
+---@field most? integer pieces in one call of `work`; 1 by default
+---@field work? fun(first: integer, last: integer): string on any rank
+---@field collect? fun(first: integer, last: integer, result: string): number on rank 0; gives the progress so far
 ---@field conclude fun(): string on rank 0, at the end
 ---@field keep fun(conclusion: string) then on the other ranks
 ---@field total number

@@ -1,6 +1,6 @@
 /* A map over the ranks of MPI.
  *
- * Rank 0 deals a piece to whichever rank is idle. A thread of its own does that, so that it can
+ * Rank 0 deals pieces to whichever rank is idle. A thread of its own does that, so that it can
  * work too and keep nobody waiting. Every message is to or from rank 0, and a rank that ends says
  * so, so nobody waits for one that will never come. An error of MPI's own ends the whole job. */
 #include <limits.h>
@@ -9,17 +9,16 @@
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "core/adapter.h"
 #include "core/ranks.h"
-#include "core/text.h"
-#include "core/util.h"
 
 /* The tags, and what a message with each holds. */
 enum {
     READY,      /* to rank 0: the name of the map */
-    PIECE,      /* from rank 0: a size_t */
+    HAND,       /* from rank 0: a halo_hand */
     RESULT,     /* to rank 0 */
     CONCLUSION, /* from rank 0 */
     FAILURE,    /* a halo_error's message */
@@ -32,13 +31,15 @@ enum { MOST_WAITING = 1 << 29 };
 typedef struct message {
     struct message *next;
     int from, tag;
-    size_t piece, size;
+    halo_hand hand;
+    size_t size;
     char data[]; /* with a NUL added */
 } message;
 
 typedef struct {
     enum { ABSENT, IDLE, BUSY, GONE } state;
-    size_t piece;
+    halo_hand hand;           /* the last that it was dealt */
+    double dealt_at, seconds; /* when, and how long it took */
 } worker;
 
 static int rank, ranks;
@@ -55,6 +56,13 @@ static void *allocate(size_t count, size_t size) {
     if (!block)
         abandon();
     return block;
+}
+
+/* Not MPI_Wtime, since only one thread at a time may call MPI. */
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
 /* MPI's own waits spin, on a core that another rank could use. */
@@ -100,11 +108,11 @@ static halo_status require_sendable(halo_bytes bytes, halo_error *err) {
 }
 
 static void work_for_rank_0(const halo_map *map, const message *order) {
-    size_t piece;
+    halo_hand hand;
     halo_bytes result;
     halo_error err;
-    memcpy(&piece, order->data, sizeof piece);
-    if (map->work(map->user, piece, &result, &err) == HALO_OK &&
+    memcpy(&hand, order->data, sizeof hand);
+    if (map->work(map->user, hand, &result, &err) == HALO_OK &&
         require_sendable(result, &err) == HALO_OK)
         send_bytes(0, RESULT, result);
     else
@@ -114,7 +122,7 @@ static void work_for_rank_0(const halo_map *map, const message *order) {
 static halo_status follow(const halo_map *map, halo_error *err) {
     send_text(0, READY, map->name);
     message *m;
-    for (; (m = await_message())->tag == PIECE; free(m))
+    for (; (m = await_message())->tag == HAND; free(m))
         work_for_rank_0(map, m);
     halo_status status = m->tag == CONCLUSION
                              ? map->keep(map->user, (halo_bytes){m->data, m->size}, err)
@@ -128,8 +136,9 @@ typedef struct {
     const halo_map *map;
     pthread_mutex_t lock;
     size_t dealt;          /* so many pieces, from the first */
+    bool *collected;       /* by piece, and one more */
     size_t oldest;         /* the first piece that is not collected */
-    size_t largest;        /* bytes, of the results so far */
+    size_t largest;        /* bytes a piece, of the results so far */
     message *first, *last; /* results to collect */
     bool over;             /* the dealer has had its last answer */
     halo_status status;    /* of the first failure */
@@ -143,12 +152,21 @@ static void note_failure(table *t, halo_status status, const halo_error *err) {
     }
 }
 
-static bool take_piece(table *t, size_t *piece) {
+/* Towards the end the hands shrink, so that the ranks finish together. */
+static bool deal_to(table *t, worker *w) {
     size_t ahead = MAX(2 * (size_t)ranks, MOST_WAITING / (t->largest + 1));
     if (t->status != HALO_OK || t->dealt == t->map->count || t->dealt - t->oldest >= ahead)
         return false;
-    *piece = t->dealt++;
+    size_t fair = ceil_div(t->map->count - t->dealt, 2 * (size_t)ranks);
+    w->hand = (halo_hand){t->dealt, MIN(halo_next_hand(t->map, w->hand, w->seconds), fair)};
+    w->dealt_at = now();
+    t->dealt += w->hand.count;
     return true;
+}
+
+static void note_result(table *t, worker *w, size_t size) {
+    w->seconds = now() - w->dealt_at;
+    t->largest = MAX(t->largest, size / w->hand.count);
 }
 
 static halo_status judge(const table *t, const message *m, halo_error *err) {
@@ -174,8 +192,8 @@ static void hear(table *t, message *m) {
         free(m);
         return;
     }
-    m->piece = workers[m->from].piece;
-    t->largest = MAX(t->largest, m->size);
+    m->hand = workers[m->from].hand;
+    note_result(t, &workers[m->from], m->size);
     *(t->first ? &t->last->next : &t->first) = m;
     t->last = m;
 }
@@ -185,8 +203,8 @@ static bool deal_round(table *t) {
     bool awaited = false;
     for (int r = 1; r < ranks; r++) {
         worker *w = &workers[r];
-        if (w->state == IDLE && take_piece(t, &w->piece)) {
-            send_bytes(r, PIECE, (halo_bytes){(const char *)&w->piece, sizeof w->piece});
+        if (w->state == IDLE && deal_to(t, w)) {
+            send_bytes(r, HAND, (halo_bytes){(const char *)&w->hand, sizeof w->hand});
             w->state = BUSY;
         }
         awaited |= w->state == ABSENT || w->state == BUSY;
@@ -212,36 +230,42 @@ static void *deal(void *user) {
     return NULL;
 }
 
-/* Collects a result that has come, or else works on a piece, until neither is to be had. What comes
- * after a failure is still collected, so that a checkpoint keeps it. */
-static void work_and_collect(table *t, bool *collected) {
+/* Collects the result in m or, with none, works on rank 0's own hand and collects that. */
+static void settle(table *t, const message *m) {
     const halo_map *map = t->map;
+    halo_error err;
+    halo_hand hand = m ? m->hand : workers[0].hand;
+    halo_bytes result = {m ? m->data : NULL, m ? m->size : 0};
+    halo_status status = m ? HALO_OK : map->work(map->user, hand, &result, &err);
+    if (status == HALO_OK)
+        status = map->collect(map->user, hand, result, &err);
+    pthread_mutex_lock(&t->lock);
+    note_failure(t, status, &err);
+    if (!m)
+        note_result(t, &workers[0], result.size);
+    memset(t->collected + hand.first, true, hand.count);
+    while (t->collected[t->oldest])
+        t->oldest++;
+    pthread_mutex_unlock(&t->lock);
+}
+
+/* What comes after a failure is still collected, so that a checkpoint keeps it. */
+static void work_and_collect(table *t) {
     for (unsigned pause = 0;;) {
         pthread_mutex_lock(&t->lock);
         message *m = t->first;
-        size_t piece = m ? m->piece : 0;
-        bool found = m || take_piece(t, &piece), over = t->over;
+        bool found = m || deal_to(t, &workers[0]), over = t->over;
         t->first = m ? m->next : NULL;
         pthread_mutex_unlock(&t->lock);
-        if (!found && over)
+        if (found) {
+            settle(t, m);
+            free(m);
+            pause = 0;
+        } else if (over) {
             return;
-        if (!found) {
+        } else {
             nap(&pause);
-            continue;
         }
-        pause = 0;
-        halo_error err;
-        halo_bytes result = {m ? m->data : NULL, m ? m->size : 0};
-        halo_status status = m ? HALO_OK : map->work(map->user, piece, &result, &err);
-        if (status == HALO_OK)
-            status = map->collect(map->user, piece, result, &err);
-        free(m);
-        pthread_mutex_lock(&t->lock);
-        note_failure(t, status, &err);
-        t->largest = MAX(t->largest, result.size);
-        for (collected[piece] = true; collected[t->oldest];)
-            t->oldest++;
-        pthread_mutex_unlock(&t->lock);
     }
 }
 
@@ -264,18 +288,19 @@ static halo_status conclude(const table *t, halo_bytes *conclusion, halo_error *
 
 static halo_status lead(const halo_map *map, halo_error *err) {
     table t = {.map = map, .lock = PTHREAD_MUTEX_INITIALIZER};
-    bool *collected = allocate(map->count + 1, sizeof *collected);
+    t.collected = allocate(map->count + 1, sizeof *t.collected);
     pthread_t dealer;
     start_dealer(&t, &dealer);
-    work_and_collect(&t, collected);
+    work_and_collect(&t);
     pthread_join(dealer, NULL);
-    free(collected);
+    free(t.collected);
     halo_bytes conclusion = {0};
     halo_status status = conclude(&t, &conclusion, err);
+    workers[0] = (worker){0};
     for (int r = 1; r < ranks; r++) {
         if (workers[r].state == GONE)
             continue;
-        workers[r].state = ABSENT;
+        workers[r] = (worker){.state = ABSENT};
         if (status == HALO_OK)
             send_bytes(r, CONCLUSION, conclusion);
         else

@@ -17,13 +17,13 @@ enum { JOB = 1, GIVEN, RAISED };
 typedef struct {
     bind_task task;
     double total;
-    bool raised; /* the first failure was a Lua error here, which is at RAISED */
-    bool failed;
+    bool raised;    /* a callback has, and the first such error is at RAISED */
+    bool cancelled; /* the progress function is then called no more */
 } mapping;
 
 typedef struct {
     const char *name;
-    const size_t *piece;
+    const halo_hand *hand;
     const halo_bytes *bytes;
 } callback;
 
@@ -31,8 +31,10 @@ typedef struct {
 static int call_field(lua_State *L) {
     const callback *c = lua_touserdata(L, 2);
     lua_getfield(L, JOB, c->name);
-    if (c->piece)
-        lua_pushinteger(L, (lua_Integer)*c->piece + 1);
+    if (c->hand) {
+        lua_pushinteger(L, (lua_Integer)c->hand->first + 1);
+        lua_pushinteger(L, (lua_Integer)c->hand->first + (lua_Integer)c->hand->count);
+    }
     if (c->bytes)
         lua_pushlstring(L, c->bytes->data, c->bytes->size);
     lua_call(L, lua_gettop(L) - 3, 1);
@@ -66,20 +68,20 @@ static halo_status take_bytes(lua_State *L, halo_bytes *out, halo_error *err) {
     return HALO_OK;
 }
 
-static halo_status work(void *user, size_t piece, halo_bytes *out, halo_error *err) {
+static halo_status work(void *user, halo_hand hand, halo_bytes *out, halo_error *err) {
     mapping *m = user;
-    TRY(call(m, (callback){"work", &piece, NULL}, err));
+    TRY(call(m, (callback){"work", &hand, NULL}, err));
     return take_bytes(m->task.L, out, err);
 }
 
-static halo_status collect(void *user, size_t piece, halo_bytes result, halo_error *err) {
+static halo_status collect(void *user, halo_hand hand, halo_bytes result, halo_error *err) {
     mapping *m = user;
-    TRY(call(m, (callback){"collect", &piece, &result}, err));
-    if (m->failed)
+    TRY(call(m, (callback){"collect", &hand, &result}, err));
+    if (m->cancelled)
         return HALO_OK;
     halo_status status =
         halo_task_step(&m->task.task, lua_tonumber(m->task.L, GIVEN), m->total, err);
-    m->failed = status != HALO_OK;
+    m->cancelled = status != HALO_OK;
     return status;
 }
 
@@ -104,6 +106,7 @@ static int run_map(lua_State *L) {
     map.name = bind_string(L, -1, "name");
     bind_option(L, JOB, "count");
     map.count = bind_count(L, -1, "count");
+    map.most = bind_option(L, JOB, "most") ? bind_count(L, -1, "most") : 1;
     bind_option(L, JOB, "total");
     m.total = bind_number(L, -1, "total");
     bind_task_begin(L, JOB, &m.task);

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "core/adapter.h"
+#include "core/task.h"
 #include "core/text.h"
-#include "core/util.h"
 
 static const halo_mpi *mpi; /* NULL while alone */
 static halo_place joined;
@@ -67,9 +67,13 @@ halo_place halo_ranks_place(void) {
 
 static halo_status map_alone(const halo_map *map, halo_error *err) {
     halo_bytes bytes;
-    for (size_t piece = 0; piece < map->count; piece++) {
-        TRY(map->work(map->user, piece, &bytes, err));
-        TRY(map->collect(map->user, piece, bytes, err));
+    for (size_t done = 0, wanted = 1; done < map->count;) {
+        halo_hand hand = {done, MIN(wanted, map->count - done)};
+        double start = halo_clock();
+        TRY(map->work(map->user, hand, &bytes, err));
+        wanted = halo_next_hand(map, hand, halo_clock() - start);
+        TRY(map->collect(map->user, hand, bytes, err));
+        done += hand.count;
     }
     return map->conclude(map->user, &bytes, err);
 }

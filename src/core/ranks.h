@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "core/error.h"
+#include "core/util.h"
 
 typedef struct halo_place {
     int rank, ranks;
@@ -18,20 +18,31 @@ typedef struct halo_bytes {
     size_t size;
 } halo_bytes;
 
+/* Pieces of work that are done together, counted from 0. */
+typedef struct halo_hand {
+    size_t first, count;
+} halo_hand;
+
 /* Every rank passes the same name and count. What a callback gives must last until the next one is
  * called. They all run on the calling thread. */
 typedef struct halo_map {
-    const char *name; /* ranks whose names differ are not in the same map, and it fails */
-    size_t count;
-    /* On one of the ranks, for each piece from 0. */
-    halo_status (*work)(void *user, size_t piece, halo_bytes *out, halo_error *err);
+    const char *name;   /* ranks whose names differ are not in the same map, and it fails */
+    size_t count, most; /* pieces in all, and in one hand */
+    /* On one of the ranks. */
+    halo_status (*work)(void *user, halo_hand hand, halo_bytes *out, halo_error *err);
     /* On rank 0, as the results come, which is not far from in order. */
-    halo_status (*collect)(void *user, size_t piece, halo_bytes result, halo_error *err);
+    halo_status (*collect)(void *user, halo_hand hand, halo_bytes result, halo_error *err);
     /* On rank 0, at the end; then keep is given that on every other rank. */
     halo_status (*conclude)(void *user, halo_bytes *out, halo_error *err);
     halo_status (*keep)(void *user, halo_bytes conclusion, halo_error *err);
     void *user;
 } halo_map;
+
+/* A rank's next hand is sized to take a second, by the time of its last; its first is one piece. */
+static inline size_t halo_next_hand(const halo_map *map, halo_hand last, double seconds) {
+    double count = (double)last.count / MAX(seconds, 0.25);
+    return MAX(MIN((size_t)count, map->most), 1);
+}
 
 /* The table of src/adapter/mpi.c. */
 typedef struct halo_mpi {
