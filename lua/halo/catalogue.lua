@@ -49,15 +49,6 @@ function catalogue.find(name, shelf, depth)
   return chunk(), assert(core.embedded("models/" .. name .. ".cl"))
 end
 
----@param map any
----@return any # a copy, if it is a table
-local function copy(map)
-  if type(map) ~= "table" then return map end
-  local result = {}
-  for key, value in pairs(map) do result[key] = value end
-  return result
-end
-
 ---@param expression string|halo.ModelTable
 ---@param options? halo.ModelOptions
 ---@param shelf halo.Shelf
@@ -67,9 +58,9 @@ function catalogue.make(expression, options, shelf)
     shelf.found.custom = shelf:give("custom", expression)
     expression = "custom"
   end
-  options = copy(options)
+  if type(options) == "table" then options = check.copy(options) end
   if type(options) == "table" and type(options.members) == "table" then
-    options.members = copy(options.members)
+    options.members = check.copy(options.members)
     for name, member in pairs(options.members) do
       if type(member) == "table" then options.members[name] = shelf:give(tostring(name), member) end
     end

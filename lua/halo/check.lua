@@ -15,6 +15,16 @@ function check.sorted_keys(map)
   return keys
 end
 
+---A copy of a table's own fields.
+---@generic T: table
+---@param map T
+---@return T
+function check.copy(map)
+  local copy = {}
+  for key, value in pairs(map) do copy[key] = value end
+  return copy
+end
+
 ---@param format string
 ---@param ... any
 function check.fail(format, ...) core.fail(format:format(...)) end
@@ -28,6 +38,24 @@ function check.number(value, what)
   return value
 end
 
+---@param value any
+---@param wanted string
+---@return boolean
+local function fits(value, wanted)
+  return value == value and (wanted == type(value) or wanted == "any" or wanted:find(type(value), 1, true) ~= nil)
+end
+
+---The usual case, which needs no sorting.
+---@param options table
+---@param types table<string, string>
+---@return boolean
+local function all_fit(options, types)
+  for name, value in pairs(options) do
+    if not (types[name] and fits(value, types[name])) then return false end
+  end
+  return true
+end
+
 ---Raises unless `options` is nil, or a table with no other keys than those of `types`, each of its
 ---type: a Lua type, several joined by "|", or "any".
 ---@generic T: table
@@ -38,10 +66,11 @@ end
 function check.options(options, types, what)
   if options == nil then return {} end
   if type(options) ~= "table" then core.expected(options, what or "the argument for options", "a table") end
+  if all_fit(options, types) then return options end
   for _, name in ipairs(check.sorted_keys(options)) do
     local value, wanted = options[name], types[name]
     if not wanted then core.choose(name, what and "field of " .. what .. ":" or "option", check.sorted_keys(types)) end
-    if wanted ~= "any" and not wanted:find(type(value), 1, true) or value ~= value then
+    if not fits(value, wanted) then
       core.expected(value, what and what .. "." .. name or name, "a " .. wanted:gsub("|", " or a "))
     end
   end

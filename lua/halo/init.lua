@@ -22,7 +22,6 @@ halo.model, halo.models = catalogue.model, catalogue.names
 local files = require "halo.load"
 halo.data, halo.load, halo.load_all = require "halo.data".new, files.load, files.load_all
 
-halo.fit = require "halo.fit"
 halo.dock = require "halo.dock.init"
 halo.bloch = require "halo.bloch.init"
 
@@ -35,6 +34,16 @@ halo.bloch = require "halo.bloch.init"
 ---@param options? halo.MapOptions
 ---@return any[]
 function halo.map(list, fn, options) return require "halo.map" (list, fn, options) end
+
+---Fits a model to a data set, or several at once, by bounded least squares.
+---@param spec halo.FitSpec
+---@return halo.Fit
+function halo.fit(spec) return require "halo.fit".one(spec) end
+
+---Keeps the table of a fit ready, for chi2 at any values, or for data that keep coming.
+---@param spec halo.FitSpec
+---@return halo.Problem
+function halo.problem(spec) return require "halo.fit.problem" (spec) end
 
 ---Opens what `Model:save` wrote. It needs no other file.
 ---@param path string

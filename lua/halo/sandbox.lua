@@ -14,7 +14,7 @@ end
 -- What C implements. None of these may open a file, or build source that a script wrote.
 local FUNCTIONS = set_of [[
   check_buffer check_pars choose clock column device device_of devices embedded embedded_paths empty expected fail fft
-  fit grid histogram index json position promote random reduce scan spaced square take
+  fit grid histogram index json measure position promote random reduce residuals scan spaced square take
   buffer_methods device_methods host ops]]
 local METHODS = set_of [[
   astype buffer bytes_in_use close copy copy_from distribution eval eval_many fill finish parts reshape slice supports

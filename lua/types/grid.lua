@@ -11,6 +11,11 @@
 ---@field slit_length? halo.Values
 ---@field slit_width? halo.Values
 
+---A cut through the 2D pattern, in degrees. Each point is the mean over its arc.
+---@class halo.Sector
+---@field angle number of the middle, anticlockwise from +qx
+---@field width? number the whole opening; 0 by default
+
 ---The points of a grid: `q` for a curve, `qx` and `qy` for a pattern, or `xi` for SESANS.
 ---@class halo.GridFields: halo.Widths
 ---@field q? halo.Values 1/Å
@@ -19,6 +24,7 @@
 ---@field xi? halo.Values spin-echo lengths in Å, at which a model gives G(ξ) − G(0) in 1/(Å² cm)
 ---@field q_accept? halo.Values for SESANS, the largest q that reaches the detector; no limit by default
 ---@field q_range? number[]|halo.Buffer for SESANS, the two ends of the integral; `{0, math.huge}` by default
+---@field sector? halo.Sector makes a 1D grid a cut through the 2D pattern, for oriented or magnetic samples
 
 ---What a grid and a data set both have. Each buffer is on the host.
 ---@class halo.Points
@@ -33,6 +39,7 @@
 ---@field xi? halo.Buffer Å
 ---@field q_accept? halo.Buffer
 ---@field q_range? halo.Buffer from and to
+---@field sector? halo.Sector
 
 ---Points and their resolution. A grid never changes: reading a field gives a copy.
 ---@class halo.Grid: halo.Points, halo.Closable

@@ -95,6 +95,7 @@ bool bind_search_end(bind_task *task, halo_status status, const halo_error *err)
 
 /* A callback must not close, or evaluate again, the model or grid that a long call is using. */
 void bind_hold(lua_State *L, int model, int grid, bool held);
+void bind_hold_all(lua_State *L, int list, bool held); /* a list of objects of any class */
 
 extern const bind_class bind_device_class, bind_buffer_class;
 

@@ -35,6 +35,18 @@ void bind_hold(lua_State *L, int model, int grid, bool held) {
     a->held = b->held = held;
 }
 
+void bind_hold_all(lua_State *L, int list, bool held) {
+    for (int pass = !held; pass < 2; pass++) { /* first a look, as an object may be listed twice */
+        for (lua_Integer k = 1; lua_rawgeti(L, list, k) != LUA_TNIL; k++, lua_pop(L, 1)) {
+            box *b = lua_touserdata(L, -1);
+            if (pass == 0 && b->held)
+                bind_raise(L, "a callback cannot use the model or grid of the call that it serves");
+            b->held = pass == 1 && held;
+        }
+        lua_pop(L, 1);
+    }
+}
+
 /* :close(), __close and __gc. Harmless twice. */
 static int close_object(lua_State *L) {
     box *b = luaL_checkudata(L, 1, class_of(L)->name);

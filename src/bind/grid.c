@@ -23,6 +23,21 @@ static halo_list borrow_list(lua_State *L, int index, const char *what) {
     return bind_list(L, index, what);
 }
 
+bool bind_sector(lua_State *L, int options, halo_sector *sector) {
+    int top = lua_gettop(L), given = top + 1;
+    bool present = bind_option(L, options, "sector");
+    if (present && !lua_istable(L, given))
+        bind_expected(L, given, "sector", "a table of angle and width, in degrees");
+    if (present) {
+        bind_options(L, given, (const char *const[]){"angle", "width", NULL});
+        bind_option(L, given, "angle");
+        sector->angle = bind_number(L, -1, "the angle of sector");
+        sector->width = bind_option(L, given, "width") ? bind_number(L, -1, "its width") : 0;
+    }
+    lua_settop(L, top);
+    return present;
+}
+
 /* core.grid(fields) */
 static int new_grid(lua_State *L) {
     if (!lua_istable(L, 1))
@@ -50,6 +65,9 @@ static int new_grid(lua_State *L) {
     CHECKED(L, halo_grid_new(fields, box, &err));
     if (range.values)
         CHECKED(L, halo_grid_set_q_range(*box, range, &err));
+    halo_sector sector;
+    if (bind_sector(L, 1, &sector))
+        CHECKED(L, halo_grid_set_sector(*box, sector, &err));
     bind_charge(L, 4 * count * sizeof(double));
     return 1;
 }
@@ -86,9 +104,7 @@ static int square(lua_State *L) {
     return 2;
 }
 
-/* A field is handed out as a copy, since a grid never changes. */
-static bool property(lua_State *L, void *object, const char *key) {
-    const halo_grid *grid = object;
+bool bind_push_grid_field(lua_State *L, const halo_grid *grid, const char *key) {
     for (int k = 0; k < GRID_FIELDS; k++) {
         if (grid->field[k] && strcmp(key, halo_grid_field_names[k]) == 0) {
             bind_push_doubles(L, grid->field[k], grid->count);
@@ -99,9 +115,21 @@ static bool property(lua_State *L, void *object, const char *key) {
         bind_push_doubles(L, grid->q_range, 2);
         return true;
     }
-    return strcmp(key, "kind") == 0 && lua_pushstring(L, grid->sesans   ? "sesans"
-                                                         : grid->planar ? "2d"
-                                                                        : "1d");
+    if (!halo_grid_is_sector(grid) || strcmp(key, "sector") != 0)
+        return false;
+    lua_createtable(L, 0, 2);
+    lua_pushnumber(L, grid->sector.angle);
+    lua_setfield(L, -2, "angle");
+    lua_pushnumber(L, grid->sector.width);
+    lua_setfield(L, -2, "width");
+    return true;
+}
+
+static bool property(lua_State *L, void *object, const char *key) {
+    const halo_grid *grid = object;
+    if (strcmp(key, "kind") != 0)
+        return bind_push_grid_field(L, grid, key);
+    return lua_pushstring(L, grid->sesans ? "sesans" : grid->field[GRID_QX] ? "2d" : "1d");
 }
 
 static int length(lua_State *L) {
@@ -123,16 +151,21 @@ static void describe_sesans(const halo_grid *grid, char *text, size_t size) {
 
 static void describe_sas(const halo_grid *grid, char *text, size_t size) {
     bool slit = grid->field[GRID_SLIT_LENGTH] || grid->field[GRID_SLIT_WIDTH];
-    halo_format(text, size, "%s grid of %zu points, q from %g to %g 1/Ang%s",
-                grid->planar ? "2D" : "1D", grid->count, grid->q_min, grid->q_max,
-                slit            ? ", slit resolution"
-                : grid->smeared ? ", pinhole resolution"
-                                : "");
+    char sector[80] = "";
+    if (halo_grid_is_sector(grid))
+        halo_format(sector, sizeof sector, ", in a sector %g degrees wide at %g",
+                    grid->sector.width, grid->sector.angle);
+    halo_format(text, size, "%s grid of %zu points, q from %g to %g 1/Ang%s%s",
+                grid->field[GRID_QX] ? "2D" : "1D", grid->count, grid->q_min, grid->q_max,
+                slit                                                ? ", slit resolution"
+                : grid->field[GRID_DQ] || grid->field[GRID_DQ_PERP] ? ", pinhole resolution"
+                                                                    : "",
+                sector);
 }
 
 static int describe(lua_State *L) {
     const halo_grid *grid = bind_check(L, 1, &bind_grid_class);
-    char text[160];
+    char text[240];
     (grid->sesans ? describe_sesans : describe_sas)(grid, text, sizeof text);
     lua_pushstring(L, text);
     return 1;

@@ -10,6 +10,12 @@ extern const bind_class bind_grid_class, bind_model_class;
 /* A grid, or a data set's. Pushes it. */
 halo_grid *bind_push_grid(lua_State *L, int index);
 
+/* Pushes a copy of a field, if the grid has it. */
+bool bind_push_grid_field(lua_State *L, const halo_grid *grid, const char *key);
+
+/* Reads the option sector, and says if it is there. */
+bool bind_sector(lua_State *L, int options, halo_sector *sector);
+
 /* A model, put on the default device if it has none yet. */
 halo_model *bind_placed_model(lua_State *L, int index);
 

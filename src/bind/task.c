@@ -91,6 +91,10 @@ void bind_search_begin(lua_State *L, int options, bind_task *task) {
 bool bind_search_end(bind_task *task, halo_status status, const halo_error *err) {
     bind_state *state = bind_state_of(task->L);
     bool stopped = status == HALO_ECANCELLED && (state->forgiving || !state->cancel);
+    if (stopped && task->raised && state->cancel) { /* the interruption came within a callback */
+        lua_pop(task->L, 1);
+        task->raised = false;
+    }
     if (stopped && !task->raised)
         state->interrupted |= atomic_exchange(&state->cancel, 0) != 0;
     bind_task_end(task, stopped ? HALO_OK : status, err);

@@ -115,6 +115,20 @@ static double negligible(const halo_lm *lm) {
     return 1e-8 * mean + noise * (noise + sqrt(mean));
 }
 
+static double column_error(const halo_lm *lm) { return halo_is_coarse(&lm->problem) ? 1e-3 : 2e-6; }
+
+/* No step gains any more. In f32 that may be rounding, so the Gauss-Newton step must also be under
+ * a tenth of a sigma, in the directions that the columns determine. */
+static halo_lm_outcome at_rest(const halo_lm *lm) {
+    double gain = 0, mean = lm->state.chi2 / (double)lm->problem.m;
+    for (size_t k = 0; k < (size_t)lm->moving && halo_is_coarse(&lm->problem); k++) {
+        const double *r = column_of(lm, lm->qr, k);
+        if (fabs(r[k]) > column_error(lm) * sqrt(dot(r, r, k + 1)))
+            gain += lm->projected[k] * lm->projected[k];
+    }
+    return gain > 0.01 * fmax(mean, 1) ? LM_STALLED : LM_CONVERGED;
+}
+
 /* A far bound is only approached: landing on one, such as a size of 0, may leave no gradient. */
 static double bounded(const halo_lm *lm, size_t j, double wanted) {
     const halo_lm_problem *p = &lm->problem;
@@ -154,7 +168,7 @@ static void propose(halo_lm *lm) {
             return;
         lm->radius = fmin(lm->radius, lm->step_norm) / 2; /* a bound spoilt the step */
     }
-    lm->state.outcome = lm->refused ? LM_BLOCKED : LM_CONVERGED;
+    lm->state.outcome = lm->refused ? LM_BLOCKED : at_rest(lm);
 }
 
 static void take_jacobian(halo_lm *lm) {
@@ -177,9 +191,9 @@ static void take_jacobian(halo_lm *lm) {
     if (lm->state.steps == 0)
         lm->radius = fmax(scaled_size(lm), 0.1 * sqrt(lm->state.chi2));
     if (dot(lm->projected, lm->projected, (size_t)lm->moving) <= negligible(lm)) {
-        lm->state.outcome = LM_CONVERGED;
+        lm->state.outcome = at_rest(lm);
     } else if (lm->settled) {
-        lm->state.outcome = lm->refused ? LM_BLOCKED : LM_CONVERGED;
+        lm->state.outcome = lm->refused ? LM_BLOCKED : at_rest(lm);
     } else if (lm->state.steps >= p->most_steps) {
         lm->state.outcome = LM_OUT_OF_STEPS;
     } else {
@@ -192,6 +206,7 @@ static void accept(halo_lm *lm, const double *residuals, double chi2) {
     memcpy(lm->state.x, lm->points, lm->problem.n * sizeof *lm->points);
     memcpy(lm->state.residuals, residuals, lm->problem.m * sizeof *residuals);
     lm->state.chi2 = chi2;
+    lm->state.started = true;
     lm->phase = DIFFERENCING;
     halo_jacobian_begin(&lm->jacobian);
 }
@@ -210,7 +225,7 @@ static void judge_trial(halo_lm *lm, const double *residuals, double chi2) {
         lm->state.steps++;
         accept(lm, residuals, chi2);
     } else if (tiny) {
-        lm->state.outcome = lm->refused ? LM_BLOCKED : LM_CONVERGED;
+        lm->state.outcome = lm->refused ? LM_BLOCKED : at_rest(lm);
     } else {
         propose(lm);
     }
@@ -262,18 +277,19 @@ static void flag_undetermined(const halo_lm *lm, double tolerance, double *flags
     }
 }
 
-void halo_lm_covariance(halo_lm *lm, double *covariance) {
+void halo_lm_covariance(halo_lm *lm, double *covariance, bool *idle) {
     size_t n = lm->problem.n, m = lm->problem.m;
     double *norms = lm->moving_scale, *undetermined = lm->step;
     for (size_t j = 0; j < n; j++) {
         const double *column = column_of(lm, lm->jacobian.matrix, j);
         norms[j] = sqrt(dot(column, column, m));
+        idle[j] = norms[j] == 0;
         for (size_t i = 0; i < m; i++)
             column_of(lm, lm->qr, j)[i] = norms[j] > 0 ? column[i] / norms[j] : 0;
     }
     lm->moving = (int)n;
     factor(lm);
-    double tolerance = halo_is_coarse(&lm->problem) ? 1e-3 : 2e-6; /* the error of a column */
+    double tolerance = column_error(lm);
     flag_undetermined(lm, tolerance, undetermined);
     covar((int)n, lm->qr, (int)m, lm->pivot, tolerance, lm->work[0]);
     for (size_t j = 0; j < n; j++)

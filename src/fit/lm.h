@@ -19,12 +19,14 @@ typedef enum {
     LM_RUNNING,
     LM_CONVERGED,
     LM_OUT_OF_STEPS,
+    LM_STALLED, /* rounding hides a gain that is still to be had */
     LM_BLOCKED, /* every better point nearby was refused */
     LM_NO_START /* the start was refused */
 } halo_lm_outcome;
 
 typedef struct halo_lm_state {
     halo_lm_outcome outcome;
+    bool started;                /* there is a best point */
     double *x, *residuals, chi2; /* at the best point so far */
     size_t steps, evaluations;
 } halo_lm_state;
@@ -44,7 +46,7 @@ void halo_lm_tell(halo_lm *lm, const double *residuals);
 const halo_lm_state *halo_lm_progress(const halo_lm *lm);
 
 /* At the end: the inverse of J'J, n by n. An unknown that the residuals do not determine has an
- * infinite variance, and NaN in the rest of its row and column. */
-void halo_lm_covariance(halo_lm *lm, double *covariance);
+ * infinite variance, and NaN in the rest of its row and column; it is idle if it moves none. */
+void halo_lm_covariance(halo_lm *lm, double *covariance, bool *idle);
 
 #endif

@@ -1,38 +1,23 @@
-/* Fitting a model to a measurement: the driver between the stepper and the engine. */
+/* Least squares for any number of objectives, which advance together and so share launches. */
 #ifndef HALO_SAS_FITTING_H
 #define HALO_SAS_FITTING_H
 
 #include "fit/lm.h"
-#include "sas/engine.h"
-#include "sas/measurement.h"
+#include "sas/objective.h"
 
-typedef struct halo_fit_problem {
-    halo_model *model;
-    const halo_measurement *measurement;
-    const halo_pars *fixed;
-    size_t count;                        /* of unknowns */
-    const halo_setting *const *settings; /* that each unknown is, or NULL for a variable */
-    const double *start, *min, *max;
-    /* May be NULL. Sets the tied values from the unknowns. HALO_EINVAL refuses the point, and any
-     * other failure ends the fit. */
-    halo_status (*tie)(void *user, const double *x, halo_pars *pars, halo_error *err);
-    void *user;
-    double cutoff;
-    halo_multiple multiple;
+/* The caller fills in the first two, and provides the arrays. */
+typedef struct halo_fit {
+    const halo_objective *objective;
     size_t most_steps;
-    const halo_task *task;
-} halo_fit_problem;
-
-/* The caller provides the arrays. */
-typedef struct halo_fit_result {
-    double *best, *covariance; /* count, and count by count */
-    double *curve, *residuals; /* at each row; a residual is (curve - I)/dI */
-    double chi2;
+    double *best, *covariance, *residuals;
+    bool *idle; /* for each unknown: it moves no residual */
     halo_lm_outcome outcome;
     size_t evaluations;
-    halo_error refusal; /* the last point that had no curve */
-} halo_fit_result;
+    halo_error refusal; /* for LM_BLOCKED and LM_NO_START */
+} halo_fit;
 
-halo_status halo_fit_run(const halo_fit_problem *problem, halo_fit_result *result, halo_error *err);
+/* A result does not depend on the other fits. With HALO_ECANCELLED, a fit that was cut short is
+ * LM_RUNNING, with its best point and a covariance of NaN; or LM_NO_START, if it had no point. */
+halo_status halo_fits_run(halo_fit *fits, size_t count, const halo_task *task, halo_error *err);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/text.h"
 #include "core/util.h"
@@ -12,7 +13,7 @@
 
 const char *const halo_grid_field_names[] = {"q",        "qx",      "qy",          "xi",
                                              "dq",       "dq_perp", "slit_length", "slit_width",
-                                             "q_accept", "q_range", NULL};
+                                             "q_accept", "q_range", "sector",      NULL};
 
 /* The field that sets the kind of grid, and the number of its points. */
 static int leading_field(const halo_list *f) {
@@ -69,7 +70,7 @@ static halo_status check_fields(const halo_list *f, halo_error *err) {
 
 double halo_grid_length(const halo_grid *grid, size_t i) {
     double x = halo_grid_at(grid, GRID_QX, i), y = halo_grid_at(grid, GRID_QY, i);
-    return grid->planar ? sqrt(x * x + y * y) : halo_grid_at(grid, GRID_Q, i);
+    return grid->field[GRID_QX] ? sqrt(x * x + y * y) : halo_grid_at(grid, GRID_Q, i);
 }
 
 static halo_status fill(halo_grid *grid, const halo_list *fields, halo_error *err) {
@@ -108,6 +109,7 @@ halo_status halo_grid_new(const halo_list fields[GRID_FIELDS], halo_grid **out, 
         return halo_fail_memory(err);
     int first = leading_field(fields);
     grid->count = fields[first].count;
+    grid->references = 1;
     grid->planar = first == GRID_QX;
     grid->sesans = grid->smeared = grid->no_background = grid->open_ended = first == GRID_XI;
     grid->q_range[1] = INFINITY;
@@ -137,8 +139,37 @@ halo_status halo_grid_set_q_range(halo_grid *grid, halo_list range, halo_error *
     return HALO_OK;
 }
 
+halo_status halo_grid_set_sector(halo_grid *grid, halo_sector sector, halo_error *err) {
+    if (!grid->field[GRID_Q] || grid->field[GRID_SLIT_LENGTH] || grid->field[GRID_SLIT_WIDTH])
+        return halo_fail(err, HALO_EINVAL, "a sector needs a 1D grid with no slit");
+    if (!(fabs(sector.angle) <= 720 && sector.width >= 0 && sector.width <= 360))
+        return halo_fail(err, HALO_EINVAL,
+                         "the sector has angle %g and width %g; expected degrees, with a width "
+                         "from 0 to 360",
+                         halo_shown(sector.angle), halo_shown(sector.width));
+    grid->sector = sector;
+    grid->planar = grid->smeared = true;
+    return HALO_OK;
+}
+
+halo_grid *halo_grid_retain(halo_grid *grid) {
+    grid->references++;
+    return grid;
+}
+
+bool halo_grid_equal(const halo_grid *a, const halo_grid *b) {
+    bool equal = a->count == b->count && a->planar == b->planar && a->q_range[0] == b->q_range[0] &&
+                 a->q_range[1] == b->q_range[1] && a->sector.angle == b->sector.angle &&
+                 a->sector.width == b->sector.width;
+    for (int k = 0; k < GRID_FIELDS && equal && a != b; k++)
+        equal = a->field[k] && b->field[k]
+                    ? memcmp(a->field[k], b->field[k], a->count * sizeof(double)) == 0
+                    : a->field[k] == b->field[k];
+    return equal;
+}
+
 void halo_grid_free(halo_grid *grid) {
-    if (!grid)
+    if (!grid || --grid->references > 0)
         return;
     halo_plans_free(grid->plans);
     halo_memos_free(grid);

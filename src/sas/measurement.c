@@ -3,37 +3,76 @@
 #include <math.h>
 #include <stdlib.h>
 
+static bool gives_width(const halo_selection *s, int field) {
+    return (field == GRID_SLIT_LENGTH  ? s->slit_length
+            : field == GRID_SLIT_WIDTH ? s->slit_width
+                                       : s->dq_over_q + s->dq) > 0;
+}
+
+static double new_width(const halo_selection *s, int field, size_t row) {
+    if (field == GRID_SLIT_LENGTH || field == GRID_SLIT_WIDTH)
+        return field == GRID_SLIT_LENGTH ? s->slit_length : s->slit_width;
+    return hypot(s->dq_over_q * halo_grid_length(s->grid, row), s->dq);
+}
+
 /* values has room for every field of count points. */
 static halo_status select_grid(const halo_selection *s, const size_t *rows, size_t count,
                                double *values, halo_grid **out, halo_error *err) {
+    if (count == s->grid->count && !s->replaces_resolution && !s->sector) {
+        *out = halo_grid_retain(s->grid);
+        return HALO_OK;
+    }
     halo_list fields[GRID_FIELDS] = {0};
     for (int k = 0; k < GRID_FIELDS; k++, values += count) {
-        bool replaced = k >= GRID_DQ && s->dq_over_q >= 0 && !s->grid->sesans;
-        bool across = k == GRID_DQ_PERP && s->grid->planar; /* absent would mean "as dq" */
-        if (!across && (replaced ? k != GRID_DQ : !s->grid->field[k]))
-            continue;
-        for (size_t i = 0; i < count; i++)
-            values[i] = replaced ? s->dq_over_q * halo_grid_length(s->grid, rows[i])
-                                 : halo_grid_at(s->grid, k, rows[i]);
-        fields[k] = (halo_list){values, count};
+        bool replaced = s->replaces_resolution && k >= GRID_DQ && k != GRID_Q_ACCEPT;
+        bool wanted = k == GRID_DQ_PERP ? s->grid->field[GRID_QX] != NULL /* absent is "as dq" */
+                      : replaced        ? gives_width(s, k)
+                                        : s->grid->field[k] != NULL;
+        for (size_t i = 0; i < count && wanted; i++)
+            values[i] = replaced ? new_width(s, k, rows[i]) : halo_grid_at(s->grid, k, rows[i]);
+        fields[k] = (halo_list){wanted ? values : NULL, count};
     }
     TRY(halo_grid_new(fields, out, err));
+    if (s->sector || halo_grid_is_sector(s->grid))
+        TRY(halo_grid_set_sector(*out, s->sector ? *s->sector : s->grid->sector, err));
     return s->grid->sesans ? halo_grid_set_q_range(*out, (halo_list){s->grid->q_range, 2}, err)
                            : HALO_OK;
 }
 
+static bool in_range(const halo_selection *s, size_t row) {
+    double q = halo_grid_length(s->grid, row);
+    return q >= s->qmin && q <= s->qmax;
+}
+
+static void choose_errors(const halo_selection *s, halo_measurement *m) {
+    m->relative_error = s->relative_error;
+    m->absolute_error = s->absolute_error;
+    if (s->dI || s->relative_error > 0 || s->absolute_error > 0)
+        return;
+    double largest = 0;
+    bool positive = !s->grid->sesans;
+    for (size_t i = 0; i < s->grid->count; i++) {
+        if (in_range(s, i)) {
+            largest = fmax(largest, fabs(s->I[i]));
+            positive = positive && s->I[i] > 0;
+        }
+    }
+    *(positive ? &m->relative_error : &m->absolute_error) =
+        HALO_ASSUMED_ERROR * (positive ? 1 : largest);
+}
+
 static halo_status select_rows(const halo_selection *s, size_t *rows, double *scratch,
                                halo_measurement *m, halo_error *err) {
-    if (s->grid->sesans && (s->qmin > 0 || isfinite(s->qmax) || s->dq_over_q > 0))
+    if (s->grid->sesans && (s->qmin > 0 || isfinite(s->qmax) ||
+                            s->dq_over_q + s->dq + s->slit_length + s->slit_width > 0))
         return halo_fail(err, HALO_EINVAL,
-                         "qmin, qmax and dq_over_q need data in q; these are SESANS, in xi");
+                         "qmin, qmax and resolution need data in q; these are SESANS, in xi");
+    choose_errors(s, m);
+    bool replaced = m->relative_error > 0 || m->absolute_error > 0 || !s->dI;
     size_t count = 0;
     for (size_t i = 0; i < s->grid->count; i++) {
-        double q = halo_grid_length(s->grid, i);
-        double error = s->relative_error > 0 ? s->relative_error * fabs(s->I[i])
-                       : s->dI               ? s->dI[i]
-                                             : 0;
-        if (q < s->qmin || q > s->qmax)
+        double error = replaced ? hypot(m->relative_error * s->I[i], m->absolute_error) : s->dI[i];
+        if (!in_range(s, i))
             continue;
         if (!isfinite(s->I[i] + error))
             return halo_fail(err, HALO_EINVAL,

@@ -4,17 +4,26 @@
 
 #include "sas/grid.h"
 
+/* Where nothing gives dI, it is this share of |I|. Data that touch or cross 0, as SESANS does,
+ * would then be ruled by a few rows, so they get this share of the largest |I| throughout. */
+#define HALO_ASSUMED_ERROR 0.01
+
 typedef struct halo_selection {
-    const halo_grid *grid;
+    halo_grid *grid;
     const double *I, *dI, *shadow; /* at each point of it; the last two may be NULL */
     double qmin, qmax;
-    double relative_error; /* if above 0, dI is this share of |I| */
-    double dq_over_q;      /* if not negative, the resolution is a pinhole of this share of q */
+    /* If either is above 0, they replace dI: a share of |I| and a constant, in quadrature. */
+    double relative_error, absolute_error;
+    /* If set, these replace the resolution. The first two add in quadrature. */
+    bool replaces_resolution;
+    double dq_over_q, dq, slit_length, slit_width;
+    const halo_sector *sector; /* if not NULL, it replaces the grid's */
 } halo_selection;
 
 typedef struct halo_measurement {
-    halo_grid *grid;
+    halo_grid *grid; /* the selection's own, with its plans, if nothing changes it */
     double *I, *dI;
+    double relative_error, absolute_error; /* as given, or as assumed */
     size_t unweighted, shadowed; /* rows in range left out for dI <= 0; rows used with shadow < 1 */
 } halo_measurement;
 

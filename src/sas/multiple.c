@@ -23,6 +23,9 @@ halo_status halo_multiple_check(const halo_multiple *multiple, const halo_grid *
     if (!(multiple->coverage > 0 && multiple->coverage <= 1))
         return halo_fail(err, HALO_EINVAL, "coverage is %g; expected 0 < coverage <= 1",
                          halo_shown(multiple->coverage));
+    if (halo_grid_is_sector(grid))
+        return halo_fail(err, HALO_EINVAL,
+                         "multiple_scattering is not for a sector; expected a curve or a pattern");
     if (grid->sesans)
         return halo_fail(err, HALO_EINVAL,
                          "multiple_scattering needs a grid in q; SESANS, which is a logarithm of "

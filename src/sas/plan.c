@@ -27,9 +27,10 @@ static halo_status upload(const halo_plan *plan, const double *values, size_t co
 
 static halo_status upload_map(halo_plan *plan, const halo_grid *grid, halo_map *map,
                               halo_error *err) {
-    TRY((grid->sesans   ? halo_sesans_map
-         : grid->planar ? halo_resolution_2d
-                        : halo_resolution_1d)(grid, &plan->fineness, map, err));
+    TRY((grid->sesans                ? halo_sesans_map
+         : halo_grid_is_sector(grid) ? halo_sector_map
+         : grid->planar              ? halo_resolution_2d
+                                     : halo_resolution_1d)(grid, &plan->fineness, map, err));
     plan->q_max = map->q_max;
     plan->nodes = grid->planar ? 0 : map->nodes.count;
     for (size_t k = 0; k < map->stretch_count; k++)

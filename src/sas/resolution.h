@@ -54,8 +54,14 @@ halo_status halo_resolution_1d(const halo_grid *grid, const halo_fineness *finen
                                halo_error *err);
 halo_status halo_resolution_2d(const halo_grid *grid, const halo_fineness *fineness, halo_map *map,
                                halo_error *err);
+halo_status halo_sector_map(const halo_grid *grid, const halo_fineness *fineness, halo_map *map,
+                            halo_error *err);
 halo_status halo_sesans_map(const halo_grid *grid, const halo_fineness *fineness, halo_map *map,
                             halo_error *err);
+
+/* Gives point i of a 2D map the count entries of the weights from first on. */
+halo_status halo_map_add_row(halo_map *map, size_t i, unsigned first, unsigned count,
+                             halo_error *err);
 
 /* Adds count zeros at the end, and points *added at them until the next call. */
 halo_status halo_reals_add(halo_reals *reals, size_t count, double **added, halo_error *err);

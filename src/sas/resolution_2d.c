@@ -62,17 +62,18 @@ static halo_status add_shape(halo_map *map, const halo_grid *grid, size_t i, hal
     return HALO_OK;
 }
 
-static halo_status add_row(halo_map *map, size_t i, rule r, halo_error *err) {
-    if (i == 0 || map->stretches[map->stretch_count - 1].nodes + r.count > STRETCH_NODES) {
+halo_status halo_map_add_row(halo_map *map, size_t i, unsigned first, unsigned count,
+                             halo_error *err) {
+    if (i == 0 || map->stretches[map->stretch_count - 1].nodes + count > STRETCH_NODES) {
         TRY(GROW(map->stretches, map->stretch_capacity, map->stretch_count + 1, err));
         map->stretches[map->stretch_count++] = (halo_stretch){.first = i};
     }
     halo_stretch *stretch = &map->stretches[map->stretch_count - 1];
     map->rows[3 * i] = (unsigned)stretch->nodes;
-    map->rows[3 * i + 1] = r.count;
-    map->rows[3 * i + 2] = r.first;
+    map->rows[3 * i + 1] = count;
+    map->rows[3 * i + 2] = first;
     stretch->count++;
-    stretch->nodes += r.count;
+    stretch->nodes += count;
     return HALO_OK;
 }
 
@@ -110,7 +111,7 @@ halo_status halo_resolution_2d(const halo_grid *grid, const halo_fineness *finen
         if (r->count == 0)
             TRY(add_rule(map, rim > 0 ? exp2(class / STEPS) : 0, fineness, r, err));
         TRY(add_shape(map, grid, i, err));
-        TRY(add_row(map, i, *r, err));
+        TRY(halo_map_add_row(map, i, r->first, r->count, err));
     }
     return HALO_OK;
 }

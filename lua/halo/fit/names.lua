@@ -1,0 +1,36 @@
+-- What a fit needs to know of a model's parameters, worked out once for each model.
+
+---@class halo.fit.Names
+---@field list halo.Parameter[] what may be free or tied: each parameter, followed by its width if it takes one
+---@field of table<string, halo.Parameter> the same by name
+---@field defaults table<string, number> of the parameters alone
+local Names = {}
+Names.__index = Names
+
+---Whether the model has a setting of that name, such as `radius` or `radius_pd_n`.
+---@param name any
+---@return boolean
+function Names:has(name)
+  return type(name) == "string" and self.of[name:match "^(.*_pd)_%a+$" or name] ~= nil
+end
+
+---@type table<halo.Model, halo.fit.Names>
+local known = setmetatable({}, { __mode = "k" })
+
+---@param model halo.Model
+---@return halo.fit.Names
+return function(model)
+  if known[model] then return known[model] end
+  local names = setmetatable({ list = {}, of = {}, defaults = {} }, Names)
+  for _, p in ipairs(model.parameters) do
+    table.insert(names.list, p)
+    names.defaults[p.name] = p.default
+    if p.kind == "volume" or p.kind == "orientation" then
+      local units = p.kind == "orientation" and p.units or ""
+      table.insert(names.list, { name = p.name .. "_pd", default = 0, limits = { 0, math.huge }, units = units })
+    end
+  end
+  for _, p in ipairs(names.list) do names.of[p.name] = p end
+  known[model] = names
+  return names
+end

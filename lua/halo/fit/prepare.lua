@@ -1,0 +1,66 @@
+-- From the user's table to the numbers that the core works on.
+local check = require "halo.check"
+local core = require "halo.core"
+local list_parts = require "halo.fit.parts"
+local list_unknowns = require "halo.fit.unknowns"
+local ties = require "halo.fit.ties"
+
+local prepare = {}
+
+---@class halo.fit.Prepared
+---@field spec halo.FitSpec a copy of the top of the user's table
+---@field parts halo.fit.Part[]
+---@field unknowns halo.fit.Unknown[]
+---@field objective halo.core.Objective
+
+---How a minimum is looked for.
+prepare.SEARCH = {
+  method = "string", max_steps = "number", seed = "number", population = "number", generations = "number",
+  progress = "function",
+}
+local FIELDS = check.copy(list_parts.FIELDS)
+FIELDS.parts = "table"
+for name, kind in pairs(prepare.SEARCH) do FIELDS[name] = kind end
+
+---@param part halo.fit.Part
+---@param count integer of unknowns
+---@return halo.core.Part
+local function core_part(part, count)
+  local settings, spec = {}, part.spec
+  for j = 1, count do settings[j] = false end
+  for name, j in pairs(part.places) do settings[j] = part.names.of[name] ~= nil and name end
+  return {
+    model = part.model, data = part.data, measurement = part.measured.measurement, fixed = part.fixed,
+    settings = settings, weight = spec.weight, cutoff = spec.cutoff, multiple_scattering = spec.multiple_scattering,
+  }
+end
+
+---@param spec halo.FitSpec
+---@param parts halo.fit.Part[]
+---@param unknowns halo.fit.Unknown[]
+---@return halo.fit.Prepared
+function prepare.join(spec, parts, unknowns)
+  local objective = { count = #unknowns, start = {}, min = {}, max = {}, prior_mean = {}, prior_sigma = {}, parts = {} }
+  for j, u in ipairs(unknowns) do
+    objective.start[j], objective.min[j], objective.max[j] = u.start, u.min, u.max
+    objective.prior_mean[j] = u.prior and u.prior.mean or 0
+    objective.prior_sigma[j] = u.prior and u.prior.sigma or math.huge
+  end
+  for k, part in ipairs(parts) do
+    objective.parts[k] = core_part(part, #unknowns)
+    if next(part.ties) then objective.tie = function(x) return ties.at(parts, x) end end
+  end
+  return { spec = spec, parts = parts, unknowns = unknowns, objective = objective }
+end
+
+---@param spec halo.FitSpec
+---@param what string the function that was called
+---@return halo.fit.Prepared
+function prepare.new(spec, what)
+  if type(spec) ~= "table" then core.expected(spec, "the argument of " .. what, "a table") end
+  spec = check.copy(check.options(spec, FIELDS))
+  local parts = list_parts.list(spec)
+  return prepare.join(spec, parts, list_unknowns(spec, parts))
+end
+
+return prepare

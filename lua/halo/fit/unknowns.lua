@@ -1,0 +1,140 @@
+-- The free values of a fit: their order, starts, bounds and priors, and which parts they act in.
+local check = require "halo.check"
+local core = require "halo.core"
+
+---@class halo.Range
+---@field start? number by default the value in `fixed`, or else the model's
+---@field min? number the model's limits bound it too
+---@field max? number likewise
+---@field prior? {mean: number, sigma: number} what is known beforehand, as a Gaussian
+
+---@class halo.fit.Unknown
+---@field name string as "radius", or "core.scale" if it is a part's own
+---@field start number
+---@field min number
+---@field max number
+---@field prior? {mean: number, sigma: number}
+---@field units string
+
+local RANGE = { start = "number", min = "number", max = "number", prior = "table" }
+local NONE = {}
+
+---@param prior table
+---@param name string
+---@return {mean: number, sigma: number}
+local function prior_of(prior, name)
+  check.options(prior, { mean = "number", sigma = "number" }, "the prior of " .. name)
+  local mean, sigma = prior.mean, prior.sigma
+  if not mean or math.abs(mean) == math.huge then core.expected(mean, "the prior mean of " .. name, "finite") end
+  if not sigma or sigma <= 0 or sigma == math.huge then
+    core.expected(sigma, "the prior sigma of " .. name, "a finite number > 0")
+  end
+  return { mean = mean, sigma = sigma }
+end
+
+---@param name string
+---@param given number|halo.Range
+---@param parameters halo.Parameter[] that it sets; none for a variable
+---@param fixed any
+---@return halo.fit.Unknown
+local function unknown(name, given, parameters, fixed)
+  if type(given) == "number" then given = { start = check.number(given, name) } end
+  if type(given) ~= "table" then core.expected(given, name, "a start, or a table of start, min and max") end
+  local range, first = check.options(given --[[@as halo.Range]], RANGE, name), parameters[1] or NONE
+  local prior = range.prior and prior_of(range.prior, name)
+  local start = range.start or fixed or prior and prior.mean or first.default
+  if type(start) ~= "number" then core.expected(start, "the start of " .. name, "a number") end
+  local min, max = range.min or -math.huge, range.max or math.huge
+  for _, p in ipairs(parameters) do
+    if p.whole then
+      check.fail("%s is free, but it is a whole number, which a fit cannot vary; expected it fixed", name)
+    end
+    min, max = math.max(min, p.limits[1]), math.min(max, p.limits[2])
+  end
+  if min >= max then check.fail("%s has min %g and max %g; expected min < max", name, min, max) end
+  if start < min or start > max or math.abs(start) == math.huge then
+    check.fail("%s starts at %g; expected a finite value within its bounds, %g to %g", name, start, min, max)
+  end
+  return { name = name, start = start, min = min, max = max, prior = prior, units = first.units or "" }
+end
+
+---What the top, or one part, makes free or tied.
+---@class halo.fit.Level
+---@field says halo.FitPart
+---@field parts halo.fit.Part[] that it speaks for
+---@field prefix string
+
+---The parts in which the level's word on a parameter holds: those that have it, and do not say otherwise.
+---@param level halo.fit.Level
+---@param name string
+---@param verb string
+---@return halo.fit.Part[]
+local function takers_of(level, name, verb)
+  local takers, known = {}, false
+  for _, part in ipairs(level.parts) do
+    local own = part.own ~= level.says and part.own or NONE
+    local overruled = (own.fixed or NONE)[name] or (own.free or NONE)[name] or (own.tied or NONE)[name]
+    known = known or part.names.of[name] ~= nil
+    takers[#takers + 1] = part.names.of[name] and not overruled and part or nil
+  end
+  if not known then
+    local names = {}
+    for k, p in ipairs(level.parts[1].names.list) do names[k] = p.name end
+    core.choose(name, ("parameter to %s%s,"):format(verb, level.prefix ~= "" and " in " .. level.parts[1].name or ""),
+      names)
+  elseif #takers == 0 then
+    check.fail("%s is shared, but every part has its own; expected it at the top or in the parts", name)
+  end
+  return takers
+end
+
+---@param list halo.fit.Unknown[]
+---@param level halo.fit.Level
+local function add_free(list, level)
+  local free, takers = level.says.free or NONE, {}
+  for _, name in ipairs(check.sorted_keys(free)) do takers[name] = takers_of(level, name, "fit") end
+  for _, owner in ipairs(level.parts) do
+    for _, p in ipairs(owner.names.list) do
+      local name = p.name
+      if takers[name] then
+        local parameters = {}
+        for k, part in ipairs(takers[name]) do parameters[k], part.places[name] = part.names.of[name], #list + 1 end
+        list[#list + 1] = unknown(level.prefix .. name, free[name], parameters, takers[name][1].fixed[name])
+        takers[name] = nil
+      end
+    end
+  end
+end
+
+---@param list halo.fit.Unknown[]
+---@param level halo.fit.Level
+local function add_level(list, level)
+  local tied, variables = level.says.tied or NONE, level.says.variables or NONE
+  add_free(list, level)
+  for _, name in ipairs(check.sorted_keys(tied)) do
+    for _, part in ipairs(takers_of(level, name, "tie")) do part.ties[name] = tied[name] end
+    if (level.says.free or NONE)[name] then check.fail("%s is both free and tied; expected one", name) end
+    if type(tied[name]) ~= "function" then core.expected(tied[name], "tied." .. name, "a function") end
+  end
+  for _, name in ipairs(check.sorted_keys(variables)) do
+    list[#list + 1] = unknown(level.prefix .. name, variables[name], NONE)
+    for _, part in ipairs(level.parts) do
+      if part.names:has(name) then check.fail("variable %s is a parameter of the model; expected it in free", name) end
+      part.places[name] = #list
+    end
+  end
+end
+
+---The shared values, then each part's own: parameters in the model's order, then variables by name. It fills in the
+---parts' `places` and `ties`.
+---@param top halo.FitSpec
+---@param parts halo.fit.Part[]
+---@return halo.fit.Unknown[]
+return function(top, parts)
+  local list = {}
+  add_level(list, { says = top --[[@as halo.FitPart]], parts = parts, prefix = "" })
+  for _, part in ipairs(top.parts and parts or NONE) do
+    add_level(list, { says = part.own, parts = { part }, prefix = part.name .. "." })
+  end
+  return list
+end

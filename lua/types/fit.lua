@@ -1,0 +1,64 @@
+---@meta
+-- A fit in numbers: src/bind/objective.c and src/bind/fit.c.
+
+---@class halo.core
+local core = {}
+
+---@class halo.core.Measured
+---@field measurement userdata
+---@field rows? table<string, any> as `halo.data` takes them; absent if they are the data set's own
+---@field relative number the share of I in dI, as given or as assumed; or 0
+---@field absolute number the constant in it
+---@field unweighted integer rows left out because their dI is 0
+---@field shadowed integer fitted rows in the shadow of the beam stop
+
+---The rows that a fit uses. The selection has the fields of `halo_selection` (src/sas/measurement.h).
+---@param data halo.Data
+---@param selection table<string, any>
+---@return halo.core.Measured
+function core.measure(data, selection) end
+
+---@class halo.core.Part
+---@field model halo.Model
+---@field data halo.Data
+---@field measurement userdata
+---@field fixed halo.Pars
+---@field settings (string|false)[] the name that each unknown sets, or false
+---@field weight? number
+---@field cutoff? number
+---@field multiple_scattering? number|halo.MultipleScattering
+
+---@class halo.core.Objective
+---@field count integer of unknowns, and so of the numbers in each list
+---@field start number[]
+---@field min number[]
+---@field max number[]
+---@field prior_mean number[]
+---@field prior_sigma number[] infinite for none
+---@field parts halo.core.Part[]
+---@field tie? fun(unknowns: number[]): table<string, number>[] gives each part's tied values
+
+---@class halo.core.Residuals
+---@field curve halo.Buffer the parts', end to end
+---@field residuals halo.Buffer likewise, without weights
+---@field chi2 number[] of each part, without its weight
+---@field chi2_priors number
+
+---At the objective's start.
+---@param objective halo.core.Objective
+---@return halo.core.Residuals
+function core.residuals(objective) end
+
+---@class halo.core.Solution: halo.core.Residuals
+---@field outcome "converged"|"steps"|"stalled"|"blocked"|"interrupted"|"no start"
+---@field refusal string what the model refused, if that ended the fit
+---@field best number[] a value for each unknown
+---@field covariance number[] row after row
+---@field idle boolean[] the unknown moves no residual
+---@field evaluations integer
+
+---With options, one fit that shows its progress and keeps its best point. Without, any number.
+---@param list {objective: halo.core.Objective, max_steps: integer}[]
+---@param options? {progress?: function, max_steps: integer}
+---@return halo.core.Solution[]
+function core.fit(list, options) end
