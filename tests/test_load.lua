@@ -189,19 +189,13 @@ function TestLoad:test_a_negative_fourth_column_is_a_slit_length()
   support.near({ data.slit_length, data.dq }, { { 0.117, 0 }, { 0, 0.003 } })
 end
 
-function TestLoad:test_other_formats_are_refused_by_name()
-  for name, text in pairs {
-    HDF5 = "\x89HDF\r\n\x1A\n\0\0",
-    ["canSAS XML"] = '<?xml version="1.0"?>\n<SASroot>\n',
-    SESANS = "FileFormatVersion 1.0\nBEGIN_DATA\n",
-    PDH = "\nSAXS BOX\n 3 0 0 0 0 0 0 0\n",
-    ["NIST 2D"] = "Data columns Qx - Qy - I(Qx,Qy)\nASCII data\n",
-    ["2D data"] = "Qx Qy I\n",
-  } do
-    refuses({ name, "not supported" }, text .. ROWS)
-  end
+function TestLoad:test_a_title_does_not_make_another_format()
+  assert_clean {
+    pdh = "Silica\nSAXS at 25 C\n" .. ROWS,
+    columns = "# Data columns: q, I, dI\n" .. ROWS,
+    ascii = "ASCII data from the beamline\nq I dI\n" .. ROWS,
+  }
   refuses("UTF-16", "\xFF\xFE" .. ROWS:gsub(".", "%0\0"))
-  assert_rows(load("Silica\nSAXS at 25 C\n" .. ROWS))
 end
 
 function TestLoad:test_a_file_without_data_is_refused()
@@ -217,7 +211,7 @@ function TestLoad:test_a_file_beyond_the_limits_is_refused()
   local file <close> = assert(io.open(path, "wb"))
   assert(file:seek("set", 512 << 20) and file:write("\n") and file:flush())
   support.raises("512 MB", function() halo.load(path) end)
-  refuses("2000000 lines", ("\n"):rep(2000001))
+  refuses("10000000 lines", ("\n"):rep(10000001))
 end
 
 function TestLoad:test_options_are_checked()

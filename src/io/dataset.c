@@ -21,7 +21,9 @@ halo_status halo_datasets_add(halo_datasets *list, halo_dataset **out, halo_erro
     return HALO_OK;
 }
 
-static void free_set(halo_dataset *set) {
+void halo_dataset_free(halo_dataset *set) {
+    if (!set)
+        return;
     for (int k = 0; k < DATA_COLUMNS; k++)
         free(set->column[k]);
     for (size_t i = 0; i < set->note_count; i++)
@@ -39,7 +41,7 @@ void halo_datasets_free(halo_datasets *list) {
     if (!list)
         return;
     for (size_t i = 0; i < list->count; i++)
-        free_set(list->set[i]);
+        halo_dataset_free(list->set[i]);
     free(list->set);
     free(list);
 }
@@ -61,7 +63,8 @@ halo_status halo_dataset_note(halo_dataset *set, const char *key, const char *va
         return HALO_OK;
     TRY(GROW(set->notes, set->note_capacity, set->note_count + 1, err));
     char *both; /* one block holds the key and the value */
-    if (asprintf(&both, "%s%c%.1000s %.100s", key, '\0', value, unit ? unit : "") < 0)
+    unit = unit ? unit : "";
+    if (asprintf(&both, "%s%c%.1000s%s%.100s", key, '\0', value, *unit ? " " : "", unit) < 0)
         return halo_fail_memory(err);
     set->notes[set->note_count++] = (halo_note){both, both + strlen(key) + 1};
     return HALO_OK;

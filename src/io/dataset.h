@@ -76,7 +76,8 @@ typedef halo_status halo_reader(const halo_source *source, halo_datasets *list, 
 
 /* Appends an empty set, which the list owns. */
 halo_status halo_datasets_add(halo_datasets *list, halo_dataset **out, halo_error *err);
-void halo_datasets_free(halo_datasets *list); /* accepts NULL */
+void halo_datasets_free(halo_datasets *list); /* these two accept NULL */
+void halo_dataset_free(halo_dataset *set);
 
 /* Gives the set a column of set->count zeros, in place of any that it has. */
 halo_status halo_dataset_column(halo_dataset *set, halo_column column, halo_error *err);

@@ -1,7 +1,6 @@
 #include "io/heading.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
 
@@ -16,28 +15,54 @@ static const struct {
     int meaning;
     const char *patterns;
 } names[] = {
-    {NAME_PLANAR, "qx|qy"},
+    {DATA_QX, "qx"},
+    {DATA_QY, "qy"},
+    {DATA_DQ_PERP, "dqperp*|sig*qperp*"},
+    {DATA_XI, "xi"},
+    {DATA_DXI, "dxi"},
+    {DATA_Q_ACCEPT, "qaccept"},
+    {DATA_MASK, "mask|masked"},
     {NAME_INDEX, "index|idx|id|n|no|nr|num|number|row|point|pt|bin|channel|unnamed*"},
     {DATA_Q_MEAN, "meanq|qmean|qbar"},
     {DATA_SHADOW, "shadow*"},
     {DATA_SLIT_LENGTH, "dql|slitlength"},
     {DATA_SLIT_WIDTH, "dqw|slitwidth"},
-    {DATA_DQ, "dq|dx|sq|q*dev|qerr*|qsig*|qres*|qunc*|xerr*|sig*q|err*q|deltaq|std*q|res|resol*"},
+    {DATA_DQ, "dq|dqpar*|sig*qpar*|dx|sq|q*dev|qerr*|qsig*|qres*|qunc*|xerr*|sig*q|err*q|deltaq|"
+              "std*q|res|resol*"},
     {DATA_DI, "di|dy|e|sd|esd|sig*|*err*|*sigma*|std*|standard*|i*dev|istd|isig|*uncert*|unc|"
               "deltai|dint*|fehler*"},
     {DATA_Q, "q|x|modq|qmod|qval*|qvec*|scatteringvector*|momentumtransfer*|wavevector*"},
     {DATA_I, "i|y|iq|int|*intens*|counts|iabs|iexp|iobs|imeas|signal"},
 };
 
+/* Whether name fits the pattern that ends at the next bar, in which * stands for any text. */
+static bool fits(const char *pattern, const char *name) {
+    const char *star = NULL, *resume = NULL;
+    while (*name) {
+        if (*pattern == '*') {
+            star = ++pattern;
+            resume = name;
+        } else if (*pattern == *name) {
+            pattern++;
+            name++;
+        } else if (star) {
+            pattern = star;
+            name = ++resume;
+        } else {
+            return false;
+        }
+    }
+    pattern += *pattern == '*';
+    return !*pattern || *pattern == '|';
+}
+
 static int lookup(const char *name) {
     if (strcmp(name, "signal") == 0) /* no sigma */
         return DATA_I;
-    for (size_t k = 0; k < COUNT_OF(names); k++) {
-        char pattern[160];
-        halo_format(pattern, sizeof pattern, "@(%s)", names[k].patterns);
-        if (fnmatch(pattern, name, FNM_EXTMATCH) == 0)
-            return names[k].meaning;
-    }
+    for (size_t k = 0; k < COUNT_OF(names); k++)
+        for (const char *at = names[k].patterns; *at; at = strchrnul(at, '|'))
+            if (fits(at += *at == '|', name))
+                return names[k].meaning;
     return NAME_UNKNOWN;
 }
 
@@ -138,9 +163,9 @@ static int read_heading(const halo_line *line, char separator, uint64_t used, ha
     int q = -1, intensity = -1, planar = 0, known = 0, filled = 0;
     for (int k = 0; k < out->count; k++) {
         int meaning = out->labels[k].meaning;
-        q = q < 0 && meaning == DATA_Q ? filled : q;
+        q = q < 0 && (meaning == DATA_Q || meaning == DATA_XI) ? filled : q;
         intensity = intensity < 0 && meaning == DATA_I ? filled : intensity;
-        planar += meaning == NAME_PLANAR;
+        planar += meaning == DATA_QX || meaning == DATA_QY;
         known += meaning != NAME_UNKNOWN;
         filled += *out->labels[k].text != '\0';
     }
@@ -191,10 +216,18 @@ void halo_heading_find(const halo_line *above, size_t count, uint64_t used, halo
         read_units(out->line + 1, used, out);
 }
 
+bool halo_heading_fit(const halo_line *line, uint64_t used, halo_heading *out) {
+    *out = (halo_heading){0};
+    for (const char *separator = ";|\t, "; *separator && !out->aligned; separator++)
+        if (strchr(line->text, *separator))
+            read_heading(line, *separator, used, out);
+    return out->aligned;
+}
+
 double halo_heading_q_unit(const char *text) {
     for (const char *q = strpbrk(text, "qQ"); q; q = strpbrk(q + 1, "qQ")) {
         if ((q > text && (isalpha((unsigned char)q[-1]) || q[-1] == '(')) ||
-            isalpha((unsigned char)q[1]))
+            isalpha((unsigned char)q[q[1] == 'x' ? 2 : 1]))
             continue;
         char near[48];
         halo_format(near, sizeof near, "%.47s", q);

@@ -6,7 +6,7 @@
 #include "io/lines.h"
 
 /* What a name may mean, besides a halo_column. */
-enum { NAME_UNKNOWN = DATA_COLUMNS, NAME_INDEX, NAME_PLANAR };
+enum { NAME_UNKNOWN = DATA_COLUMNS, NAME_INDEX };
 
 typedef struct halo_label {
     char text[96];
@@ -24,6 +24,9 @@ typedef struct halo_heading {
 /* Looks in the last few of the lines above the rows. used has a bit for each cell that they fill.
  */
 void halo_heading_find(const halo_line *above, size_t count, uint64_t used, halo_heading *out);
+
+/* Whether the line has a label, of any name, for each column. */
+bool halo_heading_fit(const halo_line *line, uint64_t used, halo_heading *out);
 
 /* The unit that free text gives to q, as in "q is in 1/nm", or 0. */
 double halo_heading_q_unit(const char *text);

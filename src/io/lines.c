@@ -3,64 +3,13 @@
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
-#include "core/text.h"
 #include "core/util.h"
 
 #define DIGITS "0123456789"
 
-/* How programs and spreadsheets write a value that is missing; "nan" itself parses. */
-static bool is_missing(const char *text) {
-    static const char *const words[] = {"NA",      "N/A",   "#N/A", "#NV",  "#NUM!", "#DIV/0!",
-                                        "#VALUE!", "#REF!", "null", "None", "-",     "--"};
-    for (size_t k = 0; k < COUNT_OF(words); k++)
-        if (strcasecmp(text, words[k]) == 0)
-            return true;
-    text += *text == '-' || *text == '+';
-    return text[0] == '1' && (text[1] == '.' || text[1] == ',') && text[2] == '#'; /* 1.#QNAN */
-}
-
-/* Takes the separators out of 1,234.5 or 1.234,5 or 1 234. One point or comma alone is left as a
- * decimal mark; the result says that it might not be one. */
-static bool ungroup(char *digits, bool blanks) {
-    size_t lead = strspn(digits, DIGITS), groups = 0;
-    char mark = digits[lead], *end = digits + lead;
-    if (lead < 1 || lead > 3 || *digits == '0' || !mark || !strchr(blanks ? ".,' " : ".,'", mark))
-        return false;
-    for (; *end == mark && strspn(end + 1, DIGITS) == 3; end += 4)
-        groups++;
-    if (groups == 0 || *end == mark)
-        return false;
-    if (groups == 1 && (mark == '.' || mark == ',') && *end != '.' && *end != ',')
-        return *end == '\0';
-    char *to = digits;
-    for (const char *from = digits; *from; from++)
-        if (from >= end || *from != mark)
-            *to++ = *from;
-    *to = '\0';
-    return false;
-}
-
 static bool parse_cell(halo_cell cell, char separator, double *value, uint8_t *marks) {
-    char text[80];
-    if (cell.length >= (int)sizeof text)
-        return false;
-    *(char *)mempcpy(text, cell.text, (size_t)cell.length) = '\0';
-    char *digits = text + (*text == '-' || *text == '+');
-    bool unsure = ungroup(digits, separator != ',');
-    char *mark = strpbrk(text, ".,"), *exponent = strpbrk(text, "dD");
-    int kind = !mark ? 0 : *mark == '.' ? MARK_POINT : MARK_COMMA;
-    if (mark)
-        *mark = '.';
-    if (exponent && !strchr(text, '#'))
-        *exponent = 'e';
-    if (!strpbrk(text, "xX") && halo_parse_number(text, value)) {
-        *marks |= (uint8_t)(unsure ? kind * MARK_UNSURE_POINT : kind);
-        return true;
-    }
-    *value = NAN;
-    return is_missing(text);
+    return halo_number_read(cell.text, (size_t)cell.length, separator != ',', value, marks);
 }
 
 static halo_cell trim(const char *from, const char *to) {
@@ -91,13 +40,54 @@ int halo_cells_split(const char *text, char separator, halo_cell cells[HALO_MOST
     return count;
 }
 
+/* Fills in a line that holds only plain numbers and empty cells, given its separator and decimal
+ * mark. Nearly every line of a large file is read by this alone. values may be NULL. */
+static bool read_plain(halo_line *line, double *values) {
+    const char *at = line->text;
+    char separator = line->separator, tab = separator == ' ' ? '\t' : ' ';
+    uint64_t numbers = 0;
+    uint8_t marks = 0;
+    for (int k = 0; k < HALO_MOST_CELLS; k++) {
+        while (*at == ' ' || *at == tab)
+            at++;
+        const char *end = at;
+        if (*at && *at != separator) {
+            if (!(end = halo_number_scan(at, line->plain, values ? values + k : NULL, &marks)))
+                return false;
+            numbers |= UINT64_C(1) << k;
+        } else if (values) {
+            values[k] = NAN;
+        }
+        for (at = end; *at == ' ' || *at == tab;)
+            at++;
+        if (!*at) {
+            line->numbers = numbers;
+            line->marks = marks;
+            line->width = (uint8_t)(k + 1);
+            return true;
+        }
+        if (separator == ' ' ? at == end : *at++ != separator)
+            return false;
+    }
+    return false;
+}
+
 void halo_line_values(const halo_line *line, double values[HALO_MOST_CELLS]) {
+    halo_line copy = *line;
+    if (line->plain && read_plain(&copy, values))
+        return;
     halo_cell cells[HALO_MOST_CELLS];
     int count = halo_cells_split(line->text, line->separator, cells);
-    uint8_t marks = 0;
-    for (int k = 0; k < HALO_MOST_CELLS; k++)
-        if (k >= count || !parse_cell(cells[k], line->separator, &values[k], &marks))
-            values[k] = NAN;
+    for (int k = 0; k < count; k++)
+        parse_cell(cells[k], line->separator, &values[k], &copy.marks);
+}
+
+double halo_line_first(const halo_line *line) {
+    double values[HALO_MOST_CELLS];
+    if (!line->numbers)
+        return NAN;
+    halo_line_values(line, values);
+    return values[__builtin_ctzll(line->numbers)];
 }
 
 static bool mostly_digits(halo_cell cell) {
@@ -191,23 +181,43 @@ static halo_line read_line(char *text, uint32_t number) {
     return classify(line);
 }
 
+/* The quick way: whether text is a plain row of the same shape as the last row. */
+static bool read_like(const halo_line *last, const char *text, uint32_t number, halo_line *line) {
+    *line = *last;
+    line->text = text;
+    line->number = number;
+    return last->plain && read_plain(line, NULL) && line->numbers == last->numbers;
+}
+
 halo_status halo_lines_read(const char *path, char *text, halo_line **out, size_t *count,
                             halo_error *err) {
     size_t capacity = 0;
+    halo_line last = {0};
     *out = NULL;
     *count = 0;
-    normalise(text);
     for (uint32_t number = 1; *text; number++) {
         if (number > HALO_MOST_LINES)
             return halo_fail(err, HALO_ERANGE, "%s is longer than the limit of %d lines", path,
                              HALO_MOST_LINES);
-        char *line = text, *end = text + strcspn(text, "\r\n");
+        char *start = text, *end = text + strcspn(text, "\r\n");
         text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
         *end = '\0';
-        if (line[strspn(line, " \t,;|\"-=_")] == '\0')
+        if (start == end)
             continue;
         TRY(GROW(*out, capacity, *count + 1, err));
-        (*out)[(*count)++] = read_line(line, number);
+        halo_line *line = *out + *count;
+        if (!read_like(&last, start, number, line)) {
+            normalise(start);
+            if (start[strspn(start, " \t,;|\"-=_")] == '\0')
+                continue;
+            *line = read_line(start, number);
+            if (!line->words && halo_bits(line->numbers) >= 2) {
+                bool comma = line->marks & (MARK_COMMA | MARK_UNSURE_COMMA);
+                last = *line;
+                last.plain = comma && line->separator != ',' ? ',' : '.';
+            }
+        }
+        ++*count;
     }
     return HALO_OK;
 }

@@ -2,20 +2,15 @@
 #ifndef HALO_IO_LINES_H
 #define HALO_IO_LINES_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
 #include "core/error.h"
+#include "io/numbers.h"
 
-enum { HALO_MOST_CELLS = 64, HALO_MOST_LINES = 2000000 };
+enum { HALO_MOST_CELLS = 64, HALO_MOST_LINES = 10000000 };
 
 typedef struct halo_cell {
     const char *text; /* without padding or quotes, and with no NUL at its end */
     int length;
 } halo_cell;
-
-/* Decimal marks. An unsure one could also separate thousands, as in 1,234. */
-enum { MARK_POINT = 1, MARK_COMMA = 2, MARK_UNSURE_POINT = 4, MARK_UNSURE_COMMA = 8 };
 
 typedef struct halo_line {
     const char *text;
@@ -24,6 +19,7 @@ typedef struct halo_line {
     uint8_t width;           /* cells, with the empty ones */
     uint8_t marks;
     char separator; /* ' ' for any stretch of blanks and tabs */
+    char plain;     /* the decimal mark, if it is known that halo_number_scan reads every cell */
     bool comment;
     bool rowlike; /* mostly digits: a row, or what is left of one */
 } halo_line;
@@ -36,8 +32,9 @@ halo_status halo_lines_read(const char *path, char *text, halo_line **out, size_
 /* Returns the number of cells. Those beyond HALO_MOST_CELLS are left out. */
 int halo_cells_split(const char *text, char separator, halo_cell cells[HALO_MOST_CELLS]);
 
-/* The number in each cell of a line, and NaN where there is none. */
+/* The number in each of the line's cells, and NaN where there is none. */
 void halo_line_values(const halo_line *line, double values[HALO_MOST_CELLS]);
+double halo_line_first(const halo_line *line); /* its first number, or NaN */
 
 static inline int halo_bits(uint64_t mask) { return __builtin_popcountll(mask); }
 

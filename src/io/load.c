@@ -1,79 +1,28 @@
-/* Tells the format of a file, and refuses those that would be misread as columns. */
+/* To add a format, write its two functions (see io/dataset.h) and give it a row in the table. */
 #include "io/load.h"
 
-#include <stdbool.h>
 #include <string.h>
-#include <strings.h>
 #include <zlib.h>
 
 #include "core/file.h"
 #include "core/text.h"
 #include "core/util.h"
-#include "io/columns.h"
+#include "io/formats.h"
 #include "io/policy.h"
 #include "io/units.h"
 
-static bool opens(const char *text, const char *word) {
-    return strncasecmp(text + strspn(text, " \t\""), word, strlen(word)) == 0;
-}
-
-static const char *next_line(const char *text) {
-    text += strcspn(text, "\r\n");
-    text += *text == '\r';
-    return text + (*text == '\n');
-}
-
-/* The name of a format that has no reader, or NULL. */
-static const char *other_format(const char *text, size_t size) {
-    for (size_t at = 0; at + 4 <= size; at = MAX(2 * at, 512)) /* after a user block, if any */
-        if (memcmp(text + at, "\x89HDF", 4) == 0)
-            return "HDF5 (NXcanSAS)";
-    if (strstr(text, "<SASroot") || strstr(text, ":SASroot"))
-        return "canSAS XML";
-    if (opens(text + strspn(text, " \t\r\n"), "FileFormatVersion"))
-        return "SESANS";
-    /* A title may open with SAXS too; in PDH, eight integers follow. */
-    const char *second = next_line(text), *third = next_line(second);
-    size_t digits = strspn(third, " \t0123456789-");
-    if (opens(second, "SAXS") && digits >= 15 && strchr("\r\n", third[digits]))
-        return "Anton Paar PDH";
-    for (const char *line = text; *line; line = next_line(line)) {
-        if (opens(line, "BEGIN_DATA") && strcasestr(text, "SpinEchoLength"))
-            return "SESANS";
-        if (opens(line, "Data columns") || opens(line, "ASCII data"))
-            return "NIST 2D";
-    }
-    return NULL;
-}
-
-static halo_status check_format(const char *path, const char *text, size_t size, halo_error *err) {
-    const char *format = other_format(text, size);
-    if (format)
-        return halo_fail(
-            err, HALO_EINVAL,
-            "%s: the %s format is not supported; expected columns of text, q I [dI [dq]]", path,
-            format);
-    if (memchr(text, '\0', size))
-        return halo_fail(
-            err, HALO_EINVAL,
-            "%s: the file is binary or UTF-16; expected columns of text, saved as UTF-8 or ASCII",
-            path);
-    return HALO_OK;
-}
-
-static halo_status read_columns(const halo_source *source, halo_datasets *list, halo_error *err) {
-    size_t mark = strncmp(source->bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    TRY(check_format(source->name, source->bytes + mark, source->size - mark, err));
-    return halo_columns_read(source, list, err);
-}
-
-/* The first format that recognises a file reads it. */
+/* The first format that recognises a file reads it. The last takes any. */
 static const struct {
     const char *name;
     halo_recogniser *recognise;
     halo_reader *read;
 } formats[] = {
-    {"columns", NULL, read_columns},
+    {"canSAS XML", halo_cansas_recognise, halo_cansas_read},
+    {"SESANS", halo_sesans_recognise, halo_sesans_read},
+    {"Anton Paar PDH", halo_pdh_recognise, halo_pdh_read},
+    {"NIST 2D", halo_nist_2d_recognise, halo_nist_2d_read},
+    {"ISIS text", halo_isis_recognise, halo_isis_read},
+    {"columns", NULL, halo_columns_read},
 };
 
 /* A set that the policy refuses keeps the reason, unless all are refused. */

@@ -1,10 +1,10 @@
 #include "io/policy.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "core/text.h"
 #include "core/util.h"
+#include "io/pixels.h"
 #include "io/units.h"
 
 #define BIT(name) (1u << DATA_##name)
@@ -35,6 +35,8 @@ static void convert_units(halo_dataset *set, const char *name, double q_unit) {
     if (q_unit && stated && q_unit != stated)
         halo_dataset_warn(set, "%s: the file gives q another unit than q_unit, which is used",
                           name);
+    if (q_unit && set->column[DATA_XI])
+        halo_dataset_warn(set, "%s: q_unit has no effect on SESANS data", name);
     for (int k = 0; k < DATA_COLUMNS; k++) {
         double own = set->unit[k], divisor = 0;
         if (LIKE_I >> k & 1)
@@ -186,15 +188,6 @@ static halo_status keep_rows(halo_dataset *set, const size_t *rows, size_t count
     return HALO_OK;
 }
 
-static halo_status place_pixels(halo_dataset *set, halo_error *err) {
-    if (!set->shape[0])
-        return HALO_OK;
-    TRY(halo_dataset_column(set, DATA_PIXEL, err));
-    for (size_t i = 0; i < set->count; i++)
-        set->column[DATA_PIXEL][i] = (double)i + 1;
-    return HALO_OK;
-}
-
 halo_status halo_policy_apply(halo_dataset *set, const char *name, double q_unit, halo_error *err) {
     double *const *column = set->column;
     if (!column[DATA_I] || !(column[DATA_QX]   ? column[DATA_QY]
@@ -205,7 +198,8 @@ halo_status halo_policy_apply(halo_dataset *set, const char *name, double q_unit
     convert_units(set, name, q_unit);
     remove_empty(set, false);
     TRY(separate_slit(set, err));
-    TRY(place_pixels(set, err));
+    if (column[DATA_QX])
+        TRY(halo_pixels_place(set, err));
     size_t *rows = calloc(MAX(set->count, 1), sizeof *rows), kept = 0;
     if (!rows)
         return halo_fail_memory(err);

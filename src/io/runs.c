@@ -2,31 +2,26 @@
 
 enum { MOST_BRIDGED = 3 }; /* damaged rows in succession that do not end a run */
 
-static bool is_row(const halo_line *line) { return halo_bits(line->numbers) >= 2; }
+/* At least two numbers. */
+static bool is_row(const halo_line *line) { return line->numbers & (line->numbers - 1); }
 
 bool halo_run_takes(const halo_line *first, const halo_line *line) {
     if (!is_row(line) || line->words != first->words)
         return false;
     if (first->marks & MARK_COMMA && line->separator == ',' && first->separator != ',')
         return false; /* one number with a decimal comma */
-    return halo_bits(line->numbers) == halo_bits(first->numbers) || line->width == first->width;
-}
-
-static double first_value(const halo_line *line) {
-    double values[HALO_MOST_CELLS];
-    halo_line_values(line, values);
-    return values[__builtin_ctzll(line->numbers)];
+    return line->width == first->width || halo_bits(line->numbers) == halo_bits(first->numbers);
 }
 
 /* Across damaged rows, a run goes on only if its first column does, in the same direction. */
 static bool resumes(const halo_line *lines, const halo_run *run, size_t next) {
-    double first = first_value(&lines[run->first]), last = first_value(&lines[run->last]);
-    double step = first_value(&lines[next]) - last;
+    double first = halo_line_first(&lines[run->first]), last = halo_line_first(&lines[run->last]);
+    double step = halo_line_first(&lines[next]) - last;
     return last > 0 && (first > last ? step <= 0 : step >= 0);
 }
 
-static halo_run run_from(const halo_line *lines, size_t count, size_t first) {
-    halo_run run = {.first = first, .last = first, .even = true};
+static halo_run run_from(const halo_line *lines, size_t count, size_t first, bool ordered) {
+    halo_run run = {.first = first, .last = first, .even = true, .ordered = ordered};
     for (size_t i = first, damaged = 0; i < count; i++) {
         const halo_line *line = &lines[i];
         if (line->comment)
@@ -36,13 +31,15 @@ static halo_run run_from(const halo_line *lines, size_t count, size_t first) {
                 break;
             continue;
         }
-        if (damaged && !resumes(lines, &run, i))
+        if (damaged && ordered && !resumes(lines, &run, i))
             break;
         damaged = 0;
         run.last = i;
         run.rows++;
         run.used |= line->numbers | line->words;
-        run.even &= halo_bits(line->numbers) == halo_bits(lines[first].numbers);
+        run.even &= line->numbers == lines[first].numbers ||
+                    halo_bits(line->numbers) == halo_bits(lines[first].numbers);
+        run.marks |= line->marks;
     }
     return run;
 }
@@ -58,7 +55,8 @@ static bool is_data(const halo_line *lines, const halo_run *run) {
 
 /* A line that only gives the number of rows loses nothing. */
 static bool is_count(const halo_line *line, const halo_run *run) {
-    return !line->words && halo_bits(line->numbers) == 1 && first_value(line) == (double)run->rows;
+    return !line->words && halo_bits(line->numbers) == 1 &&
+           halo_line_first(line) == (double)run->rows;
 }
 
 static void report_rest(const char *path, const halo_line *lines, size_t count,
@@ -74,9 +72,10 @@ static void report_rest(const char *path, const halo_line *lines, size_t count,
         bool inside = i >= data->first && i <= data->last;
         if (line->comment || (inside && halo_run_takes(first, line)))
             continue;
-        halo_run run = inside || !is_row(line) || line->words != first->words
-                           ? (halo_run){0}
-                           : run_from(lines, i < data->first ? data->first : count, i);
+        halo_run run =
+            inside || !is_row(line) || line->words != first->words
+                ? (halo_run){0}
+                : run_from(lines, i < data->first ? data->first : count, i, data->ordered);
         if (run.rows >= 2) {
             halo_dataset_warn(set,
                               "%s:%u: a second run of %zu rows, to line %u, is not read; the data "
@@ -98,7 +97,7 @@ static void report_rest(const char *path, const halo_line *lines, size_t count,
 
 static halo_status fail_no_run(const char *path, const halo_line *lines, size_t count,
                                halo_error *err) {
-    const char *expected = "expected at least two rows of the same columns, q I [dI [dq]]";
+    const char *expected = "expected at least two rows of the same columns, such as q I [dI [dq]]";
     for (size_t i = 0; i < count; i++)
         if (lines[i].rowlike || is_row(&lines[i]))
             return halo_fail(err, HALO_EINVAL, "%s:%u: \"%.60s\" opens no run of numbers; %s", path,
@@ -107,13 +106,13 @@ static halo_status fail_no_run(const char *path, const halo_line *lines, size_t 
                      count ? "has no rows of numbers" : "is empty", expected);
 }
 
-halo_status halo_run_find(const char *path, const halo_line *lines, size_t count, halo_run *out,
-                          halo_dataset *set, halo_error *err) {
+halo_status halo_run_find(const char *path, const halo_line *lines, size_t count, bool ordered,
+                          halo_run *out, halo_dataset *set, halo_error *err) {
     *out = (halo_run){0};
     for (size_t i = 0; i < count; i++) {
         if (!is_row(&lines[i]))
             continue;
-        halo_run run = run_from(lines, count, i);
+        halo_run run = run_from(lines, count, i, ordered);
         if (run.rows > out->rows && is_data(lines, &run))
             *out = run;
         if (run.rows > MOST_BRIDGED) /* a shorter one may have bridged the start of a longer */

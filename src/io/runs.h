@@ -9,11 +9,13 @@ typedef struct halo_run {
     size_t first, last, rows; /* first and last are places in the list of lines */
     uint64_t used;            /* a bit for each cell that some row fills */
     bool even;                /* every row fills as many cells */
+    bool ordered;  /* its first column should rise or fall, as that of an image does not */
+    uint8_t marks; /* of all its rows */
 } halo_run;
 
 /* The longest run, of at least two rows. What else looks like data is reported in set. */
-halo_status halo_run_find(const char *path, const halo_line *lines, size_t count, halo_run *out,
-                          halo_dataset *set, halo_error *err);
+halo_status halo_run_find(const char *path, const halo_line *lines, size_t count, bool ordered,
+                          halo_run *out, halo_dataset *set, halo_error *err);
 
 /* Whether line is a row of the run that opens with first. */
 bool halo_run_takes(const halo_line *first, const halo_line *line);

@@ -1,6 +1,7 @@
 #include "io/units.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -10,10 +11,12 @@
 static const struct {
     const char *name;
     double angstroms;
-} lengths[] = {{"angstroms", 1}, {"angstrom", 1}, {"angs", 1},       {"ang", 1},
-               {"aa", 1},        {"a", 1},        {"nanometre", 10}, {"nanometer", 10},
-               {"nm", 10},       {"um", 1e4},     {"mm", 1e7},       {"cm", HALO_CENTIMETRE},
-               {"m", 1e10}};
+} lengths[] = {{"angstroms", 1},    {"angstrom", 1},     {"angs", 1},
+               {"ang", 1},          {"aa", 1},           {"a", 1},
+               {"nanometre", 10},   {"nanometer", 10},   {"nm", 10},
+               {"micrometre", 1e4}, {"micrometer", 1e4}, {"micron", 1e4},
+               {"um", 1e4},         {"mm", 1e7},         {"cm", HALO_CENTIMETRE},
+               {"metre", 1e10},     {"meter", 1e10},     {"m", 1e10}};
 
 /* Lower-case ASCII, without the marks of an exponent. */
 static void simplify(const char *text, char *out, size_t size) {
@@ -27,7 +30,8 @@ static void simplify(const char *text, char *out, size_t size) {
     while (*text && used + 3 < size) {
         size_t k = 0;
         while (k < COUNT_OF(spellings) &&
-               strncmp(text, spellings[k][0], strlen(spellings[k][0])) != 0)
+               (*text != *spellings[k][0] ||
+                strncmp(text, spellings[k][0], strlen(spellings[k][0])) != 0))
             k++;
         if (k < COUNT_OF(spellings)) {
             used = (size_t)(stpcpy(out + used, spellings[k][1]) - out);
@@ -40,20 +44,28 @@ static void simplify(const char *text, char *out, size_t size) {
     out[used] = '\0';
 }
 
+/* The length whose name opens text, or 0. */
+static double length_at(const char *text, const char **end) {
+    for (size_t k = 0; k < COUNT_OF(lengths); k++) {
+        if (*text == *lengths[k].name &&
+            strncmp(text, lengths[k].name, strlen(lengths[k].name)) == 0) {
+            *end = text + strlen(lengths[k].name);
+            return lengths[k].angstroms;
+        }
+    }
+    return 0;
+}
+
 /* The unit that opens text, as /nm or nm-1, or 0. */
 static double match(const char *text, const char **end) {
     bool slash = *text == '/';
-    for (size_t k = 0; k < COUNT_OF(lengths); k++) {
-        size_t n = strlen(lengths[k].name);
-        if (strncmp(text + slash, lengths[k].name, n) != 0)
-            continue;
-        *end = text + slash + n;
-        bool power = strncmp(*end, "-1", 2) == 0;
-        *end += power ? 2 : 0;
-        if ((slash || power) && !isalnum((unsigned char)**end) && strncmp(*end, ".u", 2) != 0)
-            return lengths[k].angstroms;
-    }
-    return 0;
+    double length = length_at(text + slash, end);
+    if (!length)
+        return 0;
+    bool power = strncmp(*end, "-1", 2) == 0;
+    *end += power ? 2 : 0;
+    bool ends = !isalnum((unsigned char)**end) && strncmp(*end, ".u", 2) != 0;
+    return (slash || power) && ends ? length : 0;
 }
 
 halo_status halo_unit_parse(const char *text, double *unit, halo_error *err) {
@@ -77,4 +89,27 @@ double halo_unit_find(const char *label) {
             return unit;
     }
     return 0;
+}
+
+double halo_unit_size(const char *text, int power) {
+    char simple[64];
+    simplify(text, simple, sizeof simple);
+    double size = 1;
+    int sign = 1;
+    for (const char *at = simple + (strncmp(simple, "1/", 2) == 0); *at;) {
+        sign = *at == '/' ? -1 : sign;
+        if (strchr(" \t,;\"/()[]*.", *at)) {
+            at++;
+            continue;
+        }
+        double length = length_at(at, &at);
+        if (!length || isalpha((unsigned char)*at))
+            return 0;
+        int exponent = *at == '-' ? -sign : sign;
+        at += *at == '-';
+        exponent *= isdigit((unsigned char)*at) ? *at++ - '0' : 1;
+        size *= pow(length, exponent);
+        power -= exponent;
+    }
+    return power == 0 ? size : 0;
 }

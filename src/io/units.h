@@ -13,4 +13,7 @@ halo_status halo_unit_parse(const char *text, double *unit, halo_error *err);
 /* The first unit in a label such as "q (nm^-1)", or 0. */
 double halo_unit_find(const char *label);
 
+/* How many Å^power a product of lengths such as "nm" or "A-2 cm-1" is, or 0 if it is no such. */
+double halo_unit_size(const char *text, int power);
+
 #endif
