@@ -1,0 +1,118 @@
+/* The inside of a search: the tables that every path reads, and the sums that it adds to. */
+#ifndef HALO_DOCK_TABLES_H
+#define HALO_DOCK_TABLES_H
+
+#include <math.h>
+
+#include "cl/budget.h"
+#include "dock/search.h"
+#include "kernels/dock/layout.h"
+
+/* At tile T, the ligand's brick b meets the receptor's cell T + b, and adds to lane i the bits that
+ * it shares with window i. */
+typedef struct halo_cell {
+    uint64_t windows[64];
+    uint64_t any; /* of their bits */
+    int place;    /* in the lattice */
+    int rank;     /* by which they are sorted */
+} halo_cell;
+
+/* Those of a volume that are not empty. */
+typedef struct halo_cells {
+    halo_cell *at;
+    size_t count, capacity;
+} halo_cells;
+
+struct halo_dock {
+    halo_dock_info info;
+    Plan plan;
+    halo_cells core, surface;
+    uint8_t *ligand; /* a cube round its centre, out to LIGAND_MARGIN beyond the reach */
+
+    /* The points of the restraints, then of the residues. The ligand's are from its centre. */
+    Point *receptor_points;
+    double (*ligand_points)[3];
+    Shell shells[HALO_DOCK_MOST_RESTRAINTS];
+
+    halo_dock_rotation *rotations;
+    size_t rotation_count;
+    double unit; /* of weight in the sums: a power of two at which none can overflow */
+
+    /* One array holds the counts; then for each level from min_level the contacts, the receptor's
+     * first; then for each the occupancy, tile by tile. Each is of that level alone. */
+    uint64_t *sums, *contacts, *occupancy;
+    size_t sum_count;
+    uint8_t *map;
+
+    halo_charge charge;
+};
+
+static inline size_t voxel_count(const Plan *plan) {
+    return (size_t)plan->shape.x * (size_t)plan->shape.y * (size_t)plan->shape.z;
+}
+
+static inline Box grid_tiles(const Plan *plan) {
+    Point n = plan->shape;
+    return (Box){{0, 0, 0}, {(n.x + 3) / 4, (n.y + 3) / 4, (n.z + 3) / 4}};
+}
+
+static inline size_t ligand_side(const Plan *plan) {
+    return 2 * (size_t)(plan->reach + LIGAND_MARGIN) + 1;
+}
+
+static inline size_t block_count(const Plan *plan) {
+    return (size_t)box_size(ligand_bricks(plan->half)) / BLOCK;
+}
+
+static inline size_t counts_per_rotation(const Plan *plan) {
+    return ((size_t)plan->restraints + 1) * ((size_t)plan->restraints + 1);
+}
+
+static inline size_t analysed_levels(const Plan *plan) {
+    return (size_t)plan->restraints + 1 - (size_t)plan->min_level;
+}
+
+static inline size_t residue_count(const Plan *plan) {
+    return (size_t)plan->receptor_residues + (size_t)plan->ligand_residues;
+}
+
+static inline size_t ligand_point_count(const Plan *plan) {
+    return (size_t)plan->restraints + (size_t)plan->ligand_residues;
+}
+
+static inline uint64_t rotation_weight(const halo_dock *dock, size_t rotation) {
+    return (uint64_t)round(dock->rotations[rotation].weight / dock->unit);
+}
+
+/* Checks a problem, and fills in all of a zeroed search but its volumes and its sums. */
+halo_status halo_dock_plan(halo_dock *dock, const halo_dock_problem *problem, halo_error *err);
+
+halo_status halo_dock_volumes(halo_dock *dock, const halo_dock_problem *problem,
+                              const halo_task *task, halo_error *err);
+
+/* One of the rotations, and the ligand's points under it. */
+void halo_dock_turn(const halo_dock *dock, size_t rotation, Turn *turn, Point *points);
+
+/* The part of a search that one call does. */
+typedef struct halo_dock_range {
+    size_t first, count;
+    uint32_t *counts; /* may be NULL */
+    const halo_task *task;
+} halo_dock_range;
+
+/* Weighs the counts of a rotation of the range into the sums. One thread at a time. */
+void halo_dock_add_counts(halo_dock *dock, const halo_dock_range *range, size_t rotation,
+                          const uint32_t *counts);
+
+typedef struct halo_vectors halo_vectors; /* dock/counters.h */
+
+halo_status halo_dock_on_threads(halo_dock *dock, const halo_vectors *vectors, size_t threads,
+                                 const halo_dock_range *range, halo_error *err);
+halo_status halo_dock_on_device(halo_dock *dock, halo_device *dev, const halo_dock_range *range,
+                                halo_error *err);
+
+/* The most bytes that one thread needs, and that the machine has. */
+size_t halo_dock_thread_bytes(const Plan *plan);
+size_t halo_dock_host_bytes(void);
+
+#endif
