@@ -1,0 +1,191 @@
+-- The operations of a data set that keep its points as they are. lua/halo/data.lua says what each does.
+local check = require "halo.check"
+local core = require "halo.core"
+local data = require "halo.data"
+
+---@class halo.data.Operations
+local operations = {}
+
+local COLUMNS = { "q", "qx", "qy", "xi", "I", "dI", "dq", "dq_perp", "slit_length", "slit_width", "q_mean", "shadow",
+  "dxi", "q_accept", "pixel" }
+
+---@param value any
+---@return boolean
+function operations.is_data(value) return (debug.getmetatable(value) or {}).__name == "halo.Data" end
+
+---@param set any what a method was called on
+---@return halo.Data
+function operations.checked(set)
+  if not operations.is_data(set) then
+    core.fail "a method of a data set is called without one; expected a colon before its name"
+  end
+  return set
+end
+
+---@param set halo.Data
+---@return table<string, halo.Buffer>
+function operations.columns(set)
+  local columns = {}
+  operations.checked(set)
+  for _, name in ipairs(COLUMNS) do columns[name] = set[name] end
+  if set.qx and set.dq and not set.dq_perp then columns.dq_perp = debug.getmetatable(set).grid.dq_perp end
+  return columns
+end
+
+---Adds a warning to a result, and gives it to Lua's `warn`.
+---@param result halo.Data|halo.Annulus
+---@param format string
+---@param ... any
+function operations.warn(result, format, ...)
+  table.insert(result.warnings, format:format(...))
+  warn(format:format(...))
+end
+
+---@param source halo.Data
+---@param fields? table new columns, or nil if they have no rows
+---@return halo.Data
+function operations.derive(source, fields)
+  if not fields then check.fail("no point is left of the %s", tostring(source)) end
+  ---@cast fields -?
+  fields.title, fields.meta, fields.q_range = source.title, source.meta, source.q_range
+  fields.sector, fields.shape = fields.sector or source.sector, fields.pixel and source.shape
+  if fields.qx then fields.dq_perp = fields.dq_perp or 0 end
+  return data.new(fields)
+end
+
+---Checks the options that make a region, and returns a copy of them all.
+---@param set halo.Data
+---@param options? table
+---@param types table<string, string> of any options but `qmin` and `qmax`
+---@return table
+function operations.region(set, options, types)
+  local region = {}
+  types.qmin, types.qmax = "number", "number"
+  for name, value in pairs(check.options(options, types)) do region[name] = value end
+  if region.qmin and region.qmin > (region.qmax or math.huge) then
+    core.expected(region.qmax, "qmax", "no less than qmin")
+  end
+  if region.angle or region.width or region.opposite ~= nil then
+    if set.kind ~= "2d" then check.fail("a sector is asked of %s data; expected 2D", set.kind:upper()) end
+    region.opposite = region.opposite ~= false
+    if data.sector(region).width > 180 and region.opposite then
+      core.expected(region.width, "width", "at most 180 degrees, or opposite = false")
+    end
+  end
+  return region
+end
+
+---@param rows any
+---@return any # with numbers for booleans
+local function flags_of(rows)
+  if type(rows) ~= "table" then return rows end
+  local flags = {}
+  for k, flag in ipairs(rows) do flags[k] = flag == true and 1 or flag or 0 end
+  return flags
+end
+
+---@param set halo.Data
+---@param rows any
+---@param inside boolean
+---@return halo.Data
+function operations.select(set, rows, inside)
+  local columns, region = operations.columns(set), nil
+  if type(rows) == "userdata" or type(rows) == "table" and rawget(rows, 1) ~= nil then
+    region = { flags = flags_of(rows) }
+  elseif set.kind == "sesans" then
+    core.expected(rows, "rows", "a value for each point, since SESANS data have no q")
+  elseif type(rows) == "table" then
+    region = operations.region(set, rows, { angle = "number", width = "number", opposite = "boolean" })
+  else
+    core.expected(rows, "rows", "a region such as {qmin = 0.01, qmax = 0.3}, or a value for each point")
+  end
+  return operations.derive(set, core.data_select(columns, region --[[@as table]], inside))
+end
+
+---@param value any
+---@param what string
+---@return number
+local function finite(value, what)
+  if math.abs(check.number(value, what)) == math.huge then core.expected(value, what, "a finite number") end
+  return value
+end
+
+---@param set halo.Data
+---@param factor number
+---@return halo.Data
+function operations.scale(set, factor)
+  return operations.derive(set, core.data_adjust(operations.columns(set), finite(factor, "the factor"), 0, 0))
+end
+
+---@param set halo.Data
+---@param other any
+---@param what string
+---@return table<string, halo.Buffer>
+local function partner(set, other, what)
+  if not operations.is_data(other) then core.expected(other, what, "a data set") end
+  if other.kind ~= set.kind then check.fail("%s is %s; expected %s", what, other.kind:upper(), set.kind:upper()) end
+  return operations.columns(other)
+end
+
+---@param set halo.Data
+---@param background any
+---@param options? table
+---@return halo.Data
+function operations.subtract(set, background, options)
+  local columns = operations.columns(set)
+  if type(background) == "number" then
+    local dI = finite(check.options(options, { dI = "number" }).dI or 0, "dI")
+    if dI < 0 then core.expected(dI, "dI", "a number >= 0") end
+    return operations.derive(set, core.data_adjust(columns, 1, -finite(background, "the background"), dI))
+  end
+  if not operations.is_data(background) then core.expected(background, "the background", "a number or a data set") end
+  local interpolate = check.options(options, { interpolate = "boolean" }).interpolate
+  if interpolate and set.kind == "2d" then core.fail "2D data cannot be interpolated; expected the same pixels" end
+  local rest = core.data_subtract(columns, partner(set, background, "the background"), interpolate)
+  local lost = #set - (rest and #rest.I or 0)
+  if lost == #set or set.kind == "2d" and lost > #set / 2 then
+    check.fail("the background has no value at %d of %d points; expected the same q", lost, #set)
+  end
+  local result = operations.derive(set, rest)
+  if lost > 0 then operations.warn(result, "Left out %d of %d points, where the background has no value.", lost, #set) end
+  return result
+end
+
+---What a fit applies to every point of a set alike.
+---@param set halo.Data
+---@return string
+local function setting_of(set)
+  local both = set.sector and { set.sector.angle, set.sector.width } or set.kind == "sesans" and
+    debug.getmetatable(set).grid.q_range
+  return both and ("%a %a"):format(both[1], both[2]) or ""
+end
+
+---@param set halo.Data
+---@param others any
+---@param options? table
+---@return halo.Data
+---@return number[]
+function operations.merge(set, others, options)
+  local columns, factors, unknown = operations.columns(set), {}, set.dI and 0 or #set
+  local scale = check.options(options, { scale = "boolean" }).scale
+  if scale and set.kind == "2d" then core.fail "2D data cannot be scaled by their overlap; expected curves" end
+  if operations.is_data(others) or type(others) ~= "table" or #others == 0 then others = { others } end
+  for k = 1, math.max(#others, 1) do
+    local added = partner(set, others[k], "what is to be merged")
+    if setting_of(others[k]) ~= setting_of(set) then
+      check.fail("the data sets differ in %s; expected the same", set.kind == "1d" and "sector" or "q_range")
+    end
+    factors[k] = scale and core.data_overlap(columns, added) or 1
+    columns = core.data_merge(columns, core.data_adjust(added, factors[k], 0, 0))
+    unknown = unknown + (added.dI and 0 or #added.I)
+  end
+  columns.pixel = nil
+  local result = operations.derive(set, columns)
+  if result.dI and unknown > 0 then
+    operations.warn(result, "%d of %d points come from data with no dI, and so have dI = 0; a fit leaves them out.",
+      unknown, #result)
+  end
+  return result, factors
+end
+
+return operations

@@ -1,0 +1,15 @@
+/* What the bindings of data sets share. */
+#ifndef HALO_BIND_DATASETS_H
+#define HALO_BIND_DATASETS_H
+
+#include "bind/bind.h"
+
+/* Pushes a copy of a list or buffer, which must have count values. */
+double *bind_column(lua_State *L, int index, const char *what, size_t count);
+
+/* The same for places in an image of total pixels, which must rise. */
+const double *bind_pixels(lua_State *L, int index, size_t count, size_t total);
+
+void bind_open_writers(lua_State *L);
+
+#endif

@@ -1,0 +1,112 @@
+/* Choosing, ordering and joining the rows of data sets. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/util.h"
+#include "sas/reduction.h"
+
+double halo_row_length(const halo_dataset *set, size_t row) {
+    if (!set->column[DATA_QX])
+        return set->column[set->column[DATA_XI] ? DATA_XI : DATA_Q][row];
+    double x = set->column[DATA_QX][row], y = set->column[DATA_QY][row];
+    return sqrt(x * x + y * y);
+}
+
+double halo_row_angle(const halo_dataset *set, size_t row) {
+    double x = halo_row_value(set, DATA_QX, row), y = halo_row_value(set, DATA_QY, row);
+    return fmod(atan2(y, x) / M_PI * 180 + 360, 360);
+}
+
+bool halo_region_holds(const halo_region *region, const halo_dataset *set, size_t row) {
+    if (region->flags)
+        return region->flags[row] != 0;
+    double q = halo_row_length(set, row), turn = region->opposite ? 180 : 360;
+    if (!(q >= region->qmin && q <= region->qmax))
+        return false;
+    /* A detector has whole lines of pixels on an edge at 45 degrees: rounding must lose none. */
+    return region->width >= turn || fabs(remainder(halo_row_angle(set, row) - region->angle,
+                                                   turn)) <= region->width / 2 + 1e-9;
+}
+
+double halo_row_value(const halo_dataset *set, halo_column column, size_t row) {
+    if (set->column[column])
+        return set->column[column][row];
+    if (column == DATA_Q_MEAN)
+        return halo_row_length(set, row);
+    return column == DATA_SHADOW ? 1 : column == DATA_Q_ACCEPT ? INFINITY : 0;
+}
+
+static int compare_rows(const void *left, const void *right, void *rows_of) {
+    static const halo_column keys[] = {DATA_Q, DATA_XI, DATA_QY, DATA_QX};
+    size_t a = *(const size_t *)left, b = *(const size_t *)right;
+    for (size_t k = 0; k < COUNT_OF(keys); k++) {
+        const double *key = ((const halo_dataset *)rows_of)->column[keys[k]];
+        if (key && key[a] != key[b])
+            return key[a] < key[b] ? -1 : 1;
+    }
+    return (a > b) - (a < b);
+}
+
+halo_status halo_rows_order(const halo_dataset *set, size_t **out, halo_error *err) {
+    size_t *rows = calloc(MAX(set->count, 1), sizeof *rows);
+    if (!rows)
+        return halo_fail_memory(err);
+    for (size_t i = 0; i < set->count; i++)
+        rows[i] = i;
+    qsort_r(rows, set->count, sizeof *rows, compare_rows, (void *)set);
+    *out = rows;
+    return HALO_OK;
+}
+
+halo_status halo_rows_keep(halo_dataset *set, const size_t *rows, size_t count, halo_error *err) {
+    for (int k = 0; k < DATA_COLUMNS; k++) {
+        if (!set->column[k])
+            continue;
+        double *kept = calloc(MAX(count, 1), sizeof *kept);
+        if (!kept)
+            return halo_fail_memory(err);
+        for (size_t i = 0; i < count; i++)
+            kept[i] = set->column[k][rows[i]];
+        free(set->column[k]);
+        set->column[k] = kept;
+    }
+    set->count = count;
+    return HALO_OK;
+}
+
+halo_status halo_rows_sort(halo_dataset *set, halo_error *err) {
+    size_t *rows;
+    TRY(halo_rows_order(set, &rows, err));
+    halo_status status = halo_rows_keep(set, rows, set->count, err);
+    free(rows);
+    return status;
+}
+
+halo_status halo_rows_join(const halo_dataset *first, const halo_dataset *second, halo_dataset *out,
+                           halo_error *err) {
+    out->count = first->count + (second ? second->count : 0);
+    for (int k = 0; k < DATA_COLUMNS; k++) {
+        if (!first->column[k] && !(second && second->column[k]))
+            continue;
+        TRY(halo_dataset_column(out, k, err));
+        for (size_t i = 0; i < first->count; i++)
+            out->column[k][i] = halo_row_value(first, k, i);
+        for (size_t i = 0; second && i < second->count; i++)
+            out->column[k][first->count + i] = halo_row_value(second, k, i);
+    }
+    return HALO_OK;
+}
+
+halo_status halo_data_select(const halo_dataset *set, const halo_region *region, bool inside,
+                             halo_dataset *out, halo_error *err) {
+    TRY(halo_rows_join(set, NULL, out, err));
+    size_t *rows = calloc(set->count, sizeof *rows), count = 0;
+    if (!rows)
+        return halo_fail_memory(err);
+    for (size_t i = 0; i < set->count; i++)
+        if (halo_region_holds(region, set, i) == inside)
+            rows[count++] = i;
+    halo_status status = halo_rows_keep(out, rows, count, err);
+    free(rows);
+    return status;
+}
