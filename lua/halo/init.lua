@@ -53,6 +53,12 @@ function halo.problem(spec) return require "halo.fit.problem" (spec) end
 ---@return halo.CurveOptions
 function halo.load_model(path, options) return require "halo.saved".load(path, options) end
 
+---Writes a data set, or a list of them, as `Data:save` does. canSAS XML and NXcanSAS can hold several.
+---@param path string
+---@param sets halo.Data|halo.Data[]
+---@param options? halo.WriteOptions
+function halo.save(path, sets, options) require "halo.write".data(sets, path, options) end
+
 ---Tests one model: its stated values, small q, its extent, 1D against the average of 2D, and f32 against f64.
 ---The result prints as a report.
 ---@param model string|halo.ModelTable a name, a path or a table
