@@ -24,7 +24,8 @@ local function named_columns(entry)
   end
   for name in FIELDS[entry.kind].placed:gmatch "%S+" do add(name) end
   for name in FIELDS[entry.kind].others:gmatch "%S+" do
-    if set[name] then add(name) end
+    -- sasdata refuses a curve of eight columns, and a fit does not use q_mean.
+    if set[name] and not (entry.curve and name == "q_mean") then add(name) end
   end
   if entry.curve then
     table.move({ { "fit" .. unit, entry.curve }, { "residual", entry.residuals } }, 1, 2, #columns + 1, columns)
