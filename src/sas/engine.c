@@ -2,7 +2,8 @@
  * points, and resolution over a curve with no band limit, such as a structure factor.
  *
  * Each such integral has a knob that doubles its nodes. A round computes a job as it stands, and
- * once more for each knob turned; it turns those that changed the curve, until none does. */
+ * once more for each knob turned; it turns those that changed the curve, until none does. Small
+ * jobs go through their rounds side by side, in one pass a round. */
 #include "sas/engine.h"
 
 #include <float.h>
@@ -19,6 +20,8 @@
 /* 24 << 12 points for a size, 2^8 times the nodes for resolution, and 2^14 times the reach in q
  * for SESANS. */
 enum { MOST_SIZE_TURNS = 12, MOST_RESOLUTION_TURNS = 8, MOST_SESANS_TURNS = 14 };
+
+enum { GROUP_POINTS = 1 << 16 }; /* of the jobs that go side by side */
 
 static size_t find_knobs(const halo_model *model, const halo_job *job, uint8_t knobs[KNOB_COUNT]) {
     size_t count = 0;
@@ -41,17 +44,27 @@ static size_t find_knobs(const halo_model *model, const halo_job *job, uint8_t k
     return count;
 }
 
+/* A job on its way. */
+typedef struct {
+    halo_job *job;
+    uint8_t knobs[KNOB_COUNT];
+    size_t count;
+    size_t first; /* the trial that the next round starts with: 0, or 1 if the curve is known */
+    bool ended;
+    double *curve;
+    double best; /* the least tolerance that its resolution has met */
+} climber;
+
 typedef struct {
     halo_model *model;
     const halo_task *task; /* the caller's */
     halo_eval_options options;
     double done, total;
+    climber *group;
     halo_job *trials;
-    size_t trial_capacity;
-    double *curves;
-    size_t curve_capacity;
-    halo_error why; /* of the job in hand */
-    double best;    /* the least tolerance that its resolution has met */
+    double *curves, *tried; /* of the group, and of its trials */
+    size_t group_capacity, trial_capacity, curve_capacity, tried_capacity;
+    halo_error why; /* of a job that goes alone */
 } refiner;
 
 /* How many rounds a job will take is not known, so progress counts only whole jobs. */
@@ -81,18 +94,19 @@ static double tolerance_met(const refiner *r, const halo_job *job, const double 
     return worst * (double)(work->type == HALO_F64 ? 2 * knobs : 1);
 }
 
-static halo_status give_up(refiner *r, const halo_job *job, uint8_t knob) {
+static halo_status give_up(refiner *r, const climber *c, uint8_t knob) {
     const halo_model *model = r->model;
+    const halo_job *job = c->job;
     if (knob == KNOB_RESOLUTION && job->grid->open_ended)
         return halo_fail(&r->why, HALO_ENUMERIC,
                          "the SESANS integral of %s does not converge to %g; expected a finite "
                          "q_range, a larger tolerance, or a curve that falls faster than q^-2",
                          model->expression, model->work->tolerance);
-    if (knob == KNOB_RESOLUTION && r->best < 1e-2) /* as where the curve has a corner or a step */
+    if (knob == KNOB_RESOLUTION && c->best < 1e-2) /* as where the curve has a corner or a step */
         return halo_fail(&r->why, HALO_ENUMERIC,
                          "the resolution integral of %s does not converge to %g, but comes near "
                          "%g; expected a larger tolerance",
-                         model->expression, model->work->tolerance, pow(10, ceil(log10(r->best))));
+                         model->expression, model->work->tolerance, pow(10, ceil(log10(c->best))));
     if (knob == KNOB_RESOLUTION)
         return halo_fail(&r->why, HALO_ENUMERIC,
                          "the resolution integral of %s does not converge to %g", model->expression,
@@ -106,77 +120,128 @@ static halo_status give_up(refiner *r, const halo_job *job, uint8_t knob) {
                      model->parameters[place].name, model->work->tolerance);
 }
 
-/* Computes the trials from first to last. r->why explains the first that fails. */
-static halo_status run_trials(refiner *r, size_t first, size_t last, halo_error *err) {
-    size_t points = r->trials[0].grid->count;
+/* r->why explains the first that fails. A job with a local structure factor goes alone. */
+static halo_status run_trials(refiner *r, size_t count, halo_error *err) {
     if (!halo_local_components(r->model, &r->trials[0]))
-        return halo_model_pass_values(r->model, r->trials + first, last + 1 - first, &r->options,
-                                      r->curves + first * points, &r->why, err);
-    for (halo_error *why = &r->why; first <= last; first++) {
-        TRY(halo_local_pass(r->model, &r->trials[first], &r->options, r->curves + first * points,
-                            why, err));
-        why = r->trials[first].status == HALO_OK ? why : NULL;
+        return halo_model_pass_values(r->model, r->trials, count, &r->options, r->tried, &r->why,
+                                      err);
+    halo_error *why = &r->why;
+    for (size_t t = 0; t < count; t++) {
+        TRY(halo_local_pass(r->model, &r->trials[t], &r->options,
+                            r->tried + t * r->trials[t].grid->count, why, err));
+        why = r->trials[t].status == HALO_OK ? why : NULL;
     }
     return HALO_OK;
 }
 
-/* Leaves the job's curve at the start of r->curves, or its status and r->why. */
-static halo_status converge(refiner *r, halo_job *job, halo_error *err) {
-    uint8_t knobs[KNOB_COUNT];
-    size_t count = find_knobs(r->model, job, knobs), points = job->grid->count;
-    TRY(GROW(r->trials, r->trial_capacity, count + 1, err));
-    TRY(GROW(r->curves, r->curve_capacity, (count + 1) * points, err));
-    r->best = INFINITY;
-    /* If one knob was turned, its trial is the next round's base, and need not be computed. */
-    for (size_t turned = 2, known = 0; turned > 0; known = turned == 1) {
-        for (size_t t = known; t <= count; t++) {
-            r->trials[t] = *job;
+static void adopt(climber *c, const halo_job *trial, const double *curve) {
+    *c->job = *trial;
+    memcpy(c->curve, curve, trial->grid->count * sizeof *curve);
+}
+
+/* Turns the knobs that changed the curve. If there was one, its trial is the next round's base. */
+static void judge(refiner *r, climber *c, const halo_job *trials, const double *curves) {
+    halo_job *job = c->job;
+    size_t points = job->grid->count, turned = 0, last = 0;
+    if (c->first == 0) {
+        adopt(c, trials++, curves);
+        curves += points;
+    }
+    for (size_t t = 0; t < c->count && job->status == HALO_OK; t++) {
+        uint8_t knob = c->knobs[t];
+        double met = trials[t].status == HALO_OK
+                         ? tolerance_met(r, job, c->curve, curves + t * points, c->count)
+                         : INFINITY;
+        if (met <= r->model->work->tolerance)
+            continue;
+        if (knob == KNOB_RESOLUTION)
+            c->best = fmin(c->best, met);
+        unsigned most = knob != KNOB_RESOLUTION ? MOST_SIZE_TURNS
+                        : job->grid->open_ended ? MOST_SESANS_TURNS
+                                                : MOST_RESOLUTION_TURNS;
+        job->status = trials[t].status;
+        if (job->status == HALO_ERANGE || ++job->nodes.refinement[knob] == most)
+            job->status = give_up(r, c, knob);
+        turned++;
+        last = t;
+    }
+    c->ended = turned == 0 || job->status != HALO_OK;
+    c->first = turned == 1;
+    if (!c->ended && turned == 1)
+        adopt(c, &trials[last], curves + last * points);
+}
+
+/* One round for the group. *count is the number of its trials, and 0 at the end. */
+static halo_status climb(refiner *r, size_t members, size_t *count, halo_error *err) {
+    size_t points = *count = 0;
+    for (const climber *c = r->group; c < r->group + members; c++) {
+        for (size_t t = c->first; t <= c->count && !c->ended; t++) {
+            TRY(GROW(r->trials, r->trial_capacity, *count + 1, err));
+            halo_job *trial = &r->trials[(*count)++];
+            *trial = *c->job;
             if (t > 0)
-                r->trials[t].nodes.refinement[knobs[t - 1]]++;
+                trial->nodes.refinement[c->knobs[t - 1]]++;
+            points += trial->grid->count;
         }
-        TRY(run_trials(r, known, count, err));
-        *job = r->trials[0];
-        size_t last = 0;
-        turned = 0;
-        for (size_t t = 1; t <= count && job->status == HALO_OK; t++) {
-            uint8_t knob = knobs[t - 1];
-            double met = r->trials[t].status == HALO_OK
-                             ? tolerance_met(r, job, r->curves, r->curves + t * points, count)
-                             : INFINITY;
-            if (met <= r->model->work->tolerance)
-                continue;
-            if (knob == KNOB_RESOLUTION)
-                r->best = fmin(r->best, met);
-            unsigned most = knob != KNOB_RESOLUTION ? MOST_SIZE_TURNS
-                            : job->grid->open_ended ? MOST_SESANS_TURNS
-                                                    : MOST_RESOLUTION_TURNS;
-            job->status = r->trials[t].status;
-            if (job->status == HALO_ERANGE || ++job->nodes.refinement[knob] == most)
-                job->status = give_up(r, job, knob);
-            turned++;
-            last = t;
-        }
-        if (job->status != HALO_OK)
-            break;
-        r->trials[0] = r->trials[last];
-        memmove(r->curves, r->curves + last * points, points * sizeof *r->curves);
+    }
+    if (*count == 0)
+        return HALO_OK;
+    TRY(GROW(r->tried, r->tried_capacity, points, err));
+    TRY(run_trials(r, *count, err));
+    const halo_job *trials = r->trials;
+    const double *curves = r->tried;
+    for (climber *c = r->group; c < r->group + members; c++) {
+        size_t own = c->ended ? 0 : c->count + 1 - c->first;
+        if (own > 0)
+            judge(r, c, trials, curves);
+        trials += own;
+        curves += own * c->job->grid->count;
     }
     return HALO_OK;
+}
+
+/* Leaves the jobs' curves in r->curves, and their statuses. */
+static halo_status converge(refiner *r, halo_job *jobs, size_t count, size_t points,
+                            halo_error *err) {
+    TRY(GROW(r->group, r->group_capacity, count, err));
+    TRY(GROW(r->curves, r->curve_capacity, points, err));
+    for (size_t j = 0, start = 0; j < count; start += jobs[j++].grid->count) {
+        climber *c = &r->group[j];
+        *c = (climber){.job = &jobs[j], .curve = r->curves + start, .best = INFINITY};
+        if (!jobs[j].pinned)
+            jobs[j].nodes = (halo_nodes){0};
+        c->count = find_knobs(r->model, &jobs[j], c->knobs);
+    }
+    for (size_t trials = 1; trials > 0;)
+        TRY(climb(r, count, &trials, err));
+    if (jobs[0].status == HALO_OK && halo_multiple_orders(&r->options.multiple) > 1)
+        TRY(halo_multiple_add(r->model, &jobs[0], &r->options, r->curves, &r->why, err));
+    return HALO_OK;
+}
+
+static bool goes_alone(const refiner *r, const halo_job *job) {
+    return halo_multiple_orders(&r->options.multiple) > 1 || halo_local_components(r->model, job);
 }
 
 static halo_status converge_all(refiner *r, halo_job *jobs, size_t count, halo_buffer *out,
                                 halo_error *refusal, halo_error *err) {
-    for (size_t j = 0, start = 0; j < count; start += jobs[j++].grid->count) {
-        TRY(converge(r, &jobs[j], err));
-        if (jobs[j].status == HALO_OK && halo_multiple_orders(&r->options.multiple) > 1)
-            TRY(halo_multiple_add(r->model, &jobs[j], &r->options, r->curves, &r->why, err));
-        if (jobs[j].status == HALO_OK) {
-            TRY(halo_buffer_set(out, start, jobs[j].grid->count, r->curves, err));
-        } else {
+    for (size_t first = 0, end = 0, start = 0; first < count; first = end) {
+        size_t points = jobs[end++].grid->count;
+        while (end < count && points + jobs[end].grid->count <= GROUP_POINTS &&
+               !goes_alone(r, &jobs[first]) && !goes_alone(r, &jobs[end]))
+            points += jobs[end++].grid->count;
+        TRY(converge(r, jobs + first, end - first, points, err));
+        TRY(halo_buffer_set(out, start, points, r->curves, err));
+        for (size_t j = first; j < end && refusal; j++) {
+            if (jobs[j].status == HALO_OK)
+                continue;
+            if (end - first > 1) /* for its own reason */
+                TRY(converge(r, &jobs[j], 1, jobs[j].grid->count, err));
             halo_error_set(refusal, jobs[j].status, "%s", r->why.message);
             refusal = NULL;
         }
-        r->done += (double)jobs[j].grid->count;
+        start += points;
+        r->done += (double)points;
         TRY(halo_task_step(r->task, r->done, r->total, err));
     }
     return HALO_OK;
@@ -214,7 +279,9 @@ halo_status halo_model_compute(halo_model *model, halo_job *jobs, size_t count,
     if (status == HALO_OK)
         status = converge_all(&r, jobs, count, result, refusal, err);
     halo_storage_release(storage);
+    free(r.group);
     free(r.trials);
+    free(r.tried);
     free(r.curves);
     if (status == HALO_OK)
         *out = result;
