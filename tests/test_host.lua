@@ -92,6 +92,24 @@ function TestProgram.test_ctrl_c_stops_a_long_evaluation()
   ]])
 end
 
+function TestProgram.test_ctrl_c_leaves_a_script_its_best_fit_but_starts_no_other()
+  local status, output, errors = interrupted [[
+    local calls = 0
+    local function slow(p)
+      calls = calls + 1
+      if calls == 4 then ready() while true do end end
+      return p.size / 2
+    end
+    local spec = { model = "sphere", data = halo.data { q = { 0.01 }, I = { 900 }, dI = 1 }, variables = { size = 90 } }
+    spec.tied = { radius = slow }
+    local fit = halo.fit(spec)
+    print(fit.interrupted, fit.best.size > 90)
+    halo.fit(spec)
+    print "a second fit"]]
+  lu.assertEquals({ status, output }, { 130, "true\ttrue\n" })
+  support.contains(errors, "interrupted")
+end
+
 function TestProgram.test_ctrl_c_stops_a_loop_in_lua()
   fails(130, "interrupted", interrupted "ready() while true do end")
   fails(130, "interrupted", interrupted "coroutine.wrap(function() ready() while true do end end)()")

@@ -1,14 +1,7 @@
 -- The fastest double-precision back end of sasmodels on a workload.
 local common = require "common"
 
--- The peer's OpenCL runs on halo's device. It numbers devices as platform:device.
-local place = common.run(common.python .. [[ -c '
-import sys, pyopencl
-print(next(f"{i}:{j}" for i, p in enumerate(pyopencl.get_platforms())
-           for j, d in enumerate(p.get_devices()) if d.name == sys.argv[1]), end="")
-' ]] .. common.quote(halo.device().name))
-local script = common.quote(common.folder .. "/peer_times.py")
-local peer_times = ("SAS_OPENCL=%s %s %s"):format(place, common.python, script)
+local peer_times = require "peer_python" .. " " .. common.quote(common.folder .. "/peer_times.py")
 
 ---ocl-double-76 has a fixed Gauss rule. It stands in only where ocl-double does not build.
 ---@param id string
