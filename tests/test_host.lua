@@ -103,7 +103,7 @@ function TestProgram.test_ctrl_c_leaves_a_script_its_best_fit_but_starts_no_othe
     local spec = { model = "sphere", data = halo.data { q = { 0.01 }, I = { 900 }, dI = 1 }, variables = { size = 90 } }
     spec.tied = { radius = slow }
     local fit = halo.fit(spec)
-    print(fit.interrupted, fit.best.size > 90)
+    print(fit.interrupted, fit.best.size < 90) -- 45 Ang give 916
     halo.fit(spec)
     print "a second fit"]]
   lu.assertEquals({ status, output }, { 130, "true\ttrue\n" })

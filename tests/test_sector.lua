@@ -55,7 +55,7 @@ function TestSector.test_two_cuts_give_a_moment()
   end
   local fit = halo.fit {
     parts = parts, model = "sphere", errors = { relative = 0.01 }, free = { sld = 3, sld_M0 = 1, radius = 34 },
-    fixed = { sld_solvent = 1, sld_mtheta = 90, up_frac_i = 0.5, up_frac_f = 0.5, background = 0, scale = 0.5 },
+    fixed = { sld_solvent = 1, sld_mtheta = 90, up_frac_i = 0.5, up_frac_f = 0.5, background = 0 },
   }
   near({ fit.best.sld, fit.best.sld_M0, fit.best.radius }, { 4, 2, 35 }, TOLERANCE, 0)
   lu.assertEquals(fit.parts[2].data.sector, { angle = 90, width = 30 })
