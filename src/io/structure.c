@@ -1,0 +1,135 @@
+/* Unpacks a structure's file, tells its format, and keeps one location of each residue. */
+#include "io/structure.h"
+
+#include <string.h>
+#include <strings.h>
+#include <zlib.h>
+
+#include "core/file.h"
+#include "core/util.h"
+#include "io/atoms.h"
+
+static bool is_cif(const char *text) {
+    while (*(text += strspn(text, " \t\r\n")) == '#')
+        text = halo_line_after(text);
+    return strncasecmp(text, "data_", 5) == 0 || strncasecmp(text, "loop_", 5) == 0;
+}
+
+/* Adds a location to a string that has each once. They are ASCII, so there is room. */
+static void note(char *locations, char location) {
+    if (!strchr(locations, location))
+        locations[strlen(locations)] = location;
+}
+
+static bool same_residue(const halo_atom *a, const halo_atom *b) {
+    return strcmp(a->residue, b->residue) == 0 && strcmp(a->chain, b->chain) == 0;
+}
+
+static void keep_location(halo_structure *structure, char wanted) {
+    halo_atom *atoms = structure->atoms;
+    size_t kept = 0;
+    for (size_t first = 0, end = 0; first < structure->count; first = end) {
+        char chosen = 0;
+        for (; end < structure->count && same_residue(&atoms[first], &atoms[end]); end++) {
+            char location = atoms[end].location;
+            note(structure->locations, location);
+            if (location && (!chosen || location == wanted))
+                chosen = location;
+        }
+        note(structure->kept, chosen);
+        for (size_t i = first; i < end; i++)
+            if (!atoms[i].location || atoms[i].location == chosen)
+                atoms[kept++] = atoms[i];
+    }
+    structure->count = kept;
+}
+
+static halo_status read_atoms(const char *name, const char *text, char location,
+                              halo_structure *structure, halo_error *err) {
+    TRY((is_cif(text) ? halo_mmcif_read : halo_pdb_read)(name, text, structure, err));
+    if (structure->models == 0)
+        return halo_fail(err, HALO_EINVAL,
+                         "%s has no atoms; expected the ATOM or HETATM records of a PDB file, or "
+                         "the _atom_site loop of an mmCIF file",
+                         name);
+    if (structure->count == 0)
+        return halo_fail(err, HALO_EINVAL, "%s has no model %d; its first is %d, and its last %d",
+                         name, structure->model, structure->first_model, structure->last_model);
+    keep_location(structure, location);
+    if (!strchr(structure->locations, location))
+        return halo_fail(err, HALO_EINVAL, "%s has no alternate location %c; it has %s", name,
+                         location, structure->locations[0] ? structure->locations : "none");
+    return HALO_OK;
+}
+
+static halo_status refuse_size(const char *name, halo_error *err) {
+    return halo_fail(err, HALO_ERANGE, "%s holds more than the limit of %d MB", name,
+                     HALO_LARGEST_STRUCTURE_FILE >> 20);
+}
+
+halo_status halo_structure_parse(const char *name, const char *text, size_t size,
+                                 halo_structure_choice choice, halo_structure **out,
+                                 halo_error *err) {
+    if (size > HALO_LARGEST_STRUCTURE_FILE)
+        return refuse_size(name, err);
+    if (memchr(text, '\0', size))
+        return halo_fail(err, HALO_EINVAL,
+                         "%s is binary or UTF-16; expected PDB or mmCIF text, which may be gzipped",
+                         name);
+    halo_structure *structure = calloc(1, sizeof *structure);
+    if (!structure)
+        return halo_fail_memory(err);
+    structure->model = choice.model;
+    text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    halo_status status = read_atoms(name, text, choice.location, structure, err);
+    if (status == HALO_OK)
+        *out = structure;
+    else
+        halo_structure_free(structure);
+    return status;
+}
+
+/* zlib passes a file that is not gzipped as it is. The caller frees *text, also after a failure. */
+static halo_status unpack(gzFile file, const char *path, char **text, size_t *size,
+                          halo_error *err) {
+    enum { STEP = 1 << 20 };
+    size_t capacity = 0;
+    for (int got = STEP; got == STEP;) {
+        if (*size > HALO_LARGEST_STRUCTURE_FILE)
+            return refuse_size(path, err);
+        TRY(GROW(*text, capacity, *size + STEP + 1, err));
+        got = gzread(file, *text + *size, STEP);
+        *size += (size_t)MAX(got, 0);
+        (*text)[*size] = '\0';
+    }
+    int code;
+    gzerror(file, &code);
+    if (code == Z_ERRNO)
+        return halo_fail_file(err, "read", path);
+    if (code == Z_MEM_ERROR)
+        return halo_fail_memory(err);
+    if (code != Z_OK)
+        return halo_fail(err, HALO_EINVAL, "%s: the gzip data are damaged or cut short", path);
+    return HALO_OK;
+}
+
+halo_status halo_structure_load(const char *path, halo_structure_choice choice,
+                                halo_structure **out, halo_error *err) {
+    gzFile file = gzopen(path, "rbe");
+    if (!file)
+        return halo_fail_file(err, "open", path);
+    char *text = NULL;
+    size_t size = 0;
+    halo_status status = unpack(file, path, &text, &size, err);
+    gzclose(file);
+    if (status == HALO_OK)
+        status = halo_structure_parse(path, text, size, choice, out, err);
+    free(text);
+    return status;
+}
+
+void halo_structure_free(halo_structure *structure) {
+    if (structure)
+        free(structure->atoms);
+    free(structure);
+}
