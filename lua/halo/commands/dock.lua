@@ -1,0 +1,103 @@
+-- halo dock RECEPTOR LIGAND RESTRAINTS [the flags of DisVis]
+local core = require "halo.core"
+local halo = require "halo"
+local respell = require "halo.dock.flags"
+local share = require "halo.share"
+
+---@param text string
+---@return number|string
+local function number_or_text(text) return tonumber(text) or text end
+
+-- The flags of DisVis: the short and the long name, the value and its converter if it takes one, and the help.
+local FLAGS = {
+  { "-a", "--angle", "<degrees>", tonumber, "How finely to sample rotations. Default: 15." },
+  { "-vs", "--voxelspacing", "<Ang>", tonumber, "The step of the grid. Default: 1." },
+  { "-ir", "--interaction-radius", "<Ang>", tonumber, "The thickness of the receptor's contact layer. Default: 3." },
+  { "-cv", "--max-clash", "<Ang^3>", tonumber, "The most that a complex may clash. Default: 200." },
+  { "-iv", "--min-interaction", "<Ang^3>", tonumber, "The least that it must touch. Default: 300." },
+  { "-oa", "--occupancy-analysis", false, false, "Write maps of where the ligand lies." },
+  { "-is", "--interaction-selection", "<file>", tostring, "Count the contacts of the residues in this file." },
+  { "-ic", "--interaction-restraints-cutoff", "<n>", tonumber,
+    "The lowest level for those two. Default: the number of restraints less 3, and at least 1." },
+  { "-d", "--directory", "<folder>", tostring, "Where the files go. Default: here." },
+  { "-p", "--nproc", "<n>", tonumber, "Use the CPU, with so many threads, unless -g or --device is given too." },
+  { "-g", "--gpu", false, false, "Use a GPU if there is one, unless --device is given too." },
+}
+
+---@param parser any
+local function declare(parser)
+  parser:argument("receptor", "The fixed partner: a PDB or mmCIF file, which may be gzipped.")
+  parser:argument("ligand", "The partner that moves. The search is quicker if this is the smaller.")
+  parser:argument("restraints", "Lines of: chain residue atom chain residue atom min max.")
+  for _, flag in ipairs(FLAGS) do
+    local short, long, value, convert, help = table.unpack(flag)
+    local option = value and parser:option(long, help):argname(value):convert(convert) or parser:flag(long, help)
+    option:name(short .. " " .. long)
+  end
+  parser:option("--rotations", "In place of -a: a count, or a file of w x y z weight."):convert(number_or_text)
+  for _, role in ipairs { "receptor", "ligand" } do
+    parser:option(("--%s-model"):format(role), 'Its number, or "all". Default: the first.'):argname "<n>"
+      :convert(number_or_text)
+    parser:option(("--%s-location"):format(role), "The alternate one. Default: each residue's first."):argname "<letter>"
+  end
+  parser:option("--checkpoint", "Keep finished work in this file, and resume from it."):argname "<file>"
+  local parse = parser.pparse
+  function parser.pparse(self, words)
+    local respelt, why = respell(words, FLAGS)
+    if respelt then return parse(self, respelt) end
+    return false, why
+  end
+end
+
+---@param args table
+---@return halo.DeviceChoice?
+local function device_of(args)
+  if args.device or not args.gpu then return args.device or args.nproc and "cpu" end
+  local listed, devices = pcall(halo.devices)
+  if listed and devices[1].kind == "gpu" then return "gpu" end
+  warn "-g finds no GPU, so the search runs on the CPU"
+  return "cpu"
+end
+
+---All but the maps, which are in the files.
+---@param found halo.Docking
+---@return table
+local function json_of(found)
+  local json = {}
+  for key, value in pairs(found) do json[key] = value end
+  json.map, json.occupancy, json.contacts = nil, nil, found.contacts and {}
+  for k = found.min_level, found.contacts and #found.restraints or -1 do
+    table.insert(json.contacts, { level = k, receptor = found.contacts[k].receptor, ligand = found.contacts[k].ligand })
+  end
+  return json
+end
+
+---@param args table
+---@return halo.Outcome
+local function run(args)
+  local folder = args.directory or "."
+  share.once(function() core.make_folder(folder) end) -- one that cannot be written is refused before the work
+  local found = halo.dock {
+    receptor = { file = args.receptor, model = args.receptor_model, location = args.receptor_location },
+    ligand = { file = args.ligand, model = args.ligand_model, location = args.ligand_location },
+    restraints = args.restraints, selection = args.interaction_selection, occupancy = args.occupancy_analysis,
+    min_level = args.interaction_restraints_cutoff, angle = args.angle, rotations = args.rotations,
+    voxel = args.voxelspacing, interaction_radius = args.interaction_radius,
+    max_clash = args.max_clash, min_interaction = args.min_interaction,
+    device = device_of(args), precision = args.precision, threads = args.nproc, checkpoint = args.checkpoint,
+  }
+  found:save(folder)
+  local json = json_of(found)
+  for _, warning in ipairs(found.warnings) do warn(warning) end
+  found.warnings = {} -- they have gone to standard error
+  return { json = json, text = function() return tostring(found) end, plot = found }
+end
+
+---@type halo.Command
+return {
+  summary = "Count the complexes of two rigid partners that meet distance restraints. The flags and the files that "
+    .. "it writes are those of DisVis.",
+  computes = true,
+  declare = declare,
+  run = run,
+}

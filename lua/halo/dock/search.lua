@@ -1,0 +1,119 @@
+-- halo.dock: checks the request, reads its files, runs the search and gathers the result.
+local check = require "halo.check"
+local core = require "halo.core"
+local Docking = require "halo.dock.result"
+local add_statistics = require "halo.dock.statistics"
+local read_restraints = require "halo.dock.restraints"
+local read_rotations = require "halo.dock.rotations"
+local read_selection = require "halo.dock.selection"
+local read_structure = require "halo.dock.structure"
+
+local OPTIONS = {
+  receptor = "any", ligand = "any", restraints = "string|table", selection = "string|table",
+  rotations = "number|string|table|userdata", angle = "number", voxel = "number", interaction_radius = "number",
+  max_clash = "number", min_interaction = "number", min_level = "number", occupancy = "boolean",
+  device = "any", precision = "string", threads = "number", progress = "function", checkpoint = "string",
+}
+
+local DEFAULTS = { voxel = 1, interaction_radius = 3, max_clash = 200, min_interaction = 300 }
+
+local MOST_THREADS = 1024
+
+---@param value number
+---@param what string
+---@param least integer
+---@param most integer
+---@return integer
+local function whole(value, what, least, most)
+  local count = math.tointeger(value)
+  if count and count >= least and count <= most then return count end
+  return core.expected(value, what, ("a whole number from %d to %d"):format(least, most))
+end
+
+---nil stands for the processor, which is searched in C, and so needs no OpenCL.
+---@param choice any
+---@return halo.Device?
+local function device_of(choice)
+  local named = choice == nil and os.getenv "HALO_DEVICE" or choice
+  if os.getenv "HALO_DOCK_PATH" == "opencl" then return core.device(choice) end
+  if named == "cpu" or named == core.host then return nil end
+  if choice == nil and (named or "") == "" and not pcall(core.devices) then return nil end
+  local device = core.device(choice)
+  return device.kind ~= "cpu" and device or nil
+end
+
+---Reads all the input. What describes it goes into the result.
+---@param spec halo.DockSpec
+---@param found halo.Docking
+---@return halo.core.Search
+local function open_search(spec, found)
+  local receptor, ligand = read_structure("receptor", spec.receptor), read_structure("ligand", spec.ligand)
+  if not spec.restraints then core.expected(nil, "restraints", "a file or a list, which may be empty") end
+  local restraints, numbers = read_restraints(spec.restraints, receptor, ligand, found.warnings)
+  local M, none = #restraints, core.host:zeros("f64", 0)
+  local points = { receptor = none, ligand = none }
+  if spec.selection then found.residues, points = read_selection(spec.selection, receptor, ligand) end
+  local rotations <close> = read_rotations(spec, found.warnings)
+  found.receptor, found.ligand, found.restraints = receptor:about(), ligand:about(), restraints
+  found.rotations = #rotations
+  found.min_level = whole(spec.min_level or math.min(math.max(M - 3, 1), M), "min_level", 0, M)
+  local problem = {
+    receptor = receptor.spheres, ligand = ligand.spheres, restraints = numbers, rotations = rotations,
+    receptor_residues = points.receptor, ligand_residues = points.ligand,
+    min_level = found.min_level, occupancy = spec.occupancy,
+  }
+  for name, default in pairs(DEFAULTS) do
+    problem[name] = spec[name] or default
+    found[name] = problem[name]
+  end
+  return core.dock(problem)
+end
+
+---@param sums halo.Buffer
+---@param scale number
+---@return number[]
+local function scaled(sums, scale)
+  local list = sums:totable()
+  for i, sum in ipairs(list) do list[i] = sum * scale end
+  return list
+end
+
+---@param found halo.Docking
+---@param search halo.core.Search
+---@param occupancy boolean?
+local function add_maps(found, search, occupancy)
+  local about = search:about()
+  found.shape, found.origin, found.map = about.shape, about.origin, search:map()
+  found.occupancy, found.contacts = occupancy and {} or nil, found.residues and {}
+  for k = found.min_level, #found.restraints do
+    local count = found.at_least[k] or found.total
+    local scale = count > 0 and 1 / count or 0
+    if found.occupancy then found.occupancy[k] = search:occupancy(k, scale) end
+    if found.contacts then
+      local receptor, ligand = search:contacts(k)
+      found.contacts[k] = { receptor = scaled(receptor, scale), ligand = scaled(ligand, scale) }
+    end
+  end
+  if not occupancy then return end
+  found.occupancy_origin = {}
+  for axis, start in ipairs(about.origin) do found.occupancy_origin[axis] = start - about.reach * found.voxel end
+end
+
+---@param spec halo.DockSpec
+---@return halo.Docking
+return function(spec)
+  if type(spec) ~= "table" then core.expected(spec, "the argument of halo.dock", "a table") end
+  check.options(spec, OPTIONS)
+  if spec.precision then core.choose(spec.precision, "precision", { "f32", "f64" }) end
+  local threads = whole(spec.threads or math.min(core.cores(), MOST_THREADS), "threads", 1, MOST_THREADS)
+  local place = { device = device_of(spec.device), threads = threads, progress = spec.progress }
+  local start, found = core.clock(), setmetatable({ warnings = {}, started = os.time(), ranks = core.ranks or 1 }, Docking)
+  found.path = core.dock_path(place)
+  found.device, found.threads = place.device and place.device.name or "cpu", found.path ~= "opencl" and threads or nil
+  local search <close> = open_search(spec, found)
+  search:run(1, found.rotations, place)
+  add_statistics(found, search:counts():totable())
+  add_maps(found, search, spec.occupancy)
+  found.seconds = core.clock() - start
+  return found
+end

@@ -1,0 +1,119 @@
+-- The result of a search, in words and in tables for people.
+local layout = require "halo.layout"
+local report = require "halo.report"
+
+local summary = {}
+
+---@param count integer
+---@param noun string
+---@return string
+local function counted(count, noun) return ("%d %s%s"):format(count, noun, count == 1 and "" or "s") end
+
+---"2, 7 and 8"
+---@param items any[]
+---@return string
+local function joined(items)
+  return #items > 1 and table.concat(items, ", ", 1, #items - 1) .. " and " .. items[#items] or tostring(items[1])
+end
+
+---@param letters string
+---@return string
+local function spelt(letters) return joined { letters:match(("(.)"):rep(math.min(#letters, 30))) } end
+
+---@param partner halo.DockPartner
+---@return string
+local function partner_line(partner)
+  local parts = { partner.file, counted(partner.atoms, "atom") }
+  if partner.models > 1 then
+    parts[#parts + 1] = (partner.model == "all" and "%s %d models" or "model %s of %d"):format(
+      partner.model, partner.models)
+  end
+  if partner.locations ~= "" then
+    parts[#parts + 1] = ("alternate location %s (it has %s)"):format(spelt(partner.location), spelt(partner.locations))
+  end
+  return table.concat(parts, ", ")
+end
+
+---What was searched, and where.
+---@param found halo.Docking
+---@return string[] lines
+function summary.setting(found)
+  local place = found.threads and ("%s of the CPU"):format(counted(found.threads, "thread")) or found.device
+  return {
+    "Receptor: " .. partner_line(found.receptor),
+    "Ligand:   " .. partner_line(found.ligand),
+    ("Search:   %s on %s voxels of %g Å, by %s%s, in %.3g s"):format(
+      counted(found.rotations, "rotation"), table.concat(found.shape, " × "), found.voxel, place,
+      found.ranks > 1 and (" and %s"):format(counted(found.ranks - 1, "other rank")) or "", found.seconds),
+  }
+end
+
+---@param found halo.Docking
+---@return string
+local function consistency(found)
+  local M, K = #found.restraints, found.highest
+  if found.total == 0 then
+    return "There is no complex: no pose touches enough without clashing. A smaller least interaction, a greater "
+      .. "clash or a finer grid would admit more."
+  elseif M == 0 then
+    return ("There are %.0f complexes, and no restraint to test."):format(found.total // 1)
+  elseif K == 0 then
+    return ("No complex meets %s."):format(M == 1 and "the restraint" or ("any of the %d restraints"):format(M))
+  end
+  local count = ("in %.0f of the %.0f complexes"):format(math.max(found.at_least[K] // 1, 1), found.total // 1)
+  if M == 1 then return ("The restraint can hold, %s."):format(count) end
+  if K == M then return ("All %d restraints can hold at once, %s, so none need be false."):format(M, count) end
+  return ("At most %d of the %d restraints can hold at once, %s, so at least %d %s false."):format(
+    K, M, count, M - K, M - K == 1 and "is" or "are")
+end
+
+---How many restraints can hold at once, and which are suspect.
+---@param found halo.Docking
+---@return string[] sentences
+function summary.verdict(found)
+  local sentences, suspects = { consistency(found) }, found.suspects
+  if suspects[1] then
+    sentences[2] = (suspects[2] and "Restraints %s are suspect: they are" or "Restraint %s is suspect: it is"):format(
+      joined(suspects)) .. " violated more often than the rest (z >= 1)."
+  elseif found.highest > 0 and #found.restraints > 1 then
+    sentences[2] = "No restraint stands out as suspect (z >= 1)."
+  end
+  return sentences
+end
+
+---@param found halo.Docking
+---@return string
+local function levels(found)
+  local rows = { { "restraints met", "complexes", "share" } }
+  for k = 1, math.min(found.highest + 1, #found.restraints) do
+    local count = found.at_least[k]
+    rows[k + 1] = { ("at least %d"):format(k), ("%.0f"):format(count // 1), ("%.3g%%"):format(100 * count / found.total) }
+  end
+  return report.table(rows, "lrr")
+end
+
+---@param found halo.Docking
+---@return string
+local function restraints(found)
+  local rows = { { "", "receptor", "ligand", "range (Å)", "violated", "z" } }
+  for i, r in ipairs(found.restraints) do
+    rows[i + 1] = {
+      tostring(i), r.receptor, r.ligand, ("%g to %g"):format(r.min, r.max), ("%.0f%%"):format(100 * found.mean[i]),
+      ("%.2f"):format(found.z[i]),
+    }
+  end
+  for _, i in ipairs(found.suspects) do table.insert(rows[i + 1], "suspect") end
+  return report.table(rows, "rlllrrl")
+end
+
+---@param found halo.Docking
+---@return string
+function summary.whole(found)
+  local blocks = { table.concat(summary.setting(found), "\n") }
+  if found.highest > 0 then blocks[2], blocks[3] = levels(found), restraints(found) end
+  blocks[#blocks + 1] = table.concat(layout.wrap(table.concat(summary.verdict(found), " "), 100), "\n")
+  if found.warnings[1] then blocks[#blocks + 1] = table.concat(found.warnings, "\n") end
+  return table.concat(blocks, "\n\n")
+end
+
+return summary
