@@ -97,6 +97,8 @@ function Docking:save(folder) end
 ---@field location string
 ---@field locations string
 
+---@alias halo.core.DockPlace {device?: halo.Device, threads?: integer, progress?: function}
+
 ---A problem with its sums so far. src/dock/search.h describes it.
 ---@class halo.core.Search: halo.Closable
 local Search = {}
@@ -107,7 +109,7 @@ function Search:about() end
 ---Adds those rotations to the sums.
 ---@param first integer
 ---@param last integer
----@param place {device?: halo.Device, threads: integer, progress?: function}
+---@param place halo.core.DockPlace
 function Search:run(first, last, place) end
 
 ---@return string
@@ -115,6 +117,8 @@ function Search:pack() end
 
 ---@param bytes string
 function Search:merge(bytes) end
+
+function Search:clear() end
 
 ---@return halo.Buffer
 function Search:counts() end
@@ -157,12 +161,9 @@ function core.make_folder(path) end
 ---@return halo.Buffer
 function core.spiral(count) end
 
----How many this process may use.
----@return integer
-function core.cores() end
-
----@param place {device?: halo.Device, threads: integer}
+---@param place halo.core.DockPlace
 ---@return "opencl"|"avx512"|"avx2"|"portable"
+---@return integer threads
 function core.dock_path(place) end
 
 ---@param problem table the fields of halo_dock_problem, with host buffers of f64 for its arrays

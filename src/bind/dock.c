@@ -1,12 +1,12 @@
 /* A docking search, in numbers. lua/types/dock.lua describes it, and lua/halo/dock drives it. */
 #include "bind/dock.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "bind/buffer.h"
-#include "dock/search.h"
+#include "core/ranks.h"
+#include "dock/clear.h"
 #include "dock/spiral.h"
 
 typedef struct {
@@ -115,13 +115,14 @@ static int about(lua_State *L) {
     return 1;
 }
 
-/* From the options device, which is a device or nil, and threads. */
+/* From the options device, which is a device or nil, and threads, by default one a core. */
 static halo_dock_place place_at(lua_State *L, int options) {
     halo_dock_place place = {0};
     if (bind_option(L, options, "device"))
         place.device = bind_check(L, -1, &bind_device_class);
-    bind_option(L, options, "threads");
-    place.threads = bind_count(L, -1, "threads");
+    place.threads = bind_option(L, options, "threads")
+                        ? bind_count(L, -1, "threads")
+                        : (size_t)MIN(halo_ranks_place().cores, HALO_DOCK_MOST_THREADS);
     return place;
 }
 
@@ -131,15 +132,8 @@ static int path(lua_State *L) {
     const char *name;
     CHECKED(L, halo_dock_path(place, &name, &err));
     lua_pushstring(L, name);
-    return 1;
-}
-
-/* core.cores() */
-static int cores(lua_State *L) {
-    cpu_set_t allowed;
-    bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
-    lua_pushinteger(L, known ? CPU_COUNT(&allowed) : HALO_DOCK_MOST_THREADS);
-    return 1;
+    lua_pushinteger(L, (lua_Integer)place.threads);
+    return 2;
 }
 
 /* search:run(first, last, place) */
@@ -175,6 +169,12 @@ static int merge(lua_State *L) {
     size_t size;
     const char *bytes = luaL_checklstring(L, 2, &size);
     CHECKED(L, halo_dock_merge(s->dock, (const unsigned char *)bytes, size, &err));
+    return 0;
+}
+
+/* search:clear() */
+static int clear(lua_State *L) {
+    halo_dock_clear(check_search(L)->dock);
     return 0;
 }
 
@@ -230,7 +230,7 @@ static int occupancy(lua_State *L) {
 }
 
 static const luaL_Reg methods[] = {
-    {"about", about},   {"run", run}, {"pack", pack},         {"merge", merge},
+    {"about", about},   {"run", run}, {"pack", pack},         {"merge", merge}, {"clear", clear},
     {"counts", counts}, {"map", map}, {"contacts", contacts}, {"occupancy", occupancy},
     {NULL, NULL}};
 
@@ -240,7 +240,6 @@ void bind_open_dock(lua_State *L) {
     static const luaL_Reg functions[] = {{"dock", new_search},
                                          {"dock_path", path},
                                          {"spiral", spiral},
-                                         {"cores", cores},
                                          {NULL, NULL}};
     bind_register(L, &search_class);
     luaL_setfuncs(L, functions, 0);

@@ -86,11 +86,15 @@ local function run(args)
     max_clash = args.max_clash, min_interaction = args.min_interaction,
     device = device_of(args), precision = args.precision, threads = args.nproc, checkpoint = args.checkpoint,
   }
-  found:save(folder)
-  local json = json_of(found)
   for _, warning in ipairs(found.warnings) do warn(warning) end
-  found.warnings = {} -- they have gone to standard error
-  return { json = json, text = function() return tostring(found) end, plot = found }
+  return {
+    json = json_of(found), plot = found,
+    save = function() found:save(folder) end,
+    text = function()
+      found.warnings = {} -- they have gone to standard error
+      return tostring(found)
+    end,
+  }
 end
 
 ---@type halo.Command

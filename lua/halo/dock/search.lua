@@ -45,15 +45,15 @@ end
 ---Reads all the input. What describes it goes into the result.
 ---@param spec halo.DockSpec
 ---@param found halo.Docking
----@return halo.core.Search
-local function open_search(spec, found)
+---@return table problem as core.dock takes it
+local function read_problem(spec, found)
   local receptor, ligand = read_structure("receptor", spec.receptor), read_structure("ligand", spec.ligand)
   if not spec.restraints then core.expected(nil, "restraints", "a file or a list, which may be empty") end
   local restraints, numbers = read_restraints(spec.restraints, receptor, ligand, found.warnings)
   local M, none = #restraints, core.host:zeros("f64", 0)
   local points = { receptor = none, ligand = none }
   if spec.selection then found.residues, points = read_selection(spec.selection, receptor, ligand) end
-  local rotations <close> = read_rotations(spec, found.warnings)
+  local rotations = read_rotations(spec, found.warnings)
   found.receptor, found.ligand, found.restraints = receptor:about(), ligand:about(), restraints
   found.rotations = #rotations
   found.min_level = whole(spec.min_level or math.min(math.max(M - 3, 1), M), "min_level", 0, M)
@@ -66,7 +66,19 @@ local function open_search(spec, found)
     problem[name] = spec[name] or default
     found[name] = problem[name]
   end
-  return core.dock(problem)
+  return problem
+end
+
+---@param problem table
+---@param place halo.core.DockPlace
+---@param checkpoint string?
+---@return halo.core.Search # with the sums of every rotation
+local function searched(problem, place, checkpoint)
+  local function open() return core.dock(problem) end
+  if checkpoint or core.ranks > 1 then return require "halo.dock.pieces" (open, #problem.rotations, place, checkpoint) end
+  local search = open()
+  search:run(1, #problem.rotations, place)
+  return search
 end
 
 ---@param sums halo.Buffer
@@ -105,13 +117,12 @@ return function(spec)
   if type(spec) ~= "table" then core.expected(spec, "the argument of halo.dock", "a table") end
   check.options(spec, OPTIONS)
   if spec.precision then core.choose(spec.precision, "precision", { "f32", "f64" }) end
-  local threads = whole(spec.threads or math.min(core.cores(), MOST_THREADS), "threads", 1, MOST_THREADS)
+  local threads = spec.threads and whole(spec.threads, "threads", 1, MOST_THREADS)
   local place = { device = device_of(spec.device), threads = threads, progress = spec.progress }
-  local start, found = core.clock(), setmetatable({ warnings = {}, started = os.time(), ranks = core.ranks or 1 }, Docking)
-  found.path = core.dock_path(place)
+  local start, found = core.clock(), setmetatable({ warnings = {}, started = os.time(), ranks = core.ranks }, Docking)
+  found.path, threads = core.dock_path(place)
   found.device, found.threads = place.device and place.device.name or "cpu", found.path ~= "opencl" and threads or nil
-  local search <close> = open_search(spec, found)
-  search:run(1, found.rotations, place)
+  local search <close> = searched(read_problem(spec, found), place, spec.checkpoint)
   add_statistics(found, search:counts():totable())
   add_maps(found, search, spec.occupancy)
   found.seconds = core.clock() - start
