@@ -32,6 +32,17 @@ function TestMap:test_a_buffer_keeps_its_type_and_shape()
   lu.assertEquals(#pack.decode(pack.encode(halo.host:buffer("f32", 0))), 0)
 end
 
+function TestMap:test_stored_bytes_are_read_and_damage_is_refused()
+  local stored = ("<c1i8 c1s8 c1d c1i8 c1c1s8i8i8c2"):pack(
+    "T", 2, "s", "x", "d", 0.1, "i", 1, "b", "s", "u8", 1, 2, "\7\9")
+  local value = pack.decode(stored)
+  lu.assertEquals({ value.x, value[1]:totable() }, { 0.1, { 7, 9 } })
+  for size = 0, #stored - 1 do
+    support.raises("damaged", function() pack.decode(stored:sub(1, size)) end)
+    pcall(pack.decode, stored:sub(1, size) .. "\255" .. stored:sub(size + 2))
+  end
+end
+
 function TestMap:test_what_is_not_plain_is_named()
   support.raises("the result for item 1.a[2] is a function", function()
     halo.map({ 1 }, function() return { a = { 1, print } } end)

@@ -45,6 +45,12 @@ function halo.fit(spec) return require "halo.fit".one(spec) end
 ---@return halo.Problem
 function halo.problem(spec) return require "halo.fit.problem" (spec) end
 
+---Fits one model to each of many data sets, and gives a table with a row for each. A file that cannot be read or fitted
+---gets a row with its error. Under `mpiexec` the ranks share the work, and each gets the whole table.
+---@param spec halo.SeriesSpec
+---@return halo.Series
+function halo.fit_all(spec) return require "halo.fit.series" (spec) end
+
 ---Opens what `Model:save` wrote. It needs no other file.
 ---@param path string
 ---@param options? halo.ModelOptions the device, and any to take the place of the saved ones

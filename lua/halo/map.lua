@@ -22,7 +22,8 @@ return function(list, fn, options)
     function(k) return pack.encode((fn(list[k], k)), ("the result for item %d"):format(k)) end,
     function(k, bytes) results[k] = pack.decode(bytes) end, {
       progress = options.progress, checkpoint = options.checkpoint,
-      key = (options.checkpoint or core.ranks > 1) and pack.key({ list, fn, options.key }, "the list") or nil,
+      key = (options.checkpoint or core.ranks > 1) and pack.key(list, "the list")
+        .. pack.key({ fn, options.key }, "key") or nil,
       save = function() return pack.encode(results) end,
       restore = function(bytes) results = pack.decode(bytes) end,
     })

@@ -48,7 +48,7 @@ function share.once(fn)
     name = "once", count = 0, total = 0,
     conclude = function()
       result = fn()
-      return pack.encode(result)
+      return core.ranks > 1 and pack.encode(result) or ""
     end,
     keep = function(bytes) result = pack.decode(bytes) end,
   }

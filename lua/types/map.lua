@@ -1,5 +1,5 @@
 ---@meta
--- What lua/halo/share.lua stands on: src/bind/map.c.
+-- What lua/halo/share.lua stands on: src/bind/map.c, pack.c and files.c.
 
 ---@class halo.core
 ---@field rank integer
@@ -26,12 +26,16 @@ function core.map(job) end
 ---@return integer
 function core.crc32(bytes, so_far) end
 
----The inverse of `Buffer:tobytes`, on the host.
----@param dtype string
----@param shape integer[]
+---Plain data and buffers as bytes. Equal tables need not give equal bytes.
+---@param value any
+---@param what? string names it in an error
+---@return string
+function core.pack(value, what) end
+
+---Buffers come back on the host.
 ---@param bytes string
----@return halo.Buffer
-function core.frombytes(dtype, shape, bytes) end
+---@return any
+function core.unpack(bytes) end
 
 ---Locks an open file until it is closed. False if another has it, or `path` no longer names it.
 ---@param file file*
@@ -45,3 +49,13 @@ function core.lock_file(file, path) end
 ---@return boolean?
 ---@return string? why
 function core.cut_file(file, size) end
+
+---A file's size and the time of its last change, as text; nothing if there is no such file.
+---@param path string
+---@return string?
+function core.file_stamp(path) end
+
+---The paths that match a pattern of the shell's, in no order.
+---@param pattern string
+---@return string[]
+function core.glob(pattern) end

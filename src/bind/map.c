@@ -1,14 +1,8 @@
-/* What lua/halo/share.lua stands on: the map over ranks, and what Lua's own files and strings lack.
- */
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
+/* What lua/halo/share.lua stands on: the map over ranks, and checksums. */
 #include <zlib.h>
 
-#include "bind/buffer.h"
+#include "bind/files.h"
+#include "bind/pack.h"
 #include "core/ranks.h"
 
 /* The stack of core.map. */
@@ -132,54 +126,11 @@ static int checksum(lua_State *L) {
     return 1;
 }
 
-/* core.frombytes(dtype, shape, bytes) */
-static int from_bytes(lua_State *L) {
-    halo_dtype type = bind_choice(L, 1, "dtype", halo_dtype_names);
-    halo_shape shape = bind_shape(L, 2);
-    size_t size, count;
-    const char *bytes = luaL_checklstring(L, 3, &size);
-    CHECKED(L, halo_shape_count(&shape, &count, &err));
-    if (count > size || count * halo_dtype_size(type) != size)
-        bind_raise(L, "there are %zu bytes; expected %zu elements", size, count);
-    halo_buffer **box = bind_new_buffer(L);
-    CHECKED(L, halo_buffer_new(NULL, type, &shape, box, &err));
-    CHECKED(L, halo_buffer_write(*box, 0, count, bytes, &err));
-    return 1;
-}
-
-static FILE *check_file(lua_State *L) {
-    const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
-    luaL_argcheck(L, stream->closef, 1, "the file is closed");
-    return stream->f;
-}
-
-/* core.lock_file(file, path) */
-static int lock_file(lua_State *L) {
-    int file = fileno(check_file(L));
-    const char *path = bind_string(L, 2, "the path");
-    struct stat held, named;
-    if (fstat(file, &held) != 0 || !S_ISREG(held.st_mode))
-        bind_raise(L, "%s is not a plain file", path);
-    fcntl(file, F_SETFD, FD_CLOEXEC); /* or a child would hold the lock after a kill */
-    /* Some file systems of clusters have no locks, and fail otherwise. */
-    bool taken = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    lua_pushboolean(L, !taken && stat(path, &named) == 0 && named.st_ino == held.st_ino);
-    return 1;
-}
-
-/* core.cut_file(file, size) */
-static int cut_file(lua_State *L) {
-    FILE *file = check_file(L);
-    off_t size = (off_t)bind_count(L, 2, "the size");
-    bool done = fflush(file) == 0 && ftruncate(fileno(file), size) == 0 && fsync(fileno(file)) == 0;
-    return luaL_fileresult(L, done, NULL);
-}
-
 void bind_open_map(lua_State *L) {
-    static const luaL_Reg functions[] = {{"map", run_map},          {"crc32", checksum},
-                                         {"frombytes", from_bytes}, {"lock_file", lock_file},
-                                         {"cut_file", cut_file},    {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"map", run_map}, {"crc32", checksum}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
+    bind_open_files(L);
+    bind_open_pack(L);
     halo_place place = halo_ranks_place();
     lua_pushinteger(L, place.rank);
     lua_setfield(L, -2, "rank");

@@ -1,0 +1,246 @@
+-- halo.fit_all: one fit for each of many data sets. A piece of the work is a source: a file, or a data set in memory.
+local blame = require "halo.blame"
+local catalogue = require "halo.catalogue"
+local check = require "halo.check"
+local core = require "halo.core"
+local fitting = require "halo.fit"
+local new_table = require "halo.fit.table"
+local pack = require "halo.pack"
+local prepare = require "halo.fit.prepare"
+local share = require "halo.share"
+local sources = require "halo.fit.sources"
+
+---The table of `halo.fit`, with these. Any setting but the model's own, and any value in `fixed`, `free` or
+---`variables`, may be a function of the data set.
+---@class halo.SeriesSpec: halo.FitSpec
+---@field data string|(string|halo.Data)[] a pattern such as "runs/*.dat", or a list; "a.xml#2" is a file's second set
+---@field sort? boolean false keeps a list of paths in its order; by default run2 comes before run10
+---@field q_unit? string as for `halo.load`
+---@field chain? boolean each fit starts from the last that converged; they then run one by one, on rank 0
+---@field curves? string saves each fit as `Fit:save` does, with its number and name for the *, as in "fits/*.txt"
+---@field checkpoint? string a file that keeps the rows as they come, so that the same call goes on where it stopped
+---@field key? any what functions in the settings depend on beside their code; a checkpoint must match it
+---@field progress? fun(done: integer, total: integer): boolean? counts the items of `data`; false cancels
+
+local OWN = {
+  data = "any", sort = "boolean", q_unit = "string", chain = "boolean", curves = "string", checkpoint = "string",
+  key = "any", progress = "function",
+}
+local OF_MODEL = { model = true, members = true, device = true, precision = true, tolerance = true }
+local BY_NAME = { fixed = true, free = true, variables = true }
+
+local FIELDS = check.copy(OWN)
+for _, fields in ipairs { require "halo.fit.parts".FIELDS, prepare.SEARCH } do
+  for name, kind in pairs(fields) do FIELDS[name] = OWN[name] or OF_MODEL[name] and kind or kind .. "|function" end
+end
+
+local BATCH = 512 -- fits that advance together
+
+---@class halo.SeriesJob
+---@field own halo.SeriesSpec as it was given
+---@field settings table those of `halo.fit`, less the data and what makes the model
+---@field varying string[] the settings that depend on the data set
+---@field model halo.Model
+---@field list halo.Source[]
+---@field last? table<string, number> in a chain, the values that the next fit starts from
+local Job = {}
+Job.__index = Job
+
+---@param name string
+---@param value any
+---@return boolean
+local function varies(name, value)
+  for _, item in pairs(BY_NAME[name] and type(value) == "table" and value or {}) do
+    if type(item) == "function" then return true end
+  end
+  return type(value) == "function"
+end
+
+---Makes the model by preparing a fit of made-up data, so that a mistake in the parameters raises, where it would
+---otherwise fail every row.
+---@param spec halo.SeriesSpec
+---@return halo.Model
+local function model_of(spec)
+  local trial, steady = { data = require "halo.data".new { q = { 0.1 }, I = { 1 }, dI = 1 } }, true
+  for name in pairs(OF_MODEL) do trial[name] = spec[name] end
+  local names = { "fixed", "free", "variables", "tied" }
+  for _, name in ipairs(names) do steady = steady and not varies(name, spec[name]) end
+  for _, name in ipairs(steady and names or {}) do trial[name] = spec[name] end
+  return prepare.new(trial, "halo.fit_all").parts[1].model
+end
+
+---@param spec halo.SeriesSpec
+---@return halo.SeriesJob
+local function new_job(spec)
+  if type(spec) ~= "table" then core.expected(spec, "the argument of halo.fit_all", "a table") end
+  check.options(spec, FIELDS)
+  if not spec.free and not spec.variables then core.expected(nil, "free", "at least one free parameter") end
+  if spec.curves and not spec.curves:find "^[^*]*%*[^*/]*$" then
+    core.expected(spec.curves, "curves", 'a path with one * in the name of the file, such as "fits/*.txt"')
+  end
+  local job = { own = spec, settings = {}, varying = {}, list = sources.list(spec.data, spec.sort) }
+  for _, name in ipairs(check.sorted_keys(spec)) do
+    if not OWN[name] and not OF_MODEL[name] then
+      job.settings[name], job.varying[#job.varying + 1] = spec[name], varies(name, spec[name]) and name or nil
+    end
+  end
+  job.model = model_of(spec)
+  return setmetatable(job, Job)
+end
+
+---@param given table<string, any>
+---@param change fun(value: any, name: string): any
+---@return table<string, any>
+local function changed(given, change)
+  local copy = {}
+  for name, value in pairs(given) do copy[name] = change(value, name) end
+  return copy
+end
+
+---@param range number|halo.Range
+---@param start? number
+---@return number|halo.Range
+local function started_at(range, start)
+  if not start or type(range) ~= "table" then return start or range end
+  local moved = check.copy(range)
+  moved.start = math.min(math.max(start, range.min or -math.huge), range.max or math.huge)
+  return moved
+end
+
+---@param data halo.Data
+---@return halo.FitSpec
+function Job:spec_for(data)
+  local spec = check.copy(self.settings)
+  spec.data, spec.model = data, self.model
+  for _, name in ipairs(self.varying) do
+    ---@param value any
+    local function settled(value)
+      if type(value) == "function" then return value(data) end
+      return value
+    end
+    spec[name] = type(spec[name]) == "table" and changed(spec[name], settled) or spec[name](data)
+  end
+  for _, name in ipairs(self.last and { "free", "variables" } or {}) do
+    spec[name] = spec[name] and changed(spec[name], function(range, key) return started_at(range, self.last[key]) end)
+  end
+  return spec
+end
+
+---@class halo.SeriesTask
+---@field row table a halo.SeriesRow, with `names` for the order of its values
+---@field data halo.Data
+---@field curve? string where to save it
+
+---@param task halo.SeriesTask
+---@param fit halo.Fit|string
+function Job:finish(task, fit)
+  local row = task.row
+  if type(fit) == "string" then
+    row.error = blame.reason(fit)
+    return
+  end
+  if fit.interrupted then core.fail "interrupted" end
+  row.chi2, row.chi2_reduced, row.n, row.converged = fit.chi2, fit.chi2_reduced, fit.n, fit.converged
+  table.move(fit.warnings, 1, #fit.warnings, #row.warnings + 1, row.warnings)
+  for _, names in ipairs { fit.names, fit.tied } do
+    for _, name in ipairs(names) do
+      row.names[#row.names + 1] = name
+      row.best[name], row.sigma[name] = fit.best[name] or fit.pars[name], fit.sigma[name]
+    end
+  end
+  if task.curve then
+    local saved, why = pcall(fit.save, fit, task.curve)
+    row.curve, row.error = saved and task.curve or nil, not saved and blame.reason(why) or nil
+  end
+  if self.own.chain and fit.converged then self.last = fit.best end
+end
+
+---@param data halo.Data|table
+---@return table
+local function new_row(data)
+  local meta, warnings = data.meta or {}, data.warnings or {}
+  return {
+    file = data.file, dataset = data.dataset, title = data.title, run = meta.run, temperature = meta.temperature,
+    time = meta.time, names = {}, best = {}, sigma = {}, converged = false,
+    warnings = table.move(warnings, 1, #warnings, 1, {}),
+  }
+end
+
+---Loads a source, adds a task for each of its data sets, and gives their rows.
+---@param k integer
+---@param tasks halo.SeriesTask[]
+---@return table[]
+function Job:open(k, tasks)
+  local rows, curves = {}, self.own.curves
+  local loaded, sets = pcall(sources.load, self.list[k], self.own.q_unit)
+  if not loaded then
+    rows[1] = new_row { file = self.list[k] }
+    rows[1].error = blame.reason(sets)
+    return rows
+  end
+  for j, data in ipairs(sets) do
+    local curve = curves and curves:gsub("%*", { ["*"] = sources.name(self.list, k, #sets > 1 and j) })
+    rows[j] = new_row(data)
+    tasks[#tasks + 1] = { row = rows[j], data = data, curve = curve }
+  end
+  return rows
+end
+
+---@param tasks halo.SeriesTask[]
+function Job:fit_together(tasks)
+  local specs, owners = {}, {}
+  for _, task in ipairs(tasks) do
+    local made, spec = pcall(self.spec_for, self, task.data)
+    if made then
+      specs[#specs + 1], owners[#owners + 1] = spec, task
+    else
+      self:finish(task, tostring(spec))
+    end
+  end
+  for j, fit in ipairs(fitting.many(specs)) do self:finish(owners[j], fit) end
+end
+
+---@param pieces integer[]
+---@return string[]
+function Job:work(pieces)
+  local results, tasks, size = {}, {}, self.own.chain and 1 or BATCH
+  for i, k in ipairs(pieces) do results[i] = self:open(k, tasks) end
+  for first = 1, #tasks, size do
+    self:fit_together(table.move(tasks, first, math.min(first + size - 1, #tasks), 1, {}))
+  end
+  for i, rows in ipairs(results) do results[i] = pack.encode(rows) end
+  return results
+end
+
+---@return {names: string[], rows: halo.SeriesRow[]}
+function Job:run()
+  local own, names, seen, rows = self.own, {}, {}, {}
+  local function collect(_, bytes)
+    for _, row in ipairs(pack.decode(bytes)) do
+      for _, name in ipairs(row.names) do
+        if not seen[name] then names[#names + 1], seen[name] = name, true end
+      end
+      rows[#rows + 1], row.names = row, nil
+      if own.chain and row.converged then self.last = row.best end
+    end
+  end
+  local recipe = catalogue.recipe(self.model)
+  local key = (own.checkpoint or core.ranks > 1) and pack.key({
+    core.version, self.settings, self.model, recipe.options.tolerance, recipe.options.fast, recipe.members,
+    own.q_unit, own.chain, own.curves, own.key, sources.key(self.list, own.checkpoint ~= nil),
+  }, "the settings") or nil
+  share.run(#self.list, function(pieces) return self:work(pieces) end, collect,
+    { batch = own.chain and 1 or BATCH, progress = own.progress, checkpoint = own.checkpoint, key = key })
+  return { names = names, rows = rows }
+end
+
+---@param spec halo.SeriesSpec
+---@return halo.Series
+return function(spec)
+  local job = new_job(spec)
+  local folder = spec.curves and spec.curves:match "^(.+)/"
+  if folder then core.ensure_folder(folder) end
+  local found = not spec.chain and job:run()
+  found = share.once(function() return found or job:run() end)
+  return new_table(job.model, found.names, found.rows)
+end

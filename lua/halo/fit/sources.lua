@@ -1,0 +1,92 @@
+-- What a series fits: a list of sources, each a data set or a path.
+local check = require "halo.check"
+local core = require "halo.core"
+local files = require "halo.load"
+local pack = require "halo.pack"
+
+local sources = {}
+
+---@alias halo.Source string|halo.Data
+
+---Sorts paths so that run2 comes before run10.
+---@param paths string[]
+local function sort_naturally(paths)
+  local keys = {}
+  for _, path in ipairs(paths) do
+    keys[path] = path:lower():gsub("0*(%d+)", function(digits) return ("%03d%s"):format(#digits, digits) end)
+  end
+  table.sort(paths, function(a, b) return keys[a] < keys[b] or keys[a] == keys[b] and a < b end)
+end
+
+---@param given any a pattern, or a list
+---@param sort? boolean
+---@return halo.Source[]
+function sources.list(given, sort)
+  local list, only_paths = {}, true
+  if type(given) == "string" then
+    list, sort = core.glob(given), true
+    if #list == 0 then check.fail("no file matches %s", given) end
+  elseif type(given) ~= "table" or rawget(given, 1) == nil then
+    core.expected(given, "data", 'a pattern such as "runs/*.dat", or a list of one or more paths or data sets')
+  else
+    table.move(given, 1, #given, 1, list)
+  end
+  for k = 1, #list do
+    local source = list[k]
+    if (debug.getmetatable(source) or {}).__name == "halo.Data" then
+      only_paths = false
+    elseif type(source) ~= "string" or source:find "\0" then
+      core.expected(source, ("data[%d]"):format(k), "a path or a data set")
+    end
+  end
+  if only_paths and sort ~= false then sort_naturally(list) end
+  return list
+end
+
+---"run.xml#2" is the second data set of run.xml, unless a file has that very name.
+---@param path string
+---@return string file
+---@return integer? dataset
+function sources.split(path)
+  local file, number = path:match "^(.+)#(%d+)$"
+  if file and not core.file_stamp(path) then return file, math.tointeger(tonumber(number)) or 0 end
+  return path, nil
+end
+
+---@param source halo.Source
+---@param q_unit? string
+---@return halo.Data[]
+function sources.load(source, q_unit)
+  if type(source) ~= "string" then return { source } end
+  local file, dataset = sources.split(source)
+  if dataset then return { files.load(file, { dataset = dataset, q_unit = q_unit }) } end
+  return files.load_all(file, { q_unit = q_unit })
+end
+
+---Changes if any source does: a data set by its contents, and a file by its name and, with `stamps`, its size and time.
+---@param list halo.Source[]
+---@param stamps boolean
+---@return integer[]
+function sources.key(list, stamps)
+  local sums = {}
+  for k, source in ipairs(list) do
+    local stamp = stamps and type(source) == "string" and core.file_stamp((sources.split(source)))
+    sums[k] = core.crc32(pack.key({ source, stamp }, "data"))
+  end
+  return sums
+end
+
+---A name for what comes of a source, such as "012-run7". The number keeps it apart from any other.
+---@param list halo.Source[]
+---@param k integer
+---@param dataset? integer|false if the source has several
+---@return string
+function sources.name(list, k, dataset)
+  local source = list[k]
+  local path = type(source) == "string" and sources.split(source) or source.file or ""
+  local stem = path:match "[^/]*$":gsub("%.gz$", ""):gsub("%.[^.]*$", "")
+  local number = ("%%0%dd"):format(#tostring(#list)):format(k)
+  return number .. (stem ~= "" and "-" .. stem or "") .. (dataset and "-" .. dataset or "")
+end
+
+return sources

@@ -1,0 +1,76 @@
+#include "bind/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static FILE *check_file(lua_State *L) {
+    const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
+    luaL_argcheck(L, stream->closef, 1, "the file is closed");
+    return stream->f;
+}
+
+/* core.lock_file(file, path) */
+static int lock_file(lua_State *L) {
+    int file = fileno(check_file(L));
+    const char *path = bind_string(L, 2, "the path");
+    struct stat held, named;
+    if (fstat(file, &held) != 0 || !S_ISREG(held.st_mode))
+        bind_raise(L, "%s is not a plain file", path);
+    fcntl(file, F_SETFD, FD_CLOEXEC); /* or a child would hold the lock after a kill */
+    /* Some file systems of clusters have no locks, and fail otherwise. */
+    bool taken = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    lua_pushboolean(L, !taken && stat(path, &named) == 0 && named.st_ino == held.st_ino);
+    return 1;
+}
+
+/* core.cut_file(file, size) */
+static int cut_file(lua_State *L) {
+    FILE *file = check_file(L);
+    off_t size = (off_t)bind_count(L, 2, "the size");
+    bool done = fflush(file) == 0 && ftruncate(fileno(file), size) == 0 && fsync(fileno(file)) == 0;
+    return luaL_fileresult(L, done, NULL);
+}
+
+/* core.file_stamp(path) */
+static int file_stamp(lua_State *L) {
+    struct stat about;
+    if (stat(bind_string(L, 1, "the path"), &about) != 0)
+        return 0;
+    lua_pushfstring(L, "%I %I", (lua_Integer)about.st_size, (lua_Integer)about.st_mtime);
+    return 1;
+}
+
+static void release_matches(void *matches) { globfree(matches); }
+
+static const bind_class matches_class = {"halo.Matches", release_matches, NULL, NULL};
+
+/* core.glob(pattern) */
+static int find_matches(lua_State *L) {
+    const char *pattern = bind_string(L, 1, "the pattern");
+    void **box = bind_new(L, &matches_class);
+    glob_t *matches = bind_scratch(L, 1, sizeof *matches);
+    lua_setiuservalue(L, -2, 1);
+    *box = matches;
+    if (glob(pattern, GLOB_NOSORT, NULL, matches) == GLOB_NOSPACE)
+        bind_raise(L, "out of host memory");
+    lua_newtable(L);
+    for (size_t i = 0; i < matches->gl_pathc; i++) {
+        lua_pushstring(L, matches->gl_pathv[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+void bind_open_files(lua_State *L) {
+    static const luaL_Reg functions[] = {{"lock_file", lock_file},
+                                         {"cut_file", cut_file},
+                                         {"file_stamp", file_stamp},
+                                         {"glob", find_matches},
+                                         {NULL, NULL}};
+    bind_register(L, &matches_class);
+    luaL_setfuncs(L, functions, 0);
+}

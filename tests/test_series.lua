@@ -1,0 +1,136 @@
+-- halo.fit_all. The curves are made from the closed form of a sphere, with no noise, so each fit has a known answer.
+local lu = require "luaunit"
+local support = require "support"
+local halo = require "halo"
+
+local function columns(radius, header)
+  local lines = { header }
+  for i = 1, 40 do
+    local q = 0.002 * i
+    local x = q * radius
+    local I = 1e-4 * 25 * 4 / 3 * math.pi * radius ^ 3 * (3 * (math.sin(x) - x * math.cos(x)) / x ^ 3) ^ 2 + 0.001
+    lines[#lines + 1] = ("%.17g %.17g %.17g"):format(q, I, 0.01 * I)
+  end
+  return table.concat(lines, "\n") .. "\n"
+end
+
+-- run1.dat to run12.dat have the radii 31 to 42, and run7.dat is broken.
+local function runs()
+  local folder = support.folder "runs"
+  for k = 1, 12 do
+    support.write(("runs/run%d.dat"):format(k),
+      k == 7 and "no numbers" or columns(30 + k, ("# title: sample %d\n# temperature: %d C"):format(k, 20 + k)))
+  end
+  return folder
+end
+
+local sphere
+
+local function fit_all(spec)
+  sphere = sphere or halo.model "sphere"
+  spec.model, spec.free = sphere, spec.free or { radius = 35 }
+  return halo.fit_all(spec)
+end
+
+TestSeries = {}
+
+function TestSeries:test_rows_are_in_natural_order_and_a_bad_file_has_one()
+  local folder = runs()
+  local series = fit_all { data = folder .. "/*.dat" }
+  lu.assertEquals({ #series.rows, series.names, series.warnings }, { 12, { "radius" }, { "1 of 12 failed: row 7." } })
+  for k, row in ipairs(series.rows) do
+    lu.assertEquals({ row.file, row.converged }, { ("%s/run%d.dat"):format(folder, k), k ~= 7 })
+    if k ~= 7 then support.near({ row.best.radius, row.temperature }, { 30 + k, 20 + k }, 1e-6) end
+  end
+  support.contains(series.rows[7].error, "run7.dat")
+  local alone = halo.fit { data = halo.load(folder .. "/run3.dat"), model = sphere, free = { radius = 35 } }
+  lu.assertEquals({ series.rows[3].best, series.rows[3].sigma }, { alone.best, alone.sigma })
+  support.contains(tostring(series), { "sphere fitted to 12 data sets", "33.00", "1 of 12 failed" })
+  local paths = { folder .. "/run10.dat", folder .. "/run2.dat#1", folder .. "/missing.dat" }
+  lu.assertEquals(fit_all { data = paths }.rows[2].title, "sample 2")
+  lu.assertEquals(fit_all { data = paths, sort = false }.rows[1].title, "sample 10")
+end
+
+function TestSeries:test_settings_may_depend_on_the_data_set()
+  local series = fit_all {
+    data = runs() .. "/run[1-3].dat",
+    qmax = function(data) return data.title == "sample 2" and error "no range" or 0.0411 end,
+    fixed = { sld = function(data) return data.title == "sample 3" and 3.5 or 1 end }, -- half of the contrast
+    free = { radius = 35, scale = 1.1 }, tied = { background = function(p) return p.radius * 0 + 0.001 end },
+  }
+  local rows = series.rows
+  lu.assertEquals({ series.names, rows[1].n, rows[1].best.background }, { { "scale", "radius", "background" }, 20, 0.001 })
+  support.near({ rows[1].best.scale, rows[3].best.scale }, { 1, 4 }, 1e-5)
+  support.contains(rows[2].error, "no range")
+end
+
+-- From 30 Å, the sharp minima of a large sphere trap a fit; in steps of 2 Å it follows them.
+function TestSeries:test_a_chain_follows_a_drift_across_a_bad_file_and_a_checkpoint()
+  local paths = { [9] = support.path "missing.dat" }
+  for k = 1, 40 do paths[k] = paths[k] or support.write(("drift%d.dat"):format(k), columns(28 + 2 * k)) end
+  local spec = { data = paths, sort = false, free = { radius = { start = 30, max = 200 }, scale = 1 } }
+  lu.assertTrue(math.abs(fit_all(spec).rows[40].best.radius - 108) > 1)
+  spec.chain = true
+  local whole = fit_all(spec)
+  support.near(whole.rows[40].best.radius, 108, 1e-6)
+  spec.checkpoint, spec.progress = support.path "drift.halo", function(done) return done < 30 end
+  support.raises("cancelled", function() fit_all(spec) end)
+  spec.progress = nil
+  lu.assertEquals(fit_all(spec).rows, whole.rows)
+  support.write("drift1.dat", columns(30, "# edited"))
+  support.raises("another job", function() fit_all(spec) end)
+end
+
+function TestSeries:test_names_stay_text_in_a_spreadsheet()
+  local data, sets = halo.load(runs() .. "/run1.dat"), {}
+  for k, title in ipairs { "=1+1", "-2", "@a", "007", "1-2", 'a "b", c', "5 nm" } do
+    sets[k] = halo.data { q = data.q, I = data.I, dI = data.dI, title = title }
+  end
+  local path = support.path "table.csv"
+  fit_all { data = sets, variables = { n = { start = 1, prior = { mean = 1, sigma = 0.5 } } } }:save(path)
+  support.contains(support.read(path), {
+    "row,file,dataset,title,run,temperature,time,radius,radius_sigma,n_fit,n_fit_sigma,chi2,chi2_reduced,n,converged,"
+    .. "curve,warnings,error\n", [[1,,,"'=1+1",,,,31,]], [["'-2"]], [["'@a"]], [["'007"]], [["'1-2"]],
+    [[,"a ""b"", c",]], [[,"5 nm",]], ",1,0.5,", ",40,true,,,\n",
+  })
+end
+
+function TestSeries:test_it_saves_as_json_and_plots()
+  local series, path = fit_all { data = runs() .. "/*.dat" }, support.path "table.json"
+  series:save(path)
+  support.contains(support.read(path), { '"format": "halo series"', '"version": 1', '"title": "sample 12"' })
+  path = support.path "trend.svg"
+  halo.plot(series:trend("radius", "temperature"), { file = path })
+  support.contains(support.read(path), { "radius", "temperature" })
+  support.raises('"radius"', function() series:trend "radios" end)
+  support.raises("no row has a number", function() halo.plot(series:trend("radius", "time")) end)
+end
+
+function TestSeries:test_a_mistake_in_the_call_raises_at_once()
+  local data = runs() .. "/*.dat"
+  support.raises("radius", function() fit_all { data = data, free = { radios = 30 } } end)
+  support.raises("chain", function() fit_all { data = data, chian = true } end)
+  support.raises("no file matches", function() fit_all { data = data .. "x" } end)
+  support.raises("data[2] is 3", function() fit_all { data = { "a", 3 } } end)
+  support.raises("data is", function() fit_all { data = {} } end)
+  support.raises("one *", function() fit_all { data = data, curves = "fit.txt" } end)
+end
+
+function TestSeries:test_ranks_and_a_killed_run_give_the_table_of_one_process()
+  lu.skipIf(support.run { "sh", "-c", "command -v mpiexec.mpich" } ~= 0, "MPICH is not installed")
+  local folder = runs()
+  local script = support.write("series.lua", [[
+    local series = halo.fit_all {
+      data = arg[1] .. "/*.dat", model = "sphere", free = { radius = 35 }, checkpoint = arg[1] .. "/series.halo",
+      qmin = function(data)
+        if arg[2] == "kill" and data.title == "sample 12" then os.execute "kill -9 $PPID" end
+        assert(arg[2] == "kill" or data.title ~= "sample 1", "it is repeated")
+      end,
+    }
+    if halo.rank == halo.ranks - 1 then io.write(series:csv()) end]])
+  lu.assertEquals(support.halo { script, folder, "kill" }, 137)
+  local status, output = support.run {
+    "timeout", "60", "mpiexec.mpich", "-n", "3", support.build .. "/halo", script, folder,
+  }
+  lu.assertEquals({ status, output }, { 0, fit_all { data = folder .. "/*.dat" }:csv() })
+end
