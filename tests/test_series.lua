@@ -59,7 +59,8 @@ function TestSeries:test_settings_may_depend_on_the_data_set()
     free = { radius = 35, scale = 1.1 }, tied = { background = function(p) return p.radius * 0 + 0.001 end },
   }
   local rows = series.rows
-  lu.assertEquals({ series.names, rows[1].n, rows[1].best.background }, { { "scale", "radius", "background" }, 20, 0.001 })
+  lu.assertEquals(series.names, { "scale", "radius", "background" })
+  lu.assertEquals({ rows[1].n, rows[1].best.background }, { 20, 0.001 })
   support.near({ rows[1].best.scale, rows[3].best.scale }, { 1, 4 }, 1e-5)
   support.contains(rows[2].error, "no range")
 end
