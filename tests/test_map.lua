@@ -183,6 +183,18 @@ function TestCheckpoint:test_a_killed_run_repeats_nothing()
   lu.assertEquals({ support.halo { script, self.path, "0" } }, { 0, "1 4 9 16\n", notice .. "34" })
 end
 
+function TestCheckpoint:test_work_that_caught_an_interruption_is_not_kept()
+  local script = support.write("caught.lua", [[
+    print(halo.map({ 1 }, function()
+      return pcall(function()
+        if arg[2] then io.popen "kill -INT $PPID":close() end
+        while arg[2] do end
+      end)
+    end, { checkpoint = arg[1] })[1])]])
+  lu.assertEquals(support.halo { script, self.path, "interrupt" }, 130)
+  lu.assertEquals({ support.halo { script, self.path } }, { 0, "true\n", "" })
+end
+
 TestRanks = {}
 
 function TestRanks:setUp()
@@ -244,6 +256,13 @@ function TestRanks:test_a_rank_that_ends_hangs_nobody_and_is_reported_once()
     lu.assertFalse(status == 0 or status == 124)
     lu.assertEquals(select(2, errors:gsub(words, "")), 1, errors)
   end
+end
+
+function TestRanks:test_the_ranks_of_a_node_divide_its_cores()
+  lu.skipIf(not pcall(halo.device, "Portable"), "PoCL is not installed")
+  local _, cores = support.run { "nproc" }
+  local _, output = on_three_ranks("-e", "if halo.rank == 1 then print(halo.device 'Portable'.compute_units) end")
+  lu.assertEquals(tonumber(output), tonumber(os.getenv "POCL_MAX_PTHREAD_COUNT") or math.max(cores // 3, 1))
 end
 
 function TestRanks:test_a_command_prints_once()

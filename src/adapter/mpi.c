@@ -333,6 +333,9 @@ static void find_place_on_node(halo_place *place) {
 }
 
 static halo_status join(halo_place *place, halo_error *err) {
+    /* Or MPI's survey of the hardware would start PoCL before it is told its share of the cores. */
+    if (setenv("HWLOC_COMPONENTS", "-opencl", false) != 0)
+        return halo_fail_memory(err);
     int level;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
     if (level < MPI_THREAD_SERIALIZED)

@@ -35,11 +35,17 @@ static int call_field(lua_State *L) {
     return 1;
 }
 
+static halo_status check_interrupt(lua_State *L, halo_error *err) {
+    const bind_state *state = bind_state_of(L);
+    if (state->cancel || state->interrupted)
+        return halo_fail(err, HALO_ECANCELLED, "interrupted");
+    return HALO_OK;
+}
+
 /* Leaves the result at GIVEN. No error may pass through the map, for the other ranks would wait. */
 static halo_status call(mapping *m, callback c, halo_error *err) {
     lua_State *L = m->task.L;
-    if (*m->task.task.cancel)
-        return halo_fail(err, HALO_ECANCELLED, "interrupted");
+    TRY(check_interrupt(L, err));
     lua_pushcfunction(L, call_field);
     lua_pushvalue(L, JOB);
     lua_pushlightuserdata(L, &c);
@@ -65,6 +71,7 @@ static halo_status take_bytes(lua_State *L, halo_bytes *out, halo_error *err) {
 static halo_status work(void *user, halo_hand hand, halo_bytes *out, halo_error *err) {
     mapping *m = user;
     TRY(call(m, (callback){"work", &hand, NULL}, err));
+    TRY(check_interrupt(m->task.L, err)); /* the work may have caught it, and given half a result */
     return take_bytes(m->task.L, out, err);
 }
 
