@@ -24,6 +24,18 @@ local function runs()
   return folder
 end
 
+-- canSAS XML with a data set for each radius; one of 0 has no rows.
+local function xml(name, radii)
+  local entries = {}
+  for k, radius in ipairs(radii) do
+    local rows = radius == 0 and "" or columns(radius, ""):gsub("(%S+) (%S+) (%S+)",
+      '<Idata><Q unit="1/A">%1</Q><I unit="1/cm">%2</I><Idev unit="1/cm">%3</Idev></Idata>')
+    entries[k] = ("<SASentry><Title>r%d</Title><Run>%d</Run><SASdata>%s</SASdata></SASentry>"):format(radius, k, rows)
+  end
+  local root = '<SASroot version="1.1" xmlns="urn:cansas1d:1.1">%s</SASroot>'
+  return support.write(name, root:format(table.concat(entries)))
+end
+
 local sphere
 
 local function fit_all(spec)
@@ -49,6 +61,19 @@ function TestSeries:test_rows_are_in_natural_order_and_a_bad_file_has_one()
   local paths = { folder .. "/run10.dat", folder .. "/run2.dat#1", folder .. "/missing.dat" }
   lu.assertEquals(fit_all { data = paths }.rows[2].title, "sample 2")
   lu.assertEquals(fit_all { data = paths, sort = false }.rows[1].title, "sample 10")
+end
+
+function TestSeries:test_each_data_set_of_a_file_has_a_row_and_a_curve_of_its_own()
+  local path, fits = xml("pair.xml", { 33, 37 }), support.path "fits"
+  local data = { path, path .. "#2", support.write("pair.dat", columns(34)) }
+  local series = fit_all { data = data, curves = fits .. "/*.txt" }
+  for k, case in ipairs { { "1-pair", 1, 34 }, { "2-pair-1", 1, 33 }, { "2-pair-2", 2, 37 }, { "3-pair", 2, 37 } } do
+    local row = series.rows[k]
+    lu.assertEquals({ row.curve, row.dataset }, { ("%s/%s.txt"):format(fits, case[1]), case[2] })
+    support.near(row.best.radius, case[3], 1e-6)
+    support.near(halo.load(row.curve).I, halo.load(row.file, { dataset = row.dataset }).I, 1e-9)
+  end
+  lu.assertEquals({ #series.rows, series.rows[3].run, series.rows[3].title }, { 4, "2", "r37" })
 end
 
 function TestSeries:test_settings_may_depend_on_the_data_set()

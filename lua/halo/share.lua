@@ -39,9 +39,8 @@ local OPTIONS = {
 }
 
 ---Calls `fn` on rank 0 only, and gives every rank its result, which is plain data, or raises its error.
----@generic T
----@param fn fun(): T
----@return T
+---@param fn function
+---@return any
 function share.once(fn)
   local result
   core.map {
@@ -125,7 +124,7 @@ function Collector:missing(count)
 end
 
 ---@param count integer
----@param work (fun(k: integer): string)|(fun(pieces: integer[]): string[])
+---@param work fun(k: any): any a string for a piece; with `batch`, a list of strings for a list of pieces
 ---@param collect fun(k: integer, bytes: string)
 ---@param options? halo.ShareOptions
 function share.run(count, work, collect, options)

@@ -155,7 +155,7 @@ function Job:finish(task, fit)
   if self.own.chain and fit.converged then self.last = fit.best end
 end
 
----@param data halo.Data|table
+---@param data table a data set, or only a `file`
 ---@return table
 local function new_row(data)
   local meta, warnings = data.meta or {}, data.warnings or {}
@@ -239,7 +239,7 @@ end
 return function(spec)
   local job = new_job(spec)
   local folder = spec.curves and spec.curves:match "^(.+)/"
-  if folder then core.ensure_folder(folder) end
+  if folder then core.make_folder(folder) end
   local found = not spec.chain and job:run()
   found = share.once(function() return found or job:run() end)
   return new_table(job.model, found.names, found.rows)
