@@ -47,7 +47,8 @@ typedef struct {
 
 bool halo_cansas_recognise(const halo_source *source) {
     size_t size = MIN(source->size, (size_t)HALO_HEAD_SIZE);
-    return memmem(source->bytes, size, "<SASroot", 8) || memmem(source->bytes, size, ":SASroot", 8);
+    const char *tag = memchr(source->bytes, '<', size);
+    return tag && (strstr(tag, "<SASroot") || strstr(tag, ":SASroot"));
 }
 
 static bool is(const halo_element *element, const char *name) {

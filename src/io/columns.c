@@ -6,6 +6,7 @@
 
 #include "core/util.h"
 #include "io/formats.h"
+#include "io/units.h"
 
 #define NAME_THEM "name the columns in a line above the rows, such as \"q I dI dq\""
 
@@ -22,7 +23,12 @@ static int next_column(const reader *r, int from) { return halo_table_next(r->ta
 
 static void assign(reader *r, int place, halo_column meaning) {
     halo_table_take(r->table, place, meaning);
-    r->set->unit[meaning] = r->heading.aligned ? r->heading.labels[place].unit : 0;
+    if (!r->heading.aligned)
+        return;
+    const halo_label *label = &r->heading.labels[place];
+    const char *beside = strpbrk(label->text, "([");
+    bool is_length = meaning == DATA_XI || meaning == DATA_DXI;
+    r->set->unit[meaning] = is_length && beside ? halo_unit_size(beside, 1) : label->unit;
 }
 
 static void discard(reader *r, int place) { halo_table_drop(r->table, place); }
@@ -198,6 +204,9 @@ static void report_doubts(const reader *r) {
             r->set,
             "%s:%u: dq exceeds q in %zu of %zu rows, so that column is probably not a resolution",
             r->path, r->set->lines[0], wide, count);
+    if (!r->heading.aligned && falls > 20 && 3 * falls > count && 3 * falls < 2 * count)
+        halo_dataset_warn(r->set, "%s:%u: the first column is in no order, so it may not be q",
+                          r->path, r->set->lines[0]);
     if (restart && 3 * falls < count)
         halo_dataset_warn(
             r->set, "%s:%zu: q starts again after a gap; the blocks are merged into one data set",

@@ -27,7 +27,7 @@ static const struct {
     {DATA_SHADOW, "shadow*"},
     {DATA_SLIT_LENGTH, "dql|slitlength"},
     {DATA_SLIT_WIDTH, "dqw|slitwidth"},
-    {DATA_DQ, "dq|dqpar*|sig*qpar*|dx|sq|q*dev|qerr*|qsig*|qres*|qunc*|xerr*|sig*q|err*q|deltaq|"
+    {DATA_DQ, "dq|dsigq|dqpar*|sig*qpar*|dx|sq|q*dev|qerr*|qsig*|qres*|qunc*|xerr*|sig*q|err*q|deltaq|"
               "std*q|res|resol*"},
     {DATA_DI, "di|dy|e|sd|esd|sig*|*err*|*sigma*|std*|standard*|i*dev|istd|isig|*uncert*|unc|"
               "deltai|dint*|fehler*"},

@@ -67,16 +67,23 @@ bool halo_number_read(const char *cell, size_t length, bool blanks_group, double
     return is_missing(text);
 }
 
-/* digits * 10^power, correctly rounded, where one operation on exact long doubles gives it. The
- * second rounding, to double, can err only if the first lands midway between two doubles. */
+/* digits * 10^power, correctly rounded, where one operation on exact values gives it: in double
+ * (Clinger's case), or else in long double. Rounding that again, to double, can err only if it lies
+ * midway between two doubles. */
 static bool scale_exactly(uint64_t digits, long power, double *value) {
-    static const long double tens[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,
-                                       1e7L,  1e8L,  1e9L,  1e10L, 1e11L, 1e12L, 1e13L,
-                                       1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L, 1e20L,
-                                       1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
-    if (LDBL_MANT_DIG < 64 || labs(power) >= (long)COUNT_OF(tens))
+    static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    long size = labs(power);
+    if (size <= 22 && digits <= UINT64_C(1) << DBL_MANT_DIG) {
+        double exact = (double)(int64_t)digits;
+        *value = power < 0 ? exact / tens[size] : exact * tens[size];
+        return true;
+    }
+    if (LDBL_MANT_DIG < 64 || size > 27)
         return false;
-    long double wide = power < 0 ? digits / tens[-power] : digits * tens[power];
+    long double ten = (long double)tens[size / 2] * tens[size - size / 2];
+    long double wide = power < 0 ? digits / ten : digits * ten;
     *value = (double)wide;
     long double mirrored = wide + (wide - *value);
     return mirrored == wide || mirrored != (double)mirrored;
@@ -84,8 +91,10 @@ static bool scale_exactly(uint64_t digits, long power, double *value) {
 
 /* Wraps round after 19 digits, which the caller sees from their count. */
 static const char *scan_digits(const char *at, uint64_t *digits) {
-    for (; *at >= '0' && *at <= '9'; at++)
-        *digits = 10 * *digits + (uint64_t)(*at - '0');
+    uint64_t sum = *digits;
+    for (unsigned digit; (digit = (unsigned)(*at - '0')) < 10; at++)
+        sum = 10 * sum + digit;
+    *digits = sum;
     return at;
 }
 

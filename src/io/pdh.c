@@ -37,7 +37,12 @@ static halo_status interpret(halo_table *table, halo_error *err) {
     table->lines[at].text = ""; /* or it would stand in for an empty title */
     if (at > 0)
         TRY(halo_dataset_note(table->set, "title", lines[at - 1].text, NULL, err));
-    return halo_columns_assign(table, err);
+    TRY(halo_columns_assign(table, err));
+    double *error = table->set->column[DATA_DI];
+    for (size_t i = 0; error && i < table->set->count; i++)
+        if (error[i] == -1) /* unknown */
+            error[i] = 0;
+    return HALO_OK;
 }
 
 typedef struct {

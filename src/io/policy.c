@@ -43,6 +43,10 @@ static void convert_units(halo_dataset *set, const char *name, double q_unit) {
             divisor = (own ? own : set->unit[DATA_I]) / HALO_CENTIMETRE;
         else if (LIKE_Q >> k & 1)
             divisor = q_unit ? q_unit : own ? own : stated;
+        else if ((BIT(XI) | BIT(DXI)) >> k & 1 && (own || set->unit[DATA_XI]))
+            divisor = 1 / (own ? own : set->unit[DATA_XI]);
+        else if (k == DATA_Q_ACCEPT)
+            divisor = own;
         if (set->column[k] && divisor != 0 && divisor != 1)
             for (size_t i = 0; i < set->count; i++)
                 set->column[k][i] /= divisor;
@@ -90,18 +94,21 @@ static void remove_empty(halo_dataset *set, bool zeros) {
     }
 }
 
-/* The column for which the row is dropped, or -1. */
-static int fault_of(const halo_dataset *set, size_t row) {
+/* For each row, the column for which it is dropped, or DATA_COLUMNS. */
+static void find_faults(const halo_dataset *set, size_t *faults) {
     double *const *column = set->column;
-    if (column[DATA_MASK] && column[DATA_MASK][row] != 0)
-        return DATA_MASK;
-    for (int k = 0; k < DATA_COLUMNS; k++)
-        if (column[k] && !isfinite(column[k][row]))
-            return k;
-    if (column[DATA_QX])
-        return column[DATA_QX][row] != 0 || column[DATA_QY][row] != 0 ? -1 : DATA_QX;
-    int axis = column[DATA_XI] ? DATA_XI : DATA_Q;
-    return column[axis][row] > 0 ? -1 : axis;
+    int axis = column[DATA_QX] ? DATA_QX : column[DATA_XI] ? DATA_XI : DATA_Q;
+    for (size_t i = 0; i < set->count; i++) {
+        double x = column[axis][i];
+        faults[i] = (axis == DATA_QX ? x != 0 || column[DATA_QY][i] != 0 : x > 0) ? DATA_COLUMNS : axis;
+    }
+    for (int k = DATA_COLUMNS; k-- > 0;)
+        for (size_t i = 0; column[k] && i < set->count; i++)
+            if (!isfinite(column[k][i]))
+                faults[i] = (size_t)k;
+    for (size_t i = 0; column[DATA_MASK] && i < set->count; i++)
+        if (column[DATA_MASK][i] != 0)
+            faults[i] = DATA_MASK;
 }
 
 static halo_status check_signs(const halo_dataset *set, const char *name, const size_t *rows,
@@ -119,15 +126,17 @@ static halo_status check_signs(const halo_dataset *set, const char *name, const 
 
 static halo_status select_rows(halo_dataset *set, const char *name, size_t *rows, size_t *kept,
                                halo_error *err) {
-    size_t masked = 0, bad = 0, first_bad = 0;
+    size_t masked = 0, bad = 0, first_bad = 0, fault = 0;
+    find_faults(set, rows); /* which the rows that are kept then replace */
     for (size_t i = 0; i < set->count; i++) {
-        int fault = fault_of(set, i);
-        if (fault < 0)
+        if (rows[i] == DATA_COLUMNS) {
             rows[(*kept)++] = i;
-        else if (fault == DATA_MASK)
+        } else if (rows[i] == DATA_MASK) {
             masked++;
-        else if (bad++ == 0)
+        } else if (bad++ == 0) {
             first_bad = i;
+            fault = rows[i];
+        }
     }
     if (masked == set->count)
         return halo_fail(err, HALO_EINVAL, "%s: %s", name,
@@ -136,7 +145,6 @@ static halo_status select_rows(halo_dataset *set, const char *name, size_t *rows
         halo_dataset_warn(set, "%s: dropped %zu of %zu rows, which the file masks", name, masked,
                           set->count);
     if (bad) {
-        int fault = fault_of(set, first_bad);
         double value = set->column[fault][first_bad];
         const char *axis = set->column[DATA_XI] ? "xi" : "q";
         char reason[64];
