@@ -221,3 +221,45 @@ function TestLoad:test_options_are_checked()
   refuses('q_unit is "nm"', ROWS, { q_unit = "nm" })
   refuses('did you mean "q_unit"', ROWS, { qunit = "1/nm" })
 end
+
+function TestLoad:test_a_comment_among_the_rows_loses_nothing()
+  local rows = {}
+  for k = 1, 11 do rows[k] = ("%g %g 0.1"):format(k / 100, 50 / k) end
+  table.insert(rows, 7, "# second bank")
+  lu.assertEquals(#load(table.concat(rows, "\n")), 11)
+end
+
+function TestLoad:test_the_name_does_not_change_the_reading()
+  for _, name in ipairs { "usans.ABS", "usans.txt", "usans.xml", "usans.h5", "usans.ses" } do
+    lu.assertEquals(halo.load(support.write(name, (ROWS:gsub("\n", " -0.117 -0.117 -0.117\n")))).slit_length[1], 0.117)
+  end
+end
+
+function TestLoad:test_a_spreadsheet_with_a_title_and_empty_rows()
+  local data = load "\u{FEFF}Probe 7\r\n\r\nq;I;dI\r\n0,01;9,5;0,2\r\n0,02;5,25;0,1\r\n;;\r\n"
+  lu.assertEquals({ data.title, data.I:totable(), data.warnings }, { "Probe 7", { 9.5, 5.25 }, {} })
+end
+
+function TestLoad:test_a_first_column_in_no_order_is_reported()
+  warns("may not be q", ("5 2\n7 3\n"):rep(30))
+end
+
+-- Lua reads numbers by strtod, which rounds correctly. The first few lie midway between two doubles, or nearly.
+function TestLoad:test_numbers_are_correctly_rounded()
+  math.randomseed(7)
+  local numbers = { "1.0", "9007199254740993.0", "9007199254740993.001", "9007199254740992.999", "1e23", "4.9e-324",
+    "1.7976931348623157e308", "0.000000000000000000001234567890123456789", "18446744073709551617.0", "-.5e+001" }
+  for k = #numbers + 1, 20000 do
+    numbers[k] = ("%%.%d%s"):format(math.random(4, 21), k % 3 == 0 and "f" or "e")
+        :format((math.random() - 0.5) * 10.0 ^ math.random(-20, 20))
+  end
+  local rows = {}
+  for k, number in ipairs(numbers) do rows[k] = k .. " " .. number end
+  local text = table.concat(rows, "\n")
+  for _, file in ipairs { text, (text:gsub("[ .]", { [" "] = ";", ["."] = "," })) } do
+    local values = load(file).I:totable()
+    for k, number in ipairs(numbers) do
+      if values[k] ~= tonumber(number) then lu.fail(("%s is read as %.17g"):format(number, values[k])) end
+    end
+  end
+end

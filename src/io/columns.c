@@ -226,7 +226,7 @@ halo_status halo_columns_assign(halo_table *table, halo_error *err) {
 }
 
 static halo_status interpret(halo_table *table, halo_error *err) {
-    TRY(halo_table_find(table, 0, true, err));
+    TRY(halo_table_find(table, 0, false, err));
     return halo_columns_assign(table, err);
 }
 

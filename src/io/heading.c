@@ -27,8 +27,9 @@ static const struct {
     {DATA_SHADOW, "shadow*"},
     {DATA_SLIT_LENGTH, "dql|slitlength"},
     {DATA_SLIT_WIDTH, "dqw|slitwidth"},
-    {DATA_DQ, "dq|dsigq|dqpar*|sig*qpar*|dx|sq|q*dev|qerr*|qsig*|qres*|qunc*|xerr*|sig*q|err*q|deltaq|"
-              "std*q|res|resol*"},
+    {DATA_DQ,
+     "dq|dsigq|dqpar*|sig*qpar*|dx|sq|q*dev|qerr*|qsig*|qres*|qunc*|xerr*|sig*q|err*q|deltaq|"
+     "std*q|res|resol*"},
     {DATA_DI, "di|dy|e|sd|esd|sig*|*err*|*sigma*|std*|standard*|i*dev|istd|isig|*uncert*|unc|"
               "deltai|dint*|fehler*"},
     {DATA_Q, "q|x|modq|qmod|qval*|qvec*|scatteringvector*|momentumtransfer*|wavevector*"},
@@ -80,7 +81,8 @@ static int meaning_of(const char *label) {
         } else if ((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z') {
             name[used++] = (char)(*at | 0x20);
         } else {
-            ends[words++] = used;
+            if (used > (words ? ends[words - 1] : 0))
+                ends[words++] = used;
             if (!*at || (strchr("([{/", *at) && !of_i && used))
                 break;
         }

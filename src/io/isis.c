@@ -28,7 +28,7 @@ static halo_status interpret(halo_table *table, halo_error *err) {
     while (at + 2 < table->line_count &&
            !is_header(lines[at].text, lines[at + 1].text, lines[at + 2].text))
         at++;
-    TRY(halo_table_find(table, at + 3, true, err));
+    TRY(halo_table_find(table, at + 3, false, err));
     halo_table_check_count(table, &lines[at]);
     if (at > 0)
         TRY(halo_dataset_note(table->set, "title", lines[at - 1].text, NULL, err));

@@ -52,41 +52,66 @@ static bool in_order(const char *names) {
     return true;
 }
 
-static halo_status assign(halo_table *table, const halo_line *names, halo_error *err) {
+static int named_count(const char *names) {
+    return 3 + halo_line_holds(names, "err") + 4 * halo_line_holds(names, "Sigma");
+}
+
+/* Columns go by place, since one may be empty. Double blanks may have become empty cells. */
+typedef struct {
+    int first, step, count;
+    bool regular; /* no word, and no number, stands between them */
+} places;
+
+static places places_of(const halo_table *table) {
+    uint64_t words = table->lines[table->run.first].words;
+    int first = halo_table_next(table, 0), last = 63 - __builtin_clzll(table->run.used & ~words);
+    places at = {first, halo_table_next(table, first + 1) - first, .regular = true};
+    at.count = (last - first) / at.step + 1;
+    for (int k = first; k <= last; k++)
+        at.regular &= !(words >> k & 1) && (!table->cells[k] || (k - first) % at.step == 0);
+    return at;
+}
+
+/* Why the columns cannot be taken as NIST's, or NULL. */
+static const char *doubt(const halo_table *table, places at, const char *names) {
+    if (!in_order(names))
+        return "the names of the columns are not in NIST's order";
+    if (table->lines[table->run.first].separator == ',' && !table->run.marks && at.count > 4)
+        return "commas seem to mark both decimals and columns";
+    if (!at.regular || (at.count >= 3 && !table->cells[at.first + 2 * at.step]))
+        return "there are gaps among the columns";
+    if (at.count < named_count(names) && at.first > 0)
+        return "the first column is empty";
+    if (at.count < 3 || at.count == 5 || at.count == 6 || at.count > 9)
+        return "NIST's layouts have 3, 4, 7, 8 or 9";
+    return NULL;
+}
+
+static halo_status assign(halo_table *table, const char *names, halo_error *err) {
     const halo_line *row = &table->lines[table->run.first];
-    /* Columns go by place, since one may be empty. Double blanks may have become empty cells. */
-    int first = halo_table_next(table, 0), step = halo_table_next(table, first + 1) - first;
-    int count = (63 - __builtin_clzll(table->run.used) - first) / step + 1;
-    bool named = names && halo_line_holds(names->text, "Qz"), regular = true;
-    bool old = named ? !halo_line_holds(names->text, "err") : count == 7;
-    for (int k = first; k < HALO_MOST_CELLS; k++)
-        regular &= !table->cells[k] || (k - first) % step == 0;
-    if (names && !in_order(names->text))
+    places at = places_of(table);
+    const char *cause = doubt(table, at, names);
+    if (cause)
         return halo_fail(err, HALO_EINVAL,
-                         "%s:%u: the columns are not in NIST's order; name them in a line just "
-                         "above the rows, such as \"qy qx I dI\"",
-                         table->source->name, names->number);
-    if (row->separator == ',' && !table->run.marks && count > 4)
-        return halo_fail(err, HALO_EINVAL,
-                         "%s:%u: commas seem to mark both decimals and columns; separate the "
-                         "columns by semicolons",
-                         table->source->name, row->number);
-    if (!regular || count < 3 || count > 9 || count == 5 || (count == 6 && !(named && old)))
-        return halo_fail(err, HALO_EINVAL,
-                         "%s:%u: the rows have %d columns%s; expected the 3, 4, 7, 8 or 9 of NIST "
-                         "2D data, or a line of names such as \"qx qy I dI\" just above the rows",
-                         table->source->name, row->number, halo_bits(table->run.used),
-                         regular ? "" : " with uneven gaps");
+                         "%s:%u: the rows have %d numbers, and %s; save the file as NIST does, or "
+                         "name the columns just above the rows, as in \"qx qy I dI\"",
+                         table->source->name, row->number, halo_bits(row->numbers), cause);
+    bool old = halo_line_holds(names, "Qz") ? !halo_line_holds(names, "err") : at.count == 7;
     const int *layout = old ? older : newer;
-    for (int k = 0; k < MIN(count, (int)(old ? COUNT_OF(older) : COUNT_OF(newer))); k++) {
+    for (int k = 0; k < MIN(at.count, (int)(old ? COUNT_OF(older) : COUNT_OF(newer))); k++) {
         if (layout[k] == QZ)
-            halo_table_drop(table, first + k * step);
+            halo_table_drop(table, at.first + k * at.step);
         else
-            halo_table_take(table, first + k * step, layout[k]);
+            halo_table_take(table, at.first + k * at.step, layout[k]);
     }
     halo_table_report_rest(table, row->number);
+    if (at.count < named_count(names))
+        halo_dataset_warn(
+            table->set, "%s:%u: the header names %d columns; the %d here are taken to be the first",
+            table->source->name, row->number, named_count(names), at.count);
     if (old)
         turn_widths(table->set);
+    table->set->unit[DATA_QX] = halo_heading_q_unit(names);
     return HALO_OK;
 }
 
@@ -102,14 +127,12 @@ static halo_status interpret(halo_table *table, halo_error *err) {
             from = i + 1;
         }
     }
-    TRY(halo_table_find(table, from, false, err));
+    TRY(halo_table_find(table, from, true, err));
     halo_heading heading;
     halo_heading_find(table->lines + from, table->run.first - from, table->run.used, &heading);
     if (heading.aligned) /* someone has named the columns, which may not even be 2D */
         return halo_columns_assign(table, err);
-    TRY(assign(table, names, err));
-    if (names)
-        table->set->unit[DATA_QX] = halo_heading_q_unit(names->text);
+    TRY(assign(table, names ? names->text : "", err));
     return halo_table_keep_header(table, names, from ? &table->lines[from - 1] : NULL, err);
 }
 

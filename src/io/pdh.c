@@ -32,7 +32,7 @@ static halo_status interpret(halo_table *table, halo_error *err) {
     size_t at = 0; /* the line of keywords */
     while (at + 1 < table->line_count && !is_header(lines[at].text, lines[at + 1].text))
         at++;
-    TRY(halo_table_find(table, at + 4, true, err));
+    TRY(halo_table_find(table, at + 4, false, err));
     halo_table_check_count(table, &lines[at + 1]);
     table->lines[at].text = ""; /* or it would stand in for an empty title */
     if (at > 0)

@@ -20,8 +20,8 @@ static bool resumes(const halo_line *lines, const halo_run *run, size_t next) {
     return last > 0 && (first > last ? step <= 0 : step >= 0);
 }
 
-static halo_run run_from(const halo_line *lines, size_t count, size_t first, bool ordered) {
-    halo_run run = {.first = first, .last = first, .even = true, .ordered = ordered};
+static halo_run run_from(const halo_line *lines, size_t count, size_t first, bool marked) {
+    halo_run run = {.first = first, .last = first, .even = true, .marked = marked};
     for (size_t i = first, damaged = 0; i < count; i++) {
         const halo_line *line = &lines[i];
         if (line->comment)
@@ -31,7 +31,7 @@ static halo_run run_from(const halo_line *lines, size_t count, size_t first, boo
                 break;
             continue;
         }
-        if (damaged && ordered && !resumes(lines, &run, i))
+        if (damaged && !marked && !resumes(lines, &run, i))
             break;
         damaged = 0;
         run.last = i;
@@ -46,7 +46,7 @@ static halo_run run_from(const halo_line *lines, size_t count, size_t first, boo
 
 /* Rows with a column of words are data only under a heading that says which column is which. */
 static bool is_data(const halo_line *lines, const halo_run *run) {
-    if (run->rows < 2 || !lines[run->first].words)
+    if (run->rows < 2 || run->marked || !lines[run->first].words)
         return run->rows >= 2;
     halo_heading heading;
     halo_heading_find(lines, run->first, run->used, &heading);
@@ -75,7 +75,7 @@ static void report_rest(const char *path, const halo_line *lines, size_t count,
         halo_run run =
             inside || !is_row(line) || line->words != first->words
                 ? (halo_run){0}
-                : run_from(lines, i < data->first ? data->first : count, i, data->ordered);
+                : run_from(lines, i < data->first ? data->first : count, i, data->marked);
         if (run.rows >= 2) {
             halo_dataset_warn(set,
                               "%s:%u: a second run of %zu rows, to line %u, is not read; the data "
@@ -102,17 +102,16 @@ static halo_status fail_no_run(const char *path, const halo_line *lines, size_t 
         if (lines[i].rowlike || is_row(&lines[i]))
             return halo_fail(err, HALO_EINVAL, "%s:%u: \"%.60s\" opens no run of numbers; %s", path,
                              lines[i].number, lines[i].text, expected);
-    return halo_fail(err, HALO_EINVAL, "%s: the file %s; %s", path,
-                     count ? "has no rows of numbers" : "is empty", expected);
+    return halo_fail(err, HALO_EINVAL, "%s: the file has no rows of numbers; %s", path, expected);
 }
 
-halo_status halo_run_find(const char *path, const halo_line *lines, size_t count, bool ordered,
+halo_status halo_run_find(const char *path, const halo_line *lines, size_t count, bool marked,
                           halo_run *out, halo_dataset *set, halo_error *err) {
     *out = (halo_run){0};
     for (size_t i = 0; i < count; i++) {
         if (!is_row(&lines[i]))
             continue;
-        halo_run run = run_from(lines, count, i, ordered);
+        halo_run run = run_from(lines, count, i, marked);
         if (run.rows > out->rows && is_data(lines, &run))
             *out = run;
         if (run.rows > MOST_BRIDGED) /* a shorter one may have bridged the start of a longer */

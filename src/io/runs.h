@@ -9,12 +9,12 @@ typedef struct halo_run {
     size_t first, last, rows; /* first and last are places in the list of lines */
     uint64_t used;            /* a bit for each cell that some row fills */
     bool even;                /* every row fills as many cells */
-    bool ordered;  /* its first column should rise or fall, as that of an image does not */
+    bool marked;   /* the format says where it starts: it may be in any order, and hold words */
     uint8_t marks; /* of all its rows */
 } halo_run;
 
 /* The longest run, of at least two rows. What else looks like data is reported in set. */
-halo_status halo_run_find(const char *path, const halo_line *lines, size_t count, bool ordered,
+halo_status halo_run_find(const char *path, const halo_line *lines, size_t count, bool marked,
                           halo_run *out, halo_dataset *set, halo_error *err);
 
 /* Whether line is a row of the run that opens with first. */

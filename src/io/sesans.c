@@ -166,7 +166,7 @@ static halo_status interpret(halo_table *table, halo_error *err) {
                          "%s: no line names the columns of this SESANS file; expected "
                          "SpinEchoLength, Depolarisation and Wavelength after BEGIN_DATA",
                          path);
-    TRY(halo_table_find(table, names + 1, false, err));
+    TRY(halo_table_find(table, names + 1, true, err));
     halo_heading heading;
     if (!halo_heading_fit(&table->lines[names], table->run.used, &heading)) {
         bool commas = table->lines[table->run.first].separator == ',' && !table->run.marks;

@@ -70,10 +70,14 @@ static halo_status read_cells(halo_table *table, halo_error *err) {
     return HALO_OK;
 }
 
-halo_status halo_table_find(halo_table *table, size_t from, bool ordered, halo_error *err) {
-    from = MIN(from, table->line_count);
-    TRY(halo_run_find(table->source->name, from ? table->lines + from : table->lines,
-                      table->line_count - from, ordered, &table->run, table->set, err));
+halo_status halo_table_find(halo_table *table, size_t from, bool marked, halo_error *err) {
+    if (table->line_count == 0)
+        return halo_fail(err, HALO_EINVAL, "%s: the file is empty", table->source->name);
+    if (from >= table->line_count)
+        return halo_fail(err, HALO_EINVAL, "%s:%u: the file ends in its header, with no rows",
+                         table->source->name, table->lines[table->line_count - 1].number);
+    TRY(halo_run_find(table->source->name, table->lines + from, table->line_count - from, marked,
+                      &table->run, table->set, err));
     table->run.first += from;
     table->run.last += from;
     table->set->count = table->run.rows;

@@ -17,8 +17,8 @@ typedef struct halo_table {
 halo_status halo_table_read(const halo_source *source, halo_datasets *list,
                             halo_status (*interpret)(halo_table *, halo_error *), halo_error *err);
 
-/* Finds the rows among the lines from that one on, and fills cells. ordered is as in a halo_run. */
-halo_status halo_table_find(halo_table *table, size_t from, bool ordered, halo_error *err);
+/* Finds the rows among the lines from that one on, and fills cells. marked is as in a halo_run. */
+halo_status halo_table_find(halo_table *table, size_t from, bool marked, halo_error *err);
 
 /* The first place from that one on that still has a column, or HALO_MOST_CELLS. */
 int halo_table_next(const halo_table *table, int from);

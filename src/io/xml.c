@@ -76,6 +76,8 @@ static void end(void *data, const char *name) {
 static size_t legal_length(const char *at) {
     static const char *const entities[] = {"&#", "&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
     unsigned char c = (unsigned char)*at;
+    if (c >= ' ' && c < 0x80 && c != '&' && c != '<')
+        return 1;
     if (c == '&') {
         for (size_t k = 0; k < COUNT_OF(entities); k++)
             if (strncmp(at, entities[k], strlen(entities[k])) == 0)
@@ -88,8 +90,8 @@ static size_t legal_length(const char *at) {
     }
     if (c == '<')
         return at[1] == '/' || at[1] == '!' || at[1] == '?' || (unsigned char)at[1] >= 'A';
-    if (c < 0x80)
-        return c >= ' ' || c == '\n' || c == '\r' || c == '\t';
+    if (c < ' ')
+        return c == '\n' || c == '\r' || c == '\t';
     size_t length = c < 0xC2 || c > 0xF4 ? 0 : c < 0xE0 ? 2 : c < 0xF0 ? 3 : 4;
     for (size_t i = 1; i < length; i++)
         if ((at[i] & 0xC0) != 0x80)

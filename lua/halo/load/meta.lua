@@ -27,6 +27,7 @@ local SCALES = {
 ---@param text string
 ---@return string
 function meta.printable(text)
+  if text:find "^[ -~]*$" then return text end
   if not utf8.len(text) then
     text = text:gsub("[\128-\255]", function(c) return c:byte() < 160 and "?" or utf8.char(c:byte()) end)
   end
@@ -44,6 +45,18 @@ local function shorten(text)
   return text:sub(1, (utf8.len(text) and utf8.offset(text, 0, LONGEST + 1) or LONGEST + 1) - 1)
 end
 
+---For a key as a file has it: the same, tidied; and as in UNIFORM. The files of a series repeat their keys.
+---@type table<string, [string, string]>
+local spellings = setmetatable({}, {
+  __mode = "v",
+  __index = function(known, key)
+    local word = trim(key):lower():match "^[^(%[/]*":gsub("_[ck]$", ""):gsub("%A", "")
+    local pair = { meta.printable(trim(key)), word }
+    known[key] = pair
+    return pair
+  end,
+})
+
 ---Adds each `key: value` of a line. A wide gap or a semicolon sets one apart from the next.
 ---@param line string
 ---@param add fun(key: string, value: string)
@@ -52,6 +65,7 @@ local function read_line(line, add)
   local key, rest = line:match "^(%a[^:=]*)[:=](.*)"
   if not key or key:find "%d$" and rest:find "^%d%d" then return line end -- that colon is in a time of day
   while key do
+    if not (rest:find(":", 1, true) or rest:find("=", 1, true)) then return add(key, rest) end
     local at, next_key, after = rest:match "()[ ;] +(%a[%a_]* ?%a*) ?[:=]()"
     add(key, rest:sub(1, (at or 0) - 1))
     key, rest = next_key, rest:sub(after or 1)
@@ -64,10 +78,10 @@ end
 local function read_header(header, add)
   local first
   for raw in header:gmatch "[^\n]+" do
-    local line = shorten(raw):gsub("\t", "  ")
+    local line = shorten(raw:find("\t", 1, true) and raw:gsub("\t", "  ") or raw)
     local free = read_line(line:sub(line:find '[^%s#%%",;]' or #line + 1), add)
-    if free and free:find "%w" then
-      first = first or trim(free)
+    if not first and free and free:find "%w" then
+      first = trim(free)
       add("time", free:match "%d+%-%a%a%a%-%d%d%d%d[ ,;]%d+:[%d:]+" or "") -- these are how ISIS has them
       add("run", free:match "SAMPLE:[ ,;]*(%d+)" or free:match "Workspace:[ ,;]*(%d+)" or "")
     end
@@ -97,9 +111,10 @@ function meta.read(notes, header)
   local found, by_word = {}, {} ---@type table<string, string|number>, table<string, [string, string]>
   local function add(key, value)
     if value == "" then return end
-    key, value = meta.printable(trim(key)), meta.printable(trim(value))
+    local word
+    key, word = table.unpack(spellings[key])
+    value = meta.printable(trim(value))
     if value == "" or key == "sep" or found[key] then return end
-    local word = key:lower():match "^[^(%[/]*":gsub("_[ck]$", ""):gsub("%A", "")
     found[key], by_word[word] = value, by_word[word] or { key, value }
   end
   for k = 1, #notes, 2 do add(notes[k], shorten(notes[k + 1])) end
