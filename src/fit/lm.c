@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "fit/jacobian.h"
+#include "fit/secant.h"
 
 enum { WORK_VECTORS = 3 };
 
@@ -17,13 +18,15 @@ struct halo_lm {
     halo_lm_state state;
     enum { AT_START, DIFFERENCING, TRYING } phase;
     halo_jacobian jacobian;
+    halo_secant secant;
+    bool augmented;         /* the trial in hand comes of it */
     double *points, *scale; /* scale: the greatest norm that each column has had */
     double radius, damping; /* of the trust region, in scaled units */
     bool settled,
         refused; /* the last step gained nothing; a trial since the Jacobian was refused */
 
     /* The columns of the moving unknowns are Q R, pivoted; projected is Q' times the residuals. */
-    int moving, *which, *pivot;
+    int moving, *which, *pivot, *pivoted; /* pivoted: the unknown of each column of R */
     double *qr, *projected;
     double predicted, step_norm; /* of the trial in hand */
     double *step, *moving_scale, *work[WORK_VECTORS];
@@ -37,8 +40,8 @@ halo_status halo_lm_new(const halo_lm_problem *problem, halo_lm **out, halo_erro
     if (!lm)
         return halo_fail_memory(err);
     double *memory = lm->state.x =
-        calloc(2 * m * (n + 1) + n * (2 * n + 4 + WORK_VECTORS), sizeof *memory);
-    lm->which = calloc(2 * n, sizeof *lm->which);
+        calloc(2 * m * (n + 1) + n * (4 * n + 7 + WORK_VECTORS), sizeof *memory);
+    lm->which = calloc(3 * n, sizeof *lm->which);
     lm->jacobian.columns = calloc(n, sizeof *lm->jacobian.columns);
     if (!memory || !lm->which || !lm->jacobian.columns) {
         halo_lm_free(lm);
@@ -47,12 +50,19 @@ halo_status halo_lm_new(const halo_lm_problem *problem, halo_lm **out, halo_erro
     lm->problem = *problem;
     lm->jacobian.problem = &lm->problem;
     lm->pivot = lm->which + n;
+    lm->pivoted = lm->pivot + n;
     memcpy(carve(&memory, n), problem->start, n * sizeof *memory);
     lm->state.residuals = carve(&memory, m);
     lm->projected = carve(&memory, m);
     lm->jacobian.matrix = carve(&memory, m * n);
     lm->qr = carve(&memory, m * n);
     lm->points = memcpy(carve(&memory, 2 * n * n), problem->start, n * sizeof *memory);
+    lm->secant.n = n;
+    lm->secant.matrix = carve(&memory, n * n);
+    lm->secant.work = carve(&memory, n * n);
+    lm->secant.step = carve(&memory, n);
+    lm->secant.before = carve(&memory, n);
+    lm->secant.across = carve(&memory, n);
     lm->scale = carve(&memory, n);
     lm->step = carve(&memory, n);
     lm->moving_scale = carve(&memory, n);
@@ -108,11 +118,11 @@ static double scaled_size(const halo_lm *lm) {
     return sqrt(sum);
 }
 
-/* A change of chi2 that rounding could explain, or that moves no unknown by 1e-4 sigma. */
+/* A change of chi2 that rounding could explain, or that moves no unknown by 1e-3 sigma. */
 static double negligible(const halo_lm *lm) {
     double noise = lm->problem.epsilon * lm->problem.magnitude,
            mean = lm->state.chi2 / (double)lm->problem.m;
-    return 1e-8 * mean + noise * (noise + sqrt(mean));
+    return 1e-6 * fmin(mean, 10) + noise * (noise + sqrt(mean));
 }
 
 static double column_error(const halo_lm *lm) { return halo_is_coarse(&lm->problem) ? 1e-3 : 2e-6; }
@@ -171,16 +181,23 @@ static void propose(halo_lm *lm) {
     lm->state.outcome = lm->refused ? LM_BLOCKED : at_rest(lm);
 }
 
-static void take_jacobian(halo_lm *lm) {
+static void find_gradient(const halo_lm *lm, const double *residuals, double *gradient) {
+    for (size_t j = 0; j < lm->problem.n; j++)
+        gradient[j] = dot(column_of(lm, lm->jacobian.matrix, j), residuals, lm->problem.m);
+}
+
+/* Factors the columns of the unknowns that may move, and returns what Gauss-Newton would gain. */
+static double linearise(halo_lm *lm) {
     const halo_lm_problem *p = &lm->problem;
-    const double *x = lm->state.x;
+    const double *x = lm->state.x, *gradient = lm->secant.before;
     lm->moving = 0;
+    lm->augmented = false;
     for (size_t j = 0; j < p->n; j++) {
         const double *column = column_of(lm, lm->jacobian.matrix, j);
-        double norm = sqrt(dot(column, column, p->m)),
-               slope = dot(column, lm->state.residuals, p->m);
+        double norm = sqrt(dot(column, column, p->m));
         lm->scale[j] = fmax(lm->scale[j], norm);
-        if (norm == 0 || (x[j] <= p->min[j] && slope > 0) || (x[j] >= p->max[j] && slope < 0))
+        if (norm == 0 || (x[j] <= p->min[j] && gradient[j] > 0) ||
+            (x[j] >= p->max[j] && gradient[j] < 0))
             continue;
         memcpy(column_of(lm, lm->qr, (size_t)lm->moving), column, p->m * sizeof *column);
         lm->moving_scale[lm->moving] = lm->scale[j];
@@ -188,16 +205,36 @@ static void take_jacobian(halo_lm *lm) {
     }
     if (lm->moving > 0)
         factor(lm);
+    return dot(lm->projected, lm->projected, (size_t)lm->moving);
+}
+
+static void augment(halo_lm *lm) {
+    for (int k = 0; k < lm->moving; k++)
+        lm->pivoted[k] = lm->which[lm->pivot[k] - 1];
+    lm->augmented = halo_secant_augment(&lm->secant, lm->pivoted, (size_t)lm->moving, lm->qr,
+                                        lm->problem.m, lm->projected);
+}
+
+/* The secant only speeds the way. Whether the fit has ended is for Gauss-Newton to say. */
+static void take_jacobian(halo_lm *lm) {
+    double *gradient = lm->step;
+    find_gradient(lm, lm->state.residuals, gradient);
+    if (lm->state.steps > 0)
+        halo_secant_update(&lm->secant, gradient);
+    memcpy(lm->secant.before, gradient, lm->problem.n * sizeof *gradient);
+    double gain = linearise(lm);
     if (lm->state.steps == 0)
         lm->radius = fmax(scaled_size(lm), 0.1 * sqrt(lm->state.chi2));
-    if (dot(lm->projected, lm->projected, (size_t)lm->moving) <= negligible(lm)) {
+    if (gain <= negligible(lm)) {
         lm->state.outcome = at_rest(lm);
     } else if (lm->settled) {
         lm->state.outcome = lm->refused ? LM_BLOCKED : at_rest(lm);
-    } else if (lm->state.steps >= p->most_steps) {
+    } else if (lm->state.steps >= lm->problem.most_steps) {
         lm->state.outcome = LM_OUT_OF_STEPS;
     } else {
         lm->refused = false;
+        if (lm->secant.trusted)
+            augment(lm);
         propose(lm);
     }
 }
@@ -211,9 +248,21 @@ static void accept(halo_lm *lm, const double *residuals, double chi2) {
     halo_jacobian_begin(&lm->jacobian);
 }
 
+/* The secant serves once a step gains under a fifth of chi2 (Fletcher and Xu, IMA J. Numer. Anal.
+ * 7, 371), unless it foretold that gain worse. In f32, the columns are too coarse to learn from. */
+static void note_step(halo_lm *lm, const double *residuals, double gain) {
+    halo_secant *s = &lm->secant;
+    for (size_t j = 0; j < s->n; j++)
+        s->step[j] = lm->points[j] - lm->state.x[j];
+    find_gradient(lm, residuals, s->across);
+    double own = halo_secant_along(s, s->step), plain = lm->predicted + (lm->augmented ? own : 0);
+    s->trusted = !halo_is_coarse(&lm->problem) && gain < 0.2 * lm->state.chi2 &&
+                 (!lm->augmented || fabs(plain - own - gain) <= 2 * fabs(plain - gain));
+}
+
 static void judge_trial(halo_lm *lm, const double *residuals, double chi2) {
     double gain = isfinite(chi2) ? lm->state.chi2 - chi2 : -INFINITY, ratio = gain / lm->predicted;
-    bool tiny = lm->predicted <= negligible(lm) && gain <= negligible(lm);
+    bool tiny = !lm->augmented && lm->predicted <= negligible(lm) && gain <= negligible(lm);
     bool cramped = ratio > 0.75 && ratio < 2 && !lm->refused; /* a longer step would gain more */
     lm->refused |= !isfinite(chi2);
     if (ratio < 0.25)
@@ -223,10 +272,13 @@ static void judge_trial(halo_lm *lm, const double *residuals, double chi2) {
     if (ratio > 1e-4) {
         lm->settled = tiny && !cramped;
         lm->state.steps++;
+        note_step(lm, residuals, gain);
         accept(lm, residuals, chi2);
     } else if (tiny) {
         lm->state.outcome = lm->refused ? LM_BLOCKED : at_rest(lm);
     } else {
+        if (lm->augmented)
+            linearise(lm);
         propose(lm);
     }
 }
@@ -240,6 +292,8 @@ size_t halo_lm_ask(halo_lm *lm, const double **points, bool *nearby) {
     lm->state.evaluations += count;
     return count;
 }
+
+double *halo_lm_trial(halo_lm *lm) { return lm->points; }
 
 void halo_lm_tell(halo_lm *lm, const double *residuals) {
     if (lm->phase == DIFFERENCING) {

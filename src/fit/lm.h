@@ -40,6 +40,10 @@ void halo_lm_free(halo_lm *lm); /* accepts NULL */
  * about the last point that was not. */
 size_t halo_lm_ask(halo_lm *lm, const double **points, bool *nearby);
 
+/* The point that was asked for, if it is not for a difference. A caller that knows a better one
+ * within the bounds may write it here, and tell its residuals. */
+double *halo_lm_trial(halo_lm *lm);
+
 /* m residuals for each point. A point is refused by making one of them NaN. */
 void halo_lm_tell(halo_lm *lm, const double *residuals);
 

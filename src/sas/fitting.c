@@ -5,6 +5,7 @@
 
 #include "core/util.h"
 #include "sas/idle.h"
+#include "sas/linear.h"
 
 typedef struct {
     halo_lm *lm;
@@ -57,17 +58,25 @@ static halo_status begin(driver *d, const halo_fit *fit, runner *r, halo_error *
     return halo_lm_new(&problem, &r->lm, err);
 }
 
-static void tell(runner *r, const halo_request *request) {
-    size_t n = request->objective->count, m = halo_objective_rows(request->objective);
-    if (request->count == 0)
-        return;
-    for (size_t i = 0; i < m && !request->nearby; i++) {
-        if (!isfinite(r->residuals[i])) {
-            memcpy(r->refused, request->points, n * sizeof *r->refused);
-            break;
-        }
+static bool all_finite(const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            return false;
+    return true;
+}
+
+/* The residuals of the moved trial come from its shapes, and so cost no launch. */
+static halo_status tell(const driver *d, runner *r, const halo_request *request, halo_error *err) {
+    const halo_objective *o = request->objective;
+    if (!request->nearby && all_finite(r->residuals, halo_objective_rows(o))) {
+        TRY(halo_solve_linear(o, r->bases, halo_lm_trial(r->lm), r->residuals, err));
+        if (!o->tie)
+            TRY(halo_requests_answer(request, 1, d->task, NULL, err));
+    } else if (!request->nearby) {
+        memcpy(r->refused, request->points, o->count * sizeof *r->refused);
     }
     halo_lm_tell(r->lm, r->residuals);
+    return HALO_OK;
 }
 
 static halo_status advance(driver *d, halo_error *err) {
@@ -87,7 +96,8 @@ static halo_status advance(driver *d, halo_error *err) {
             return HALO_OK;
         TRY(halo_requests_answer(d->requests, d->count, d->task, NULL, err));
         for (size_t k = 0; k < d->count; k++)
-            tell(&d->runners[k], &d->requests[k]);
+            if (d->requests[k].count > 0)
+                TRY(tell(d, &d->runners[k], &d->requests[k], err));
         TRY(halo_task_step(d->task, steps, most_steps, err));
     }
 }
