@@ -25,7 +25,7 @@ local data = {}
 ---Its operations each give a new one, with its title and meta.
 ---@class halo.Data: halo.Points
 ---@field title string
----@field meta table<string, string> what the file says of the run, temperature, time and so on
+---@field meta table<string, string|number> what the file says, such as `run`, `temperature` and `time`
 ---@field I halo.Buffer
 ---@field dI? halo.Buffer one standard deviation
 ---@field shadow? halo.Buffer 1 where the beam stop hides nothing
@@ -164,7 +164,7 @@ end
 ---@param fields table
 local function restore_sector(fields)
   local key = fields.meta.sector and "sector" or "process.sector"
-  local angle, width = (fields.meta[key] or ""):match "^angle (%S+) width (%S+)$"
+  local angle, width = tostring(fields.meta[key]):match "^angle (%S+) width (%S+)$"
   if not angle then return end
   local ok, sector = pcall(data.sector, { angle = tonumber(angle), width = tonumber(width) })
   if ok then fields.sector, fields.meta[key] = sector, nil end
@@ -194,13 +194,14 @@ end
 function data.number_text(value) return core.format_rows({ "", "" }, { { value } }, 1) end
 
 ---@param given? table
----@return table<string, string>
+---@return table<string, string|number>
 local function copy_meta(given)
   local meta = {}
   for key, value in pairs(given or meta) do
     if type(key) ~= "string" then core.expected(key, "a key of meta", "a name") end
-    if type(value) == "number" then value = data.number_text(value) end
-    if type(value) ~= "string" then core.expected(value, "meta." .. key, "a string or a number") end
+    if type(value) ~= "string" and type(value) ~= "number" then
+      core.expected(value, "meta." .. key, "a string or a number")
+    end
     meta[key] = value
   end
   return meta

@@ -70,8 +70,10 @@ end
 local function entry_of(set, title)
   local notes, sector = {}, set.sector
   for _, key in ipairs(check.sorted_keys(set.meta)) do
-    if key:lower() ~= "title" and not (sector and key == "sector") then
-      notes[#notes + 1] = { one_line(key), one_line(tostring(set.meta[key])) }
+    local value, unit = set.meta[key], key == "temperature" and set.meta.temperature_unit
+    if key ~= "title" and key ~= "temperature_unit" and not (sector and key == "sector") then
+      local text = type(value) == "number" and exactly(value) or tostring(value)
+      notes[#notes + 1] = { one_line(key), one_line(unit and ("%s %s"):format(text, unit) or text) }
     end
   end
   if sector then

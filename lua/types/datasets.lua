@@ -70,7 +70,7 @@ function core.format_rows(pieces, columns, count) end
 ---@class halo.core.Hdf5Item
 ---@field path string
 ---@field attribute? string the value is this attribute of an earlier item
----@field text? string
+---@field text? string|string[]
 ---@field values? number[]|halo.Buffer
 ---@field columns? integer the values form rows of this length
 ---@field whole? boolean they are stored as small integers

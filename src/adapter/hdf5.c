@@ -226,7 +226,7 @@ static bool write_item(hid_t file, const halo_hdf5_item *item) {
         return false;
     hid_t given = item->text ? string : H5T_NATIVE_DOUBLE;
     hid_t stored = item->whole ? H5T_STD_I8LE : given;
-    const void *data = item->text ? (const void *)&item->text : item->values;
+    const void *data = item->text ? (const void *)item->text : item->values;
     if (item->attribute) {
         SCOPED attribute = H5Acreate_by_name(file, item->path, item->attribute, stored, space,
                                              H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);

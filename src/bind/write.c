@@ -5,6 +5,7 @@
 #include "bind/datasets.h"
 #include "core/file.h"
 #include "core/text.h"
+#include "core/util.h"
 #include "io/hdf5.h"
 
 enum { MOST_COLUMNS = 32 };
@@ -64,8 +65,20 @@ static int image(lua_State *L) {
     return 1;
 }
 
-static const char *optional_text(lua_State *L, int index, const char *name) {
-    return bind_option(L, index, name) ? bind_string(L, -1, name) : NULL;
+/* A string or a list of them, on top of the stack. Leaves each on the stack too. */
+static const char **check_text(lua_State *L, halo_shape *shape) {
+    int value = lua_gettop(L);
+    bool list = lua_istable(L, value);
+    size_t count = list ? lua_rawlen(L, value) : 1;
+    luaL_checkstack(L, (int)MIN(count, INT_MAX / 2) + 8, NULL);
+    const char **text = bind_scratch(L, count, sizeof *text);
+    for (size_t i = 0; i < count; i++) {
+        if (list)
+            lua_rawgeti(L, value, (lua_Integer)i + 1);
+        text[i] = bind_string(L, list ? -1 : value, "text");
+    }
+    *shape = (halo_shape){list, {count}};
+    return text;
 }
 
 /* Of the table on top of the stack. What it points to is put in the list at index kept. */
@@ -74,9 +87,10 @@ static halo_hdf5_item check_item(lua_State *L, int kept) {
     halo_hdf5_item item = {.whole = bind_flag(L, table, "whole")};
     bind_option(L, table, "path");
     item.path = bind_string(L, -1, "path");
-    item.attribute = optional_text(L, table, "attribute");
-    item.text = optional_text(L, table, "text");
-    if (bind_option(L, table, "values")) {
+    item.attribute = bind_option(L, table, "attribute") ? bind_string(L, -1, "attribute") : NULL;
+    if (bind_option(L, table, "text")) {
+        item.text = check_text(L, &item.shape);
+    } else if (bind_option(L, table, "values")) {
         halo_list values = bind_list(L, -1, "values");
         size_t columns = bind_option(L, table, "columns") ? bind_count(L, -1, "columns") : 0;
         item.values = values.values;

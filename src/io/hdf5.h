@@ -19,7 +19,7 @@ typedef halo_status halo_hdf5_visitor(const char *path, void *user, halo_error *
 typedef struct halo_hdf5_item {
     const char *path;
     const char *attribute; /* if not NULL, the value is this attribute of an earlier item */
-    const char *text;      /* UTF-8 */
+    const char **text;     /* UTF-8: as many strings as the shape holds, one if it has no axes */
     const double *values;
     halo_shape shape;
     bool whole; /* the values are stored as small integers */

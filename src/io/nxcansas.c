@@ -126,14 +126,14 @@ static halo_status read_curve_widths(reader *r, halo_error *err) {
     return read_optional(r, DATA_Q_MEAN, "", "Qmean", err);
 }
 
-static halo_status read_plane(reader *r, halo_error *err) {
-    TRY(read_column(r, DATA_QX, "Qx", err));
-    TRY(read_column(r, DATA_QY, "Qy", err));
+/* Qx and Qy may each name their own width, or both in that order. */
+static halo_status read_plane_widths(reader *r, halo_error *err) {
     words x = attribute(r, r->column[DATA_QX].path.text, "resolutions", NULL);
     words y = attribute(r, r->column[DATA_QY].path.text, "resolutions", NULL);
+    const char *second = strchr(y.text, ',');
     TRY(read_optional(r, DATA_DQ, x.text, "Qxdev", err));
-    TRY(read_optional(r, DATA_DQ_PERP, y.text, "Qydev", err));
-    r->cartesian = strcmp(x.text, "dQ_parallel") != 0;
+    TRY(read_optional(r, DATA_DQ_PERP, second ? second : y.text, "Qydev", err));
+    r->cartesian = !strstr(x.text, "dQ_parallel");
     return HALO_OK;
 }
 
@@ -148,13 +148,16 @@ static halo_status split_vector(reader *r, halo_error *err) {
     if (!(y->values = calloc(y->count, sizeof *y->values)))
         return halo_fail_memory(err);
     memcpy(y->values, x->values + x->count, y->count * sizeof *y->values);
-    return HALO_OK;
+    return read_plane_widths(r, err);
 }
 
 static halo_status read_points(reader *r, halo_error *err) {
     const array *intensity = &r->column[DATA_I], *q = &r->column[DATA_Q];
-    if (has(r, "Qx") && has(r, "Qy") && (intensity->shape.axes > 1 || !has(r, "Q")))
-        return read_plane(r, err);
+    if (has(r, "Qx") && has(r, "Qy") && (intensity->shape.axes > 1 || !has(r, "Q"))) {
+        TRY(read_column(r, DATA_QX, "Qx", err));
+        TRY(read_column(r, DATA_QY, "Qy", err));
+        return read_plane_widths(r, err);
+    }
     TRY(read_column(r, DATA_Q, "Q", err));
     bool vector = q->shape.axes == intensity->shape.axes + 1 &&
                   (q->shape.size[0] == 2 || q->shape.size[0] == 3) &&
@@ -217,7 +220,7 @@ static halo_status fill_frame(const reader *r, size_t frame, size_t leading, hal
                               halo_error *err) {
     const halo_shape *whole = &r->column[DATA_I].shape;
     set->count = r->column[DATA_I].count / r->frames;
-    if (r->column[DATA_QX].values && whole->axes - leading == 2)
+    if (r->column[DATA_QX].values && whole->axes - leading == 2 && whole->size[leading] > 1)
         memcpy(set->shape, whole->size + leading, sizeof set->shape);
     for (int k = 0; k < DATA_COLUMNS; k++) {
         const array *a = &r->column[k];

@@ -16,7 +16,7 @@ local averages = {}
 ---@field qmin number
 ---@field qmax number
 ---@field title string
----@field meta table<string, string>
+---@field meta table<string, string|number>
 ---@field warnings string[]
 ---@operator len: integer
 local Annulus = {}

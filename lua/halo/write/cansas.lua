@@ -40,6 +40,12 @@ local function escaped(text) return (text:gsub('[<>&"]', ENTITIES)) end
 ---@param set table
 ---@return string
 local function rows_of(set)
+  if set.dq and (set.slit_length or set.slit_width) then -- a row may name a pinhole or a slit, not both
+    local region = { flags = set.dq }
+    local pinholes, slits = assert(core.data_select(set, region, true)), assert(core.data_select(set, region, false))
+    pinholes.slit_length, pinholes.slit_width, slits.dq = nil, nil, nil
+    return rows_of(slits) .. rows_of(pinholes)
+  end
   local pieces, columns = { "      <Idata>" }, {}
   for _, element in ipairs(ELEMENTS) do
     local field, name, unit = table.unpack(element)

@@ -1,6 +1,7 @@
 -- Columns of text, under a line of names or, for a pattern, in NIST's layout. Other programs take the first columns by
 -- their place, so one of those that is absent is written as zeros if any follows it.
 local core = require "halo.core"
+local whole_image = require "halo.write.image"
 
 ---@alias halo.write.Column {[1]: string, [2]: any} its heading, and its values if it has any
 
@@ -33,12 +34,15 @@ local function named_columns(entry)
   return columns
 end
 
----@param set table
+---@param entry halo.write.Entry
 ---@return halo.write.Column[]
-local function nist_columns(set)
+local function nist_columns(entry)
+  local set = entry.columns
   local shadow = set.shadow or set.dq and core.spaced(1, 1, #set.I, false)
-  return { { "Qx", set.qx }, { "Qy", set.qy }, { "I(Qx,Qy)", set.I }, { "err(I)", set.dI }, { "Qz" },
+  local columns = { { "Qx", set.qx }, { "Qy", set.qy }, { "I(Qx,Qy)", set.I }, { "err(I)", set.dI }, { "Qz" },
     { "SigmaQ_parall", set.dq }, { "SigmaQ_perp", set.dq_perp }, { "fSubS(beam stop shadow)", shadow } }
+  for _, column in ipairs(columns) do column[2] = column[2] and whole_image(entry, column[2]) end
+  return columns
 end
 
 ---@param columns halo.write.Column[]
@@ -73,7 +77,7 @@ return function(entries, path, format)
   if entry.title ~= "" then lines[1] = comment("title", entry.title, csv) end
   for _, note in ipairs(entry.notes) do lines[#lines + 1] = comment(note[1], note[2], csv) end
   if entry.kind == "2d" and not csv and not entry.curve then -- NIST's next column would be a mask
-    local headings, rows = lay_out(nist_columns(entry.columns), "\t")
+    local headings, rows = lay_out(nist_columns(entry), "\t")
     lines[#lines + 1] = ("Data columns are %s\n\nASCII data\n\n%s"):format(table.concat(headings, " - "), rows)
   else
     local separator = csv and "," or "\t"

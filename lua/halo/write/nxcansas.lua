@@ -1,6 +1,7 @@
 -- NXcanSAS: an entry for each data set.
 local check = require "halo.check"
 local core = require "halo.core"
+local whole_image = require "halo.write.image"
 
 -- The field, its array, and its unit.
 local ARRAYS = { { "q", "Q", "1/A" }, { "dq", "Qdev", "1/A" }, { "slit_width", "dQw", "1/A" },
@@ -12,7 +13,7 @@ local PLANAR = { dq = "dQ_parallel", dq_perp = "dQ_perpendicular" }
 
 ---@param items halo.core.Hdf5Item[]
 ---@param item halo.core.Hdf5Item
----@param attributes? table<string, string>
+---@param attributes? table<string, string|string[]>
 local function add(items, item, attributes)
   items[#items + 1] = item
   for _, name in ipairs(check.sorted_keys(attributes or {})) do
@@ -20,42 +21,39 @@ local function add(items, item, attributes)
   end
 end
 
----The attributes by which an array names its errors or widths.
+---The names of the widths. sasdata needs those that go in pairs to be listed as pairs, and in this order.
 ---@param set table
----@return table<string, table<string, string>>
-local function links_of(set)
-  local widths = {}
-  for k = 2, 4 do widths[#widths + 1] = set[ARRAYS[k][1]] and ARRAYS[k][2] end
-  return { I = { uncertainties = set.dI and "Idev" }, Q = { resolutions = widths[1] and table.concat(widths, ",") },
-    Qx = { resolutions = set.dq and PLANAR.dq }, Qy = { resolutions = set.dq and PLANAR.dq_perp } }
+---@return string|string[]?
+local function resolutions_of(set)
+  if set.slit_length then return { "dQw", "dQl", set.dq and "Qdev" } end
+  return set.dq and (set.qx and { PLANAR.dq, PLANAR.dq_perp } or "Qdev")
 end
 
----An image is written whole, with a mask over the pixels that it lacks.
 ---@param items halo.core.Hdf5Item[]
 ---@param group string
 ---@param entry halo.write.Entry
 local function add_data(items, group, entry)
   local set, shape, count = entry.columns, entry.shape, #entry.columns.I
-  if set.slit_length or set.slit_width then -- sasdata takes either alone for a pinhole
-    local zeros = core.spaced(0, 0, count, false)
+  local zeros, columns = core.spaced(0, 0, count, false), shape and shape[2] or set.qx and count
+  local masked = shape and shape[1] * shape[2] > count
+  if set.slit_length or set.slit_width then
     set.slit_length, set.slit_width = set.slit_length or zeros, set.slit_width or zeros
   end
-  local total, columns, links = shape and shape[1] * shape[2] or count, shape and shape[2], links_of(set)
   add(items, { path = group }, { NX_class = "NXdata", canSAS_class = "SASdata", signal = "I",
-    I_axes = shape and "Q,Q" or "Q", mask = total > count and "Mask" or nil })
-  add(items, { path = group, attribute = "Q_indices", values = shape and { 0, 1 } or { 0 }, whole = true })
+    I_axes = set.qx and { "Qx", "Qy" } or "Q", mask = masked and "Mask" or nil })
+  add(items, { path = group, attribute = "Q_indices", values = set.qx and { 0, 1 } or { 0 }, whole = true })
   for _, array in ipairs(ARRAYS) do
-    local values, name = set[array[1]], set.qx and PLANAR[array[1]] or array[2]
-    if values then
-      local attributes = links[name] or {}
-      attributes.units = array[3]
-      if total > count then values = core.data_image(values, set.pixel, total, 0 / 0) end
-      add(items, { path = group .. "/" .. name, values = values, columns = columns }, attributes)
+    local field, name = array[1], set.qx and PLANAR[array[1]] or array[2]
+    if set[field] then
+      add(items, { path = group .. "/" .. name, values = whole_image(entry, set[field]), columns = columns }, {
+        units = array[3],
+        uncertainties = field == "I" and set.dI and "Idev" or nil,
+        resolutions = field:find "^q[xy]?$" and resolutions_of(set),
+      })
     end
   end
-  if total > count then
-    local mask = core.data_image(core.spaced(0, 0, count, false), set.pixel, total, 1)
-    add(items, { path = group .. "/Mask", values = mask, columns = columns, whole = true })
+  if masked then
+    add(items, { path = group .. "/Mask", values = whole_image(entry, zeros, 1), columns = columns, whole = true })
   end
 end
 

@@ -1,4 +1,5 @@
 -- SESANS text. It states the acceptance as one angle and a wavelength for each row, where a data set has q_accept.
+local check = require "halo.check"
 local core = require "halo.core"
 local data = require "halo.data"
 
@@ -39,14 +40,12 @@ end
 return function(entries, path)
   local entry = entries[1]
   local set, lines, theta = entry.columns, header_of(entry)
+  if not set.q_accept then check.fail("%s: the format needs an acceptance; expected q_accept, or .txt or .csv", path) end
   local zeros, wavelengths = core.spaced(0, 0, #set.I, false), {}
-  if set.q_accept then
-    lines[#lines + 1] = ("Theta_zmax %s\nTheta_zmax_unit radians"):format(data.number_text(theta))
-    for k, q in ipairs(set.q_accept:totable()) do wavelengths[k] = 2 * math.pi * math.sin(theta) / q end
-  end
+  for k, q in ipairs(set.q_accept:totable()) do wavelengths[k] = 2 * math.pi * math.sin(theta) / q end
+  lines[#lines + 1] = ("Theta_zmax %s\nTheta_zmax_unit radians"):format(data.number_text(theta))
   local names = "SpinEchoLength Depolarisation Depolarisation_error SpinEchoLength_error Wavelength"
-  local columns = { set.xi, set.I, set.dI or zeros, set.dxi or zeros, set.q_accept and wavelengths or zeros,
-    entry.curve, entry.residuals }
+  local columns = { set.xi, set.I, set.dI or zeros, set.dxi or zeros, wavelengths, entry.curve, entry.residuals }
   local pieces = { "" }
   for k = 1, #columns do pieces[k + 1] = k < #columns and " " or "\n" end
   lines[#lines + 1] = UNITS .. names .. (entry.curve and " Fit Residual" or "")
