@@ -64,3 +64,29 @@ function TestData:test_a_bad_shape_is_refused()
   refuses('did you mean "dI"', { q = q, I = q, di = 1 })
   refuses("a table with q and I", nil)
 end
+
+function TestData:test_it_takes_what_a_file_can_give()
+  local q, meta = { 0.1, 0.2 }, { run = "7", temperature = 25 }
+  local data = halo.data { q = q, I = q, meta = meta, shadow = { 0.5, 1 }, sector = { angle = 90, width = 20 } }
+  meta.run = "8"
+  lu.assertEquals({ data.meta, data.sector }, { { run = "7", temperature = 25 }, { angle = 90, width = 20 } })
+  support.near(data.shadow, { 0.5, 1 })
+  support.contains(tostring(data), "sector of 20 degrees about 90")
+  support.near(halo.data { xi = { 100, 200 }, I = q, dxi = 5 }.dxi, { 5, 5 })
+  support.near(halo.data { qx = q, qy = q, I = q, shape = { 1, 2 } }.pixel, { 1, 2 })
+  support.near(halo.data { qx = q, qy = q, I = q, shape = { 2, 2 }, pixel = { 2, 4 } }.pixel, { 2, 4 })
+end
+
+function TestData:test_a_field_that_does_not_suit_is_refused()
+  local q = { 0.1, 0.2 }
+  refuses("dxi is given with 1D data", { q = q, I = q, dxi = 1 })
+  refuses("sector is given with 2D data", { qx = q, qy = q, I = q, sector = { angle = 0, width = 10 } })
+  refuses("width is 0", { q = q, I = q, sector = { angle = 0, width = 0 } })
+  refuses("angle is missing", { q = q, I = q, sector = { width = 10 } })
+  refuses("meta.run is true", { q = q, I = q, meta = { run = true } })
+  refuses("shape has 4 pixels; expected 2", { qx = q, qy = q, I = q, shape = { 2, 2 } })
+  refuses("shape is missing", { qx = q, qy = q, I = q, pixel = { 1, 2 } })
+  refuses("{rows, columns}", { qx = q, qy = q, I = q, shape = { 1 << 40, 1 << 40 }, pixel = { 1, 2 } })
+  refuses("pixel[2] is 5", { qx = q, qy = q, I = q, shape = { 2, 2 }, pixel = { 1, 5 } })
+  refuses("pixel[2] is 1", { qx = q, qy = q, I = q, shape = { 2, 2 }, pixel = { 1, 1 } })
+end

@@ -12,38 +12,54 @@ BEGIN_DATA
 ]]
 
 local RADIANS = { rad = 1, mra = 1e-3, deg = math.pi / 180 }
-local WITH_UNIT = { thickness = true, theta_ymax = true }
+local OWN = { fileformatversion = true, datafiletitle = true, theta_zmax = true }
+local WITH_UNIT = { Thickness = true, Theta_zmax = true, Theta_ymax = true }
 
----The lines of the metadata but for the acceptance angle, and that angle in radians: a right one if none is known.
+---The acceptance angle that the metadata give, in radians, or else a right one.
 ---@param entry halo.write.Entry
----@return string[]
 ---@return number
-local function header_of(entry)
-  local lines, theta = { "FileFormatVersion 1.0", "DataFileTitle " .. entry.title }, math.pi / 2
+local function angle_of(entry)
   for _, note in ipairs(entry.notes) do
-    local key, value = note[1]:gsub("[%s:=]", "_"), note[2]
-    local word, number, unit = key:lower(), value:match "^(%S+) (%S+)$"
-    if word == "theta_zmax" then
-      local known = (tonumber(number) or 0) * (RADIANS[(unit or ""):sub(1, 3)] or 0)
-      theta = known > 0 and math.min(known, theta) or theta
-    elseif WITH_UNIT[word] and unit then
-      lines[#lines + 1] = ("%s %s\n%s_unit %s"):format(key, number, key, unit)
-    elseif word:find "^%a" and not word:find "_unit$" and word ~= "fileformatversion" and word ~= "begin_data" then
-      lines[#lines + 1] = key .. " " .. value
-    end
+    local number, unit = note[2]:match "^(%S+) (%a%a%a)"
+    local theta = note[1]:lower() == "theta_zmax" and (tonumber(number) or 0) * (RADIANS[unit] or 0)
+    if theta and theta > 0 and theta < math.pi / 2 then return theta end
   end
-  return lines, theta
+  return math.pi / 2
+end
+
+---sasdata needs a value for each of the first keys, known or not.
+---@param entry halo.write.Entry
+---@param theta number
+---@return string[]
+local function header_of(entry, theta)
+  local angle = data.number_text(theta) .. " radians"
+  local keys = { "FileFormatVersion", "DataFileTitle", "Sample", "Thickness", "Theta_zmax", "Theta_ymax" }
+  local values = { sample = "unknown", thickness = "nan cm", theta_ymax = angle, begin_data = "" }
+  values.fileformatversion, values.datafiletitle, values.theta_zmax = "1.0", entry.title, angle
+  for _, note in ipairs(entry.notes) do
+    local key = note[1]:gsub("[%s:=]", "_")
+    local word = key:lower()
+    if not values[word] and word:find "^%a" and not word:find "_unit$" then keys[#keys + 1] = key end
+    if not OWN[word] then values[word] = note[2] end
+  end
+  for k, key in ipairs(keys) do
+    local value = values[key:lower()]
+    local number, unit = value:match "^(%S+) (%S+)$"
+    keys[k] = unit and WITH_UNIT[key] and ("%s %s\n%s_unit %s"):format(key, number, key, unit)
+      or key .. " " .. (value == "" and "unknown" or value)
+  end
+  return keys
 end
 
 ---@param entries halo.write.Entry[]
 ---@param path string
 return function(entries, path)
   local entry = entries[1]
-  local set, lines, theta = entry.columns, header_of(entry)
+  local set, theta = entry.columns, angle_of(entry)
+  local lines = header_of(entry, theta)
   if not set.q_accept then check.fail("%s: the format needs an acceptance; expected q_accept, or .txt or .csv", path) end
   local zeros, wavelengths = core.spaced(0, 0, #set.I, false), {}
   for k, q in ipairs(set.q_accept:totable()) do wavelengths[k] = 2 * math.pi * math.sin(theta) / q end
-  lines[#lines + 1] = ("Theta_zmax %s\nTheta_zmax_unit radians"):format(data.number_text(theta))
   local names = "SpinEchoLength Depolarisation Depolarisation_error SpinEchoLength_error Wavelength"
   local columns = { set.xi, set.I, set.dI or zeros, set.dxi or zeros, wavelengths, entry.curve, entry.residuals }
   local pieces = { "" }
