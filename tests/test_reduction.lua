@@ -187,15 +187,16 @@ function TestAverages:test_the_error_of_a_ring_falls_with_the_root_of_its_pixels
   near({ rings.q, rings.dI }, { { 0, 1, sqrt(2) }, { 2, 1, 1 } })
 end
 
-local function cos2(qx, qy) return math.cos(math.atan(qy, qx) - math.rad(30)) ^ 2 end
+local function cos2(qx, qy) return math.cos(math.atan(qy, qx) - math.rad(40)) ^ 2 end
 
--- The mean of cos² over an opening w is (1 + sin(w)/w)/2. Some 2000 pixels stand for the integral, to 2e-3.
+-- The mean of cos² over an opening w is (1 + sin(w)/w)/2. Some 2000 pixels stand for the integral, to 2e-3,
+-- where no edge runs along a line of them.
 function TestAverages:test_a_sector_average_is_the_mean_over_its_opening()
   local data, w = pattern(101, cos2), math.rad(60)
-  local along = data:sector_average { angle = 30, width = 60, qmin = 0.3, qmax = 1, bins = 1 }
-  local across = data:sector_average { angle = 120, width = 60, qmin = 0.3, qmax = 1, bins = 1 }
+  local along = data:sector_average { angle = 40, width = 60, qmin = 0.3, qmax = 1, bins = 1 }
+  local across = data:sector_average { angle = 130, width = 60, qmin = 0.3, qmax = 1, bins = 1 }
   support.near({ along.I[1], across.I[1] }, { (1 + math.sin(w) / w) / 2, (1 - math.sin(w) / w) / 2 }, 0, 2e-3)
-  lu.assertEquals(across.sector, { angle = 120, width = 60 })
+  lu.assertEquals(across.sector, { angle = 130, width = 60 })
   support.raises("angle is missing", function() data:sector_average {} end)
   support.raises("at most 180", function() data:sector_average { angle = 0, width = 200 } end)
 end

@@ -70,6 +70,7 @@ function TestWrite:test_the_metadata_and_the_sector_read_back()
   for extension in ("txt csv xml h5"):gmatch "%S+" do
     local back = round_trip(data, extension)
     lu.assertEquals({ back.sector, back.meta.sector }, { data.sector })
+    support.contains(tostring(back), "in a sector") -- so says its grid, which a model is given
     for key, value in pairs(meta) do lu.assertEquals(back.meta[key], value, extension) end
   end
 end

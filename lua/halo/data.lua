@@ -4,11 +4,6 @@ local core = require "halo.core"
 
 local data = {}
 
----A wedge of the detector, in degrees.
----@class halo.Sector
----@field angle number its middle, from +qx towards +qy
----@field width number its full opening
-
 ---@class halo.DataFields: halo.GridFields
 ---@field I number[]|halo.Buffer 1/cm; for SESANS, ln(P/P0)/(thickness λ²) in 1/(Å² cm)
 ---@field dI? halo.Values
@@ -16,7 +11,6 @@ local data = {}
 ---@field meta? table<string, string|number>
 ---@field shadow? number[]|halo.Buffer
 ---@field q_mean? number[]|halo.Buffer
----@field sector? halo.Sector
 ---@field shape? integer[]
 ---@field pixel? number[]|halo.Buffer by default every one of `shape`
 ---@field dxi? halo.Values
@@ -30,7 +24,6 @@ local data = {}
 ---@field dI? halo.Buffer one standard deviation
 ---@field shadow? halo.Buffer 1 where the beam stop hides nothing
 ---@field q_mean? halo.Buffer in 1D, the centre of the resolution function
----@field sector? halo.Sector in 1D, the wedge of a pattern that this is the mean of; a fit averages the model over it
 ---@field shape? integer[] in 2D, the rows and columns of the image, if the points form one
 ---@field pixel? halo.Buffer each point's place in that image, from 1 and along its rows
 ---@field dxi? halo.Buffer for SESANS, one standard deviation of `xi`, which is not applied
@@ -54,10 +47,14 @@ local Data = {}
 ---A region, or a value for each point: true or not 0 for those that are meant.
 ---@alias halo.Rows halo.Region|boolean[]|number[]|halo.Buffer
 
----@class halo.Binning: halo.Region
----@field bins? integer|number[]|halo.Buffer how many, or their edges; in 2D by default about one for each pixel of the radius
+---@class halo.Binning
+---@field bins? integer|number[]|halo.Buffer how many, or their edges; for a pattern of n points, √(n/2) by default
+---@field qmin? number by default the least of the points
+---@field qmax? number
 ---@field log? boolean the bins are even in log q
 ---@field weighted? boolean points count by 1/dI², not equally
+
+---@class halo.SectorBinning: halo.Binning, halo.Region
 
 ---@return halo.data.Operations
 local function operations() return require "halo.data.operations" end
@@ -106,7 +103,7 @@ function Data:rebin(options) return averages().rebin(self, options) end
 function Data:radial_average(options) return averages().radial(self, options) end
 
 ---The same within the sector of `angle` and `width`, which the result has as its `sector`.
----@param options halo.Binning
+---@param options halo.SectorBinning
 ---@return halo.Data
 function Data:sector_average(options) return averages().sector(self, options) end
 
@@ -123,10 +120,10 @@ function Data:save(path, options) require "halo.write".data({ operations().check
 local METHODS = { __index = Data }
 
 -- The kind of data that can have the field, or true for any.
-local OWN_FIELDS = { I = true, dI = true, shadow = true, title = true, meta = true, q_mean = "1d", sector = "1d",
-  shape = "2d", pixel = "2d", dxi = "sesans" }
+local OWN_FIELDS = { I = true, dI = true, shadow = true, title = true, meta = true, q_mean = "1d", shape = "2d",
+  pixel = "2d", dxi = "sesans" }
 
-local FIELD_TYPES = { title = "string", meta = "table", sector = "table", shape = "table" }
+local FIELD_TYPES = { title = "string", meta = "table", shape = "table" }
 for name in pairs(OWN_FIELDS) do FIELD_TYPES[name] = FIELD_TYPES[name] or "any" end
 for _, name in ipairs(core.grid_fields) do FIELD_TYPES[name] = "any" end
 
@@ -151,23 +148,18 @@ function data.read_only(fields, meta)
   return setmetatable({}, meta)
 end
 
----@param given table
----@return halo.Sector
-function data.sector(given)
-  local angle, width = check.number(given.angle, "angle"), check.number(given.width, "width")
-  if math.abs(angle) == math.huge then core.expected(angle, "angle", "a finite number of degrees") end
-  if width <= 0 or width > 360 then core.expected(width, "width", "over 0 and at most 360 degrees") end
-  return { angle = angle, width = width }
-end
-
 ---A file keeps a sector among its metadata; canSAS XML, as a term of the process.
 ---@param fields table
+---@return halo.Grid? # with that sector, which leaves the metadata for a field of its own
 local function restore_sector(fields)
   local key = fields.meta.sector and "sector" or "process.sector"
   local angle, width = tostring(fields.meta[key]):match "^angle (%S+) width (%S+)$"
-  if not angle then return end
-  local ok, sector = pcall(data.sector, { angle = tonumber(angle), width = tonumber(width) })
-  if ok then fields.sector, fields.meta[key] = sector, nil end
+  if not angle then return nil end
+  local points = data.grid_fields(fields)
+  points.sector = { angle = tonumber(angle) --[[@as number]], width = tonumber(width) or -1 }
+  local ok, grid = pcall(core.grid, points)
+  if ok then fields.sector, fields.meta[key] = grid.sector, nil end
+  return ok and grid or nil
 end
 
 ---@param fields table
@@ -175,15 +167,14 @@ end
 ---@return halo.Data
 function data.seal(fields, grid)
   fields.kind = grid.kind
-  if fields.file and fields.q then restore_sector(fields) end
+  grid = fields.file and restore_sector(fields) or grid
   return data.read_only(setmetatable(fields, METHODS), {
     __name = "halo.Data",
     grid = grid,
     __len = function() return #grid end,
     __tostring = function()
-      local title, sector = fields.title == "" and "" or (' "%s"'):format(fields.title), fields.sector
-      return ("data%s %s dI on a %s%s"):format(title, fields.dI and "with" or "without", tostring(grid),
-        sector and (", in a sector of %g degrees about %g"):format(sector.width, sector.angle) or "")
+      local title = fields.title == "" and "" or (' "%s"'):format(fields.title)
+      return ("data%s %s dI on a %s"):format(title, fields.dI and "with" or "without", tostring(grid))
     end,
   })
 end
@@ -242,9 +233,6 @@ function data.new(given)
     if given[name] ~= nil then fields[name] = core.column(given[name], name, count, is_error) end
   end
   if given.shape or given.pixel ~= nil then fields.shape, fields.pixel = image_of(given, count) end
-  if given.sector then
-    fields.sector = data.sector(check.options(given.sector, { angle = "number", width = "number" }, "sector"))
-  end
   fields.title, fields.meta, fields.dropped, fields.warnings = given.title or "", copy_meta(given.meta), 0, {}
   return data.seal(fields, grid)
 end

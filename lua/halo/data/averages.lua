@@ -68,7 +68,7 @@ end
 ---@return halo.Data
 local function curve(set, bins)
   return average(set, bins, function(columns)
-    columns.sector = bins.width and data.sector(bins)
+    columns.sector = bins.width and { angle = bins.angle, width = bins.width }
     return operations.derive(set, columns)
   end)
 end
@@ -88,7 +88,7 @@ function averages.radial(set, options) return curve(set, binning(set, "2d", opti
 ---@return halo.Data
 function averages.sector(set, options)
   local bins = binning(set, "2d", options, { log = "boolean", angle = "number", width = "number", opposite = "boolean" })
-  data.sector(bins)
+  check.number(bins.angle, "angle")
   return curve(set, bins)
 end
 

@@ -68,8 +68,9 @@ function operations.region(set, options, types)
   if region.angle or region.width or region.opposite ~= nil then
     if set.kind ~= "2d" then check.fail("a sector is asked of %s data; expected 2D", set.kind:upper()) end
     region.opposite = region.opposite ~= false
-    if data.sector(region).width > 180 and region.opposite then
-      core.expected(region.width, "width", "at most 180 degrees, or opposite = false")
+    if math.abs(check.number(region.angle, "angle")) > 720 then core.expected(region.angle, "angle", "degrees") end
+    if check.number(region.width, "width") <= 0 or region.width > (region.opposite and 180 or 360) then
+      core.expected(region.width, "width", "over 0 and at most 180 degrees, or 360 with opposite = false")
     end
   end
   return region
