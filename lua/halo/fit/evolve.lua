@@ -1,0 +1,43 @@
+-- Differential evolution, which finds a start for Levenberg-Marquardt.
+local check = require "halo.check"
+local core = require "halo.core"
+local population = require "halo.fit.population"
+
+---@class halo.fit.Evolved
+---@field x number[] the best point
+---@field evaluations integer
+---@field interrupted boolean
+---@field warnings string[]
+
+---@param unknowns halo.fit.Unknown[]
+local function check_bounds(unknowns)
+  local lacking = {}
+  for _, u in ipairs(unknowns) do
+    local low, high = u.min == -math.huge, u.max == math.huge
+    if low or high then
+      lacking[#lacking + 1] = ("%s has no %s"):format(u.name, low and high and "min or max" or low and "min" or "max")
+    end
+  end
+  if lacking[1] then
+    check.fail('%s; expected finite bounds, within which method = "de" searches', table.concat(lacking, ", "))
+  end
+end
+
+---@param prepared halo.fit.Prepared
+---@param options halo.SearchOptions
+---@return halo.fit.Evolved
+return function(prepared, options)
+  check_bounds(prepared.unknowns)
+  local generations = population.count(options.generations, "generations", 1, population.MOST_STEPS) or 1000
+  local found = core.evolve(prepared.objective, {
+    population = population.count(options.population, "population", 4, population.MOST)
+      or math.max(20 * #prepared.unknowns, 80),
+    max_steps = generations, seed = population.seed(options.seed), progress = options.progress,
+  })
+  local warnings = {}
+  if not (found.settled or found.interrupted) then
+    warnings[1] = ("Differential evolution had not settled by generation %d, so there may be a deeper minimum; "
+      .. "raise generations, or narrow the bounds."):format(generations)
+  end
+  return { x = found.x, evaluations = found.evaluations, interrupted = found.interrupted, warnings = warnings }
+end

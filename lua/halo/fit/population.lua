@@ -1,0 +1,27 @@
+-- The options that the searches by a population share.
+local core = require "halo.core"
+
+local population = {}
+
+population.MOST, population.MOST_STEPS = 10000, 1000000000
+
+---@param value? number
+---@param what string
+---@param least integer
+---@param most integer
+---@return integer?
+function population.count(value, what, least, most)
+  local count = value and math.tointeger(value)
+  if value and not (count and count >= least and count <= most) then
+    core.expected(value, what, ("a whole number from %d to %d"):format(least, most))
+  end
+  return count
+end
+
+---@param seed? number
+---@return integer
+function population.seed(seed)
+  return math.tointeger(seed or math.random(1e9)) or core.expected(seed, "seed", "a whole number")
+end
+
+return population

@@ -1,0 +1,100 @@
+-- fit:sample: runs the walkers, and says what to distrust in their draws.
+local check = require "halo.check"
+local core = require "halo.core"
+local new_posterior = require "halo.fit.posterior"
+local population = require "halo.fit.population"
+
+---@class halo.SampleOptions
+---@field seed? integer the same seed gives the same draws on one device; by default it is drawn by `math.random`
+---@field walkers? integer chains that move together, in one launch; 32 by default
+---@field max_steps? integer where to give up, if they have not converged; 20000 by default
+---@field steps? integer takes just so many, converged or not
+---@field progress? fun(done: integer, total: integer): boolean? is given steps; false stops it with the draws so far
+
+local OPTIONS = { seed = "number", walkers = "number", max_steps = "number", steps = "number", progress = "function" }
+local MOST_VALUES = 2 ^ 16 -- walkers times unknowns, at which the history takes 1 GB
+
+---The fit's sigma, within reason. The walkers soon correct it, and narrow it sooner than they widen it.
+---@param u halo.fit.Unknown
+---@param fit halo.Fit
+---@return number
+local function first_width(u, fit)
+  local sigma, size = fit.sigma[u.name], math.max(math.abs(fit.best[u.name]), math.abs(u.start))
+  if not (sigma > 0 and sigma < math.huge) then sigma = size > 0 and size / 10 or 1 end
+  return math.min(sigma, (u.max - u.min) / 4)
+end
+
+---@param unknowns halo.fit.Unknown[]
+---@param fit halo.Fit
+---@return number[] start
+---@return number[] covariance
+local function first_guess(unknowns, fit)
+  local start, covariance = {}, {}
+  for j, a in ipairs(unknowns) do
+    start[j] = fit.best[a.name]
+    for _, b in ipairs(unknowns) do
+      local correlation = fit.correlation[a.name][b.name]
+      if correlation ~= correlation then correlation = 0 end -- one of the two is undetermined
+      table.insert(covariance, correlation * first_width(a, fit) * first_width(b, fit))
+    end
+  end
+  return start, covariance
+end
+
+---@param posterior halo.Posterior
+---@param unsettled halo.fit.Unknown[]
+---@param run halo.core.Run
+---@param runaway? halo.fit.Unknown
+---@param fit halo.Fit
+local function add_warnings(posterior, unsettled, run, runaway, fit)
+  ---@param format string
+  ---@param ... any
+  local function add(format, ...) table.insert(posterior.warnings, format:format(...)) end
+  local names, suspects = {}, {}
+  for k, u in ipairs(unsettled) do
+    names[k] = u.name
+    local wanders = fit.sigma[u.name] == math.huge or posterior.sigma[u.name] > 10 * fit.sigma[u.name]
+    suspects[#suspects + 1] = wanders and u.max - u.min == math.huge and not u.prior and u.name or nil
+  end
+  if runaway then
+    add("%s runs away: the data do not hold it, so the posterior is improper and no interval means anything. "
+      .. "Give it a min and a max, or a prior.", runaway.name)
+  elseif run.interrupted then
+    add("The sampling was interrupted after %d steps, %s it had converged.", run.steps, names[1] and "before" or "when")
+  elseif names[1] then
+    add("After %d steps the walkers have not converged in %s, so the intervals may be wrong. "
+      .. "Take more steps, or look at posterior:traces().", run.steps, table.concat(names, ", "))
+    if suspects[1] then
+      add("The posterior may be improper; give bounds or a prior to %s.", table.concat(suspects, ", "))
+    end
+  end
+  local least = core.draws_quantiles(run.chi2, 0)
+  if least < run.chi2_start - 1 then
+    add("The walkers found chi2 = %.6g, below the fit's %.6g, so the fit is not at the deepest minimum.", least,
+      run.chi2_start)
+  end
+  if run.warning then add("At some of the points that were tried, %s.", run.warning) end
+end
+
+---@param prepared halo.fit.Prepared
+---@param fit halo.Fit
+---@param options? halo.SampleOptions
+---@return halo.Posterior
+return function(prepared, fit, options)
+  options = check.options(options, OPTIONS)
+  if options.steps and options.max_steps then core.fail "both steps and max_steps are given; expected one" end
+  local unknowns = prepared.unknowns
+  local most_walkers = math.min(population.MOST, math.floor(MOST_VALUES / #unknowns))
+  local settings = {
+    walkers = population.count(options.walkers, "walkers", 4, most_walkers) or 32,
+    steps = population.count(options.steps, "steps", 1, population.MOST_STEPS),
+    max_steps = population.count(options.max_steps, "max_steps", 1, population.MOST_STEPS),
+    seed = population.seed(options.seed), progress = options.progress,
+  }
+  if not (settings.steps or settings.max_steps) then settings.max_steps = 20000 end
+  settings.start, settings.covariance = first_guess(unknowns, fit)
+  local run = core.sample(prepared.objective, settings)
+  local posterior, unsettled = new_posterior(unknowns, run, settings.walkers, settings.seed)
+  add_warnings(posterior, unsettled, run, unknowns[run.runaway], fit)
+  return posterior
+end

@@ -1,0 +1,33 @@
+/* A mixture of Student's t distributions that is fitted to a cloud of points, and proposes moves
+ * within it. One part covers the whole cloud, and the others follow its bends.
+ *
+ * Where it suits the cloud better, the mixture is over the logarithms of the values that cannot be
+ * negative. That straightens a ridge along which a product of their powers is constant. */
+#ifndef HALO_FIT_MIXTURE_H
+#define HALO_FIT_MIXTURE_H
+
+#include "core/error.h"
+#include "fit/random.h"
+
+typedef struct halo_mixture halo_mixture;
+
+/* It starts as one part. covariance is n by n, with a diagonal that is finite and above 0. min,
+ * the lower bounds, is borrowed. */
+halo_status halo_mixture_new(size_t n, const double *centre, const double *covariance,
+                             const double *min, halo_mixture **out, halo_error *err);
+void halo_mixture_free(halo_mixture *mixture); /* accepts NULL */
+
+/* Fits it to count >= 1 rows of n values, which it overwrites. Where they have no spread, it
+ * narrows. */
+void halo_mixture_fit(halo_mixture *mixture, double *points, size_t count, halo_random *random);
+
+/* Two ways to propose a point from x. Each returns Hastings's term: the logarithm of the chance of
+ * the move back over that of the move.
+ *
+ * A leap is a draw from the mixture. A step is normal, in the shape of a part that x lies in, times
+ * length. */
+double halo_mixture_leap(halo_mixture *mixture, halo_random *random, const double *x, double *out);
+double halo_mixture_step(halo_mixture *mixture, halo_random *random, const double *x, double length,
+                         double *out);
+
+#endif
