@@ -1,5 +1,6 @@
 -- halo.map and what it stands on: exact results, checkpoints, and MPI ranks.
 local lu = require "luaunit"
+local ranks = require "ranks"
 local support = require "support"
 local halo = require "halo"
 local pack = require "halo.pack"
@@ -195,15 +196,7 @@ function TestCheckpoint:test_work_that_caught_an_interruption_is_not_kept()
   lu.assertEquals({ support.halo { script, self.path } }, { 0, "true\n", "" })
 end
 
-TestRanks = {}
-
-function TestRanks:setUp()
-  lu.skipIf(support.run { "sh", "-c", "command -v mpiexec.mpich" } ~= 0, "MPICH is not installed")
-end
-
-local function on_three_ranks(...)
-  return support.run { "timeout", "60", "mpiexec.mpich", "-n", "3", support.build .. "/halo", ... }
-end
+TestRanks = { setUp = ranks.skip_without_mpich }
 
 -- One launch serves all that leaves the ranks alive.
 function TestRanks:test_work_and_errors_are_shared()
@@ -242,7 +235,7 @@ function TestRanks:test_work_and_errors_are_shared()
     fails("cancelled", halo.map, list, math.abs, { progress = function() return false end })
     local child = io.popen(arg[-1] .. " -e 'io.write(halo.ranks)'"):read "a"
     io.write(("%d/%d %s\n"):format(halo.rank, halo.ranks, child))]])
-  local status, output, errors = on_three_ranks(script, support.path "ranks.halo")
+  local status, output, errors = ranks.halo(script, support.path "ranks.halo")
   lu.assertEquals({ status, errors }, { 0, "" })
   support.contains(output, { "0/3 1\n", "1/3 1\n", "2/3 1\n" })
 end
@@ -252,7 +245,7 @@ function TestRanks:test_a_rank_that_ends_hangs_nobody_and_is_reported_once()
     ["if halo.rank == 0 then error 'boom' end"] = "boom",
     ["if halo.rank == 1 then io.popen 'kill -INT $PPID':close() while true do end end"] = "interrupted",
   } do
-    local status, _, errors = on_three_ranks("-e", code .. " halo.map({ 1, 2, 3 }, math.abs)")
+    local status, _, errors = ranks.halo("-e", code .. " halo.map({ 1, 2, 3 }, math.abs)")
     lu.assertFalse(status == 0 or status == 124)
     lu.assertEquals(select(2, errors:gsub(words, "")), 1, errors)
   end
@@ -261,16 +254,17 @@ end
 function TestRanks:test_the_ranks_of_a_node_divide_its_cores()
   lu.skipIf(not pcall(halo.device, "Portable"), "PoCL is not installed")
   local _, cores = support.run { "nproc" }
-  local _, output = on_three_ranks("-e", "if halo.rank == 1 then print(halo.device 'Portable'.compute_units) end")
+  local _, output = ranks.halo("-e", "if halo.rank == 1 then print(halo.device 'Portable'.compute_units) end")
   lu.assertEquals(tonumber(output), tonumber(os.getenv "POCL_MAX_PTHREAD_COUNT") or math.max(cores // 3, 1))
 end
 
 function TestRanks:test_a_command_prints_once()
-  lu.assertEquals({ on_three_ranks("models", "sphere") }, { support.halo { "models", "sphere" } })
+  lu.assertEquals({ ranks.halo("models", "sphere") }, { support.halo { "models", "sphere" } })
 end
 
 function TestRanks:test_a_launcher_that_mpi_does_not_know_is_refused()
-  local status, output, errors = support.halo({ "-e", "print(1)" }, { env = { SLURM_STEP_NUM_TASKS = 4 } })
+  local env = { SLURM_STEP_NUM_TASKS = 4, HWLOC_PLUGINS_BLACKLIST = "hwloc_pci" }
+  local status, output, errors = support.halo({ "-e", "print(1)" }, { env = env })
   lu.assertEquals({ status, output }, { 1, "" })
   support.contains(errors, { "4 processes were launched", "HALO_MPI=0" })
   lu.assertEquals(support.halo({ "-e", "" }, { env = { SLURM_STEP_NUM_TASKS = 4, HALO_MPI = 0 } }), 0)

@@ -1,5 +1,6 @@
 -- halo.fit_all. The curves are made from the closed form of a sphere, with no noise, so each fit has a known answer.
 local lu = require "luaunit"
+local ranks = require "ranks"
 local support = require "support"
 local halo = require "halo"
 
@@ -132,6 +133,18 @@ function TestSeries:test_it_saves_as_json_and_plots()
   support.raises("no row has a number", function() halo.plot(series:trend("radius", "time")) end)
 end
 
+function TestSeries:test_times_are_drawn_in_seconds()
+  local paths = {}
+  for k, time in ipairs { "2024-02-28T23:59:30", "01-Mar-2024 00:00", "2024-02-29 12:00:00" } do
+    paths[k] = support.write(("timed%d.dat"):format(k), columns(35, "# time: " .. time))
+  end
+  local trend, script = fit_all { data = paths }:trend("radius", "time"), require "halo.plot.gnuplot".new()
+  getmetatable(trend).__plot(trend, script, {})
+  local x, step = {}, #script.data[1] // 3
+  for k = 1, 3 do x[k] = ("d"):unpack(script.data[1], 1 + (k - 1) * step) end
+  lu.assertEquals(x, { 0, 30 + 86400, 30 + 43200 })
+end
+
 function TestSeries:test_a_mistake_in_the_call_raises_at_once()
   local data = runs() .. "/*.dat"
   support.raises("radius", function() fit_all { data = data, free = { radios = 30 } } end)
@@ -143,7 +156,7 @@ function TestSeries:test_a_mistake_in_the_call_raises_at_once()
 end
 
 function TestSeries:test_ranks_and_a_killed_run_give_the_table_of_one_process()
-  lu.skipIf(support.run { "sh", "-c", "command -v mpiexec.mpich" } ~= 0, "MPICH is not installed")
+  ranks.skip_without_mpich()
   local folder = runs()
   local script = support.write("series.lua", [[
     local series = halo.fit_all {
@@ -155,8 +168,6 @@ function TestSeries:test_ranks_and_a_killed_run_give_the_table_of_one_process()
     }
     if halo.rank == halo.ranks - 1 then io.write(series:csv()) end]])
   lu.assertEquals(support.halo { script, folder, "kill" }, 137)
-  local status, output = support.run {
-    "timeout", "60", "mpiexec.mpich", "-n", "3", support.build .. "/halo", script, folder,
-  }
+  local status, output = ranks.halo(script, folder)
   lu.assertEquals({ status, output }, { 0, fit_all { data = folder .. "/*.dat" }:csv() })
 end
