@@ -20,14 +20,16 @@ end
 
 function TestNxcansas:test_older_names_and_other_units_are_understood()
   local data = halo.load(FOLDER .. "curves.h5")
-  near({ data.q, data.I, data.dI, data.dq }, { { 0.1, 0.2, 0.3 }, { 3, 2, 1 }, { 0.3, 0.2, 0.1 }, { 0.01, 0.02, 0.03 } })
+  near({ data.q, data.I, data.dI, data.dq },
+    { { 0.1, 0.2, 0.3 }, { 3, 2, 1 }, { 0.3, 0.2, 0.1 }, { 0.01, 0.02, 0.03 } })
   lu.assertEquals({ data.dropped, data.meta.run, data.meta.time, data.meta.temperature },
     { 1, "42", "2020-02-03T04:05:06", 25 })
 end
 
 function TestNxcansas:test_a_slit_and_a_mask()
   local data = halo.load(FOLDER .. "curves.h5", { dataset = 2 })
-  near({ data.q, data.dI, data.slit_length, data.slit_width }, { { 0.1, 0.3 }, { 3, 1 }, { 0.117, 0.117 }, { 1e-3, 1e-3 } })
+  near({ data.q, data.dI, data.slit_length, data.slit_width },
+    { { 0.1, 0.3 }, { 3, 1 }, { 0.117, 0.117 }, { 1e-3, 1e-3 } })
   lu.assertEquals({ data.dropped, data.dq }, { 1 })
 end
 
@@ -50,7 +52,9 @@ end
 function TestNxcansas:test_a_pattern_may_have_a_vector_for_q_or_several_frames()
   local sets = halo.load_all(FOLDER .. "patterns.h5")
   lu.assertEquals(#sets, 4)
-  for k = 2, 4 do near({ sets[k].qx, sets[k].qy }, { { 1, 1.03, 1.04, 1, 1.03, 1.04 }, { 0, 0, 0, 0.04, 0.04, 0.04 } }) end
+  for k = 2, 4 do
+    near({ sets[k].qx, sets[k].qy }, { { 1, 1.03, 1.04, 1, 1.03, 1.04 }, { 0, 0, 0, 0.04, 0.04, 0.04 } })
+  end
   near({ sets[4].I, sets[4].shape }, { { 6, 7, 8, 9, 10, 11 }, { 2, 3 } })
 end
 
@@ -67,4 +71,10 @@ function TestNxcansas:test_a_file_that_is_cut_short_gets_one_message()
   lu.assertEquals(status, 1)
   support.contains(errors, "damaged or cut short")
   lu.assertNotStrContains(errors, "HDF5-DIAG")
+end
+
+function TestNxcansas:test_threads_may_load_at_once_and_nothing_is_printed()
+  local folder = support.folder "threads" -- a program finds the adapter beside itself
+  support.run { "cp", support.build .. "/tests/hdf5_threads", support.build .. "/halo-hdf5.so", folder }
+  lu.assertEquals({ support.run { folder .. "/hdf5_threads", FOLDER .. "series.h5" } }, { 0, "160\n", "" })
 end

@@ -41,7 +41,8 @@ end
 function TestSelect:test_rows_are_marked_by_a_list_or_a_buffer()
   local data = curve()
   near({ data:select(data.dI).q, data:mask { false, true, 1, 0 }.q }, { { 1, 2, 4 }, { 1, 4 } })
-  local echo = halo.data { xi = { 1, 2 }, I = { 3, 4 }, dxi = { 5, 6 }, q_accept = 7, q_range = { 0.1, 9 } }:mask { 1, 0 }
+  local echo = halo.data { xi = { 1, 2 }, I = { 3, 4 }, dxi = { 5, 6 }, q_accept = 7, q_range = { 0.1, 9 } }
+  echo = echo:mask { 1, 0 }
   near({ echo.xi, echo.dxi, echo.q_accept, echo.q_range }, { { 2 }, { 6 }, { 7 }, { 0.1, 9 } })
 end
 
@@ -57,7 +58,8 @@ function TestSelect:test_a_result_is_of_no_file_and_needs_no_device()
   local path = support.write("run.dat", "0.1 5 1\n0.2 4 1\n0.3 3 1\n")
   local script = ("local d = halo.load(%q); d = d:scale(2):subtract(d):merge(d):mask {qmin = 0.25}:rebin {bins = 1}"
     .. " print(d.I[1], d.file, d.dataset, d.checksum)"):format(path)
-  lu.assertEquals({ support.halo({ "-e", script }, { env = support.without_opencl() }) }, { 0, "4.5\tnil\tnil\tnil\n", "" })
+  lu.assertEquals({ support.halo({ "-e", script }, { env = support.without_opencl() }) },
+    { 0, "4.5\tnil\tnil\tnil\n", "" })
 end
 
 function TestSelect:test_bad_requests_are_refused()
@@ -142,7 +144,8 @@ function TestRebin:test_a_bin_has_the_mean_its_error_and_the_spread_of_its_q()
   local bins = data:rebin { bins = { 0, 4, 5, 6 } }
   near({ bins.q, bins.I, bins.dI, bins.dq }, { { 2, 4 }, { 15, 7 }, { 2.5, 1 }, { sqrt(25 + 1), 2 } })
   bins = data:rebin { bins = 1, qmax = 3, weighted = true }
-  near({ bins.q, bins.I, bins.dI, bins.dq }, { { 1.72 }, { 13.6 }, { 2.4 }, { sqrt(0.64 + 0.36 * 49 + 0.64 * 0.36 * 4) } })
+  near({ bins.q, bins.I, bins.dI, bins.dq },
+    { { 1.72 }, { 13.6 }, { 2.4 }, { sqrt(0.64 + 0.36 * 49 + 0.64 * 0.36 * 4) } })
 end
 
 function TestRebin:test_bins_are_even_in_q_or_in_its_logarithm()
@@ -165,8 +168,8 @@ function TestRebin:test_rows_with_no_error_are_reported()
 end
 
 function TestRebin:test_bad_bins_are_refused()
-  for words, options in pairs { ["bins is missing"] = {}, ["bins is 0"] = { bins = 0 }, ["bins is 2.5"] = { bins = 2.5 },
-    ["1 to 1000000"] = { bins = 1 << 40 }, ["bins[3] is 1"] = { bins = { 0, 2, 1 } },
+  for words, options in pairs { ["bins is missing"] = {}, ["bins is 0"] = { bins = 0 },
+    ["bins is 2.5"] = { bins = 2.5 }, ["1 to 1000000"] = { bins = 1 << 40 }, ["bins[3] is 1"] = { bins = { 0, 2, 1 } },
     ["hold no point"] = { bins = 3, qmin = 9 }, ['"angle"'] = { bins = 3, angle = 1 } } do
     support.raises(words, function() curve():rebin(options) end)
   end

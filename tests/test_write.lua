@@ -41,7 +41,8 @@ function TestWrite:test_a_curve_reads_back_bit_for_bit()
 end
 
 function TestWrite:test_a_pattern_reads_back_bit_for_bit()
-  for _, fields in ipairs { {}, { dI = 1, dq = 0.01, dq_perp = 0.02, shadow = Q }, { shape = { 2, 2 }, pixel = { 1, 2, 4 } } } do
+  for _, fields in ipairs { {}, { dI = 1, dq = 0.01, dq_perp = 0.02, shadow = Q },
+    { shape = { 2, 2 }, pixel = { 1, 2, 4 } } } do
     fields.qx, fields.qy = { -0.1, 1 / 3, 1 / 3 }, { -0.2, -0.2, 0.2 }
     survives(fields, "dat csv h5")
   end
@@ -59,7 +60,8 @@ end
 
 function TestWrite:test_columns_are_plain()
   local path = support.path "plain.out"
-  halo.data { q = { 0.1, 0.25 }, I = { 5, 1e-7 }, dq = 0.01, meta = { run = "7" } }:save(path, { format = "csv", title = "a" })
+  halo.data { q = { 0.1, 0.25 }, I = { 5, 1e-7 }, dq = 0.01, meta = { run = "7" } }
+    :save(path, { format = "csv", title = "a" })
   lu.assertEquals(support.read(path),
     "# title: a\n# run: 7\nq (1/A),I (1/cm),dI (1/cm),dq (1/A)\n0.1,5,0,0.01\n0.25,1e-07,0,0.01\n")
 end
@@ -76,7 +78,8 @@ function TestWrite:test_the_metadata_and_the_sector_read_back()
 end
 
 function TestWrite:test_a_title_stays_text()
-  for _, title in ipairs { "1 2 3", "a <b> & 'c' ]]> 100%", "=1+1, =2+2; @3", "q (1/nm) Å", "ASCII data", "x\n1 2\n3 4" } do
+  for _, title in ipairs { "1 2 3", "a <b> & 'c' ]]> 100%", "=1+1, =2+2; @3", "q (1/nm) Å", "ASCII data",
+    "x\n1 2\n3 4" } do
     local data = halo.data { q = Q, I = I, title = title, meta = { [title] = title } }
     for extension in ("txt csv xml h5"):gmatch "%S+" do
       local back = round_trip(data, extension)

@@ -57,10 +57,10 @@ local Data = {}
 ---@class halo.SectorBinning: halo.Binning, halo.Region
 
 ---@return halo.data.Operations
-local function operations() return require "halo.data.operations" end
+local function operations() return (require "halo.data.operations") end
 
 ---@return halo.data.Averages
-local function averages() return require "halo.data.averages" end
+local function averages() return (require "halo.data.averages") end
 
 ---Keeps some points, as in `data:select {qmin = 0.01, qmax = 0.3}`.
 ---@param rows halo.Rows
@@ -119,8 +119,8 @@ function Data:save(path, options) require "halo.write".data({ operations().check
 
 local METHODS = { __index = Data }
 
--- The kind of data that can have the field, or true for any.
-local OWN_FIELDS = { I = true, dI = true, shadow = true, title = true, meta = true, q_mean = "1d", shape = "2d",
+-- The kind of data that can have the field.
+local OWN_FIELDS = { I = "any", dI = "any", shadow = "any", title = "any", meta = "any", q_mean = "1d", shape = "2d",
   pixel = "2d", dxi = "sesans" }
 
 local FIELD_TYPES = { title = "string", meta = "table", shape = "table" }
@@ -223,7 +223,7 @@ function data.new(given)
   local grid = core.grid(data.grid_fields(given))
   local count, kind = #grid, grid.kind
   for name, only in pairs(OWN_FIELDS) do
-    if only ~= true and only ~= kind and given[name] ~= nil then
+    if only ~= "any" and only ~= kind and given[name] ~= nil then
       check.fail("%s is given with %s data; expected it only with %s", name, kind:upper(), only:upper())
     end
   end

@@ -19,7 +19,7 @@ static halo_status new_result(halo_datasets **list, halo_dataset **out, halo_err
 
 static halo_dataset *push_result(lua_State *L) {
     halo_datasets **box = (halo_datasets **)bind_new(L, &result_class);
-    halo_dataset *out;
+    halo_dataset *out = NULL;
     lua_toclose(L, -1);
     CHECKED(L, new_result(box, &out, &err));
     return out;

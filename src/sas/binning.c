@@ -130,7 +130,7 @@ halo_status halo_data_bin(const halo_dataset *set, const halo_region *region, co
         if (!(bins->edges[k] < bins->edges[k + 1]))
             return halo_fail(err, HALO_EINVAL, "bins[%zu] is %g; expected edges that rise", k + 2,
                              halo_shown(bins->edges[k + 1]));
-    bin *all = calloc(2 * bins->count, sizeof *all);
+    bin *all = calloc(2 * (bins->count + 1), sizeof *all);
     double *even = calloc(bins->count + 1, sizeof *even);
     halo_status status = all && even ? HALO_OK : halo_fail_memory(err);
     if (status == HALO_OK) {

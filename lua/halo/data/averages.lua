@@ -42,7 +42,7 @@ local function binning(set, kind, options, types)
   end
   types.bins, types.weighted = "any", "boolean"
   local bins = operations.region(set, options, types)
-  if bins.weighted and not set.dI then core.fail "weighted is given for data with no dI; expected errors to weigh by" end
+  if bins.weighted and not set.dI then core.fail "the data have no dI; expected it with weighted = true" end
   return bins
 end
 
@@ -87,7 +87,8 @@ function averages.radial(set, options) return curve(set, binning(set, "2d", opti
 ---@param options? table
 ---@return halo.Data
 function averages.sector(set, options)
-  local bins = binning(set, "2d", options, { log = "boolean", angle = "number", width = "number", opposite = "boolean" })
+  local types = { log = "boolean", angle = "number", width = "number", opposite = "boolean" }
+  local bins = binning(set, "2d", options, types)
   check.number(bins.angle, "angle")
   return curve(set, bins)
 end

@@ -148,7 +148,7 @@ function operations.subtract(set, background, options)
     check.fail("the background has no value at %d of %d points; expected the same q", lost, #set)
   end
   local result = operations.derive(set, rest)
-  if lost > 0 then operations.warn(result, "Left out %d of %d points, where the background has no value.", lost, #set) end
+  if lost > 0 then operations.warn(result, "Left out %d of %d points, which the background lacks.", lost, #set) end
   return result
 end
 

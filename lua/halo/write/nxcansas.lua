@@ -13,7 +13,7 @@ local PLANAR = { dq = "dQ_parallel", dq_perp = "dQ_perpendicular" }
 
 ---@param items halo.core.Hdf5Item[]
 ---@param item halo.core.Hdf5Item
----@param attributes? table<string, string|string[]>
+---@param attributes? table<string, string|string[]|nil>
 local function add(items, item, attributes)
   items[#items + 1] = item
   for _, name in ipairs(check.sorted_keys(attributes or {})) do
@@ -61,7 +61,8 @@ end
 ---@param group string
 ---@param entry halo.write.Entry
 local function add_entry(items, group, entry)
-  add(items, { path = group }, { NX_class = "NXentry", canSAS_class = "SASentry", version = "1.1", default = "sasdata" })
+  add(items, { path = group }, { NX_class = "NXentry", canSAS_class = "SASentry", version = "1.1",
+    default = "sasdata" })
   add(items, { path = group .. "/definition", text = "NXcanSAS" })
   add(items, { path = group .. "/title", text = entry.title })
   add_data(items, group .. "/sasdata", entry)

@@ -57,7 +57,7 @@ return function(entries, path)
   local entry = entries[1]
   local set, theta = entry.columns, angle_of(entry)
   local lines = header_of(entry, theta)
-  if not set.q_accept then check.fail("%s: the format needs an acceptance; expected q_accept, or .txt or .csv", path) end
+  if not set.q_accept then check.fail("%s: the format needs an acceptance; expected q_accept, or .txt", path) end
   local zeros, wavelengths = core.spaced(0, 0, #set.I, false), {}
   for k, q in ipairs(set.q_accept:totable()) do wavelengths[k] = 2 * math.pi * math.sin(theta) / q end
   local names = "SpinEchoLength Depolarisation Depolarisation_error SpinEchoLength_error Wavelength"
