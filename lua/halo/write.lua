@@ -122,7 +122,7 @@ function write.data(sets, path, options)
   local entries = {}
   if operations.is_data(sets) or type(sets) ~= "table" or rawlen(sets) == 0 then sets = { sets } end
   for k = 1, math.max(#sets, 1) do
-    if not operations.is_data(sets[k]) then core.expected(sets[k], "what is to be saved", "a data set, or a list of them") end
+    if not operations.is_data(sets[k]) then core.expected(sets[k], "what is to be saved", "one or more data sets") end
     entries[k] = entry_of(sets[k], title or sets[k].title)
   end
   write_entries(entries, path, format)

@@ -44,6 +44,8 @@ static void close_file(halo_hdf5_file *file) {
     pthread_mutex_unlock(&lock);
 }
 
+static void fall_silent(void) { H5Eset_auto2(H5E_DEFAULT, NULL, NULL); }
+
 /* Takes the lock, and opens a file in memory: a new one if bytes is NULL. Its id may have failed.
  */
 static halo_hdf5_file *begin(const void *bytes, size_t size, const char *name) {
@@ -52,7 +54,10 @@ static halo_hdf5_file *begin(const void *bytes, size_t size, const char *name) {
     pthread_mutex_lock(&lock);
     only = (halo_hdf5_file){.name = name, .id = H5I_INVALID_HID};
     H5Eget_auto2(H5E_DEFAULT, &only.report, &only.report_data);
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    fall_silent();
+    /* After a damaged file, the library would complain at exit. This runs before it can. */
+    static bool registered;
+    registered = registered || atexit(fall_silent) == 0;
     only.links = H5Pcreate(H5P_DATASET_ACCESS);
     SCOPED access = H5Pcreate(H5P_FILE_ACCESS);
     if (H5Pset_elink_cb(only.links, refuse_link, NULL) < 0 ||
