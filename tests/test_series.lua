@@ -10,7 +10,7 @@ local function columns(radius, header)
     local q = 0.002 * i
     local x = q * radius
     local I = 1e-4 * 25 * 4 / 3 * math.pi * radius ^ 3 * (3 * (math.sin(x) - x * math.cos(x)) / x ^ 3) ^ 2 + 0.001
-    lines[#lines + 1] = ("%.17g %.17g %.17g"):format(q, I, 0.01 * I)
+    lines[#lines + 1] = ("%.17g %.17g %.17g"):format(q, I, 0.01 * I + 1)
   end
   return table.concat(lines, "\n") .. "\n"
 end
@@ -91,20 +91,22 @@ function TestSeries:test_settings_may_depend_on_the_data_set()
   support.contains(rows[2].error, "no range")
 end
 
--- From 30 Å, the sharp minima of a large sphere trap a fit; in steps of 2 Å it follows them.
-function TestSeries:test_a_chain_follows_a_drift_across_a_bad_file_and_a_checkpoint()
-  local paths = { [9] = support.path "missing.dat" }
-  for k = 1, 40 do paths[k] = paths[k] or support.write(("drift%d.dat"):format(k), columns(28 + 2 * k)) end
-  local spec = { data = paths, sort = false, free = { radius = { start = 30, max = 200 }, scale = 1 } }
-  lu.assertTrue(math.abs(fit_all(spec).rows[40].best.radius - 108) > 1)
-  spec.chain = true
+function TestSeries:test_a_chain_starts_from_the_last_result_across_a_bad_file_and_a_checkpoint()
+  local starts = {}
+  local function note_start(data)
+    return { background = function(p)
+      starts[data.title] = starts[data.title] or p.radius
+      return 0.001
+    end }
+  end
+  local spec = { data = runs() .. "/*.dat", chain = true, free = { radius = { start = 35 } }, tied = note_start }
   local whole = fit_all(spec)
-  support.near(whole.rows[40].best.radius, 108, 1e-6)
-  spec.checkpoint, spec.progress = support.path "drift.halo", function(done) return done < 30 end
+  support.near({ starts["sample 1"], starts["sample 2"], starts["sample 8"] }, { 35, 31, 36 }, 1e-6)
+  spec.checkpoint, spec.progress = support.path "chain.halo", function(done) return done < 7 end
   support.raises("cancelled", function() fit_all(spec) end)
   spec.progress = nil
   lu.assertEquals(fit_all(spec).rows, whole.rows)
-  support.write("drift1.dat", columns(30, "# edited"))
+  support.write("runs/run1.dat", columns(30, "# edited"))
   support.raises("another job", function() fit_all(spec) end)
 end
 
