@@ -9,8 +9,8 @@ local halo = {
   device = core.device,
   devices = core.devices,
   host = core.host,
-  rank = core.rank,   -- under `mpiexec`, this process's number, from 0; otherwise 0
-  ranks = core.ranks, -- under `mpiexec`, the number of processes; otherwise 1
+  rank = core.rank,
+  ranks = core.ranks,
   grid = require "halo.grid",
 }
 

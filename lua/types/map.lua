@@ -2,8 +2,8 @@
 -- What lua/halo/share.lua stands on: src/bind/map.c, pack.c and files.c.
 
 ---@class halo.core
----@field rank integer
----@field ranks integer
+---@field rank integer under `mpiexec`, this process's number, from 0; otherwise 0
+---@field ranks integer under `mpiexec`, the number of processes; otherwise 1
 local core = {}
 
 ---@class halo.core.Map
