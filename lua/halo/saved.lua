@@ -3,19 +3,18 @@ local blame = require "halo.blame"
 local catalogue = require "halo.catalogue"
 local check = require "halo.check"
 local core = require "halo.core"
+local document = require "halo.document"
 local shelves = require "halo.shelf"
 local spell = require "halo.spell"
 
 local saved = {}
 
-local FORMAT, VERSION = "halo model", 1
+local FORMAT = "halo model"
 local FIELDS = {
-  format = "string", version = "number", written_by = "string", model = "string", members = "table", options = "table",
-  evaluation = "table", parameters = "table", plugins = "table", files = "table",
+  model = "string", members = "table", options = "table", evaluation = "table", parameters = "table", plugins = "table",
+  files = "table",
 }
-local ORDER = {
-  "format", "version", "written_by", "model", "members", "options", "evaluation", "parameters", "plugins", "files",
-}
+local ORDER = { "model", "members", "options", "evaluation", "parameters", "plugins", "files" }
 local OPTIONS = { precision = "string", tolerance = "number", fast = "boolean" }
 local EVALUATION = { cutoff = "number", multiple_scattering = "number|table" }
 local SUFFIXES = { "", "_pd", "_pd_type", "_pd_n", "_pd_nsigma", "_pd_values", "_pd_weights" }
@@ -54,10 +53,10 @@ end
 local function unless_empty(map) return map and next(map) and map or nil end
 
 ---@param model halo.Model
----@param path string
 ---@param pars? halo.Pars
 ---@param options? halo.CurveOptions
-function saved.save(model, path, pars, options)
+---@return table
+function saved.describe(model, pars, options)
   local recipe, files = catalogue.recipe(model), {}
   core.check_pars(model, pars)
   options = check.options(options, { cutoff = "number", multiple_scattering = "number|table", progress = "function" })
@@ -67,15 +66,18 @@ function saved.save(model, path, pars, options)
   end
   local made = chosen(recipe.options, OPTIONS)
   made.precision, made.tolerance = model.precision, made.tolerance or 1e-6
-  local text = spell.json(spell.ordered({
-    format = FORMAT, version = VERSION, written_by = "halo " .. core.version, model = model.name,
-    members = unless_empty(recipe.options.members), options = made,
+  return document.new(FORMAT, {
+    model = model.name, members = unless_empty(recipe.options.members), options = made,
     evaluation = unless_empty(chosen(options, EVALUATION)), parameters = complete(model, pars or {}),
     plugins = unless_empty(recipe.shelf.found), files = unless_empty(files),
-  }, ORDER))
-  core.parse_json(text, path) -- what cannot be read is not written
-  core.write_text(path, text .. "\n")
+  }, ORDER)
 end
+
+---@param model halo.Model
+---@param path string
+---@param pars? halo.Pars
+---@param options? halo.CurveOptions
+function saved.save(model, path, pars, options) document.write(path, saved.describe(model, pars, options)) end
 
 ---@param file table
 ---@return halo.Shelf
@@ -93,26 +95,47 @@ end
 
 ---@param file any
 ---@param overrides halo.ModelOptions
+---@param made? halo.Model of an earlier file that differs only in its values
 ---@return halo.Model
-local function open(file, overrides)
-  if type(file) ~= "table" or file.format ~= FORMAT then
-    check.fail('this is no saved model; expected "format": "%s"', FORMAT)
-  elseif file.version ~= VERSION then
-    local newer = type(file.version) == "number" and file.version > VERSION
-    core.expected(file.version, "the version of the format", VERSION .. (newer and ", or a newer halo" or ""))
-  end
-  check.options(file, FIELDS, "the file")
+---@return halo.Pars
+---@return halo.CurveOptions
+function saved.open(file, overrides, made)
+  document.check(file, FORMAT, FIELDS)
   check.options(file.evaluation, EVALUATION, "evaluation")
   if not file.parameters then core.expected(nil, "parameters", "values by name") end
-  local options = check.options(file.options, OPTIONS, "options")
+  local options = check.copy(check.options(file.options, OPTIONS, "options"))
   for name, value in pairs(overrides) do options[name] = value end
   for name, member in pairs(file.members or {}) do
     if type(member) ~= "string" then core.expected(member, "member " .. name, "a string") end
   end
   options.members = file.members
-  local model = catalogue.make(file.model, options, shelf_of(file))
+  local model = made or catalogue.make(file.model, options, shelf_of(file))
   core.check_pars(model, file.parameters)
-  return model
+  return model, file.parameters, file.evaluation or {}
+end
+
+---@param options? halo.ModelOptions
+---@return halo.ModelOptions
+function saved.overrides(options)
+  return check.options(options, { device = "any", precision = "string", tolerance = "number", fast = "boolean" })
+end
+
+---@param text string
+---@param path string
+---@param options halo.ModelOptions
+---@return table # what `saved.open` returns
+local function read(text, path, options)
+  local sasview = require "halo.fit.sasview"
+  if sasview.recognises(text) then
+    local spec = blame.within(path .. ": ", sasview.read, text, options)
+    return { spec.model, spec.fixed, {} }
+  end
+  local file = core.parse_json(text, path)
+  if type(file) == "table" and file.format == "halo fit" and type(file.parts) == "table" then
+    if #file.parts ~= 1 then check.fail("%s is a fit of %d parts; expected one model", path, #file.parts) end
+    file = type(file.parts[1]) == "table" and file.parts[1].model
+  end
+  return blame.within(path .. ": ", function() return { saved.open(file, options) } end)
 end
 
 ---@param path string
@@ -120,10 +143,6 @@ end
 ---@return halo.Model
 ---@return halo.Pars
 ---@return halo.CurveOptions
-function saved.load(path, options)
-  options = check.options(options, { device = "any", precision = "string", tolerance = "number", fast = "boolean" })
-  local file = core.parse_json(shelves.read(path), path)
-  return blame.within(path .. ": ", open, file, options), file.parameters, file.evaluation or {}
-end
+function saved.load(path, options) return table.unpack(read(shelves.read(path), path, saved.overrides(options))) end
 
 return saved

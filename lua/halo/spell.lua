@@ -53,12 +53,14 @@ function spell.lua(value) return lua(value, "") end
 ---@return T
 function spell.ordered(map, keys) return setmetatable(map, { order = keys }) end
 
----JSON for people to read: a list of numbers is on one line, and an empty table is an object.
+---JSON for people to read: a list of numbers is on one line, an empty table is an object, and a number that is not
+---finite is null.
 ---@param value any
 ---@param margin? string
 ---@return string
 function spell.json(value, margin)
-  if type(value) == "number" then return digits(value) end
+  if type(value) == "number" then return value - value == 0 and digits(value) or "null" end
+  if type(value) == "string" and not utf8.len(value) then value = value:gsub("[\128-\255]", "?") end
   if type(value) ~= "table" then return core.json(value) end
   local parts, inner, done = {}, (margin or "") .. "  ", {}
   for k, part in ipairs(value) do parts[k] = spell.json(part, inner) end

@@ -38,7 +38,9 @@ return {
   summary = "Compute a curve or a 2D pattern.",
   computes = true,
   declare = function(parser)
+    parser:argument("model", "A name, a plug-in's .lua file, such models joined by +, * and @, or a saved .json file.")
     settings.declare_model(parser)
+    parser:option("--save", "Also save the model with its values, in a .json file."):argname "<file>"
     parser:argument("settings", "NAME=VALUE, as radius=60 radius_pd=0.1."):args("*"):convert(settings.fixed)
     parser:option("--q", "log:QMIN:QMAX:N, linear:QMIN:QMAX:N, square:QMAX:N or Q,Q,... in 1/Ang.", "log:0.001:0.5:200")
       :convert(parse_grid)
@@ -47,7 +49,9 @@ return {
     parser:option("--slit-width", "Slit resolution: the half width, in 1/Ang."):convert(tonumber)
   end,
   run = function(args)
-    local model, pars, _, options = settings.open_model(args)
+    local model, pars, options = settings.open_model(args)
+    for name, value in pairs((settings.collect(args.settings))) do pars[name] = value end
+    for name, value in pairs(settings.curve_options(args)) do options[name] = value end
     local grid = args.q { dq = args.dq, slit_length = args.slit_length, slit_width = args.slit_width }
     local I = model:eval(grid, pars, options)
     if args.save then model:save(args.save, pars, options) end

@@ -1,53 +1,111 @@
--- halo fit FILE MODEL [NAME=SPEC...]
+-- halo fit FILE... MODEL [NAME=SPEC...]: one fit, a simultaneous fit, or a series.
+local check = require "halo.check"
 local halo = require "halo"
-local settings = require "halo.commands.settings"
+local sources = require "halo.fit.sources"
+local words = require "halo.commands.fit_words"
 
 ---@param file string a path, perhaps with #N for its Nth data set
 ---@param q_unit? string
 ---@return halo.Data
-local function load_data(file, q_unit)
-  local path, number = file:match "^(.+)#(%d+)$"
-  local as_named <close> = io.open(file)
-  if as_named or not path then path, number = file, "1" end
-  return halo.load(path, { dataset = math.tointeger(tonumber(number)), q_unit = q_unit })
+local function one_data_set(file, q_unit)
+  local sets = sources.load(file, q_unit)
+  if #sets > 1 then
+    warn(("%s holds %d data sets, and the first is fitted; %s#2 is the second, and --table fits each.")
+      :format(file, #sets, file))
+  end
+  return sets[1]
+end
+
+---@param spec halo.FitSpec
+---@param args table
+local function add_data(spec, args)
+  if not spec.parts then
+    spec.data = one_data_set(args.files[1], args.q_unit)
+    return
+  end
+  for k, part in ipairs(spec.parts) do part.data = args.sets[k] end
+end
+
+---@param fit halo.Fit|halo.FittedPart
+---@return table
+local function plain(fit)
+  local result = {}
+  for key in ("name weight names best tied sigma covariance correlation pars chi2 chi2_reduced chi2_priors n left_out "
+    .. "converged interrupted warnings"):gmatch "%S+" do
+    result[key] = fit[key]
+  end
+  for k, part in ipairs(fit.parts or {}) do
+    result.parts = result.parts or {}
+    result.parts[k] = plain(part)
+  end
+  if fit.model then
+    result.model, result.device, result.precision = fit.model.name, fit.model.device.name, fit.model.precision
+  end
+  return result
+end
+
+---Sends a result's warnings to standard error, and gives its text without them.
+---@param result halo.Fit|halo.Posterior|halo.Series
+---@return string
+local function text_of(result)
+  local warnings = result.warnings
+  for _, warning in ipairs(warnings) do warn(warning) end
+  result.warnings = {}
+  local text = tostring(result)
+  result.warnings = warnings
+  return text
+end
+
+---@param spec halo.FitSpec
+---@param args table
+---@return halo.Outcome
+local function fit_once(spec, args)
+  if args.files[1] then add_data(spec, args) end
+  local fit = halo.fit(spec)
+  local json, text = plain(fit), text_of(fit)
+  local posterior = args.sample and not fit.interrupted and fit:sample { seed = args.seed }
+  if posterior then json.posterior, text = posterior:totable(), text .. "\n\n" .. text_of(posterior) end
+  return {
+    json = json, text = function() return text end, plot = fit,
+    status = fit.converged and (not posterior or posterior.converged) and 0 or 1,
+    save = function()
+      for _, path in ipairs(args.save) do fit:save(path) end
+      if posterior and args.draws then posterior:save(args.draws) end
+      if posterior and args.corner then halo.plot(posterior, { file = args.corner }) end
+    end,
+  }
+end
+
+---With a table to write, a checkpoint stands beside it until it is complete.
+---@param spec halo.FitSpec
+---@param args table
+---@return halo.Outcome
+local function fit_series(spec, args)
+  local own = check.copy(spec) --[[@as halo.SeriesSpec]]
+  own.data, own.q_unit, own.chain, own.curves = args.files, args.q_unit, args.chain, args.save[1]
+  own.checkpoint = args.checkpoint or args.table and args.table .. ".checkpoint"
+  local series = halo.fit_all(own)
+  local text, status = text_of(series), 0
+  for _, row in ipairs(series.rows) do status = row.converged and not row.error and status or 1 end
+  return {
+    json = getmetatable(series).__json(series), plot = series, status = status,
+    text = function() return args.table and text or (series:csv():gsub("\n$", "")) end,
+    save = args.table and function()
+      series:save(args.table)
+      if not args.checkpoint then os.remove(own.checkpoint) end
+    end,
+  }
 end
 
 ---@type halo.Command
 return {
-  summary = "Fit a model to a measured curve. The exit status is 1 if the fit does not converge.",
+  summary = "Fit a model to measured curves: one, several at once, or each of a series. "
+    .. "The exit status is 1 if a fit does not converge.",
   computes = true,
-  declare = function(parser)
-    parser:argument("file", "Columns of q, I, dI and dq.")
-    settings.declare_model(parser)
-    parser:argument("settings", "NAME=VALUE is fixed; NAME=START:MIN:MAX and NAME=START: are free.")
-      :args("*"):convert(settings.fixed_or_free)
-    parser:option("--qmin", "The least q to fit, in 1/Ang."):convert(tonumber)
-    parser:option("--qmax", "The greatest q to fit, in 1/Ang."):convert(tonumber)
-    parser:option("--q-unit", "The unit of q in the file, as 1/nm. Default: 1/Ang.")
-    parser:option("--errors", "Take dI as this share of I, in place of the file's."):convert(tonumber)
-    parser:mutex(
-      parser:option("--dq-over-q", "Take a pinhole of this share of q, in place of the file's."):convert(tonumber),
-      parser:flag("--no-resolution", "Ignore the file's resolution."))
-    parser:option("--max-steps", "Default: 200."):convert(tonumber)
-  end,
+  declare = words.declare,
+  check = words.sort_out,
   run = function(args)
-    local model, fixed, free, options = settings.open_model(args)
-    local spec = {
-      data = load_data(args.file, args.q_unit), model = model, qmin = args.qmin, qmax = args.qmax,
-      fixed = fixed, free = free, max_steps = args.max_steps,
-      errors = args.errors and { relative = args.errors },
-      resolution = args.dq_over_q and { dq_over_q = args.dq_over_q },
-    }
-    for name, value in pairs(options) do spec[name] = value end
-    if args.no_resolution then spec.resolution = false end
-    local fit = halo.fit(spec)
-    if args.save then model:save(args.save, fit.pars, options) end
-    local result = { model = fit.model.name, device = fit.model.device.name, precision = fit.model.precision }
-    for key in ("names best sigma covariance correlation pars chi2 chi2_reduced n converged warnings"):gmatch "%S+" do
-      result[key] = fit[key]
-    end
-    for _, warning in ipairs(fit.warnings) do warn(warning) end
-    fit.warnings = {} -- they have gone to standard error
-    return { json = result, text = function() return tostring(fit) end, status = fit.converged and 0 or 1, plot = fit }
+    local spec = words.spec(args)
+    return (args.series and fit_series or fit_once)(spec, args)
   end,
 }

@@ -6,6 +6,7 @@ local core = require "halo.core"
 ---@field summary string
 ---@field computes? boolean it takes --device, --precision and --plot
 ---@field declare fun(parser: any) adds its own arguments
+---@field check? fun(args: table): string? says what is wrong with them
 ---@field run fun(args: table): halo.Outcome
 
 ---@class halo.Outcome
@@ -16,14 +17,12 @@ local core = require "halo.core"
 ---@field plot? any what --plot draws
 ---@field title? string of the plot
 
----Refuses a name before the work, rather than after it.
 ---@param file string
 ---@return string?
 ---@return string?
 local function plot_file(file)
   if file == "-" then return file end
-  local format, why = require("halo.plot.gnuplot").format_of(file)
-  return format and file, why
+  return require "halo.commands.settings".plot_file(file)
 end
 
 ---@param name string
@@ -41,8 +40,9 @@ return function(name, words)
   parser:flag("--json", "Write the result as JSON.")
   parser:flag("--quiet", "Write no warnings, notices or progress.")
   local parsed, args = parser:pparse(words)
-  if not parsed or args.json and args.plot == "-" then
-    local why = parsed and "--plot - would spoil the JSON; expected the name of a file" or args
+  local why = not parsed and args or command.check and command.check(args)
+    or args.json and args.plot == "-" and "--plot - would spoil the JSON; expected the name of a file"
+  if why then
     if core.rank == 0 then io.stderr:write(("halo: %s\n%s\n"):format(why, parser:get_usage())) end
     return 2
   end

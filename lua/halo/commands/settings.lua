@@ -26,7 +26,7 @@ local function number(text) return ({ inf = math.huge, ["-inf"] = -math.huge })[
 ---@return halo.Word?
 ---@return string?
 function settings.fixed(word)
-  local name, text = word:match "^([%w_]+)=(.+)$"
+  local name, text = word:match "^([%w_.]+)=(.+)$"
   if not name then return nil, ("%q is no setting; expected NAME=VALUE"):format(word) end
   if not (name:find "_pd_values$" or name:find "_pd_weights$") then
     return { name = name, value = number(text) or text }
@@ -44,7 +44,7 @@ end
 ---@return halo.Word?
 ---@return string?
 function settings.fixed_or_free(word)
-  local name, text = word:match "^([%w_]+)=(.*:.*)$"
+  local name, text = word:match "^([%w_.]+)=(.*:.*)$"
   if not name then return settings.fixed(word) end
   local parts, range = settings.split(text, ":"), {}
   local wrong = #parts > 3 or (#parts == 2 and parts[2] ~= "")
@@ -77,39 +77,50 @@ local function member(word)
   return { name = name, value = value }
 end
 
----Declares the argument for the model, and the options that go with it.
+---Declares the options that go with a model.
 ---@param parser any
 function settings.declare_model(parser)
-  parser:argument("model", "A name, a plug-in's .lua file, such models joined by +, * and @, or a saved .json file.")
   parser:option("--member", "What a name in the model stands for, as rods=cylinder@hardsphere. It may be repeated.")
     :argname "<name=model>":count "*":convert(member)
   parser:option("--tolerance", "Relative error of the integrals. Default: 1e-6."):convert(tonumber)
   parser:option("--cutoff", "Leave out mesh points of this weight or less. Default: 0."):convert(tonumber)
   parser:option("--multiple-scattering", "The probability that a neutron scatters. Default: 0."):convert(tonumber)
   parser:option("--q-limit", "For multiple scattering, where the plane ends, in 1/Ang."):convert(tonumber)
-  parser:option("--save", "Also save the model with its values, in a .json file."):argname "<file>"
 end
 
----The model that the arguments name, with what was saved with it. The command line has the last word.
 ---@param args table
----@return halo.Model
----@return table<string, any> fixed
----@return table<string, halo.Range> free
----@return halo.CurveOptions
-function settings.open_model(args)
-  local fixed, free = settings.collect(args.settings)
-  local options = { device = args.device, precision = args.precision, tolerance = args.tolerance }
-  options.members = args.member[1] and settings.collect(args.member)
+---@return halo.ModelOptions
+function settings.model_options(args)
+  return { device = args.device, precision = args.precision, tolerance = args.tolerance }
+end
+
+---@param args table
+---@return table<string, any>
+function settings.curve_options(args)
   local multiple = (args.multiple_scattering or args.q_limit)
       and { probability = args.multiple_scattering, q_limit = args.q_limit }
-  if not args.model:find "%.json$" then
-    return halo.model(args.model, options), fixed, free, { cutoff = args.cutoff, multiple_scattering = multiple }
-  end
-  local model, pars, evaluation = halo.load_model(args.model, options)
-  for name, value in pairs(fixed) do pars[name] = value end
-  evaluation.cutoff = args.cutoff or evaluation.cutoff
-  evaluation.multiple_scattering = multiple or evaluation.multiple_scattering
-  return model, pars, free, evaluation
+  return { cutoff = args.cutoff, multiple_scattering = multiple }
+end
+
+---The model that the arguments name, with whatever was saved with it.
+---@param args table
+---@return halo.Model
+---@return table<string, any> pars
+---@return halo.CurveOptions
+function settings.open_model(args)
+  local options = settings.model_options(args)
+  options.members = args.member[1] and settings.collect(args.member)
+  if args.model:find "%.json$" or args.model:find "%.txt$" then return halo.load_model(args.model, options) end
+  return halo.model(args.model, options), {}, {}
+end
+
+---Refuses a name before the work, rather than after it.
+---@param file string
+---@return string?
+---@return string?
+function settings.plot_file(file)
+  local format, why = require("halo.plot.gnuplot").format_of(file)
+  return format and file, why
 end
 
 return settings

@@ -15,6 +15,7 @@ local parts = {}
 ---@field names halo.fit.Names
 ---@field fixed table<string, any>
 ---@field ties table<string, function>
+---@field formulas table<string, string> of the ties that were given as text
 ---@field places table<string, integer> among the unknowns, of each free value and variable that it sees
 ---@field data halo.Data as it was given
 ---@field fitted halo.Data the rows that are fitted
@@ -70,7 +71,7 @@ function parts.measure(part, data)
   take_sizes(selection, spec.resolution, RESOLUTION, "resolution")
   local measured = core.measure(data, selection)
   local rows = measured.rows
-  if rows then rows.title = data.title end
+  if rows then rows.title, rows.meta = data.title, data.meta end
   part.data, part.fitted, part.measured = data, rows and require "halo.data".new(rows) or data, measured
   measured.rows = nil
 end
@@ -120,7 +121,9 @@ local function new_part(list, top, own)
   if model.precision == "f16" then
     core.fail 'precision is "f16", which is too coarse for a fit; expected "f32" or "f64"'
   end
-  local part = { own = own, spec = spec, model = model, names = names_of(model), fixed = {}, ties = {}, places = {} }
+  local part = {
+    own = own, spec = spec, model = model, names = names_of(model), fixed = {}, ties = {}, formulas = {}, places = {},
+  }
   for name, value in pairs(top.fixed or {}) do
     if not top.parts or part.names:has(name) then part.fixed[name] = value end
   end

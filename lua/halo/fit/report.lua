@@ -63,7 +63,8 @@ end
 ---@param part halo.FittedPart
 ---@return string
 local function heading_of_part(part)
-  return ("%s: %s fitted to %s%s"):format(part.name, part.model.name, quality(part),
+  local title = part.data.title ~= "" and (' "%s"'):format(part.data.title) or ""
+  return ("%s%s: %s fitted to %s%s"):format(part.name, title, part.model.name, quality(part),
     part.weight ~= 1 and (", weight %g"):format(part.weight) or "")
 end
 

@@ -15,6 +15,7 @@ local core = require "halo.core"
 ---@field max number
 ---@field prior? {mean: number, sigma: number}
 ---@field units string
+---@field variable boolean it is no parameter of a model
 
 local RANGE = { start = "number", min = "number", max = "number", prior = "table" }
 local NONE = {}
@@ -55,7 +56,9 @@ local function unknown(name, given, parameters, fixed)
   if start < min or start > max or math.abs(start) == math.huge then
     check.fail("%s starts at %g; expected a finite value within its bounds, %g to %g", name, start, min, max)
   end
-  return { name = name, start = start, min = min, max = max, prior = prior, units = first.units or "" }
+  return {
+    name = name, start = start, min = min, max = max, prior = prior, units = first.units or "", variable = first == NONE,
+  }
 end
 
 ---What the top, or one part, makes free or tied.
@@ -112,9 +115,12 @@ local function add_level(list, level)
   local tied, variables = level.says.tied or NONE, level.says.variables or NONE
   add_free(list, level)
   for _, name in ipairs(check.sorted_keys(tied)) do
-    for _, part in ipairs(takers_of(level, name, "tie")) do part.ties[name] = tied[name] end
+    local tie = tied[name]
+    local formula = type(tie) == "string" and tie or nil
+    tie = formula and require "halo.fit.formula" (formula, name) or tie
+    for _, part in ipairs(takers_of(level, name, "tie")) do part.ties[name], part.formulas[name] = tie, formula end
     if (level.says.free or NONE)[name] then check.fail("%s is both free and tied; expected one", name) end
-    if type(tied[name]) ~= "function" then core.expected(tied[name], "tied." .. name, "a function") end
+    if type(tie) ~= "function" then core.expected(tie, "tied." .. name, "a function, or a formula in a string") end
   end
   for _, name in ipairs(check.sorted_keys(variables)) do
     list[#list + 1] = unknown(level.prefix .. name, variables[name], NONE)

@@ -1,0 +1,46 @@
+-- halo's own JSON files. Each opens with its format, that format's version, and the release that wrote it.
+local check = require "halo.check"
+local core = require "halo.core"
+local spell = require "halo.spell"
+
+local document = {}
+
+---A version goes up only with a change that an earlier halo could not read, and earlier ones must still open.
+local VERSIONS = { ["halo model"] = 1, ["halo fit"] = 1 }
+
+---@param format string
+---@param fields table
+---@param order string[] of the fields
+---@return table
+function document.new(format, fields, order)
+  fields.format, fields.version, fields.written_by = format, VERSIONS[format], "halo " .. core.version
+  return spell.ordered(fields, { "format", "version", "written_by", table.unpack(order) })
+end
+
+---@param path string
+---@param file table from `document.new`
+function document.write(path, file)
+  local text = spell.json(file)
+  core.parse_json(text, path) -- what cannot be read is not written
+  core.write_text(path, text .. "\n")
+end
+
+---Raises unless it is of that format, in a version that this halo knows, and has no other fields than those of `types`.
+---@param file any
+---@param format string
+---@param types table<string, string>
+---@return table
+function document.check(file, format, types)
+  local version = VERSIONS[format]
+  if type(file) ~= "table" or file.format ~= format then
+    check.fail('this is no saved %s; expected "format": "%s"', format:match "%S+$", format)
+  elseif file.version ~= version then
+    local newer = type(file.version) == "number" and file.version > version
+    core.expected(file.version, "the version of the format", version .. (newer and ", or a newer halo" or ""))
+  end
+  types = check.copy(types)
+  types.format, types.version, types.written_by = "string", "number", "string"
+  return check.options(file, types, "the file")
+end
+
+return document

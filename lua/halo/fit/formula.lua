@@ -1,0 +1,30 @@
+-- A tie as text, which a command line can give and a saved fit can keep: arithmetic on names, and nothing else.
+local check = require "halo.check"
+
+local LONGEST = 1000
+
+local MATHS = { pi = math.pi }
+for name in ("abs acos asin atan cos exp log max min sin sqrt tan"):gmatch "%S+" do MATHS[name] = math[name] end
+
+---With no strings, tables or functions of its own, it can neither loop nor reach anything but its values.
+---@param text string
+---@param name string what is tied
+---@return fun(p: table<string, any>): number
+return function(text, name)
+  local plain = #text <= LONGEST and not text:find "[^%w_ .,+%-*/^()]" and not text:find "%.%.[^%d]"
+    and not text:find "%-%-" and not text:find "%f[%w_]function%f[^%w_]"
+  local values
+  local names = setmetatable({}, { __index = function(_, key) return MATHS[key] or values[key] end })
+  local chunk = plain and load("return " .. text, "=the tie of " .. name, "t", names)
+  if not chunk then
+    check.fail("the tie of %s is %q; expected arithmetic on names and numbers, with + - * / ^ ( ) and %s", name,
+      text:sub(1, 100), table.concat(check.sorted_keys(MATHS), " "))
+  end
+  return function(p)
+    local outer = values -- a tie that several parts share may read itself in another
+    values = p
+    local value = chunk --[[@as function]]()
+    values = outer
+    return value
+  end
+end

@@ -1,0 +1,92 @@
+-- Parameters as SasView copies or saves them: rows between colons, and cells between commas.
+--
+--   NAME,FITTED,VALUE,ERROR,MIN,MAX,CONSTRAINT
+--   NAME.width,FITTED,VALUE,ERROR,MIN,MAX,POINTS,SIGMAS,DISTRIBUTION
+--   KEY,VALUE
+local catalogue = require "halo.catalogue"
+local check = require "halo.check"
+local core = require "halo.core"
+local names_of = require "halo.fit.names"
+
+local sasview = {}
+
+local TOKEN = "sasview_parameter_values"
+
+---@param text string
+---@return boolean
+function sasview.recognises(text) return text:find("^%s*" .. TOKEN) ~= nil end
+
+---@param cell? string
+---@return number?
+local function number(cell) return ({ inf = math.huge, ["-inf"] = -math.huge })[cell] or tonumber(cell or "") end
+
+---@param text string
+---@return string[][] parameters
+---@return table<string, string> keys
+local function split(text)
+  local parameters, keys = {}, {}
+  for line in text:gmatch "[^:\n]+" do
+    local row = {}
+    for cell in (line .. ","):gmatch "%s*(.-)%s*," do row[#row + 1] = cell end
+    local flagged = row[2] == "True" or row[2] == "False" or row[2] == "None"
+    if #row >= 5 and flagged and row[3] ~= "" then -- with no value, it is a heading
+      parameters[#parameters + 1] = row
+    elseif #row == 2 then
+      keys[row[1]] = row[2]
+    end
+  end
+  return parameters, keys
+end
+
+---@param spec halo.FitSpec
+---@param name string
+---@param row string[]
+local function take_value(spec, name, row)
+  local value, has_error = number(row[3]), #row > 6
+  if not value then check.fail("%s is %q; expected a number", row[1], row[3]) end
+  spec.fixed[name] = value
+  if row[2] == "True" then
+    spec.free[name] = { start = value, min = number(row[has_error and 5 or 4]), max = number(row[has_error and 6 or 5]) }
+  end
+end
+
+---@param spec halo.FitSpec
+---@param name string
+---@param row string[]
+local function take_width(spec, name, row)
+  if number(row[3]) == 0 and row[2] ~= "True" then return end
+  take_value(spec, name, row)
+  spec.fixed[name .. "_n"], spec.fixed[name .. "_nsigma"] = number(row[#row - 2]), number(row[#row - 1])
+  spec.fixed[name .. "_type"] = row[#row]
+end
+
+---@param text string
+---@param options halo.ModelOptions
+---@return halo.FitSpec # with no data
+function sasview.read(text, options)
+  local rows, keys = split(text:sub(1, 1 << 20))
+  local form, structure = keys.model_name or keys.fitpage_model, keys.fitpage_structure or "None"
+  if not form or not (form .. structure):find "^[%w_]+$" then core.expected(form, "model_name", "a model's name") end
+  local model = catalogue.model((structure == "None" or structure == form) and form or form .. "@" .. structure, options)
+  local spec, names = { model = model, fixed = {}, free = {} }, names_of(model).of
+  spec.qmin, spec.qmax = number(keys.q_range_min), number(keys.q_range_max)
+  for _, name in ipairs { "n", "n_shells", "case_num" } do
+    if names[name] and names[name].whole then spec.fixed[name] = number(keys.multiplicity) end
+  end
+  for _, row in ipairs(rows) do
+    local name, is_width = row[1]:gsub("%.width$", "_pd")
+    if is_width > 0 then
+      if keys.polydisperse_params ~= "False" then take_width(spec, name, row) end
+    elseif not (names[name] and names[name].kind == "magnetic" and keys.magnetic_params == "False") then
+      take_value(spec, name, row)
+      if #row > 7 then warn(("The constraint on %s is not carried over; tie it again."):format(name)) end
+    end
+  end
+  core.check_pars(model, spec.fixed)
+  if keys.smearing or keys.weighting then
+    warn "SasView's smearing and weighting are not carried over; a fit takes the data's own resolution and dI."
+  end
+  return spec
+end
+
+return sasview

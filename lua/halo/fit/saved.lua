@@ -1,0 +1,221 @@
+-- A fit as a JSON file, from which it can be run again. tests/reference/saved_fit.json is a sample.
+local blame = require "halo.blame"
+local check = require "halo.check"
+local core = require "halo.core"
+local document = require "halo.document"
+local files = require "halo.load"
+local result = require "halo.fit.result"
+local sasview = require "halo.fit.sasview"
+local saved_model = require "halo.saved"
+local shelves = require "halo.shelf"
+local spell = require "halo.spell"
+
+local saved = {}
+
+local FORMAT = "halo fit"
+local FIELDS = {
+  converged = "boolean", interrupted = "boolean", chi2 = "number", chi2_reduced = "number", chi2_priors = "number",
+  n = "number", evaluations = "number", warnings = "table", method = "string", values = "table", covariance = "table",
+  parts = "table",
+}
+local ORDER = {
+  "converged", "interrupted", "chi2", "chi2_reduced", "chi2_priors", "n", "evaluations", "warnings", "method",
+  "values", "covariance", "parts",
+}
+local VALUE = {
+  name = "string", best = "number", sigma = "number|boolean", start = "number", min = "number", max = "number",
+  prior = "table", variable = "boolean",
+}
+local SELECTION = { qmin = "number", qmax = "number", errors = "table", resolution = "table|boolean", sector = "table" }
+local PART = { name = "string", weight = "number", data = "table", rows = "table", chi2 = "number", n = "number",
+  shares = "table", tied = "table", model = "table" }
+local SOURCE = { file = "string", dataset = "number", q_unit = "string", title = "string", checksum = "string" }
+
+---@param value any
+---@return any
+local function finite(value) return (type(value) ~= "number" or value - value == 0) and value or nil end
+
+---@param map table
+---@return table?
+local function unless_empty(map) return next(map) and map or nil end
+
+---That of the file; for data from memory, that of their points and values as doubles.
+---@param data halo.Data
+---@return string
+local function checksum_of(data)
+  if data.checksum then return data.checksum end
+  local sum = 0
+  for name in ("q qx qy xi I dI"):gmatch "%S+" do
+    if data[name] then sum = core.crc32(data[name]:tobytes(), sum) end
+  end
+  return ("values:%08x"):format(sum)
+end
+
+---@param part halo.fit.Part
+---@param found halo.FitValues
+---@param unknowns halo.fit.Unknown[]
+---@return table
+local function describe_part(part, found, unknowns)
+  local data, spec, rows, tied, shares = part.data, part.spec, {}, {}, {}
+  for _, name in ipairs(part.name and found.names or {}) do
+    shares[#shares + 1] = unknowns[part.places[name]].name == name and name or nil
+  end
+  for name in pairs(SELECTION) do rows[name] = finite(spec[name]) end
+  if spec.resolution == false then rows.resolution = false end
+  for _, name in ipairs(found.tied) do
+    tied[name] = { formula = part.formulas[name], sigma = found.sigma[name] }
+  end
+  return spell.ordered({
+    name = part.name, weight = spec.weight, chi2 = found.chi2, n = found.n, rows = unless_empty(rows),
+    data = spell.ordered({
+      file = data.file, dataset = data.dataset, q_unit = data.q_unit, title = data.title, checksum = checksum_of(data),
+    }, { "file", "dataset", "q_unit", "title" }),
+    shares = unless_empty(shares), tied = unless_empty(tied),
+    model = saved_model.describe(part.model, found.pars,
+      { cutoff = spec.cutoff, multiple_scattering = spec.multiple_scattering }),
+  }, { "name", "weight", "data", "rows", "chi2", "n", "shares", "tied", "model" })
+end
+
+---@param fit halo.Fit
+---@param path string
+function saved.save(fit, path)
+  local prepared, file = result.origin(fit), { values = {}, covariance = {}, parts = {} }
+  for name in ("converged interrupted chi2 chi2_reduced chi2_priors n evaluations"):gmatch "%S+" do
+    file[name] = fit[name]
+  end
+  file.warnings, file.method = unless_empty(fit.warnings), prepared.spec.method or "lm"
+  for j, u in ipairs(prepared.unknowns) do
+    file.values[j] = spell.ordered({
+      name = u.name, best = fit.best[u.name], sigma = fit.sigma[u.name], start = u.start, min = finite(u.min),
+      max = finite(u.max), prior = u.prior, variable = u.variable or nil,
+    }, { "name", "best", "sigma", "start", "min", "max" })
+    file.covariance[j] = {}
+    for k, other in ipairs(prepared.unknowns) do file.covariance[j][k] = fit.covariance[u.name][other.name] end
+  end
+  for k, part in ipairs(prepared.parts) do
+    file.parts[k] = describe_part(part, fit.parts and fit.parts[k] or fit, prepared.unknowns)
+  end
+  document.write(path, document.new(FORMAT, file, ORDER))
+end
+
+---@param list any
+---@param what string
+---@param types table<string, string>
+---@return table[]
+local function checked_list(list, what, types)
+  if type(list) ~= "table" or not list[1] then core.expected(list, what, "a list") end
+  for k, item in ipairs(list) do check.options(item, types, ("%s[%d]"):format(what, k)) end
+  return list
+end
+
+---@param name string
+---@return function
+local function lost_tie(name)
+  return function()
+    check.fail("the tie of %s was a Lua function, which a file cannot keep; expected it again, or a formula", name)
+  end
+end
+
+---Parts with the same model share it.
+---@param stored table
+---@param options halo.ModelOptions
+---@param models table<string, halo.Model>
+---@return halo.FitPart
+local function open_part(stored, options, models)
+  local bare = check.copy(stored.model or core.expected(nil, "a part's model", "a saved model"))
+  bare.parameters, bare.evaluation = {}, nil
+  local key = core.json(bare)
+  local model, pars, evaluation = saved_model.open(stored.model, options, models[key])
+  local part = check.copy(check.options(stored.rows, SELECTION, "rows"))
+  models[key], part.model, part.fixed, part.name, part.weight = model, model, check.copy(pars), stored.name, stored.weight
+  part.cutoff, part.multiple_scattering = evaluation.cutoff, evaluation.multiple_scattering
+  part.free, part.variables, part.tied = {}, {}, {}
+  for name, tie in pairs(stored.tied or {}) do
+    part.tied[name] = check.options(tie, { formula = "string", sigma = "number|boolean" }, name).formula or lost_tie(name)
+  end
+  check.options(stored.data or core.expected(nil, "a part's data", "its file or title"), SOURCE, "data")
+  return part
+end
+
+---@param file table
+---@param options halo.ModelOptions
+---@return halo.FitSpec
+local function open(file, options)
+  document.check(file, FORMAT, FIELDS)
+  local parts, by_name, models = {}, {}, {}
+  for k, stored in ipairs(checked_list(file.parts, "parts", PART)) do
+    parts[k] = open_part(stored, options, models)
+    by_name[stored.name or ""] = parts[k]
+  end
+  local spec = (parts[1].name or parts[2]) and { parts = parts, free = {}, variables = {} } or parts[1]
+  for _, value in ipairs(checked_list(file.values, "values", VALUE)) do
+    local name = value.name or core.expected(nil, "a value's name", "a string")
+    local owner, own = name:match "^(.*)%.([^.]*)$"
+    local level = spec.parts and by_name[owner] or spec
+    own = level == spec and name or own
+    level[value.variable and "variables" or "free"][own] =
+      { start = value.best, min = value.min, max = value.max, prior = value.prior }
+  end
+  for k, part in ipairs(spec.parts or {}) do -- a value of its own would overrule the shared one
+    for _, name in ipairs(file.parts[k].shares or {}) do part.fixed[name] = nil end
+  end
+  return spec
+end
+
+---The table of `halo.fit`, with no data, and the file's own contents.
+---@param path string
+---@param options halo.ModelOptions
+---@return halo.FitSpec
+---@return table? # nil for SasView's parameters
+function saved.read(path, options)
+  local text = shelves.read(path)
+  if sasview.recognises(text) then return blame.within(path .. ": ", sasview.read, text, options) end
+  if not text:find "^%s*{" then
+    check.fail("%s is neither a saved fit nor SasView's parameters; expected JSON, or what Copy Params gives", path)
+  end
+  local file = core.parse_json(text, path)
+  return blame.within(path .. ": ", open, file, options), file
+end
+
+---Looks where the path leads from here, and from the saved fit's folder, and beside the saved fit.
+---@param source table
+---@param path string of the saved fit
+---@return halo.Data?
+local function find_data(source, path)
+  local folder, changed = path:match "^.*/" or "", nil
+  for _, place in ipairs(source.file and { source.file, folder .. source.file, folder .. source.file:match "[^/]*$" } or {}) do
+    local data = core.file_stamp(place) and files.load(place, { dataset = source.dataset, q_unit = source.q_unit })
+    if data and data.checksum == source.checksum then return data end
+    changed = changed or data
+  end
+  if changed then warn(("%s has changed since %s was saved."):format(changed.file, path)) end
+  return changed
+end
+
+---Gives each part the data that it was fitted to, where they can be found.
+---@param spec halo.FitSpec
+---@param file table
+---@param path string
+---@return string? # the name of data that cannot
+function saved.add_data(spec, file, path)
+  local missing
+  for k, part in ipairs(spec.parts or { spec }) do
+    local source = file.parts[k].data
+    part.data = find_data(source, path)
+    missing = missing or not part.data and (source.file or ("%q, from memory"):format(source.title or "")) or nil
+  end
+  return missing
+end
+
+---@param path string
+---@param options? halo.ModelOptions
+---@return halo.FitSpec
+---@return table?
+function saved.load(path, options)
+  local spec, file = saved.read(path, saved_model.overrides(options))
+  local missing = file and saved.add_data(spec, file, path)
+  if missing then warn(("The data of %s are not to be found (%s); set data."):format(path, missing)) end
+  return spec, file
+end
+
+return saved
