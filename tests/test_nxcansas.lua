@@ -62,7 +62,11 @@ end
 function TestNxcansas:test_a_group_that_is_unsafe_or_unsound_is_left_out()
   local sets = halo.load_all(FOLDER .. "faults.h5")
   lu.assertEquals(#sets, 1)
-  support.contains(table.concat(sets[1].warnings), { "names lost", "other files", "8 of" })
+  support.contains(sets[1].warnings[1], "names lost")
+  for k, words in ipairs { "links to other files", "stored in other files", "stored in other files",
+    "1099511627776 values", "has the shape (3)", "no array of numbers", '"degree"', "links to other files" } do
+    support.raises(words, function() halo.load(FOLDER .. "faults.h5", { dataset = k + 1 }) end)
+  end
 end
 
 function TestNxcansas:test_a_file_that_is_cut_short_gets_one_message()

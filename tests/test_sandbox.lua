@@ -33,6 +33,7 @@ function TestSandbox.test_models_fits_and_arrays_work()
       assert(model:eval_many(grid, {{}, {}}).shape[1] == 2 and model:parts(grid))
       assert(model:distribution("b_radius", {b_radius_pd = 0.1}))]],
     "assert(halo.check_model 'sphere')",
+    "local d = halo.data {q = {1, 2}, I = {1, 3}}; assert(d:merge(d):scale(2):subtract(d):rebin {bins = 1}.I[1] == 2)",
     [[local x <close> = halo.device():linspace("f64", 1, 4, 4)
       assert(halo.maximum(x * x, 2):sum() == 31 and x:cumsum()[4] == 10 and x:fft()[1][1] == 10)
       assert(x:reshape(2, 2):transpose():to(halo.host):totable()[1][2] == 3)]],
@@ -57,6 +58,7 @@ function TestSandbox.test_no_file_is_read_or_written()
     ("halo.plot({{1, 2}, {3, 4}}, {file = %q})"):format(folder .. "/c.svg"), "halo.plot {{1, 2}, {3, 4}}",
     ("halo.model %q"):format(model), ("halo.load_model %q"):format(saved),
     ("halo.model 'sphere':save %q"):format(folder .. "/d.json"),
+    ("halo.data {q = {1}, I = {1}}:save %q"):format(folder .. "/e.h5"),
     ("halo.device():program_file %q"):format(kernel), ("halo.model('a', {members = {a = %q}})"):format(model),
   })
   lu.assertEquals(select(2, support.run { "ls", "-A", folder }), "")

@@ -77,6 +77,11 @@ function TestSeries:test_each_data_set_of_a_file_has_a_row_and_a_curve_of_its_ow
   lu.assertEquals({ #series.rows, series.rows[3].run, series.rows[3].title }, { 4, "2", "r37" })
 end
 
+function TestSeries:test_a_data_set_with_no_points_has_a_row_with_its_error()
+  local series = fit_all { data = { xml("gaps.xml", { 0, 33, 0 }) } }
+  lu.assertEquals({ series.warnings, series.rows[3].dataset }, { { "2 of 3 failed: rows 1, 3." }, 3 })
+end
+
 function TestSeries:test_settings_may_depend_on_the_data_set()
   local series = fit_all {
     data = runs() .. "/run[1-3].dat",
@@ -163,6 +168,7 @@ function TestSeries:test_ranks_and_a_killed_run_give_the_table_of_one_process()
   local script = support.write("series.lua", [[
     local series = halo.fit_all {
       data = arg[1] .. "/*.dat", model = "sphere", free = { radius = 35 }, checkpoint = arg[1] .. "/series.halo",
+      fixed = { radius_pd = 0.05, radius_pd_n = 150 },
       qmin = function(data)
         if arg[2] == "kill" and data.title == "sample 12" then os.execute "kill -9 $PPID" end
         assert(arg[2] == "kill" or data.title ~= "sample 1", "it is repeated")
@@ -171,5 +177,6 @@ function TestSeries:test_ranks_and_a_killed_run_give_the_table_of_one_process()
     if halo.rank == halo.ranks - 1 then io.write(series:csv()) end]])
   lu.assertEquals(support.halo { script, folder, "kill" }, 137)
   local status, output = ranks.halo(script, folder)
-  lu.assertEquals({ status, output }, { 0, fit_all { data = folder .. "/*.dat" }:csv() })
+  local alone = fit_all { data = folder .. "/*.dat", fixed = { radius_pd = 0.05, radius_pd_n = 150 } }
+  lu.assertEquals({ status, output }, { 0, alone:csv() })
 end

@@ -19,11 +19,26 @@ local function finish(sets, number, path, q_unit, checksum)
   fields.file, fields.dataset, fields.q_unit, fields.checksum = path, number, q_unit, ("crc32:%08x"):format(checksum)
   local ok, grid = pcall(core.grid, data.grid_fields(fields))
   if not ok then check.fail("%s: %s", path, (tostring(grid):gsub("^.-:%d+: ", ""))) end
-  for k, warning in ipairs(fields.warnings) do
-    fields.warnings[k] = meta.printable(warning)
-    warn(fields.warnings[k])
-  end
+  for k, warning in ipairs(fields.warnings) do fields.warnings[k] = meta.printable(warning) end
   return data.seal(fields, grid)
+end
+
+---@param set halo.Data
+---@return halo.Data
+local function announce(set)
+  for _, warning in ipairs(set.warnings) do warn(warning) end
+  return set
+end
+
+---Each data set of a file or, in its place, why it cannot be used. It shows no warning.
+---@param path string
+---@param q_unit? string
+---@return (halo.Data|string)[]
+function files.each(path, q_unit)
+  local sets, checksum = core.load(path, q_unit)
+  local list = {}
+  for number, fields in ipairs(sets) do list[number] = fields.fault or finish(sets, number, path, q_unit, checksum) end
+  return list
 end
 
 ---Every data set of a file, whose format is told from its content. One that has no usable row is
@@ -32,15 +47,9 @@ end
 ---@param options? {q_unit?: string} `q_unit`, such as "1/nm", overrides the file's
 ---@return halo.Data[]
 function files.load_all(path, options)
-  local q_unit = check.options(options, { q_unit = "string" }).q_unit
-  local sets, checksum = core.load(path, q_unit)
   local list = {}
-  for number, fields in ipairs(sets) do
-    if fields.fault then
-      warn(fields.fault, "; it is left out")
-    else
-      list[#list + 1] = finish(sets, number, path, q_unit, checksum)
-    end
+  for _, set in ipairs(files.each(path, check.options(options, { q_unit = "string" }).q_unit)) do
+    if type(set) == "string" then warn(set, "; it is left out") else list[#list + 1] = announce(set) end
   end
   return list
 end
@@ -59,7 +68,7 @@ function files.load(path, options)
     core.expected(options.dataset, "dataset", range:format(path))
   end
   if sets[number].fault then check.fail("%s", sets[number].fault) end
-  return finish(sets, number, path, options.q_unit, checksum)
+  return announce(finish(sets, number, path, options.q_unit, checksum))
 end
 
 return files

@@ -193,8 +193,8 @@ function core.limit_launches(model, evaluations) end
 ---Reads a data file.
 ---@param path string
 ---@param q_unit? string the unit of q in the file
----@return table<string, any> fields a host buffer for each column; `dropped`, `warnings` and `title`
----@return string header the text above the rows
+---@return table[] sets each has `fault`, or else its columns, `shape`, `dropped`, `warnings`, `notes` and `header`
+---@return integer checksum CRC-32 of the file
 function core.load(path, q_unit) end
 
 ---A copy on the host of `count` finite values. A column of errors may be given as one number, is

@@ -33,6 +33,10 @@ static halo_status apply_policy(const halo_source *source, halo_datasets *list, 
     for (size_t i = 0; i < list->count; i++) {
         char name[1024];
         halo_error own;
+        if (list->set[i]->fault) { /* the reader's */
+            refused++;
+            continue;
+        }
         halo_format(name, sizeof name, list->count > 1 ? "%s#%zu" : "%s", source->name, i + 1);
         halo_status status = halo_policy_apply(list->set[i], name, source->q_unit, &own);
         if (status == HALO_OK)

@@ -27,8 +27,6 @@ typedef struct {
     const halo_hdf5 *hdf5;
     halo_hdf5_file *file;
     halo_datasets *list;
-    size_t failures;
-    halo_error failure; /* the first */
     /* Of the group in hand: */
     const char *group;
     array column[DATA_COLUMNS];
@@ -317,9 +315,9 @@ static halo_status read_group(reader *r, halo_dataset *set, halo_error *err) {
     return read_notes(r, err);
 }
 
-/* A group that cannot be read keeps its place among the sets, as one with no columns. */
+/* A group that cannot be read keeps its place among the sets, with the reason. */
 static halo_status visit(const char *path, void *state, halo_error *err) {
-    reader *file = state;
+    const reader *file = state;
     if (!is_class(file, path, "SASdata"))
         return HALO_OK;
     reader r = {file->source, file->hdf5,    file->file,
@@ -330,9 +328,9 @@ static halo_status visit(const char *path, void *state, halo_error *err) {
     halo_status status = read_group(&r, set, &why);
     for (int k = 0; k < DATA_COLUMNS; k++)
         free(r.column[k].values);
-    if (status != HALO_OK && file->failures++ == 0)
-        file->failure = why;
-    return status == HALO_ENOMEM ? halo_fail_memory(err) : HALO_OK;
+    if (status == HALO_ENOMEM || (status != HALO_OK && !(set->fault = strdup(why.message))))
+        return halo_fail_memory(err);
+    return HALO_OK;
 }
 
 /* The signature may follow a user block of 512 bytes, or of twice that, and so on. */
@@ -354,10 +352,5 @@ halo_status halo_nxcansas_read(const halo_source *source, halo_datasets *list, h
         return halo_fail(err, HALO_EINVAL,
                          "%s: the HDF5 file has no group of the class SASdata; expected NXcanSAS",
                          source->name);
-    if (r.failures == list->count)
-        return halo_fail(err, HALO_EINVAL, "%s", r.failure.message);
-    for (size_t i = 0; r.failures && i < list->count; i++)
-        halo_dataset_warn(list->set[i], "%s; %zu of the file's data sets cannot be read",
-                          r.failure.message, r.failures);
     return HALO_OK;
 }

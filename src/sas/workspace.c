@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "array/buffer.h"
 #include "core/text.h"
@@ -36,7 +37,9 @@ halo_status halo_workspace_new(halo_device *dev, const halo_model_options *optio
     work->group = 1;
     while (info->kind != HALO_CPU && work->group * 2 <= MIN(info->max_group, 256 / work->lanes[1]))
         work->group *= 2;
-    work->fill = (size_t)info->units * (info->kind == HALO_CPU ? 8 : 1024);
+    /* It shapes the sums, so a CPU's is by all of its cores, not by an MPI rank's share of them. */
+    work->fill = info->kind == HALO_CPU ? 8 * (size_t)sysconf(_SC_NPROCESSORS_ONLN)
+                                        : 1024 * (size_t)info->units;
     work->launch_work = launch_work(info, work->type);
     work->most_work = 32 * work->launch_work;
     return HALO_OK;

@@ -54,10 +54,12 @@ return {
     for name, value in pairs(settings.curve_options(args)) do options[name] = value end
     local grid = args.q { dq = args.dq, slit_length = args.slit_length, slit_width = args.slit_width }
     local I = model:eval(grid, pars, options)
-    if args.save then model:save(args.save, pars, options) end
     local result = { I = I:totable(), model = model.name }
     result.device, result.precision = model.device.name, model.precision
     for _, axis in ipairs { "q", "qx", "qy" } do result[axis] = grid[axis] and grid[axis]:totable() end
-    return { json = result, text = function() return columns(result) end, plot = { grid, I }, title = model.name }
+    return {
+      json = result, text = function() return columns(result) end, plot = { grid, I }, title = model.name,
+      save = args.save and function() model:save(args.save, pars, options) end,
+    }
   end,
 }

@@ -173,15 +173,15 @@ end
 function Job:open(k, tasks)
   local rows, curves = {}, self.own.curves
   local loaded, sets = pcall(sources.load, self.list[k], self.own.q_unit)
-  if not loaded then
-    rows[1] = new_row { file = self.list[k] }
-    rows[1].error = blame.reason(sets)
-    return rows
-  end
-  for j, data in ipairs(sets) do
-    local curve = curves and curves:gsub("%*", { ["*"] = sources.name(self.list, k, #sets > 1 and j) })
-    rows[j] = new_row(data)
-    tasks[#tasks + 1] = { row = rows[j], data = data, curve = curve }
+  for j, data in ipairs(loaded and sets or { blame.reason(sets) }) do
+    if type(data) == "string" then
+      rows[j] = new_row { file = self.list[k], dataset = loaded and j or nil }
+      rows[j].error = data
+    else
+      local curve = curves and curves:gsub("%*", { ["*"] = sources.name(self.list, k, #sets > 1 and j) })
+      rows[j] = new_row(data)
+      tasks[#tasks + 1] = { row = rows[j], data = data, curve = curve }
+    end
   end
   return rows
 end

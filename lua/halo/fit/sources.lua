@@ -55,12 +55,12 @@ end
 
 ---@param source halo.Source
 ---@param q_unit? string
----@return halo.Data[]
+---@return (halo.Data|string)[] # a string says why one cannot be used
 function sources.load(source, q_unit)
   if type(source) ~= "string" then return { source } end
   local file, dataset = sources.split(source)
   if dataset then return { files.load(file, { dataset = dataset, q_unit = q_unit }) } end
-  return files.load_all(file, { q_unit = q_unit })
+  return files.each(file, q_unit)
 end
 
 ---Changes if any source does: a data set by its contents, and a file by its name and, with `stamps`, its size and time.
