@@ -115,8 +115,8 @@ end
 
 function TestCommands.test_a_rough_start_and_intervals_repeat_for_a_seed()
   local args = {
-    "fit", spheres_file "rough.txt", "sphere", "radius=300:5:500", "scale=1:1e-4:1", "background=0.05", "--method", "de",
-    "--sample", "--seed", "4", "--json",
+    "fit", spheres_file "rough.txt", "sphere", "radius=300:5:500", "scale=1:1e-4:1", "background=0.05",
+    "--method", "de", "--sample", "--seed", "4", "--json",
   }
   local output = succeeds(args)
   local result = decode(output)

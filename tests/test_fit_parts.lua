@@ -89,13 +89,15 @@ function TestParts.test_a_prior_is_one_more_row()
   local fit = halo.fit(merged(LINEAR, { data = data, free = { scale = { prior = { mean = 0.0101, sigma = 5e-5 } } } }))
   local precision = xx + 5e-5 ^ -2
   near({ fit.best.scale, fit.sigma.scale }, { (xy + 0.0101 / 5e-5 ^ 2) / precision, precision ^ -0.5 }, 1e-6, 0)
-  near({ fit.chi2, fit.chi2_priors }, { xx * (fit.best.scale - 0.01) ^ 2, ((fit.best.scale - 0.0101) / 5e-5) ^ 2 }, 1e-9)
+  near(fit.chi2, xx * (fit.best.scale - 0.01) ^ 2, 1e-9, 0)
+  near(fit.chi2_priors, ((fit.best.scale - 0.0101) / 5e-5) ^ 2, 1e-9, 0)
 end
 
 function TestParts.test_bad_parts_are_named()
   local data = spheres(40, 0.01, 0.05)
   local function refused(words, spec)
-    support.raises(words, function() halo.fit(merged({ model = sphere, data = data, free = { radius = 40 } }, spec)) end)
+    spec = merged({ model = sphere, data = data, free = { radius = 40 } }, spec)
+    support.raises(words, function() halo.fit(spec) end)
   end
   refused("parts has 0", { parts = {} })
   refused("parts[2] is 3", { parts = { {}, 3 } })
@@ -118,7 +120,8 @@ function TestHonesty.test_the_intervals_hold_the_truth_two_times_in_three()
   math.randomseed(11)
   local truth, specs, held = { radius = 40, scale = 0.01, background = 0.05 }, {}, {}
   for k = 1, 200 do
-    specs[k] = { model = sphere, data = spheres(40, 0.01, 0.05, true), free = { radius = 38, scale = 1, background = 0 } }
+    local data = spheres(40, 0.01, 0.05, true)
+    specs[k] = { model = sphere, data = data, free = { radius = 38, scale = 1, background = 0 } }
   end
   for _, fit in ipairs(require "halo.fit".many(specs)) do
     for name, value in pairs(truth) do

@@ -71,7 +71,7 @@ function TestSavedFit.test_the_sample_of_version_1_opens()
   local spec, file = halo.load_fit "tests/reference/saved_fit.json"
   lu.assertEquals({ file.version, spec.parts[2].weight, spec.parts[2].tied.scale }, { 1, 2, "ratio * thin.scale" })
   local fit = halo.fit(spec)
-  near({ fit.chi2, fit.best.radius, fit.sigma.ratio }, { file.chi2, file.values[1].best, file.values[2].sigma }, 1e-5, 0)
+  near({ fit.chi2, fit.best.radius, fit.sigma.ratio }, { file.chi2, file.values[1].best, file.values[2].sigma }, 1e-5)
 end
 
 function TestSavedFit.test_a_damaged_or_newer_file_is_refused()
@@ -114,8 +114,8 @@ function TestSasView.test_copied_parameters_become_a_fit()
       radius_pd = { start = 0.1, min = 0, max = 0.4 },
     })
     lu.assertEquals(spec.fixed, {
-      scale = 0.5, background = 0.05, radius_effective_mode = 1, sld = 2, radius = 45, volfraction = 0.1, radius_pd = 0.1,
-      radius_pd_n = 80, radius_pd_nsigma = 8, radius_pd_type = "schulz",
+      scale = 0.5, background = 0.05, radius_effective_mode = 1, sld = 2, radius = 45, volfraction = 0.1,
+      radius_pd = 0.1, radius_pd_n = 80, radius_pd_nsigma = 8, radius_pd_type = "schulz",
     })
   end
 end
@@ -126,5 +126,6 @@ function TestSasView.test_widths_that_are_switched_off_are_left_out()
 end
 
 function TestSasView.test_a_value_that_the_model_lacks_is_refused()
-  support.raises({ "odd.txt", "sdl" }, function() halo.load_fit(support.write("odd.txt", (COPIED:gsub(":sld,", ":sdl,")))) end)
+  local path = support.write("odd.txt", (COPIED:gsub(":sld,", ":sdl,")))
+  support.raises({ "odd.txt", "sdl" }, function() halo.load_fit(path) end)
 end

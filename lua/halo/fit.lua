@@ -14,7 +14,7 @@ local fit = {}
 ---@field fixed? table<string, any> settings, as for `model:eval`
 ---@field free? table<string, number|halo.Range> by parameter, a start or a range; not a count, a choice or a mode
 ---@field variables? table<string, number|halo.Range> free, and no parameter of the model
----@field tied? table<string, string|fun(p: table<string, any>): number> by parameter, a formula or function of the others
+---@field tied? table<string, string|fun(p: table<string, any>): number> a formula or function of the other values
 ---@field resolution? false|halo.FitResolution in place of the data's; false for none
 ---@field errors? {relative?: number, absolute?: number} in place of the data's dI; the two add in quadrature
 ---@field sector? halo.Sector says that 1D data are a cut through the 2D pattern

@@ -51,8 +51,9 @@ function halo.problem(spec) return require "halo.fit.problem" (spec) end
 ---@return halo.Series
 function halo.fit_all(spec) return require "halo.fit.series" (spec) end
 
----Opens what `Fit:save` wrote as JSON, or parameters that were copied out of SasView. It gives the table for `halo.fit`,
----which starts at the saved values, with the same data if their file is found; and a saved fit's contents as they are.
+---Opens what `Fit:save` wrote as JSON, or parameters that were copied out of SasView.
+---It gives the table for `halo.fit`, which starts at the saved values and has the same data if their file is found;
+---and then a saved fit's contents as they are.
 ---@param path string
 ---@param options? halo.ModelOptions the device, and any to take the place of the saved ones
 ---@return halo.FitSpec

@@ -52,7 +52,8 @@ local function time_peer(spec)
   return best
 end
 
-common.header("fit", "halo, ms", "sasmodels, ms", "ratio", "kept: halo, ms", "sasmodels, ms", "ratio", "chi2", "its chi2")
+common.header("fit", "halo, ms", "sasmodels, ms", "ratio", "kept: halo, ms", "sasmodels, ms", "ratio", "chi2",
+  "its chi2")
 local logs, cases = { 0, 0 }, listed()
 for _, case in ipairs(cases) do
   local spec = spec_of(case)

@@ -41,7 +41,8 @@ end
 
 ---@param parser any
 function words.declare(parser)
-  parser:usage "Usage: halo fit FILE... MODEL [NAME=SPEC...] [options]\n       halo fit [FILE...] --from SAVED [NAME=SPEC...] [options]"
+  parser:usage("Usage: halo fit FILE... MODEL [NAME=SPEC...] [options]\n"
+    .. "       halo fit [FILE...] --from SAVED [NAME=SPEC...] [options]")
   parser:argument("words", "Data files, where FILE#2 is a file's second data set; the model; and settings. "
     .. "NAME=VALUE is fixed; NAME=START:MIN:MAX and NAME=START: are free."):args "*"
   settings.declare_model(parser)
@@ -60,7 +61,8 @@ function words.declare(parser)
     :convert(pair_of("angle", "width")))
   parser:group("Values",
     parser:option("--variable", "A free value for ties to use."):argname "<name=spec>":count "*":convert(named(range)),
-    parser:option("--tie", "As sld_solvent=-0.56+6.92*d2o."):argname "<name=formula>":count "*":convert(named(tostring)),
+    parser:option("--tie", "As sld_solvent=-0.56+6.92*d2o."):argname "<name=formula>":count "*"
+    :convert(named(tostring)),
     parser:option("--prior", "A Gaussian prior on a free value."):argname "<name=mean:sigma>":count "*"
     :convert(named(pair_of("mean", "sigma"))))
   parser:group("Search",
@@ -81,7 +83,9 @@ end
 
 ---@param path string
 ---@return boolean
-local function is_savable(path) return path:lower():find "%.json$" ~= nil or require "halo.write".format_of(path) ~= nil end
+local function is_savable(path)
+  return path:lower():find "%.json$" ~= nil or require "halo.write".format_of(path) ~= nil
+end
 
 ---Tells files, model and settings apart, and refuses what does not go together before any work.
 ---@param args table

@@ -42,11 +42,11 @@ end
 ---@param name string
 ---@param row string[]
 local function take_value(spec, name, row)
-  local value, has_error = number(row[3]), #row > 6
+  local value, bounds = number(row[3]), #row > 6 and 5 or 4 -- a short row has no error
   if not value then check.fail("%s is %q; expected a number", row[1], row[3]) end
   spec.fixed[name] = value
   if row[2] == "True" then
-    spec.free[name] = { start = value, min = number(row[has_error and 5 or 4]), max = number(row[has_error and 6 or 5]) }
+    spec.free[name] = { start = value, min = number(row[bounds]), max = number(row[bounds + 1]) }
   end
 end
 
@@ -67,7 +67,8 @@ function sasview.read(text, options)
   local rows, keys = split(text:sub(1, 1 << 20))
   local form, structure = keys.model_name or keys.fitpage_model, keys.fitpage_structure or "None"
   if not form or not (form .. structure):find "^[%w_]+$" then core.expected(form, "model_name", "a model's name") end
-  local model = catalogue.model((structure == "None" or structure == form) and form or form .. "@" .. structure, options)
+  local alone = structure == "None" or structure == form
+  local model = catalogue.model(alone and form or form .. "@" .. structure, options)
   local spec, names = { model = model, fixed = {}, free = {} }, names_of(model).of
   spec.qmin, spec.qmax = number(keys.q_range_min), number(keys.q_range_max)
   for _, name in ipairs { "n", "n_shells", "case_num" } do

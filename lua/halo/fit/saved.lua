@@ -127,11 +127,13 @@ local function open_part(stored, options, models)
   local key = core.json(bare)
   local model, pars, evaluation = saved_model.open(stored.model, options, models[key])
   local part = check.copy(check.options(stored.rows, SELECTION, "rows"))
-  models[key], part.model, part.fixed, part.name, part.weight = model, model, check.copy(pars), stored.name, stored.weight
+  models[key], part.model, part.fixed = model, model, check.copy(pars)
+  part.name, part.weight = stored.name, stored.weight
   part.cutoff, part.multiple_scattering = evaluation.cutoff, evaluation.multiple_scattering
   part.free, part.variables, part.tied = {}, {}, {}
   for name, tie in pairs(stored.tied or {}) do
-    part.tied[name] = check.options(tie, { formula = "string", sigma = "number|boolean" }, name).formula or lost_tie(name)
+    check.options(tie, { formula = "string", sigma = "number|boolean" }, name)
+    part.tied[name] = tie.formula or lost_tie(name)
   end
   check.options(stored.data or core.expected(nil, "a part's data", "its file or title"), SOURCE, "data")
   return part
@@ -182,8 +184,8 @@ end
 ---@param path string of the saved fit
 ---@return halo.Data?
 local function find_data(source, path)
-  local folder, changed = path:match "^.*/" or "", nil
-  for _, place in ipairs(source.file and { source.file, folder .. source.file, folder .. source.file:match "[^/]*$" } or {}) do
+  local file, folder, changed = source.file, path:match "^.*/" or "", nil
+  for _, place in ipairs(file and { file, folder .. file, folder .. file:match "[^/]*$" } or {}) do
     local data = core.file_stamp(place) and files.load(place, { dataset = source.dataset, q_unit = source.q_unit })
     if data and data.checksum == source.checksum then return data end
     changed = changed or data

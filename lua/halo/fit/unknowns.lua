@@ -57,7 +57,8 @@ local function unknown(name, given, parameters, fixed)
     check.fail("%s starts at %g; expected a finite value within its bounds, %g to %g", name, start, min, max)
   end
   return {
-    name = name, start = start, min = min, max = max, prior = prior, units = first.units or "", variable = first == NONE,
+    name = name, start = start, min = min, max = max, prior = prior, units = first.units or "",
+    variable = first == NONE,
   }
 end
 
