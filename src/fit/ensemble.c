@@ -164,7 +164,8 @@ static void learn(halo_ensemble *e) {
         size_t place = (i * total + halo_random_below(&e->random, total)) / count;
         memcpy(e->sample + i * n, draws.values + place * n, n * sizeof *e->sample);
     }
-    halo_mixture_fit(e->mixture, e->sample, count, &e->random);
+    size_t different = (size_t)(draws.acceptance * (double)(total * draws.every));
+    halo_mixture_fit(e->mixture, e->sample, count, different, &e->random);
 }
 
 static halo_status judge(halo_ensemble *e, halo_error *err) {

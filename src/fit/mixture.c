@@ -1,9 +1,10 @@
 #include "fit/mixture.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #include "core/util.h"
+#include "fit/cholesky.h"
+#include "fit/warp.h"
 
 /* Chosen by the steps to converge on Gaussians, bananas and ridges of 2 to 30 values. */
 enum {
@@ -21,29 +22,10 @@ typedef struct {
 /* The parts weigh the same, so that the ends of the cloud are proposed more than their due. */
 struct halo_mixture {
     size_t n, count;
-    const double *min;
-    bool logarithmic;
+    halo_warp *warp;
     part parts[MOST_PARTS + 1]; /* the last is the whole in x itself, whatever the coordinates */
     double *from, *work, memory[];
 };
-
-/* Factors the covariance that is in the part's factor. A direction with no width is given a very
- * small one. */
-static void cholesky(part *p, size_t n) {
-    double *a = p->factor;
-    p->log_width = 0;
-    for (size_t j = 0; j < n; j++) {
-        double least = 1e-14 * a[j * n + j];
-        for (size_t i = j; i < n; i++)
-            for (size_t k = 0; k < j; k++)
-                a[i * n + j] -= a[i * n + k] * a[j * n + k];
-        bool flat = a[j * n + j] < least;
-        a[j * n + j] = sqrt(flat ? least : a[j * n + j]);
-        for (size_t i = j + 1; i < n; i++)
-            a[i * n + j] = flat ? 0 : a[i * n + j] / a[j * n + j];
-        p->log_width += log(a[j * n + j]);
-    }
-}
 
 static void copy(part *to, const part *from, size_t n, double scale) {
     memcpy(to->centre, from->centre, n * sizeof(double));
@@ -56,11 +38,14 @@ halo_status halo_mixture_new(size_t n, const double *centre, const double *covar
                              const double *min, halo_mixture **out, halo_error *err) {
     size_t each = 2 * n * (n + 1), size = (MOST_PARTS + 1) * each + 2 * n;
     halo_mixture *mixture = calloc(1, sizeof *mixture + size * sizeof(double));
-    if (!mixture)
-        return halo_fail_memory(err);
+    halo_status status =
+        mixture ? halo_warp_new(n, min, &mixture->warp, err) : halo_fail_memory(err);
+    if (status != HALO_OK) {
+        free(mixture);
+        return status;
+    }
     mixture->n = n;
     mixture->count = 1;
-    mixture->min = min;
     mixture->from = mixture->memory + size - 2 * n;
     mixture->work = mixture->from + n;
     for (size_t k = 0; k <= MOST_PARTS; k++) {
@@ -70,35 +55,16 @@ halo_status halo_mixture_new(size_t n, const double *centre, const double *covar
     }
     memcpy(mixture->parts->centre, centre, n * sizeof *centre);
     memcpy(mixture->parts->factor, covariance, n * n * sizeof *covariance);
-    cholesky(mixture->parts, n);
+    mixture->parts->log_width = halo_cholesky(mixture->parts->factor, n);
     copy(&mixture->parts[MOST_PARTS], mixture->parts, n, 1);
     *out = mixture;
     return HALO_OK;
 }
 
-void halo_mixture_free(halo_mixture *mixture) { free(mixture); }
-
-/* To the mixture's coordinates, and back in place. Both return log |dx / du|. */
-static double enter(const halo_mixture *mixture, const double *x, double *u) {
-    double stretch = 0;
-    for (size_t j = 0; j < mixture->n; j++) {
-        u[j] = x[j];
-        if (mixture->logarithmic && mixture->min[j] >= 0) {
-            u[j] = log(u[j]);
-            stretch += u[j];
-        }
-    }
-    return stretch;
-}
-
-static double leave(const halo_mixture *mixture, double *u) {
-    double stretch = 0;
-    for (size_t j = 0; j < mixture->n; j++)
-        if (mixture->logarithmic && mixture->min[j] >= 0) {
-            stretch += u[j];
-            u[j] = exp(u[j]);
-        }
-    return stretch;
+void halo_mixture_free(halo_mixture *mixture) {
+    if (mixture)
+        free(mixture->warp);
+    free(mixture);
 }
 
 /* Gives the share that each part from first on has of their density at u, and returns the logarithm
@@ -150,7 +116,7 @@ static void reshape(part *p, size_t n) {
         p->centre[i] += p->sum[i] / mass;
     }
     memcpy(p->factor, p->products, n * n * sizeof(double));
-    cholesky(p, n);
+    p->log_width = halo_cholesky(p->factor, n);
     memset(p->sum, 0, n * sizeof(double));
     memset(p->products, 0, n * n * sizeof(double));
     p->mass = 0;
@@ -161,29 +127,30 @@ static double cover(halo_mixture *mixture, part *p, const double *points, size_t
     size_t n = mixture->n;
     double stretch = 0;
     for (size_t i = 0; i < count; i++) {
-        stretch += enter(mixture, points + i * n, mixture->from);
+        stretch += halo_warp_enter(mixture->warp, points + i * n, mixture->from);
         gather(p, n, mixture->from, 1);
     }
     reshape(p, n);
     return p->log_width + stretch / (double)count;
 }
 
+/* Fits the whole afresh, in new coordinates. */
+static double cover_warped(halo_mixture *mixture, bool logarithmic, const double *points,
+                           size_t count) {
+    part *whole = mixture->parts;
+    halo_warp_choose(mixture->warp, logarithmic);
+    halo_warp_enter(mixture->warp, points, whole->centre);
+    memset(whole->factor, 0, mixture->n * mixture->n * sizeof(double));
+    return cover(mixture, whole, points, count);
+}
+
 /* Takes the coordinates in which the whole is the narrower. A value of 0 makes the width of the
  * logarithms NaN, and so rules them out. */
 static void fit_whole(halo_mixture *mixture, const double *points, size_t count) {
-    size_t n = mixture->n;
-    part *whole = mixture->parts, *plain = whole + MOST_PARTS;
-    mixture->logarithmic = false;
-    double width = cover(mixture, plain, points, count);
-    mixture->logarithmic = true;
-    copy(whole, plain, n, 1e-3);
-    enter(mixture, plain->centre, whole->centre);
-    for (size_t i = 0; i < n * n; i++)
-        if (mixture->min[i / n] >= 0)
-            whole->factor[i] /= plain->centre[i / n];
-    mixture->logarithmic = cover(mixture, whole, points, count) < width;
-    if (!mixture->logarithmic)
-        copy(whole, plain, n, 1);
+    halo_warp_survey(mixture->warp, points, count);
+    double linear = cover_warped(mixture, false, points, count);
+    if (!(cover_warped(mixture, true, points, count) < linear))
+        cover_warped(mixture, false, points, count);
 }
 
 /* The inner parts share out the points, and move to their shares. */
@@ -199,16 +166,24 @@ static void refine(halo_mixture *mixture, const double *points, size_t count) {
         reshape(&mixture->parts[k], n);
 }
 
-void halo_mixture_fit(halo_mixture *mixture, double *points, size_t count, halo_random *random) {
+void halo_mixture_fit(halo_mixture *mixture, double *points, size_t count, size_t different,
+                      halo_random *random) {
     size_t n = mixture->n;
-    fit_whole(mixture, points, count);
-    /* An inner part needs eight points for each number that describes it. */
-    size_t inner = MIN(count / (4 * n * (n + 3)), MOST_PARTS - 1);
-    mixture->count = inner > 1 ? 1 + inner : 1;
-    if (mixture->count == 1)
+    part *plain = mixture->parts + MOST_PARTS;
+    halo_warp_reset(mixture->warp);
+    cover(mixture, plain, points, count);
+    copy(mixture->parts, plain, n, 1);
+    mixture->count = 1;
+    /* Anything finer needs eight different points for each number that describes it. */
+    size_t most = MIN(count, different) / (4 * n * (n + 3));
+    if (most == 0)
         return;
+    fit_whole(mixture, points, count);
+    if (most == 1)
+        return;
+    mixture->count = MIN(1 + most, MOST_PARTS);
     for (size_t i = 0; i < count; i++)
-        enter(mixture, points + i * n, points + i * n);
+        halo_warp_enter(mixture->warp, points + i * n, points + i * n);
     for (part *p = mixture->parts + 1; p < mixture->parts + mixture->count; p++) {
         copy(p, mixture->parts, n, 0.25);
         memcpy(p->centre, points + halo_random_below(random, count) * n, n * sizeof *points);
@@ -235,20 +210,21 @@ double halo_mixture_leap(halo_mixture *mixture, halo_random *random, const doubl
     for (int i = 0; i < FREEDOM / 2; i++)
         product *= halo_random_uniform(random);
     deviate(mixture, p, random, p->centre, sqrt(FREEDOM / (-2 * log(product))), out);
-    double shares[MOST_PARTS], term = -enter(mixture, x, mixture->from);
+    double shares[MOST_PARTS], term = -halo_warp_enter(mixture->warp, x, mixture->from);
     term += share_out(mixture, 0, mixture->from, shares);
     term -= share_out(mixture, 0, out, shares);
-    return term + leave(mixture, out);
+    return term + halo_warp_leave(mixture->warp, out);
 }
 
 double halo_mixture_step(halo_mixture *mixture, halo_random *random, const double *x, double length,
                          double *out) {
-    double here[MOST_PARTS], there[MOST_PARTS], term = -enter(mixture, x, mixture->from);
+    double here[MOST_PARTS], there[MOST_PARTS],
+        term = -halo_warp_enter(mixture->warp, x, mixture->from);
     share_out(mixture, 0, mixture->from, here);
     size_t k = mixture->count - 1;
     for (double rest = halo_random_uniform(random); k > 0 && rest > here[k]; k--)
         rest -= here[k];
     deviate(mixture, &mixture->parts[k], random, mixture->from, length, out);
     share_out(mixture, 0, out, there);
-    return term + log(there[k] / here[k]) + leave(mixture, out);
+    return term + log(there[k] / here[k]) + halo_warp_leave(mixture->warp, out);
 }

@@ -1,8 +1,6 @@
 /* A mixture of Student's t distributions that is fitted to a cloud of points, and proposes moves
- * within it. One part covers the whole cloud, and the others follow its bends.
- *
- * Where it suits the cloud better, the mixture is over the logarithms of the values that cannot be
- * negative. That straightens a ridge along which a product of their powers is constant. */
+ * within it. One part covers the whole cloud, and the others follow the bends that are left in the
+ * coordinates of warp.h. */
 #ifndef HALO_FIT_MIXTURE_H
 #define HALO_FIT_MIXTURE_H
 
@@ -17,9 +15,10 @@ halo_status halo_mixture_new(size_t n, const double *centre, const double *covar
                              const double *min, halo_mixture **out, halo_error *err);
 void halo_mixture_free(halo_mixture *mixture); /* accepts NULL */
 
-/* Fits it to count >= 1 rows of n values, which it overwrites. Where they have no spread, it
- * narrows. */
-void halo_mixture_fit(halo_mixture *mixture, double *points, size_t count, halo_random *random);
+/* Fits it to count >= 1 rows of n values, which it overwrites. They are taken from a cloud with
+ * that many different points. Where they have no spread, it narrows. */
+void halo_mixture_fit(halo_mixture *mixture, double *points, size_t count, size_t different,
+                      halo_random *random);
 
 /* Two ways to propose a point from x. Each returns Hastings's term: the logarithm of the chance of
  * the move back over that of the move.

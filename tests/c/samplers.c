@@ -98,13 +98,15 @@ static void test_a_bound_and_a_refusal_each_leave_half_a_gaussian(void) {
     CHECK(below(run.y, -0.1, 0.9203) && below(run.y, -1, 0.3173) && below(run.y, -1.96, 0.05));
 }
 
-static double banana(const double *x) { return square(x[0]) + square((x[1] - square(x[0])) / 0.2); }
+static double banana(const double *x) {
+    return square(x[0]) + square((x[1] - square(x[0])) / 0.05);
+}
 
 static void test_a_banana_is_followed_to_its_ends_and_a_long_run_is_thinned(void) {
     sample(banana, nothing, no_min, no_max, 2500);
     CHECK(run.count == 625 * WALKERS && is_normal(run.x));
     for (size_t i = 0; i < run.count; i++)
-        run.y[i] = (run.y[i] - square(run.x[i])) / 0.2;
+        run.y[i] = (run.y[i] - square(run.x[i])) / 0.05;
     CHECK(is_normal(run.y));
 }
 
@@ -116,6 +118,15 @@ static void test_a_product_is_followed_over_two_decades(void) {
     CHECK(run.state.steps < 10000);
     CHECK(below(run.x, pow(10, -0.8), 0.1) && below(run.x, 1, 0.5) &&
           below(run.x, pow(10, 0.8), 0.9));
+}
+
+static double contrast(const double *x) { return square((x[0] * square(6 - x[1]) - 25) / 0.1); }
+
+/* The integral over x is 1/(6 - y)², so 1/(6 - y) is uniform. No power of y straightens it. */
+static void test_a_scale_and_a_contrast_are_followed_to_both_bounds(void) {
+    sample(contrast, ones, nothing, (const double[]){INFINITY, 4}, 0);
+    CHECK(run.state.steps < 10000);
+    CHECK(below(run.y, 1, 0.1) && below(run.y, 3, 0.5) && below(run.y, 3.5, 0.7));
 }
 
 static double flat(const double *x) { return square(x[0]); }
@@ -188,6 +199,7 @@ int main(void) {
     test_a_bound_and_a_refusal_each_leave_half_a_gaussian();
     test_a_banana_is_followed_to_its_ends_and_a_long_run_is_thinned();
     test_a_product_is_followed_over_two_decades();
+    test_a_scale_and_a_contrast_are_followed_to_both_bounds();
     test_an_improper_value_ends_the_run();
     test_the_verdict_on_chains_of_known_memory();
     test_evolution_finds_the_deepest_of_a_hundred_minima();

@@ -175,7 +175,7 @@ function draws.traces(script, posterior, names, options)
     set_axis(script, "x", steps, k == #values or not place)
     set_axis(script, "y", value.axis, true)
     if place then
-      place(80, 45 + (#values - k) * 100, 380, 86)
+      place(80, 45 + (#values - k) * 100, 370, 86)
       script:add("set label 1 %s at graph 1, graph 1.07 right font ',9'", script:quoted(verdict))
     else
       script:title(k == 1 and options.title or "", value.axis.text .. " of one walker; " .. verdict)
