@@ -87,9 +87,19 @@ function TestSampling.test_a_value_that_the_data_ignore_follows_its_prior_or_its
     free = { background = 0 },
     variables = { known = { prior = { mean = 3, sigma = 2 } }, boxed = { start = 0, min = 0, max = 1 } },
   }:sample { seed = 1 }
-  lu.assertTrue(posterior.converged)
+  lu.assertEquals({ posterior.converged, posterior.warnings }, { true, {} })
   assert_normal(posterior, "known", 3, 2)
   support.near({ posterior:interval("boxed", 0.5) }, { 0.25, 0.75 }, 0, 0.045) -- four standard errors
+end
+
+-- The scale is c / x^4, so the density of x is 1 / x^4: thin far out, where the fit is just as good.
+function TestSampling.test_an_end_that_the_data_do_not_set_is_named()
+  local posterior = fit_spheres {
+    fixed = { radius = 40, background = 0.05, sld_solvent = 0 }, tied = { sld = function(p) return 5 * p.x ^ 2 end },
+    free = { scale = 0.01 }, variables = { x = { start = 1, min = 1, max = 1000 } },
+  }:sample { seed = 1 }
+  support.near(posterior.median.x, 2 ^ (1 / 3), 0, 0.042) -- four standard errors
+  support.contains(table.concat(posterior.warnings), { "The data do not rule out", "x above" })
 end
 
 function TestSampling.test_an_improper_posterior_is_named()

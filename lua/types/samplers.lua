@@ -47,6 +47,14 @@ function core.draws_summary(column, walkers) end
 ---@return number ...
 function core.draws_quantiles(column, ...) end
 
+---The mean of the values whose key is from `min` to `max`.
+---@param values halo.Buffer
+---@param keys halo.Buffer
+---@param min number
+---@param max number
+---@return number
+function core.draws_mean_where(values, keys, min, max) end
+
 ---@param column halo.Buffer
 ---@param min number
 ---@param max number

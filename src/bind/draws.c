@@ -62,6 +62,16 @@ static int quantiles(lua_State *L) {
     return last - 1;
 }
 
+/* core.draws_mean_where(values, keys, min, max) */
+static int mean_where(lua_State *L) {
+    double min = bind_number(L, 3, "min"), max = bind_number(L, 4, "max");
+    size_t count, other;
+    const double *values = draws_at(L, 1, &count), *keys = draws_at(L, 2, &other);
+    luaL_argcheck(L, other == count, 2, "the columns differ in length");
+    lua_pushnumber(L, halo_mean_where(values, keys, count, min, max));
+    return 1;
+}
+
 /* core.draws_histogram(column, min, max, bins) */
 static int histogram(lua_State *L) {
     double min = bind_number(L, 2, "min"), max = bind_number(L, 3, "max");
@@ -124,12 +134,10 @@ static int save(lua_State *L) {
 }
 
 void bind_open_draws(lua_State *L) {
-    static const luaL_Reg functions[] = {{"draws_column", column},
-                                         {"draws_summary", summary},
-                                         {"draws_quantiles", quantiles},
-                                         {"draws_histogram", histogram},
-                                         {"draws_density", density},
-                                         {"draws_save", save},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"draws_column", column},       {"draws_summary", summary},
+        {"draws_quantiles", quantiles}, {"draws_mean_where", mean_where},
+        {"draws_histogram", histogram}, {"draws_density", density},
+        {"draws_save", save},           {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

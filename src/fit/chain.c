@@ -63,14 +63,16 @@ static int compare_draws(const void *a, const void *b) {
     return p->place < q->place ? -1 : 1;
 }
 
-enum { RANKS, LOW_TAIL, HIGH_TAIL, SERIES };
+/* After the ranks come the tails, low and high, which hold one draw in so many. The far ones show
+ * walkers that are still creeping along a ridge, long after the rest agree. */
+static const size_t tails[] = {20, 20, 200, 200};
 
-static void fill(halves *h, const draw *sorted, int series) {
-    size_t total = h->count * h->length, tail = ceil_div(total, 20);
+static void fill(halves *h, const draw *sorted, size_t series) {
+    size_t total = h->count * h->length, tail = series ? ceil_div(total, tails[series - 1]) : 0;
     for (size_t rank = 0; rank < total; rank++)
-        h->values[sorted[rank].place] = series == RANKS      ? (double)rank / (double)total
-                                        : series == LOW_TAIL ? rank < tail
-                                                             : rank >= total - tail;
+        h->values[sorted[rank].place] = series == 0  ? (double)rank / (double)total
+                                        : series % 2 ? rank < tail
+                                                     : rank >= total - tail;
     centre(h);
 }
 
@@ -91,7 +93,7 @@ halo_status halo_chain_mixing(halo_chain chain, bool verdict_only, halo_mixing *
     }
     qsort(draws, total, sizeof *draws, compare_draws);
     *out = (halo_mixing){1, (double)total};
-    for (int series = 0; series < SERIES; series++) {
+    for (size_t series = 0; series <= COUNT_OF(tails); series++) {
         fill(&h, draws, series);
         out->rhat = fmax(out->rhat, sqrt(h.overall / h.within));
         if (!verdict_only || halo_mixing_converged(*out))
@@ -109,6 +111,17 @@ void halo_moments(const double *values, size_t count, double *mean, double *sigm
     for (size_t i = 0; i < count; i++)
         squares += (values[i] - *mean) * (values[i] - *mean);
     *sigma = sqrt(squares / (double)MAX(count - 1, 1));
+}
+
+double halo_mean_where(const double *values, const double *keys, size_t count, double min,
+                       double max) {
+    double sum = 0, found = 0;
+    for (size_t i = 0; i < count; i++)
+        if (keys[i] >= min && keys[i] <= max) {
+            sum += values[i];
+            found++;
+        }
+    return sum / found;
 }
 
 static int compare_values(const void *a, const void *b) {

@@ -187,7 +187,7 @@ size_t halo_ensemble_ask(halo_ensemble *ensemble, const double **points) {
     while (!e->converged && !e->state.runaway && e->state.steps < e->problem.most_steps) {
         if (e->state.steps >= e->review) {
             learn(e);
-            e->review += MAX(e->review / 3, FIRST_REVIEW);
+            e->review += MAX(e->review / 4, FIRST_REVIEW);
         }
         e->proposed = 0;
         for (size_t w = 0; w < e->problem.walkers; w++)

@@ -41,6 +41,27 @@ local function first_guess(unknowns, fit)
   return start, covariance
 end
 
+---Where the draws end for no reason that chi2 or a bound gives. Walkers can agree on the part of a thin ridge that they
+---have reached, so R-hat does not show this. Over the outer 1 % of a Gaussian, chi2 is 6.2 above its mean.
+---@param posterior halo.Posterior
+---@param unknowns halo.fit.Unknown[]
+---@return string[]
+local function open_ends(posterior, unknowns)
+  local ends, mean, scatter = {}, core.draws_summary(posterior.chi2, posterior.walkers)
+  for _, u in ipairs(unknowns) do
+    local column, level = posterior:column(u.name), mean + 5 - 3 * scatter / math.sqrt(posterior.ess[u.name] / 100)
+    local least, low, high, most = core.draws_quantiles(column, 0, 0.01, 0.99, 1)
+    local margin = (high - low) / 20
+    if least - margin > u.min and core.draws_mean_where(posterior.chi2, column, least, low) < level then
+      ends[#ends + 1] = ("%s below %.4g"):format(u.name, low)
+    end
+    if most + margin < u.max and core.draws_mean_where(posterior.chi2, column, high, most) < level then
+      ends[#ends + 1] = ("%s above %.4g"):format(u.name, high)
+    end
+  end
+  return ends
+end
+
 ---@param posterior halo.Posterior
 ---@param unsettled halo.fit.Unknown[]
 ---@param run halo.core.Run
@@ -96,5 +117,10 @@ return function(prepared, fit, options)
   local run = core.sample(prepared.objective, settings)
   local posterior, unsettled = new_posterior(unknowns, run, settings.walkers, settings.seed)
   add_warnings(posterior, unsettled, run, unknowns[run.runaway], fit)
+  local ends = posterior.converged and open_ends(posterior, unknowns) or {}
+  if ends[1] then
+    table.insert(posterior.warnings, ("The data do not rule out %s. The intervals end there only for the priors, or "
+      .. "because the walkers got no further."):format(table.concat(ends, ", ")))
+  end
   return posterior
 end
