@@ -12,16 +12,10 @@ typedef struct halo_counter {
     alignas(64) uint64_t words[16];
 } halo_counter;
 
-/* A brick, as the entries of a cell's table for its 16 rows, with the empty rows last. */
-typedef struct halo_brick_rows {
-    uint16_t entries[16];
-} halo_brick_rows;
-
-/* Says whether more than half of the rows hold anything. */
-bool halo_brick_rows_of(uint64_t brick, halo_brick_rows *rows);
-
 typedef struct halo_pair {
-    uint32_t counter, brick;
+    uint64_t brick;
+    int step;      /* from the cell to the tile at which they meet */
+    uint32_t slot; /* of that tile's counter */
 } halo_pair;
 
 /* One way to run the loop. */
@@ -31,7 +25,7 @@ struct halo_vectors {
     /* Counts each pair's counter down by what its brick shares with the windows. Returns how many
      * counters are then 0 in every lane, and moves their pairs to the front. */
     size_t (*meet)(const uint64_t windows[64], halo_pair *pairs, size_t count,
-                   const halo_brick_rows *bricks, halo_counter *counters);
+                   halo_counter *counters);
 
     /* Returns the lanes that are not 0, and sets them to the value. */
     uint64_t (*restart)(halo_counter *counter, int value);

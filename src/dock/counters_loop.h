@@ -1,5 +1,5 @@
-/* The functions of a halo_vectors. counters.c includes this once for each width of vector, with
- * WIDTH in bytes, the TARGET that has it, and its instructions LESSEN and IS_ZERO. */
+/* The functions of a halo_vectors. counters.c includes this once for each WIDTH of vector in bytes,
+ * with the TARGET that has it, and its instructions LESSEN and IS_ZERO. */
 
 #define PARTS (64 / WIDTH)
 #define wide SIZED(wide)
@@ -8,61 +8,104 @@
 typedef uint64_t wide __attribute__((vector_size(WIDTH), may_alias));
 typedef uint16_t quarters __attribute__((vector_size(WIDTH)));
 
-/* 0, 1, 2 and so on, from the first word of a part. */
+/* The numbers of the words in a part. */
 #define STEPS(part) (((const wide *)steps)[part])
 
-/* An entry of the table has a byte for each lane: what one row of a brick, with one of its 16
- * patterns, shares with that lane's window. Lane 8 m + k is byte m of word k. */
-TARGET static inline void SIZED(fill_table)(const uint64_t windows[64], wide table[][PARTS]) {
-    for (int row = 0; row < 16; row++, table += 16, windows += 4)
-        UNROLLED for (int part = 0; part < PARTS; part++) {
-            wide sums[16];
-            table[0][part] = sums[0] = (wide){0};
-            UNROLLED for (int x = 0; x < 4; x++) {
-                wide voxel = ((wide){0} + windows[x]) >> STEPS(part) & 0x0101010101010101;
-                UNROLLED for (int i = 0; i < 1 << x; i++) table[i + (1 << x)][part] =
-                    sums[i + (1 << x)] = sums[i] + voxel;
-            }
-        }
+#if WIDTH == 64
+
+enum { SIZED(TABLE) = 8 };
+
+TARGET static inline void SIZED(fill_table)(const uint64_t windows[64], wide *table) {
+    UNROLLED
+    for (size_t m = 0; m < 8; m++)
+        table[m] = (wide)_mm512_loadu_si512(windows + 8 * m);
 }
 
-TARGET static inline void SIZED(add_rows)(wide sum[PARTS], const void *table,
-                                          const uint16_t entries[8]) {
-    UNROLLED for (int row = 0; row < 8; row++) UNROLLED for (int part = 0; part < PARTS; part++)
-        sum[part] += ((const wide *)((const char *)table + entries[row]))[part];
+TARGET static inline void SIZED(share)(const wide *table, uint64_t brick, wide *shared) {
+    __m512i bytes = _mm512_setzero_si512();
+    UNROLLED
+    for (int m = 0; m < 8; m++)
+        bytes = _mm512_shrdi_epi64(bytes, _mm512_popcnt_epi64((__m512i)(table[m] & brick)), 8);
+    *shared = (wide)bytes;
 }
+
+#else
+
+/* For each of a brick's 16 rows, and each of its 16 patterns, an entry has what that shares with
+ * the windows. It takes half a byte for a lane: word k + 4 lies in the upper halves of word k. */
+#define ENTRY (PARTS / 2)
+enum { SIZED(TABLE) = 256 * ENTRY };
+
+TARGET static inline void SIZED(fill_table)(const uint64_t windows[64], wide *table) {
+    for (size_t row = 0; row < 16; row++)
+        UNROLLED
+    for (size_t part = 0; part < ENTRY; part++) {
+        wide sums[16], *entries = table + 16 * row * ENTRY + part;
+        entries[0] = sums[0] = (wide){0};
+        UNROLLED
+        for (size_t x = 0; x < 4; x++) {
+            wide voxel = ((wide){0} + windows[4 * row + x]) >> STEPS(part) & 0x1111111111111111;
+            UNROLLED
+            for (size_t i = 0, bit = 1 << x; i < bit; i++)
+                entries[(i + bit) * ENTRY] = sums[i + bit] = sums[i] + voxel;
+        }
+    }
+}
+
+/* Three entries add up within their half bytes. */
+TARGET static inline void SIZED(share)(const wide *table, uint64_t brick, wide *shared) {
+    UNROLLED
+    for (size_t part = 0; part < ENTRY; part++) {
+        wide all = {0}, upper = {0};
+        UNROLLED
+        for (size_t first = 0; first < 16; first += 3) {
+            wide sum = {0};
+            UNROLLED
+            for (size_t row = first; row < MIN(first + 3, 16); row++)
+                sum += table[(16 * row + (brick >> 4 * row & 15)) * ENTRY + part];
+            all += sum;
+            upper += sum >> 4 & 0x0f0f0f0f0f0f0f0f;
+        }
+        shared[part] = all - (upper << 4);
+        shared[ENTRY + part] = upper;
+    }
+}
+
+#undef ENTRY
+#endif
 
 TARGET static size_t SIZED(meet)(const uint64_t windows[64], halo_pair *pairs, size_t count,
-                                 const halo_brick_rows *bricks, halo_counter *counters) {
-    alignas(64) wide table[256][PARTS];
+                                 halo_counter *counters) {
+    wide table[SIZED(TABLE)];
     SIZED(fill_table)(windows, table);
     size_t spent = 0;
     for (size_t i = 0; i < count; i++) {
-        halo_pair pair = pairs[i];
-        const uint16_t *entries = bricks[pair.brick].entries;
-        wide sum[PARTS] = {0}, any = {0}, *left = (wide *)counters[pair.counter].words;
-        SIZED(add_rows)(sum, table, entries);
-        if (entries[8])
-            SIZED(add_rows)(sum, table, entries + 8);
-        UNROLLED for (int part = 0; part < PARTS; part++) {
-            any |= left[part] = (wide)LESSEN(left[part], (quarters)sum[part] & 255);
-            any |= left[PARTS + part] = (wide)LESSEN(left[PARTS + part], (quarters)sum[part] >> 8);
+        wide shared[PARTS], any = {0}, *left = (wide *)counters[pairs[i].slot].words;
+        SIZED(share)(table, pairs[i].brick, shared);
+        UNROLLED
+        for (int part = 0; part < PARTS; part++) {
+            any |= left[part] = (wide)LESSEN(left[part], (quarters)shared[part] & 255);
+            any |= left[PARTS + part] =
+                (wide)LESSEN(left[PARTS + part], (quarters)shared[part] >> 8);
         }
-        pairs[spent] = pair;
-        spent += IS_ZERO(any);
+        if (__builtin_expect(IS_ZERO(any), 0))
+            pairs[spent++] = pairs[i];
     }
     return spent;
 }
 
 TARGET static uint64_t SIZED(restart)(halo_counter *counter, int value) {
     wide *left = (wide *)counter->words, lanes = {0};
-    UNROLLED for (int part = 0; part < 2 * PARTS; part++) {
+    UNROLLED
+    for (int part = 0; part < 2 * PARTS; part++) {
         quarters running = (quarters)((quarters)left[part] != 0);
         left[part] = (wide)(running & (uint16_t)value);
         lanes |= (wide)(running & 1) << STEPS(part);
     }
     uint64_t all = 0;
-    UNROLLED for (int i = 0; i < WIDTH / 8; i++) all |= lanes[i];
+    UNROLLED
+    for (int i = 0; i < WIDTH / 8; i++)
+        all |= lanes[i];
     return all;
 }
 

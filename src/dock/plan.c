@@ -137,8 +137,8 @@ static halo_status plan_grid(halo_dock *dock, const halo_dock_problem *p, halo_e
     Plan *plan = &dock->plan;
     plan->shape = (Point){(int)n[0], (int)n[1], (int)n[2]};
     plan->reach = (int)reach;
-    plan->half = (plan->reach / 8 + 1) * 2;
-    Point margin = times((Point){1, 1, 1}, plan->half + 2);
+    plan->half_side = (plan->reach / 8 + 1) * 2;
+    Point margin = times((Point){1, 1, 1}, plan->half_side + 2);
     plan->lattice = (Box){times(margin, -1), plus(grid_tiles(plan).side, times(margin, 2))};
     return HALO_OK;
 }
@@ -159,22 +159,24 @@ static halo_status plan_thresholds(Plan *plan, const halo_dock_problem *p, halo_
     return HALO_OK;
 }
 
-static Point fixed_point(const double v[3]) {
-    const double one = 1 << POINT_BITS;
-    return (Point){(int)lround(v[0] * one), (int)lround(v[1] * one), (int)lround(v[2] * one)};
+static Position position_of(const double v[3]) {
+    const double one = ldexp(1, POSITION_BITS);
+    return (Position){llround(v[0] * one), llround(v[1] * one), llround(v[2] * one)};
+}
+
+static uint64_t square_of(double voxels) {
+    return (uint64_t)fmin(round(ldexp(voxels * voxels, SQUARE_BITS)), 0x1p63); /* beyond any gap */
 }
 
 static Shell shell_of(double min, double max, double voxel) {
-    const double one = 1 << POINT_BITS, beyond = 0x1p63; /* the square of any gap */
-    return (Shell){(uint64_t)fmin(ceil(pow(fmax(min, 0) / voxel * one, 2)), beyond),
-                   (uint64_t)fmin(floor(pow(max / voxel * one, 2)), beyond)};
+    return (Shell){square_of(fmax(min, 0) / voxel), square_of(max / voxel)};
 }
 
-/* The limits keep every gap within an int. */
+/* The limits keep every gap within the range of a Position. */
 static halo_status plan_points(halo_dock *dock, const halo_dock_problem *p, halo_error *err) {
     const halo_dock_info *info = &dock->info;
     size_t m = p->restraint_count;
-    dock->receptor_points = calloc(m + p->receptor.residue_count + 1, sizeof(Point));
+    dock->receptor_points = calloc(m + p->receptor.residue_count + 1, sizeof(Position));
     dock->ligand_points = calloc(m + p->ligand.residue_count + 1, sizeof *dock->ligand_points);
     if (!dock->receptor_points || !dock->ligand_points)
         return halo_fail_memory(err);
@@ -187,7 +189,7 @@ static halo_status plan_points(halo_dock *dock, const halo_dock_problem *p, halo
                 return halo_fail(err, HALO_EINVAL, "the point %g %g %g is far from the receptor",
                                  at[0], at[1], at[2]);
         }
-        dock->receptor_points[i] = fixed_point(v);
+        dock->receptor_points[i] = position_of(v);
     }
     for (size_t i = 0; i < m + p->ligand.residue_count; i++) {
         const double *at = i < m ? p->restraints[i].ligand : p->ligand.residues[i - m];
@@ -212,18 +214,21 @@ static void plan_occupied(const halo_dock *dock, int axis, int *first, int *side
     for (int t = 0; t < (int)dock->info.shape[axis]; t++) {
         int level = 0;
         for (int i = 0; i < plan->restraints; i++) {
-            Point a = dock->receptor_points[i];
+            Position a = dock->receptor_points[i];
             const double *b = dock->ligand_points[i];
-            double gap = t - ldexp(axis == 0 ? a.x : axis == 1 ? a.y : a.z, -POINT_BITS);
-            double max = ldexp(sqrt((double)dock->shells[i].most), -POINT_BITS);
+            double gap = t - ldexp((double)(axis == 0   ? a.x
+                                            : axis == 1 ? a.y
+                                                        : a.z),
+                                   -POSITION_BITS);
+            double max = sqrt(ldexp((double)dock->shells[i].most, -SQUARE_BITS));
             level += fabs(gap) <= max + sqrt(dot(b, b, 3)) + 1;
         }
         if (level >= plan->min_level)
             least = MIN(least, t / 4), most = t / 4;
     }
     least = MIN(least, most);
-    *first = least - plan->half - 1;
-    *side = most - least + 2 * plan->half + 1;
+    *first = least - plan->half_side - 1;
+    *side = most - least + 2 * plan->half_side + 1;
 }
 
 static halo_status plan_weights(halo_dock *dock, const halo_dock_problem *p, halo_error *err) {
@@ -293,7 +298,7 @@ halo_status halo_dock_plan(halo_dock *dock, const halo_dock_problem *problem, ha
     return plan_weights(dock, problem, err);
 }
 
-void halo_dock_turn(const halo_dock *dock, size_t rotation, Turn *turn, Point *points) {
+void halo_dock_turn(const halo_dock *dock, size_t rotation, Turn *turn, Position *points) {
     const double *q = dock->rotations[rotation].q;
     double w = q[0], x = q[1], y = q[2], z = q[3], norm = dot(q, q, 4);
     double r[3][3] = {{w * w + x * x - y * y - z * z, 2 * (x * y - w * z), 2 * (x * z + w * y)},
@@ -307,6 +312,6 @@ void halo_dock_turn(const halo_dock *dock, size_t rotation, Turn *turn, Point *p
     turn->weight = rotation_weight(dock, rotation);
     for (size_t i = 0; i < ligand_point_count(&dock->plan); i++) {
         const double *b = dock->ligand_points[i];
-        points[i] = fixed_point((double[]){dot(r[0], b, 3), dot(r[1], b, 3), dot(r[2], b, 3)});
+        points[i] = position_of((double[]){dot(r[0], b, 3), dot(r[1], b, 3), dot(r[2], b, 3)});
     }
 }

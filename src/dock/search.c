@@ -114,7 +114,7 @@ halo_status halo_dock_search(halo_dock *dock, halo_dock_place place, size_t firs
     halo_dock_range range = {first, count, NULL, task};
     range.counts = counts;
     if (!vectors)
-        return halo_fail(err, HALO_EDEVICE, "the search has no OpenCL path yet");
+        return halo_dock_on_device(dock, place.device, &range, err);
     if (place.threads < 1 || place.threads > HALO_DOCK_MOST_THREADS)
         return halo_fail(err, HALO_EINVAL, "threads is %zu; expected 1 to %d", place.threads,
                          HALO_DOCK_MOST_THREADS);

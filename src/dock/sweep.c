@@ -6,16 +6,22 @@
 #include <string.h>
 
 #include "core/util.h"
+#include "kernels/dock/bricks.h"
+#include "kernels/dock/distances.h"
 
-typedef struct block {
-    uint32_t bricks; /* a bit for each of those that it has */
-    uint32_t first;  /* of the sweep's bricks */
-    int step;        /* in the lattice, from a tile to the cell that the first meets */
-} block;
+/* A strip is 8 bricks in a line that runs back along x, so that one cell meets them at successive
+ * tiles. A bundle is 8 strips. */
+enum { STRIP = 8, MOST_HITS = UINT16_MAX / 64 };
+
+typedef struct bundle {
+    uint64_t bricks[STRIP * STRIP];
+    uint64_t filled;  /* a bit for each brick that is not empty */
+    int steps[STRIP]; /* in the lattice, from a cell to the tile at which it meets each strip */
+} bundle;
 
 /* A tile that has a counter. */
 typedef struct tile {
-    uint64_t clear; /* the lanes that do not clash */
+    uint64_t lanes; /* that do not clash */
     int place;
 } tile;
 
@@ -26,15 +32,12 @@ struct halo_sweep {
     const atomic_bool *stop;
 
     Turn turn;
-    Point *points;
-    uint64_t *cube;   /* the ligand's bricks, in their box */
-    uint64_t *bricks; /* those of the blocks that are not empty */
-    halo_brick_rows *rows;
-    block *blocks;
-    size_t block_count;
-    int steps[BLOCK]; /* in the lattice, from a block's first brick to each */
+    Position *points;
+    uint64_t *cube; /* the ligand's bricks, in their box */
+    bundle *bundles;
+    size_t bundle_count;
 
-    uint32_t *open;  /* at each place, bit i is set if the tile steps[i] before it is open */
+    uint8_t *open;   /* at each place, bit i is set if the tile i places on is open */
     uint32_t *slots; /* at each place, its tile and counter; 0 if it has none */
     tile *tiles;
     halo_counter *counters;
@@ -54,20 +57,16 @@ static size_t most_tiles(const Plan *plan) {
 size_t halo_dock_thread_bytes(const Plan *plan) {
     return most_tiles(plan) * (sizeof(halo_counter) + sizeof(tile)) +
            (size_t)box_size(plan->lattice) * 2 * sizeof(uint32_t) +
-           block_count(plan) * BLOCK * (3 * sizeof(uint64_t) + sizeof(halo_brick_rows));
+           block_count(plan) * BLOCK * (3 * sizeof(uint64_t) + sizeof(halo_pair));
 }
 
-static void set_open(halo_sweep *s, int place) {
-    for (int i = 0; i < BLOCK; i++)
-        s->open[place + s->steps[i]] |= 1U << i;
-}
-
-static void set_closed(halo_sweep *s, int place) {
-    for (int i = 0; i < BLOCK; i += 4) {
-        uint32_t *row = s->open + place + s->steps[i];
-        for (int x = 0; x < 4; x++)
-            row[x] &= ~((uint32_t[]){1, 2, 4, 8}[x] << i);
-    }
+static void set_open(halo_sweep *s, int place, bool open) {
+    static const uint8_t bits[STRIP] = {128, 64, 32, 16, 8, 4, 2, 1};
+    uint64_t word, mask;
+    memcpy(&mask, bits, STRIP);
+    memcpy(&word, s->open + place - (STRIP - 1), STRIP);
+    word = open ? word | mask : word & ~mask;
+    memcpy(s->open + place - (STRIP - 1), &word, STRIP);
 }
 
 halo_sweep *halo_sweep_new(halo_dock *dock, const halo_vectors *vectors, const atomic_bool *stop) {
@@ -83,67 +82,60 @@ halo_sweep *halo_sweep_new(halo_dock *dock, const halo_vectors *vectors, const a
         .stop = stop,
         .points = calloc(ligand_point_count(plan) + 1, sizeof *s->points),
         .cube = calloc(bricks, sizeof *s->cube),
-        .bricks = calloc(bricks, sizeof *s->bricks),
-        .rows = calloc(bricks, sizeof *s->rows),
-        .blocks = calloc(2 * block_count(plan), sizeof *s->blocks),
+        .bundles = calloc(bricks / BLOCK, sizeof *s->bundles),
         .open = calloc(places, sizeof *s->open),
         .slots = calloc(places, sizeof *s->slots),
         .tiles = calloc(most_tiles(plan), sizeof *s->tiles),
         .counters = aligned_alloc(sizeof *s->counters, most_tiles(plan) * sizeof *s->counters),
-        .pairs = calloc(bricks, sizeof *s->pairs),
+        .pairs = calloc(bricks + 1, sizeof *s->pairs),
         .counts = calloc(counts_per_rotation(plan), sizeof *s->counts),
         .contacts = calloc(residue_count(plan) + 1, sizeof *s->contacts)};
-    if (!s->points || !s->cube || !s->bricks || !s->rows || !s->blocks || !s->open || !s->slots ||
-        !s->tiles || !s->counters || !s->pairs || !s->counts || !s->contacts) {
+    if (!s->points || !s->cube || !s->bundles || !s->open || !s->slots || !s->tiles ||
+        !s->counters || !s->pairs || !s->counts || !s->contacts) {
         halo_sweep_free(s);
         return NULL;
     }
-    for (int i = 0; i < BLOCK; i++)
-        s->steps[i] = box_step(plan->lattice, bit_point(i));
     Box grid = grid_tiles(plan);
     for (int i = 0; i < box_size(grid); i++)
-        set_open(s, box_place(plan->lattice, box_point(grid, i)));
+        set_open(s, box_place(plan->lattice, box_point(grid, i)), true);
     return s;
 }
 
 void halo_sweep_free(halo_sweep *sweep) {
     if (!sweep)
         return;
-    void *owned[] = {sweep->points,   sweep->cube,  sweep->bricks, sweep->rows,
-                     sweep->blocks,   sweep->open,  sweep->slots,  sweep->tiles,
-                     sweep->counters, sweep->pairs, sweep->counts, sweep->hits,
-                     sweep->contacts, sweep};
+    void *owned[] = {sweep->points, sweep->cube,  sweep->bundles,  sweep->open,
+                     sweep->slots,  sweep->tiles, sweep->counters, sweep->pairs,
+                     sweep->counts, sweep->hits,  sweep->contacts, sweep};
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         free(owned[i]);
 }
 
-/* Each block is listed twice: first with its dense bricks, and later with the rest. */
 static void turn_ligand(halo_sweep *s) {
     const Plan *plan = s->plan;
-    block *sparse = s->blocks + block_count(plan);
-    size_t sparse_count = 0;
-    uint32_t first = 0;
-    s->block_count = 0;
-    for (int b = 0; b < (int)block_count(plan) && !*s->stop; b++) {
-        Point corner = block_corner(plan->half, b);
-        uint32_t kinds[2] = {0, 0};
-        for (int i = 0; i < BLOCK; i++) {
-            Point at = plus(corner, bit_point(i));
-            uint64_t brick = turned_brick(s->dock->ligand, plan->reach, &s->turn, at);
-            s->cube[box_place(ligand_bricks(plan->half), at)] = s->bricks[first + i] = brick;
-            if (brick)
-                kinds[halo_brick_rows_of(brick, &s->rows[first + i])] |= 1U << i;
+    Box box = ligand_bricks(plan->half_side);
+    size_t strips = 0;
+    bundle *last = NULL;
+    for (int line = 0; line < box_size(box) && !*s->stop; line += box.side.x) {
+        Point at = box_point(box, line + box.side.x - 1);
+        for (int x = box.side.x - 1, i = STRIP; x >= 0; x--, at.x--, i++) {
+            uint64_t brick = s->cube[line + x] =
+                turned_brick(s->dock->ligand, plan->reach, &s->turn, at);
+            if (!brick)
+                continue;
+            if (i >= STRIP) {
+                last = &s->bundles[strips / STRIP];
+                if (strips % STRIP == 0)
+                    *last = (bundle){0};
+                last->steps[strips++ % STRIP] = -box_step(plan->lattice, at);
+                i = 0;
+            }
+            size_t bit = (strips - 1) % STRIP * STRIP + (size_t)i;
+            last->bricks[bit] = brick;
+            last->filled |= (uint64_t)1 << bit;
         }
-        int step = box_step(plan->lattice, corner);
-        if (kinds[1])
-            s->blocks[s->block_count++] = (block){kinds[1], first, step};
-        if (kinds[0])
-            sparse[sparse_count++] = (block){kinds[0], first, step};
-        if (kinds[0] | kinds[1])
-            first += BLOCK;
     }
-    memmove(s->blocks + s->block_count, sparse, sparse_count * sizeof *sparse);
-    s->block_count += sparse_count;
+    s->bundle_count = ceil_div(strips, STRIP);
 }
 
 /* A new counter has that value in every lane. */
@@ -162,31 +154,48 @@ static void drop_counters(halo_sweep *s) {
         s->slots[s->tiles[s->last_slot].place] = 0;
 }
 
-static void meet_cells(halo_sweep *s, const halo_cells *cells, int threshold) {
-    for (const halo_cell *cell = cells->at; cell < cells->at + cells->count && !*s->stop; cell++) {
-        size_t count = 0;
-        for (const block *b = s->blocks; b < s->blocks + s->block_count; b++) {
-            int place = cell->place - b->step;
-            for (uint32_t bits = b->bricks & s->open[place]; bits; bits &= bits - 1) {
-                int i = __builtin_ctz(bits);
-                s->pairs[count] =
-                    (halo_pair){slot_at(s, place - s->steps[i], threshold), b->first + i};
-                count += (s->bricks[b->first + i] & cell->any) != 0;
-            }
+/* Lists the bricks that may share something with a cell, at tiles that are open. */
+static size_t list_pairs(halo_sweep *s, const halo_cell *cell) {
+    const uint8_t *open = s->open + cell->place;
+    const uint64_t any = cell->any;
+    halo_pair *end = s->pairs;
+    for (const bundle *b = s->bundles, *last = b + s->bundle_count; b < last; b++) {
+        uint64_t bits = 0;
+        UNROLLED
+        for (int i = 0; i < STRIP; i++)
+            bits |= (uint64_t)open[b->steps[i]] << STRIP * i;
+        for (bits &= b->filled; bits; bits &= bits - 1) {
+            unsigned bit = (unsigned)lowest_bit(bits);
+            uint64_t brick = b->bricks[bit];
+            end->brick = brick;
+            end->step = b->steps[bit / STRIP] + (int)(bit % STRIP);
+            end += (brick & any) != 0;
         }
+    }
+    return (size_t)(end - s->pairs);
+}
+
+static void meet_cells(halo_sweep *s, const halo_cells *cells, int threshold) {
+    halo_pair *pairs = s->pairs;
+    for (const halo_cell *cell = cells->at; cell < cells->at + cells->count && !*s->stop; cell++) {
+        size_t count = list_pairs(s, cell);
         if (count == 0)
             continue;
-        count = s->vectors->meet(cell->windows, s->pairs, count, s->rows, s->counters);
-        for (size_t i = 0; i < count; i++)
-            set_closed(s, s->tiles[s->pairs[i].counter].place);
+        for (size_t i = 0; i < count; i++) {
+            pairs[i].slot = slot_at(s, cell->place + pairs[i].step, threshold);
+            __builtin_prefetch(s->counters[pairs[i].slot].words);
+            __builtin_prefetch(s->counters[pairs[i].slot].words + 8);
+        }
+        size_t spent = s->vectors->meet(cell->windows, pairs, count, s->counters);
+        for (size_t i = 0; i < spent; i++)
+            set_open(s, cell->place + pairs[i].step, false);
     }
 }
 
-static void raise_map(halo_sweep *s, Point at, uint64_t lanes, uint8_t level) {
-    Box grid = {.side = s->plan->shape};
-    for (; lanes; lanes &= lanes - 1) {
-        uint8_t *voxel =
-            s->dock->map + box_step(grid, plus(times(at, 4), bit_point(lowest_bit(lanes))));
+static void raise_map(halo_sweep *s, Hit hit) {
+    uint8_t level = (uint8_t)hit.level;
+    for (uint64_t lanes = hit.lanes; lanes; lanes &= lanes - 1) {
+        uint8_t *voxel = s->dock->map + voxel_place(s->plan, hit.tile, lowest_bit(lanes));
         uint8_t seen = __atomic_load_n(voxel, __ATOMIC_RELAXED);
         while (seen < level && !__atomic_compare_exchange_n(voxel, &seen, level, true,
                                                             __ATOMIC_RELAXED, __ATOMIC_RELAXED))
@@ -197,39 +206,30 @@ static void raise_map(halo_sweep *s, Point at, uint64_t lanes, uint8_t level) {
 /* Sorts the complexes of a tile by level. Fails if memory runs out. */
 static bool tally(halo_sweep *s, int place, uint64_t complexes) {
     const halo_dock *dock = s->dock;
-    int restraints = s->plan->restraints, lowest = 0, spread = 0;
+    int restraints = s->plan->restraints;
     Point at = box_point(s->plan->lattice, place);
-    complexes &= lanes_in_grid(s->plan->shape, at);
-    uint64_t met[HALO_DOCK_MOST_RESTRAINTS], by_level[HALO_DOCK_MOST_RESTRAINTS + 1];
-    by_level[0] = complexes; /* from the lowest */
+    uint64_t met[HALO_DOCK_MOST_RESTRAINTS];
+    Levels levels = {0};
     for (int i = 0; i < restraints; i++) {
-        met[i] = lanes_within(gap_at(at, dock->receptor_points[i], s->points[i]), dock->shells[i],
-                              complexes);
-        if (met[i] == complexes) {
-            lowest++;
-        } else if (met[i]) {
-            by_level[++spread] = 0;
-            for (int k = spread; k > 0; k--) {
-                by_level[k] |= by_level[k - 1] & met[i];
-                by_level[k - 1] &= ~met[i];
-            }
-        }
+        met[i] = lanes_within(gap_at(at, dock->receptor_points[i], s->points[i]), dock->shells[i]);
+        if (met[i])
+            raise_levels(&levels, met[i]);
     }
-    for (int level = lowest; level <= lowest + spread; level++) {
-        uint64_t lanes = by_level[level - lowest];
-        if (!lanes)
-            continue;
-        uint32_t *row = s->counts + (size_t)level * (restraints + 1), all = count_bits(lanes);
+    for (complexes &= lanes_in_grid(s->plan->shape, at); complexes;) {
+        Hit hit = first_hit(&levels, at, complexes);
+        complexes &= ~hit.lanes;
+        uint32_t *row = s->counts + (size_t)hit.level * (restraints + 1),
+                 all = count_bits(hit.lanes);
         row[0] += all;
         for (int i = 0; i < restraints; i++)
-            row[i + 1] += met[i] ? (uint32_t)count_bits(lanes & ~met[i]) : all;
-        if (level > 0)
-            raise_map(s, at, lanes, (uint8_t)level);
-        if (level < s->plan->min_level)
+            row[i + 1] += met[i] ? (uint32_t)count_bits(hit.lanes & ~met[i]) : all;
+        if (hit.level > 0)
+            raise_map(s, hit);
+        if (hit.level < s->plan->min_level)
             continue;
         if (GROW(s->hits, s->hit_capacity, s->hit_count + 1, NULL) != HALO_OK)
             return false;
-        s->hits[s->hit_count++] = (Hit){lanes, place, level};
+        s->hits[s->hit_count++] = hit;
     }
     return true;
 }
@@ -239,7 +239,7 @@ static bool find_complexes(halo_sweep *s) {
     if (plan->clash_from > 0)
         meet_cells(s, &s->dock->core, plan->clash_from);
     for (uint32_t slot = 1; slot <= s->last_slot; slot++)
-        s->tiles[slot].clear = s->open[s->tiles[slot].place] & 1
+        s->tiles[slot].lanes = s->open[s->tiles[slot].place] & 1
                                    ? s->vectors->restart(&s->counters[slot], plan->touch_from)
                                    : 0;
     if (plan->touch_from > 0)
@@ -249,11 +249,11 @@ static bool find_complexes(halo_sweep *s) {
             slot_at(s, box_place(plan->lattice, box_point(grid_tiles(plan), i)), 0);
     for (uint32_t slot = 1; slot <= s->last_slot && !*s->stop; slot++) {
         tile t = s->tiles[slot];
-        uint64_t complexes = t.clear;
+        uint64_t complexes = t.lanes;
         if (s->open[t.place] & 1)
             complexes &= ~s->vectors->restart(&s->counters[slot], 0);
         else
-            set_open(s, t.place);
+            set_open(s, t.place, true);
         if (complexes && !tally(s, t.place, complexes))
             return false;
     }
@@ -268,15 +268,15 @@ static void add_weighted(const halo_sweep *s, uint64_t *sum, uint64_t count) {
 
 static void add_contacts(halo_sweep *s, const Hit *hits, size_t count, uint64_t *sums) {
     const Plan *plan = s->plan;
-    const Point *receptor = s->dock->receptor_points + plan->restraints;
-    const Point *ligand = s->points + plan->restraints;
+    const Position *receptor = s->dock->receptor_points + plan->restraints;
+    const Position *ligand = s->points + plan->restraints;
     memset(s->contacts, 0, residue_count(plan) * sizeof *s->contacts);
     for (const Hit *hit = hits; hit < hits + count; hit++) {
-        Point at = box_point(plan->lattice, hit->tile);
         for (int i = 0; i < plan->receptor_residues && !*s->stop; i++)
             for (int k = 0; k < plan->ligand_residues; k++) {
                 uint64_t lanes =
-                    lanes_within(gap_at(at, receptor[i], ligand[k]), plan->contact, hit->lanes);
+                    hit->lanes &
+                    lanes_within(gap_at(hit->tile, receptor[i], ligand[k]), plan->contact);
                 if (lanes) {
                     s->contacts[i] += count_bits(lanes);
                     s->contacts[plan->receptor_residues + k] += count_bits(lanes);
@@ -288,26 +288,23 @@ static void add_contacts(halo_sweep *s, const Hit *hits, size_t count, uint64_t 
 }
 
 /* The same loop, with the ligand's cells in place of the receptor's and mirrored hits as bricks.
- * There are so few hits that no counter runs out, and that the arrays for bricks hold them. */
+ * MOST_HITS are too few for a counter to run out. */
 static void add_occupancy(halo_sweep *s, const Hit *hits, size_t count, uint64_t *sums) {
     const Plan *plan = s->plan;
-    int places[UINT16_MAX / 64];
-    for (size_t i = 0; i < count; i++) {
-        s->bricks[i] = mirrored(hits[i].lanes);
-        halo_brick_rows_of(s->bricks[i], &s->rows[i]);
-        places[i] = box_place(plan->occupied, box_point(plan->lattice, hits[i].tile));
-    }
-    Box cells = ligand_cells(plan->half);
+    halo_pair pairs[MOST_HITS];
+    for (size_t i = 0; i < count; i++)
+        pairs[i] = (halo_pair){mirrored(hits[i].lanes), box_place(plan->occupied, hits[i].tile), 0};
+    Box cells = ligand_cells(plan->half_side);
     for (int c = 0; c < box_size(cells) && !*s->stop; c++) {
         uint64_t cell[8], windows[64];
-        if (!read_cell(s->cube, ligand_bricks(plan->half), box_point(cells, c), cell))
+        if (!read_cell(s->cube, ligand_bricks(plan->half_side), box_point(cells, c), cell))
             continue;
         for (int lane = 0; lane < 64; lane++)
             windows[lane] = cell_window(cell, lane);
         int step = box_step(plan->occupied, box_point(cells, c));
         for (uint32_t i = 0; i < count; i++)
-            s->pairs[i] = (halo_pair){slot_at(s, places[i] + step, UINT16_MAX), i};
-        s->vectors->meet(windows, s->pairs, count, s->rows, s->counters);
+            pairs[i].slot = slot_at(s, pairs[i].step + step, UINT16_MAX);
+        s->vectors->meet(windows, pairs, count, s->counters);
     }
     for (uint32_t slot = 1; slot <= s->last_slot; slot++)
         for (int lane = 0; lane < 64; lane++)
@@ -318,19 +315,17 @@ static void add_occupancy(halo_sweep *s, const Hit *hits, size_t count, uint64_t
 
 static int by_level(const void *a, const void *b) {
     const Hit *first = a, *second = b;
-    return first->level != second->level ? first->level - second->level
-                                         : first->tile - second->tile;
+    return first->level - second->level;
 }
 
 static void analyse(halo_sweep *s) {
     const Plan *plan = s->plan;
-    size_t most = MIN(UINT16_MAX / 64, block_count(plan) * BLOCK),
-           tiles = (size_t)box_size(plan->occupied);
+    size_t tiles = (size_t)box_size(plan->occupied);
     qsort(s->hits, s->hit_count, sizeof *s->hits, by_level);
     for (size_t first = 0, count; first < s->hit_count; first += count) {
         const Hit *hits = s->hits + first;
         for (count = 1;
-             count < MIN(most, s->hit_count - first) && hits[count].level == hits->level;)
+             count < MIN(MOST_HITS, s->hit_count - first) && hits[count].level == hits->level;)
             count++;
         size_t row = (size_t)(hits->level - plan->min_level);
         add_contacts(s, hits, count, s->dock->contacts + row * residue_count(plan));

@@ -8,16 +8,18 @@
 #include "dock/search.h"
 #include "kernels/dock/layout.h"
 
+_Static_assert(HALO_DOCK_MOST_RESTRAINTS == MOST_RESTRAINTS, "a level has 8 bits");
+
 /* At tile T, the ligand's brick b meets the receptor's cell T + b, and adds to lane i the bits that
  * it shares with window i. */
 typedef struct halo_cell {
     uint64_t windows[64];
     uint64_t any; /* of their bits */
     int place;    /* in the lattice */
-    int rank;     /* by which they are sorted */
+    int bits;     /* that are set in all of them */
 } halo_cell;
 
-/* Those of a volume that are not empty. */
+/* Those of a volume that are not empty, roughly the densest first. */
 typedef struct halo_cells {
     halo_cell *at;
     size_t count, capacity;
@@ -30,7 +32,7 @@ struct halo_dock {
     uint8_t *ligand; /* a cube round its centre, out to LIGAND_MARGIN beyond the reach */
 
     /* The points of the restraints, then of the residues. The ligand's are from its centre. */
-    Point *receptor_points;
+    Position *receptor_points;
     double (*ligand_points)[3];
     Shell shells[HALO_DOCK_MOST_RESTRAINTS];
 
@@ -51,37 +53,20 @@ static inline size_t voxel_count(const Plan *plan) {
     return (size_t)plan->shape.x * (size_t)plan->shape.y * (size_t)plan->shape.z;
 }
 
-static inline Box grid_tiles(const Plan *plan) {
-    Point n = plan->shape;
-    return (Box){{0, 0, 0}, {(n.x + 3) / 4, (n.y + 3) / 4, (n.z + 3) / 4}};
-}
-
 static inline size_t ligand_side(const Plan *plan) {
     return 2 * (size_t)(plan->reach + LIGAND_MARGIN) + 1;
-}
-
-static inline size_t block_count(const Plan *plan) {
-    return (size_t)box_size(ligand_bricks(plan->half)) / BLOCK;
-}
-
-static inline size_t counts_per_rotation(const Plan *plan) {
-    return ((size_t)plan->restraints + 1) * ((size_t)plan->restraints + 1);
 }
 
 static inline size_t analysed_levels(const Plan *plan) {
     return (size_t)plan->restraints + 1 - (size_t)plan->min_level;
 }
 
-static inline size_t residue_count(const Plan *plan) {
-    return (size_t)plan->receptor_residues + (size_t)plan->ligand_residues;
-}
-
-static inline size_t ligand_point_count(const Plan *plan) {
-    return (size_t)plan->restraints + (size_t)plan->ligand_residues;
-}
-
 static inline uint64_t rotation_weight(const halo_dock *dock, size_t rotation) {
     return (uint64_t)round(dock->rotations[rotation].weight / dock->unit);
+}
+
+static inline halo_status check_stop(const halo_task *task, halo_error *err) {
+    return halo_task_step(&(halo_task){.cancel = task ? task->cancel : NULL}, 0, 0, err);
 }
 
 /* Checks a problem, and fills in all of a zeroed search but its volumes and its sums. */
@@ -91,7 +76,7 @@ halo_status halo_dock_volumes(halo_dock *dock, const halo_dock_problem *problem,
                               const halo_task *task, halo_error *err);
 
 /* One of the rotations, and the ligand's points under it. */
-void halo_dock_turn(const halo_dock *dock, size_t rotation, Turn *turn, Point *points);
+void halo_dock_turn(const halo_dock *dock, size_t rotation, Turn *turn, Position *points);
 
 /* The part of a search that one call does. */
 typedef struct halo_dock_range {
