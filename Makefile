@@ -159,7 +159,7 @@ install: all
 	@for file in $(ADAPTERS); do install -D -m 755 -t "$(DESTDIR)$(ADAPTERDIR)" $$file || exit; done
 	$(FILL_IN) docs/halo.1.in | install -D -m 644 /dev/stdin "$(DATA)/man/man1/halo.1"
 	install -D -m 644 -t "$(DATA)/doc/halo" README.md LICENSE
-	install -D -m 644 -t "$(DATA)/doc/halo/docs" docs/*.md
+	install -D -m 644 -t "$(DATA)/doc/halo/docs" docs/*.md docs/*.png
 	@for file in $(DEFINITIONS); do install -D -m 644 $$file "$(DATA)/halo/$$file" || exit; done
 
 uninstall:
