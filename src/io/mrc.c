@@ -23,14 +23,12 @@ typedef struct {
 
 _Static_assert(sizeof(mrc_header) == 1024, "the header has 256 words");
 
-static double value_at(const halo_buffer *map, size_t i) {
-    return halo_dtype_load(map->type, halo_buffer_host(map), i).re;
-}
-
 static void add_statistics(const halo_buffer *map, mrc_header *header) {
     double min = INFINITY, max = -INFINITY, sum = 0, squares = 0, count = (double)map->count;
+    const void *values = halo_buffer_host(map);
     for (size_t i = 0; i < map->count; i++) {
-        double value = value_at(map, i);
+        double value =
+            map->type == HALO_U8 ? ((const uint8_t *)values)[i] : ((const float *)values)[i];
         min = MIN(min, value), max = MAX(max, value);
         sum += value, squares += value * value;
     }
@@ -62,27 +60,27 @@ static halo_status write_map(halo_draft *draft, const mrc_header *header, const 
                              halo_error *err) {
     enum { STEP = 4096 };
     TRY(halo_draft_write(draft, header, sizeof *header, err));
+    if (map->type == HALO_F32)
+        return halo_draft_write(draft, halo_buffer_host(map), halo_buffer_bytes(map), err);
+    const uint8_t *bytes = halo_buffer_host(map);
     for (size_t first = 0; first < map->count; first += STEP) {
         size_t count = MIN((size_t)STEP, map->count - first);
         int16_t shorts[STEP];
-        float floats[STEP];
-        for (size_t i = 0; i < count; i++) {
-            floats[i] = (float)value_at(map, first + i);
-            if (header->mode == 1)
-                shorts[i] = (int16_t)floats[i];
-        }
-        TRY(header->mode == 1 ? halo_draft_write(draft, shorts, count * sizeof *shorts, err)
-                              : halo_draft_write(draft, floats, count * sizeof *floats, err));
+        for (size_t i = 0; i < count; i++)
+            shorts[i] = bytes[first + i];
+        TRY(halo_draft_write(draft, shorts, count * sizeof *shorts, err));
     }
     return HALO_OK;
 }
 
 halo_status halo_mrc_save(const char *path, const halo_buffer *map, const double origin[3],
                           double voxel, halo_error *err) {
-    if (map->shape.axes != 3 || map->count == 0 || halo_buffer_device(map))
-        return halo_fail(err, HALO_EINVAL,
-                         "the map for %s has the shape %s; expected three axes, on the host", path,
-                         halo_shape_say(&map->shape).text);
+    if (map->shape.axes != 3 || map->count == 0 || halo_buffer_device(map) ||
+        (map->type != HALO_U8 && map->type != HALO_F32))
+        return halo_fail(
+            err, HALO_EINVAL,
+            "the map for %s is %s of %s; expected three axes of u8 or f32, on the host", path,
+            halo_shape_say(&map->shape).text, halo_dtype_names[map->type]);
     mrc_header header = header_of(map, origin, voxel);
     halo_draft draft;
     TRY(halo_draft_open(&draft, path, 0666, err));

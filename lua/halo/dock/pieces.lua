@@ -1,12 +1,14 @@
 -- A search in pieces, for the ranks of MPI to share and for a checkpoint to keep.
 --
--- Packing the sums takes as long as hundreds of rotations on a GPU, so a batch of pieces has one result: its last
--- piece carries the sums of all, with their numbers. A kill may lose that record and keep the empty ones before it.
--- So only pieces that some sums have named count as done, and any others are searched at the end.
+-- Packing the sums takes as long as hundreds of rotations on a GPU, so most pieces have an empty result, and a later
+-- one carries the sums of all, with their numbers. A kill may lose that one and keep the empty ones before it. So only
+-- pieces that some sums have named count as done, and any others are searched at the end.
+local core = require "halo.core"
 local pack = require "halo.pack"
 local share = require "halo.share"
 
 local VERSION = 1 -- of what a checkpoint holds
+local PATIENCE = 20 -- a lone process searches so many times as long as it packs. A rank cannot wait: it may get no more.
 
 ---Rotations in a piece. It depends on nothing else, so that a checkpoint resumes on any devices and ranks.
 ---@param rotations integer
@@ -37,15 +39,18 @@ return function(open, rotations, place, checkpoint)
     end
   end
 
-  local part <close> = open()
+  local part <close>, held, due = open(), {}, 0
   ---@param pieces integer[]
   ---@return string[]
   local function work(pieces)
     add(part, pieces)
-    local results = {}
-    for i = 1, #pieces - 1 do results[i] = "" end
-    results[#pieces] = pack.encode { pieces, part:pack() }
-    part:clear()
+    local results, now = {}, core.clock()
+    for i, k in ipairs(pieces) do results[i], held[#held + 1] = "", k end
+    if now >= due or core.ranks > 1 or held[#held] == count then
+      results[#pieces] = pack.encode { held, part:pack() }
+      part:clear()
+      held, due = {}, now + PATIENCE * (core.clock() - now)
+    end
     return results
   end
 

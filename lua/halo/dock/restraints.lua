@@ -68,5 +68,6 @@ return function(source, receptor, ligand, warnings)
       receptor = table.concat(row, " ", 1, 3), ligand = table.concat(row, " ", 4, 6), min = min, max = max,
     }
   end
+  if type(source) == "string" and not restraints[1] then warnings[#warnings + 1] = source .. " has no restraint." end
   return restraints, core.host:buffer("f64", numbers)
 end
