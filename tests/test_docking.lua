@@ -265,7 +265,7 @@ function TestDockCommand:test_flags_are_taken_as_python_takes_them()
   local site = support.write("site.res", "1\n2\n")
   for _, flags in ipairs {
     { "-a", "60", "-vs", "1.5", "-ir", "2.5", "-cv", "10", "-iv", "30", "-is", site, "-ic", "3", "-p", "1", "-oa" },
-    { "-gp1", "-a60", "-vs=1.5", "--interaction-r=2.5", "--max", "10", "--min-interaction", "30", "--occ",
+    { "-gp1", "-a60", "-vs=1.5", "--interaction-ra=2.5", "--max", "10", "--min-interaction", "30", "--occ",
       "--interaction-selection=" .. site, "--interaction-restraints-cutoff", "3" },
   } do
     local given = command "--json"

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "bind/buffer.h"
 #include "core/ranks.h"
@@ -63,6 +64,24 @@ static halo_dock_partner partner(lua_State *L, const char *atoms, const char *re
     return p;
 }
 
+static halo_shape grid_shape(const search *s, size_t margin) {
+    const size_t *n = halo_dock_about(s->dock)->shape;
+    return (halo_shape){3, {n[2] + 2 * margin, n[1] + 2 * margin, n[0] + 2 * margin}};
+}
+
+/* The maps are made after the search, which is too late to find that they do not fit. */
+static void require_room_for_occupancy(lua_State *L, const search *s) {
+    halo_shape n = grid_shape(s, halo_dock_about(s->dock)->reach);
+    double bytes =
+        (double)((s->levels - s->min_level) * n.size[0] * n.size[1] * n.size[2] * sizeof(float));
+    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (bytes > memory)
+        bind_raise(L,
+                   "the maps of occupancy are too large: they need %.1f GB, and the machine has "
+                   "%.1f; raise min_level or voxel",
+                   bytes / 1e9, memory / 1e9);
+}
+
 /* core.dock(problem) */
 static int new_search(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
@@ -88,6 +107,8 @@ static int new_search(lua_State *L) {
                   .occupancy = p.occupancy};
     CHECKED(L,
             halo_dock_new(&p, &(halo_task){.cancel = &bind_state_of(L)->cancel}, &s->dock, &err));
+    if (s->occupancy)
+        require_room_for_occupancy(L, s);
     return 1;
 }
 
@@ -186,11 +207,6 @@ static int counts(lua_State *L) {
     return 1;
 }
 
-static halo_shape grid_shape(const search *s, size_t margin) {
-    const size_t *n = halo_dock_about(s->dock)->shape;
-    return (halo_shape){3, {n[2] + 2 * margin, n[1] + 2 * margin, n[0] + 2 * margin}};
-}
-
 /* search:map() */
 static int map(lua_State *L) {
     search *s = check_search(L);
@@ -230,17 +246,15 @@ static int occupancy(lua_State *L) {
 }
 
 static const luaL_Reg methods[] = {
-    {"about", about},   {"run", run}, {"pack", pack},         {"merge", merge}, {"clear", clear},
-    {"counts", counts}, {"map", map}, {"contacts", contacts}, {"occupancy", occupancy},
-    {NULL, NULL}};
+    {"about", about},         {"run", run},       {"pack", pack}, {"merge", merge},
+    {"clear", clear},         {"counts", counts}, {"map", map},   {"contacts", contacts},
+    {"occupancy", occupancy}, {NULL, NULL}};
 
 static const bind_class search_class = {"halo.Search", release, methods, NULL};
 
 void bind_open_dock(lua_State *L) {
-    static const luaL_Reg functions[] = {{"dock", new_search},
-                                         {"dock_path", path},
-                                         {"spiral", spiral},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"dock", new_search}, {"dock_path", path}, {"spiral", spiral}, {NULL, NULL}};
     bind_register(L, &search_class);
     luaL_setfuncs(L, functions, 0);
     bind_open_structures(L);

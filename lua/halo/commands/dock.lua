@@ -26,13 +26,14 @@ local FLAGS = {
 
 ---@param parser any
 local function declare(parser)
+  parser:help_description_margin(42)
   parser:argument("receptor", "The fixed partner: a PDB or mmCIF file, which may be gzipped.")
   parser:argument("ligand", "The partner that moves. The search is quicker if this is the smaller.")
   parser:argument("restraints", "Lines of: chain residue atom chain residue atom min max.")
   for _, flag in ipairs(FLAGS) do
     local short, long, value, convert, help = table.unpack(flag)
-    local option = value and parser:option(long, help):argname(value):convert(convert) or parser:flag(long, help)
-    option:name(short .. " " .. long)
+    local names = short .. " " .. long
+    if value then parser:option(names, help):argname(value):convert(convert) else parser:flag(names, help) end
   end
   parser:option("--rotations", "In place of -a: a count, or a file of w x y z weight."):convert(number_or_text)
   for _, role in ipairs { "receptor", "ligand" } do
@@ -41,7 +42,7 @@ local function declare(parser)
     parser:option(("--%s-location"):format(role), "The alternate one. Default: each residue's first."):argname "<letter>"
   end
   parser:option("--checkpoint", "Keep finished work in this file, and resume from it."):argname "<file>"
-  local parse = parser.pparse
+  local parse = parser.pparse -- which first needs those flags spelt in full
   function parser.pparse(self, words)
     local respelt, why = respell(words, FLAGS)
     if respelt then return parse(self, respelt) end

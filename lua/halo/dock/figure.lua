@@ -26,11 +26,12 @@ return function(found, script, options)
   for name in pairs(options) do
     if name:find "log$" or name:find "range$" then core.fail("the table of violations takes no " .. name) end
   end
-  local what = options.zlabel or "Share of complexes that violate it"
+  local roomy = M <= MOST_LABELS
+  local what = options.zlabel or "Share that violate it"
   local xlabel = options.xlabel or found.suspects[1] and "Restraint (* is suspect)" or "Restraint"
   local ylabel = options.ylabel or "Restraints met, at least"
   script:begin(math.min(math.max(150 + 32 * M, 369), 709), math.min(math.max(110 + 22 * K, 220), 480))
-  script:title(options.title or "", ("%s, by %s"):format(what, ylabel:lower()))
+  script:title(options.title or "", ("%s%s. Down: %s"):format(what, roomy and "" or ", in tenths", ylabel:lower()))
   script:add("set xrange [0.5:%s]; set yrange [%s:0.5]; set cbrange [0:1]", math.max(M, 1) + 0.5, math.max(K, 1) + 0.5)
   script:add("set xtics %s scale 0 noenhanced; set ytics %s scale 0", ticks(math.max(M, 1), found.suspects),
     ticks(math.max(K, 1), {}))
@@ -41,12 +42,12 @@ return function(found, script, options)
   local source = script:source(table.concat(cells), ("record=%d"):format(#cells), 3)
   local labels = gnuplot.format("%s using 1:2:(sprintf('%%.2f', $3))", source)
   if not script.format then
-    return script:add("plot %s with labels", M <= MOST_LABELS and labels or source .. " using 1:2:(sprintf('%d', 9.99 * $3))")
+    return script:add("plot %s with labels", roomy and labels or source .. " using 1:2:(sprintf('%d', 9.99 * $3))")
   end
   script:add("set ylabel %s noenhanced; set cblabel %s noenhanced", script:quoted(ylabel), script:quoted(what))
   script:add("set palette defined (%s)", PALE_TO_RED)
   local plots = { source .. " using 1:2:(0.5):(0.5):3 with boxxyerror fillstyle solid linecolor palette" }
-  if M <= MOST_LABELS then
+  if roomy then
     plots[2] = labels .. ":($3 > 0.6 ? 0xffffff : 0) with labels font ',9' textcolor rgb variable"
   end
   script:add("plot %s", table.concat(plots, ", "))

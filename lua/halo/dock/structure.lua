@@ -6,6 +6,7 @@ local core = require "halo.core"
 ---@field role "receptor"|"ligand"
 ---@field file string
 ---@field atoms_of table<string, integer[]> by residue, in all chains
+---@field has_chain table<string, true>
 local Structure = {}
 Structure.__index = Structure
 
@@ -25,13 +26,13 @@ end
 
 ---The distinct values that `pick` gives for each of `count` numbers, in words.
 ---@param count integer
----@param pick fun(i: integer): string|false
+---@param pick fun(i: integer): string
 ---@return string
 local function listed(count, pick)
   local seen, names = {}, {}
   for i = 1, count do
     local name = pick(i)
-    if name and not seen[name] then seen[name], names[#names + 1] = true, name end
+    if not seen[name] then seen[name], names[#names + 1] = true, name end
   end
   return table.concat(names, ", ", 1, math.min(#names, 30)) .. (#names > 30 and ", ..." or "")
 end
@@ -64,7 +65,7 @@ function Structure:find_residue(chain, residue)
   end
   if atoms[1] then return atoms end
   local whose = ("the %s, %s,"):format(self.role, self.file)
-  if chain and listed(#self.chain, function(i) return self.chain[i] == chain and "yes" end) == "" then
+  if chain and not self.has_chain[chain] then
     local chains = listed(#self.chain, function(i) return shown(self.chain[i]) end)
     return nil, ("%s has no chain %s; it has %s"):format(whose, shown(chain), chains)
   end
@@ -116,18 +117,17 @@ end
 ---@param source any
 ---@return halo.dock.Structure
 return function(role, source)
+  local what = type(source) == "table" and role .. ".file" or role
   if type(source) ~= "table" then source = { file = source } end
-  if type(source.file) ~= "string" then
-    core.expected(source.file, next(source) and role .. ".file" or role, "the path of a PDB or mmCIF file")
-  end
+  if type(source.file) ~= "string" then core.expected(source.file, what, "the path of a PDB or mmCIF file") end
   check.options(source, { file = "string", model = "number|string", location = "string" }, role)
   local self = core.load_structure(source.file, source.model, source.location) --[[@as halo.dock.Structure]]
-  self.role, self.file, self.atoms_of = role, source.file, {}
+  self.role, self.file, self.atoms_of, self.has_chain = role, source.file, {}, {}
   local keys = {}
   for i, residue in ipairs(self.residue) do
     keys[residue] = keys[residue] or plain(residue)
     local atoms = self.atoms_of[keys[residue]] or {}
-    self.atoms_of[keys[residue]], atoms[#atoms + 1] = atoms, i
+    self.atoms_of[keys[residue]], atoms[#atoms + 1], self.has_chain[self.chain[i]] = atoms, i, true
   end
   return setmetatable(self, Structure)
 end

@@ -62,7 +62,9 @@ local function consistency(found)
   end
   local count = ("in %.0f of the %.0f complexes"):format(math.max(found.at_least[K] // 1, 1), found.total // 1)
   if M == 1 then return ("The restraint can hold, %s."):format(count) end
-  if K == M then return ("All %d restraints can hold at once, %s, so none need be false."):format(M, count) end
+  if K == M then
+    return ("%s restraints can hold at once, %s, so none need be false."):format(M > 2 and "All " .. M or "Both", count)
+  end
   return ("At most %d of the %d restraints can hold at once, %s, so at least %d %s false."):format(
     K, M, count, M - K, M - K == 1 and "is" or "are")
 end
@@ -72,7 +74,9 @@ end
 ---@return string[] sentences
 function summary.verdict(found)
   local sentences, suspects = { consistency(found) }, found.suspects
-  if suspects[1] then
+  if suspects[1] and found.highest == #found.restraints then
+    sentences[2] = ("If any is suspect, it is the most often violated (z >= 1): %s."):format(joined(suspects))
+  elseif suspects[1] then
     sentences[2] = (suspects[2] and "Restraints %s are suspect: they are" or "Restraint %s is suspect: it is"):format(
       joined(suspects)) .. " violated more often than the rest (z >= 1)."
   elseif found.highest > 0 and #found.restraints > 1 then
