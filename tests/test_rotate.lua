@@ -30,17 +30,20 @@ end
 
 function TestRotate:test_halves_round_away_from_the_centre()
   local c = 0.75 ^ 0.5
-  local turned = halo.rotate(halo.host:buffer("u8", volume(1, 3, 3, ramp)), { { c, -0.5, 0 }, { 0.5, c, 0 }, { 0, 0, 1 } })
+  local given = halo.host:buffer("u8", volume(1, 3, 3, ramp))
+  local turned = halo.rotate(given, { { c, -0.5, 0 }, { 0.5, c, 0 }, { 0, 0, 1 } })
   lu.assertEquals(turned[1][2]:totable(), { ramp(-1, 1, 0), ramp(0, 0, 0), ramp(1, -1, 0) })
 end
 
 function TestRotate:test_a_centre_may_lie_between_voxels()
-  local turned = halo.rotate(halo.host:buffer("u8", { { { 1, 2 }, { 3, 4 } } }), { 0, 0, 0, 1 }, { centre = { 1.5, 1.5, 1 } })
+  local given = halo.host:buffer("u8", { { { 1, 2 }, { 3, 4 } } })
+  local turned = halo.rotate(given, { 0, 0, 0, 1 }, { centre = { 1.5, 1.5, 1 } })
   lu.assertEquals(turned:totable(), { { { 4, 3 }, { 2, 1 } } })
 end
 
 function TestRotate:test_linear_interpolation_is_exact_for_a_ramp()
-  local turned = halo.rotate(halo.host:buffer("f64", volume(7, 7, 7, ramp)), { 3, 1, 1, 1 }, { interpolation = "linear" })
+  local given = halo.host:buffer("f64", volume(7, 7, 7, ramp))
+  local turned = halo.rotate(given, { 3, 1, 1, 1 }, { interpolation = "linear" })
   -- A sixth of a turn about (1, 1, 1): the first row of its transpose is (2, 2, -1) / 3.
   support.near(turned[5][3][5], ramp((2 - 2 - 1) / 3, (-1 - 2 + 2) / 3, (2 + 1 + 2) / 3), 1e-14)
 end

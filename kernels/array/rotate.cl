@@ -30,8 +30,8 @@ kernel void rotate_volume(global const ELEMENT *volume, long4 size, constant rea
     ELEMENT sum = 0;
     for (int corner = 0; corner < 8; corner++) {
         int x = corner & 1, y = corner >> 1 & 1, z = corner >> 2;
-        real weight = (x ? part[0] : 1 - part[0]) * (y ? part[1] : 1 - part[1]) *
-                      (z ? part[2] : 1 - part[2]);
+        real weight =
+            (x ? part[0] : 1 - part[0]) * (y ? part[1] : 1 - part[1]) * (z ? part[2] : 1 - part[2]);
         if (weight > 0)
             sum += (WEIGHT)weight * voxel(volume, size, whole[0] + x, whole[1] + y, whole[2] + z);
     }

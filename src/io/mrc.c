@@ -25,10 +25,10 @@ _Static_assert(sizeof(mrc_header) == 1024, "the header has 256 words");
 
 static void add_statistics(const halo_buffer *map, mrc_header *header) {
     double min = INFINITY, max = -INFINITY, sum = 0, squares = 0, count = (double)map->count;
-    const void *values = halo_buffer_host(map);
+    const uint8_t *bytes = halo_buffer_host(map);
+    const float *floats = halo_buffer_host(map);
     for (size_t i = 0; i < map->count; i++) {
-        double value =
-            map->type == HALO_U8 ? ((const uint8_t *)values)[i] : ((const float *)values)[i];
+        double value = map->type == HALO_U8 ? (double)bytes[i] : floats[i];
         min = MIN(min, value), max = MAX(max, value);
         sum += value, squares += value * value;
     }

@@ -39,7 +39,8 @@ local function declare(parser)
   for _, role in ipairs { "receptor", "ligand" } do
     parser:option(("--%s-model"):format(role), 'Its number, or "all". Default: the first.'):argname "<n>"
       :convert(number_or_text)
-    parser:option(("--%s-location"):format(role), "The alternate one. Default: each residue's first."):argname "<letter>"
+    parser:option(("--%s-location"):format(role), "The alternate one. Default: each residue's first.")
+      :argname "<letter>"
   end
   parser:option("--checkpoint", "Keep finished work in this file, and resume from it."):argname "<file>"
   local parse = parser.pparse -- which first needs those flags spelt in full

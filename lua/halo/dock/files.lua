@@ -28,7 +28,8 @@ local function complexes(found)
     "# consistent restraints | accessible complexes |relative | cumulative accessible complexes | relative",
   }
   local width = math.min(#("%.0f"):format(found.total // 1) + 1, 99)
-  local format, whole = ("%%3d %%%d.0f %%8.6f %%%d.0f %%8.6f"):format(width, width), found.total > 0 and found.total or 1
+  local format = ("%%3d %%%d.0f %%8.6f %%%d.0f %%8.6f"):format(width, width)
+  local whole = found.total > 0 and found.total or 1
   for k = 0, #found.restraints do
     local exactly, at_least = found.exactly[k] or found.none, found.at_least[k] or found.total
     lines[k + 2] = numbers(format, k, exactly // 1, exactly / whole, at_least // 1, at_least / whole)
@@ -55,7 +56,9 @@ end
 ---@return string[]
 local function scores(found)
   local lines = {}
-  for i, z in ipairs(found.z) do lines[i] = numbers("%2d %6.3f %6.3f %6.3f", i, found.mean[i], found.deviation[i], z) end
+  for i, z in ipairs(found.z) do
+    lines[i] = numbers("%2d %6.3f %6.3f %6.3f", i, found.mean[i], found.deviation[i], z)
+  end
   return lines
 end
 

@@ -8,7 +8,9 @@ local pack = require "halo.pack"
 local share = require "halo.share"
 
 local VERSION = 1 -- of what a checkpoint holds
-local PATIENCE = 20 -- a lone process searches so many times as long as it packs. A rank cannot wait: it may get no more.
+
+-- A lone process searches for so many times as long as it packs. A rank cannot wait, since it may get no more work.
+local PATIENCE = 20
 
 ---Rotations in a piece. It depends on nothing else, so that a checkpoint resumes on any devices and ranks.
 ---@param rotations integer

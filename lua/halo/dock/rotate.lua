@@ -4,7 +4,8 @@ local core = require "halo.core"
 local operands = require "halo.array.operands"
 
 local STORED = {
-  f32 = "float", f64 = "double", c64 = "float2", c128 = "double2", i32 = "int", u32 = "uint", i64 = "long", u8 = "uchar",
+  f32 = "float", f64 = "double", c64 = "float2", c128 = "double2",
+  i32 = "int", u32 = "uint", i64 = "long", u8 = "uchar",
 }
 local INTERPOLATED = { u8 = "f32", i32 = "f64", u32 = "f64", i64 = "f64" }
 
@@ -19,10 +20,10 @@ local kernels = {}
 local function kernel_for(device, precision, dtype, linear)
   local made, key = kernels[device] or {}, dtype .. tostring(linear)
   kernels[device] = made
-  made[key] = made[key] or device:program(assert(core.embedded "kernels/array/rotate.cl"), {
-    precision = precision,
-    defines = { ELEMENT = STORED[dtype], WEIGHT = linear and STORED[operands.part[dtype] or dtype] or nil },
-  }):kernel "rotate_volume"
+  if made[key] then return made[key] end
+  local source, defines = assert(core.embedded "kernels/array/rotate.cl"), { ELEMENT = STORED[dtype] }
+  if linear then defines.WEIGHT = STORED[operands.part[dtype] or dtype] end
+  made[key] = device:program(source, { precision = precision, defines = defines }):kernel "rotate_volume"
   return made[key]
 end
 

@@ -33,8 +33,8 @@ local function append(numbers, row)
   if #row ~= 4 and #row ~= 5 then rows.refuse(row, "there are %d values; expected w x y z, or w x y z weight", #row) end
   local first, length = #numbers, 0
   for k = 1, 5 do
-    local value = tonumber(row[k] or 1)
-    if not value or math.abs(value) > 1e100 then rows.refuse(row, "%q is not a finite number", row[k]) end
+    local value = tonumber(row[k] or 1) or math.huge
+    if math.abs(value) > 1e100 then rows.refuse(row, "%q is not a finite number", row[k]) end
     numbers[first + k], length = value, length + (k < 5 and math.abs(value) or 0)
   end
   if length == 0 then rows.refuse(row, "the quaternion is 0; expected a rotation") end
@@ -66,7 +66,7 @@ end
 ---@return halo.Buffer # rows of w, x, y, z and weight
 return function(spec, warnings)
   if spec.rotations and spec.angle then core.fail "both rotations and angle are given; expected one of them" end
-  local source = spec.rotations or count_for(spec.angle or 15)
+  local source = spec.rotations or count_for(spec.angle or 15) ---@type any
   if type(source) == "userdata" then
     core.check_buffer(source, "rotations")
     source = source:totable()

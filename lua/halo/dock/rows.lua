@@ -67,7 +67,8 @@ end
 ---@return fun(): halo.dock.Row?
 function rows.read(path, decimals)
   local text, why = core.read_text(path)
-  return rows.parse(text or core.fail(why --[[@as string]]), path, decimals)
+  if not text then check.fail("%s", why) end
+  return rows.parse(text --[[@as string]], path, decimals)
 end
 
 ---A row that a script gave, as a line of text or a list of cells.

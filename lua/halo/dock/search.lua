@@ -25,9 +25,10 @@ local MOST_THREADS = 1024
 ---@param most integer
 ---@return integer
 local function whole(value, what, least, most)
-  local count = math.tointeger(value)
-  if count and count >= least and count <= most then return count end
-  return core.expected(value, what, ("a whole number from %d to %d"):format(least, most))
+  if value < least or value > most or value % 1 ~= 0 then
+    core.expected(value, what, ("a whole number from %d to %d"):format(least, most))
+  end
+  return math.floor(value)
 end
 
 ---nil stands for the processor, which is searched in C, and so needs no OpenCL.
@@ -75,9 +76,10 @@ end
 ---@return halo.core.Search # with the sums of every rotation
 local function searched(problem, place, checkpoint)
   local function open() return core.dock(problem) end
-  if checkpoint or core.ranks > 1 then return require "halo.dock.pieces" (open, #problem.rotations, place, checkpoint) end
+  local count = #problem.rotations
+  if checkpoint or core.ranks > 1 then return require "halo.dock.pieces" (open, count, place, checkpoint) end
   local search = open()
-  search:run(1, #problem.rotations, place)
+  search:run(1, count, place)
   return search
 end
 

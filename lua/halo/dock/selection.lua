@@ -37,10 +37,12 @@ local function atom_of(structure, row, label)
     local name = structure.name[i]
     if name == "CA" and structure.element[i] == "C" or name == "O3'" or name == "O3*" then atoms[#atoms + 1] = i end
   end
-  if #atoms == 1 then return atoms[1] end
-  local hint = atoms[1] and not chain and ("; name its chain, as %s:%s"):format(structure.chain[atoms[1]], label)
-  return rows.refuse(row, "%s", why or ("residue %s of the %s has %d atoms that are an alpha carbon or O3'; "
-    .. "expected one%s"):format(label, structure.role, #atoms, hint or ""))
+  if #atoms ~= 1 then
+    local hint = atoms[1] and not chain and ("; name its chain, as %s:%s"):format(structure.chain[atoms[1]], label)
+    rows.refuse(row, "%s", why or ("residue %s of the %s has %d atoms that are an alpha carbon or O3'; "
+      .. "expected one%s"):format(label, structure.role, #atoms, hint or ""))
+  end
+  return atoms[1]
 end
 
 ---@param structure halo.dock.Structure

@@ -90,8 +90,8 @@ end
 local function levels(found)
   local rows = { { "restraints met", "complexes", "share" } }
   for k = 1, math.min(found.highest + 1, #found.restraints) do
-    local count = found.at_least[k]
-    rows[k + 1] = { ("at least %d"):format(k), ("%.0f"):format(count // 1), ("%.3g%%"):format(100 * count / found.total) }
+    local count, share = found.at_least[k], found.at_least[k] / found.total
+    rows[k + 1] = { ("at least %d"):format(k), ("%.0f"):format(count // 1), ("%.3g%%"):format(100 * share) }
   end
   return report.table(rows, "lrr")
 end
