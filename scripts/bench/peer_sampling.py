@@ -1,4 +1,4 @@
-"""Times bumps' DREAM, with sasmodels, on one fit: peer_sampling.py BACKEND MODEL COLUMNS SETTING...
+"""Times bumps' DREAM, with sasmodels, on one fit: peer_sampling.py MODEL COLUMNS SETTING...
 
 COLUMNS is a file of q, I, dI and dq. A setting is NAME=VALUE, or NAME=START:MIN:MAX if it is free.
 Prints the evaluations and their seconds, then each free name with its 2.5, 16, 50, 84 and 97.5 % points.
@@ -22,9 +22,9 @@ class Counted(Experiment):
         return super().nllf()
 
 
-backend, name, columns, *settings = sys.argv[1:]
+name, columns, *settings = sys.argv[1:]
 q, intensity, error, dq = np.loadtxt(columns, unpack=True)
-model = Model(load_model(name, dtype="double", platform=backend))
+model = Model(load_model(name, dtype="double", platform="dll"))  # quicker than OpenCL for so few points
 for setting in settings:
     key, numbers = setting.split("=")
     value, *bounds = map(float, numbers.split(":"))

@@ -20,7 +20,7 @@ local function dream()
   local path, rows, data = os.tmpname(), {}, fit.data
   for i = 1, fit.n do rows[i] = ("%.17g %.17g %.17g %.17g\n"):format(data.q[i], data.I[i], data.dI[i], data.dq[i]) end
   assert(assert(io.open(path, "w")):write(table.concat(rows))):close()
-  local words = { common.python, common.quote(common.folder .. "/peer_sampling.py"), "dll", case.model, path }
+  local words = { common.python, common.quote(common.folder .. "/peer_sampling.py"), case.model, path }
   for name, value in pairs(case.fixed) do words[#words + 1] = ("%s=%.17g"):format(name, value) end
   for name, range in pairs(case.free) do
     words[#words + 1] = ("%s=%.17g:%.17g:%.17g"):format(name, fit.best[name], range.min, range.max)

@@ -218,8 +218,8 @@ double halo_mixture_leap(halo_mixture *mixture, halo_random *random, const doubl
 
 double halo_mixture_step(halo_mixture *mixture, halo_random *random, const double *x, double length,
                          double *out) {
-    double here[MOST_PARTS], there[MOST_PARTS],
-        term = -halo_warp_enter(mixture->warp, x, mixture->from);
+    double here[MOST_PARTS], there[MOST_PARTS];
+    double term = -halo_warp_enter(mixture->warp, x, mixture->from);
     share_out(mixture, 0, mixture->from, here);
     size_t k = mixture->count - 1;
     for (double rest = halo_random_uniform(random); k > 0 && rest > here[k]; k--)

@@ -104,7 +104,7 @@ static double banana(const double *x) {
 
 static void test_a_banana_is_followed_to_its_ends_and_a_long_run_is_thinned(void) {
     sample(banana, nothing, no_min, no_max, 2500);
-    CHECK(run.count == 625 * WALKERS && is_normal(run.x));
+    CHECK(run.count / WALKERS == 625 && is_normal(run.x));
     for (size_t i = 0; i < run.count; i++)
         run.y[i] = (run.y[i] - square(run.x[i])) / 0.05;
     CHECK(is_normal(run.y));

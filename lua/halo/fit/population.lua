@@ -21,7 +21,9 @@ end
 ---@param seed? number
 ---@return integer
 function population.seed(seed)
-  return math.tointeger(seed or math.random(1e9)) or core.expected(seed, "seed", "a whole number")
+  local whole = math.tointeger(seed or math.random(1e9))
+  if not whole then core.expected(seed, "seed", "a whole number") end
+  return whole --[[@as integer]]
 end
 
 return population
