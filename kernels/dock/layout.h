@@ -75,7 +75,7 @@ typedef struct {
     int clash_from, touch_from; /* the fewest voxels that clash, or 0 if none do; and that touch */
     int restraints, receptor_residues, ligand_residues;
     int min_level; /* of the complexes to analyse; above every level if there is no analysis */
-    int unused;
+    int padding;
     Shell contact;
 } Plan;
 

@@ -8,7 +8,7 @@
 
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
-/* On an H100, halving or doubling any of these changes the time by under 7%. */
+/* On an H100 at 1 Å these are within 7%: DENSE_BRICK 12 to 32, STAGED 16 and 32, AHEAD 2 to 8. */
 #define DENSE_BRICK 16 /* voxels */
 #define STAGED 16      /* pairs between looks at whether a tile is decided */
 #define AHEAD 4        /* pairs that are loaded together */

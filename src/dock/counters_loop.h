@@ -37,17 +37,18 @@ TARGET static inline void SIZED(share)(const wide *table, uint64_t brick, wide *
 enum { SIZED(TABLE) = 256 * ENTRY };
 
 TARGET static inline void SIZED(fill_table)(const uint64_t windows[64], wide *table) {
-    for (size_t row = 0; row < 16; row++)
+    for (size_t row = 0; row < 16; row++) {
         UNROLLED
-    for (size_t part = 0; part < ENTRY; part++) {
-        wide sums[16], *entries = table + 16 * row * ENTRY + part;
-        entries[0] = sums[0] = (wide){0};
-        UNROLLED
-        for (size_t x = 0; x < 4; x++) {
-            wide voxel = ((wide){0} + windows[4 * row + x]) >> STEPS(part) & 0x1111111111111111;
+        for (size_t part = 0; part < ENTRY; part++) {
+            wide sums[16], *entries = table + 16 * row * ENTRY + part;
+            entries[0] = sums[0] = (wide){0};
             UNROLLED
-            for (size_t i = 0, bit = 1 << x; i < bit; i++)
-                entries[(i + bit) * ENTRY] = sums[i + bit] = sums[i] + voxel;
+            for (size_t x = 0; x < 4; x++) {
+                wide voxel = ((wide){0} + windows[4 * row + x]) >> STEPS(part) & 0x1111111111111111;
+                UNROLLED
+                for (size_t i = 0, bit = 1 << x; i < bit; i++)
+                    entries[(i + bit) * ENTRY] = sums[i + bit] = sums[i] + voxel;
+            }
         }
     }
 }

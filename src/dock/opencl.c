@@ -4,8 +4,10 @@
 #include "core/util.h"
 #include "dock/tables.h"
 
+/* On an H100 at 1 Å, a DENSE_CELL of 800 to 2400 and a TILES_PER_GROUP of 16 to 256 are within 6%.
+ */
 enum {
-    MOST_BATCH = 256,
+    MOST_BATCH = 256,  /* rotations */
     CHUNK = 1 << 22,   /* bytes read back at a time */
     DENSE_CELL = 1536, /* bits of its 4096 */
     TILES_PER_GROUP = 64

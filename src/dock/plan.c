@@ -7,8 +7,6 @@
 #include "core/util.h"
 #include "dock/tables.h"
 
-enum { MOST_REACH = 500 }; /* voxels; the ligand's volume then has under 2^30 */
-
 static halo_status check_value(const char *name, double value, double least, double most,
                                halo_error *err) {
     if (value >= least && value <= most)
@@ -125,11 +123,11 @@ static halo_status plan_grid(halo_dock *dock, const halo_dock_problem *p, halo_e
                          "expected at most %d a side and %d in all",
                          p->voxel, n[0], n[1], n[2], HALO_DOCK_MOST_SIDE, HALO_DOCK_MOST_VOXELS);
     double reach = ceil((extent + largest_radius(&p->ligand)) / p->voxel) + 1;
-    if (reach > MOST_REACH)
+    if (reach > HALO_DOCK_MOST_REACH)
         return halo_fail(err, HALO_ERANGE,
                          "at a voxel of %g the ligand reaches %.0f voxels from its centre, which "
                          "is too large; expected at most %d",
-                         p->voxel, reach, MOST_REACH);
+                         p->voxel, reach, HALO_DOCK_MOST_REACH);
     for (int axis = 0; axis < 3; axis++)
         info->shape[axis] = (size_t)n[axis];
     info->reach = (size_t)reach;
@@ -149,11 +147,11 @@ static halo_status plan_thresholds(Plan *plan, const halo_dock_problem *p, halo_
     double clash = floor(p->max_clash / volume) + 1, touch = ceil(p->min_interaction / volume);
     clash = clash > cube ? 0 : clash;
     touch = fmin(touch, cube + 1);
-    if (fmax(clash, touch) > UINT16_MAX)
+    if (fmax(clash, touch) > HALO_DOCK_MOST_THRESHOLD)
         return halo_fail(err, HALO_ERANGE, "%s is %g; at a voxel of %g expected less than %g",
                          clash > touch ? "max_clash" : "min_interaction",
                          clash > touch ? p->max_clash : p->min_interaction, p->voxel,
-                         UINT16_MAX * volume);
+                         HALO_DOCK_MOST_THRESHOLD * volume);
     plan->clash_from = (int)clash;
     plan->touch_from = (int)touch;
     return HALO_OK;

@@ -3,7 +3,8 @@
  * level: the number of restraints that they meet. Lengths are in Å.
  *
  * Every sum is of integers, so it has the same bits on every device, and however the rotations are
- * shared among threads, calls and processes. */
+ * shared among threads, calls and processes. For that weights are rounded, to a step of about
+ * 2^-62 of the sum of all weights times the number of voxels. */
 #ifndef HALO_DOCK_SEARCH_H
 #define HALO_DOCK_SEARCH_H
 
@@ -16,13 +17,15 @@ enum {
     HALO_DOCK_MOST_RESTRAINTS = 255,
     HALO_DOCK_MOST_RESIDUES = 20000, /* that are selected, of each partner */
     HALO_DOCK_MOST_ROTATIONS = 1 << 24,
-    HALO_DOCK_MOST_SIDE = 2048,      /* voxels along one side of the grid */
-    HALO_DOCK_MOST_VOXELS = 1 << 30, /* of the grid */
+    HALO_DOCK_MOST_SIDE = 2048,       /* voxels along one side of the grid */
+    HALO_DOCK_MOST_VOXELS = 1 << 30,  /* of the grid */
+    HALO_DOCK_MOST_REACH = 500,       /* voxels from the ligand's centre */
+    HALO_DOCK_MOST_THRESHOLD = 65535, /* voxels; more is allowed if the ligand's cube has fewer */
     HALO_DOCK_MOST_THREADS = 1024
 };
 
-#define HALO_DOCK_MOST_LENGTH                                                                      \
-    1e6 /* of any coordinate, radius or step; a restraint's max may be more */
+/* Of any coordinate, radius or step. A restraint's max may be more. */
+#define HALO_DOCK_MOST_LENGTH 1e6
 #define HALO_DOCK_CONTACT 10.0 /* residues this near are in contact */
 
 typedef struct halo_dock_atom {

@@ -11,7 +11,7 @@
 
 /* A strip is 8 bricks in a line that runs back along x, so that one cell meets them at successive
  * tiles. A bundle is 8 strips. */
-enum { STRIP = 8, MOST_HITS = UINT16_MAX / 64 };
+enum { STRIP = 8 };
 
 typedef struct bundle {
     uint64_t bricks[STRIP * STRIP];
@@ -218,8 +218,8 @@ static bool tally(halo_sweep *s, int place, uint64_t complexes) {
     for (complexes &= lanes_in_grid(s->plan->shape, at); complexes;) {
         Hit hit = first_hit(&levels, at, complexes);
         complexes &= ~hit.lanes;
-        uint32_t *row = s->counts + (size_t)hit.level * (restraints + 1),
-                 all = count_bits(hit.lanes);
+        uint32_t *row = s->counts + (size_t)hit.level * (restraints + 1);
+        uint32_t all = count_bits(hit.lanes);
         row[0] += all;
         for (int i = 0; i < restraints; i++)
             row[i + 1] += met[i] ? (uint32_t)count_bits(hit.lanes & ~met[i]) : all;
@@ -261,34 +261,48 @@ static bool find_complexes(halo_sweep *s) {
     return true;
 }
 
+/* That are analysed together: too few for a counter to run out. */
+enum { MOST_HITS = UINT16_MAX / 64 };
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): it misses the atomic write */
 static void add_weighted(const halo_sweep *s, uint64_t *sum, uint64_t count) {
     if (count > 0)
         __atomic_fetch_add(sum, s->turn.weight * count, __ATOMIC_RELAXED);
 }
 
+/* The hits of a high level lie close together, so the box round them rules out most pairs. */
 static void add_contacts(halo_sweep *s, const Hit *hits, size_t count, uint64_t *sums) {
     const Plan *plan = s->plan;
     const Position *receptor = s->dock->receptor_points + plan->restraints;
     const Position *ligand = s->points + plan->restraints;
-    memset(s->contacts, 0, residue_count(plan) * sizeof *s->contacts);
+    Point first = hits->tile, end = first;
     for (const Hit *hit = hits; hit < hits + count; hit++) {
-        for (int i = 0; i < plan->receptor_residues && !*s->stop; i++)
-            for (int k = 0; k < plan->ligand_residues; k++) {
-                uint64_t lanes =
-                    hit->lanes &
-                    lanes_within(gap_at(hit->tile, receptor[i], ligand[k]), plan->contact);
-                if (lanes) {
-                    s->contacts[i] += count_bits(lanes);
-                    s->contacts[plan->receptor_residues + k] += count_bits(lanes);
-                }
-            }
+        Point t = hit->tile;
+        first = (Point){MIN(first.x, t.x), MIN(first.y, t.y), MIN(first.z, t.z)};
+        end = (Point){MAX(end.x, t.x + 1), MAX(end.y, t.y + 1), MAX(end.z, t.z + 1)};
     }
+    int64_t near = ((int64_t)sqrt((double)plan->contact.most) + 2) << LOW_BITS;
+    memset(s->contacts, 0, residue_count(plan) * sizeof *s->contacts);
+    for (int i = 0; i < plan->receptor_residues; i++)
+        for (int k = 0; k < plan->ligand_residues && !*s->stop; k++) {
+            Position low = gap_at(first, receptor[i], ligand[k]),
+                     high = gap_at(end, receptor[i], ligand[k]);
+            if (MAX(MAX(low.x, low.y), low.z) > near || MIN(MIN(high.x, high.y), high.z) < -near)
+                continue;
+            uint64_t poses = 0;
+            for (const Hit *hit = hits; hit < hits + count; hit++) {
+                uint64_t lanes =
+                    lanes_within(gap_at(hit->tile, receptor[i], ligand[k]), plan->contact);
+                poses += lanes ? count_bits(lanes & hit->lanes) : 0;
+            }
+            s->contacts[i] += poses;
+            s->contacts[plan->receptor_residues + k] += poses;
+        }
     for (size_t i = 0; i < residue_count(plan); i++)
         add_weighted(s, &sums[i], s->contacts[i]);
 }
 
-/* The same loop, with the ligand's cells in place of the receptor's and mirrored hits as bricks.
- * MOST_HITS are too few for a counter to run out. */
+/* The same loop, with the ligand's cells in place of the receptor's and mirrored hits as bricks. */
 static void add_occupancy(halo_sweep *s, const Hit *hits, size_t count, uint64_t *sums) {
     const Plan *plan = s->plan;
     halo_pair pairs[MOST_HITS];

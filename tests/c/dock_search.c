@@ -40,6 +40,7 @@ static void make_sample(const scene *from, sample *s) {
     for (int side = 0; side < 2; side++) {
         halo_dock_atom *atoms = s->atoms[side];
         size_t count = from->atoms[side];
+        CHECK(count > 0 && count <= MOST_ATOMS);
         for (size_t i = 0; i < count; i++) {
             for (int axis = 0; axis < 3; axis++)
                 atoms[i].at[axis] = 40 * side - 7 * axis + between(-1, 1) * from->spread[side];
