@@ -143,6 +143,9 @@ end
 ---@return halo.Model
 ---@return halo.Pars
 ---@return halo.CurveOptions
-function saved.load(path, options) return table.unpack(read(shelves.read(path), path, saved.overrides(options))) end
+function saved.load(path, options)
+  local opened = read(shelves.read(path), path, saved.overrides(options))
+  return opened[1], opened[2], opened[3]
+end
 
 return saved

@@ -34,6 +34,7 @@ function core.position() end
 ---@param value any
 ---@param what string
 ---@param expected string
+---@return any # never, so it may follow an `or`
 function core.expected(value, what, expected) end
 
 ---Raises unless `name` is one of `names`, and suggests the nearest.

@@ -88,6 +88,7 @@ static halo_status set_point(const halo_objective *o, const double *x, halo_pars
 static halo_status add_point(answering *a, const halo_request *request, const double *x,
                              double *residuals, halo_error *err) {
     const halo_objective *o = request->objective;
+
     halo_pars *pars = a->pars + a->count;
     for (size_t p = 0; p < o->part_count; p++) {
         pars[p] = halo_pars_init(o->parts[p].model, a->pars_memory);
@@ -186,14 +187,15 @@ halo_status halo_requests_answer(const halo_request *requests, size_t count, con
     }
     answering a = {.task = task ? *task : (halo_task){0}, .refusal = refusal};
     a.task.progress = NULL;
-    a.curves = malloc(curves * (sizeof *a.curves + sizeof *a.pars + sizeof *a.jobs) + bytes);
-    if (!a.curves)
-        return halo_fail_memory(err);
-    a.pars = (halo_pars *)(a.curves + curves);
-    a.jobs = (halo_job *)(a.pars + curves);
-    a.pars_memory = (char *)(a.jobs + curves);
-    halo_status status = answer(&a, requests, count, err);
+    a.curves = malloc(curves * sizeof *a.curves + 1);
+    a.jobs = malloc(curves * sizeof *a.jobs + 1);
+    a.pars = malloc(curves * sizeof *a.pars + bytes);
+    a.pars_memory = a.pars ? (char *)(a.pars + curves) : NULL;
+    halo_status status =
+        a.curves && a.jobs && a.pars ? answer(&a, requests, count, err) : halo_fail_memory(err);
     free(a.curves);
+    free(a.jobs);
+    free(a.pars);
     free(a.shapes);
     return status;
 }

@@ -50,7 +50,9 @@ static halo_status lay_radii(planner *p, size_t point, halo_error *err) {
     make_single(r, window.q);
     r->count = window.edge_count == 1;
     for (size_t e = 1; e < window.edge_count; e++) {
-        for (double from = window.edges[e - 1], to; from < window.edges[e]; from = to) {
+        double to = window.edges[e - 1];
+        while (to < window.edges[e]) {
+            double from = to;
             to = fmin(fmax(2 * from, 1e-9 * window.edges[e]), window.edges[e]);
             double half = (to - from) / 2, bell = 2.5 * half / window.sigma;
             size_t k = r->count;

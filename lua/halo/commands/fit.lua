@@ -13,7 +13,7 @@ local function one_data_set(file, q_unit)
     warn(("%s holds %d data sets, and the first is fitted; %s#2 is the second, and --table fits each.")
       :format(file, #sets, file))
   end
-  return sets[1]
+  return words.usable(sets[1])
 end
 
 ---@param spec halo.FitSpec

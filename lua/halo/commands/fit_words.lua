@@ -125,7 +125,7 @@ local function level_of(spec, name)
   local owner, own = name:match "^(.*)%.([^.]*)$"
   if not owner then return spec, name end
   for k, part in ipairs(spec.parts or {}) do
-    if owner == (part.name or "part" .. k) then return part, own end
+    if owner == (part.name or ("part" .. k)) then return part, own end
   end
   check.fail("%s speaks of a part that the fit lacks; expected part1, part2 and so on, with --joint", name)
   return spec, name
@@ -213,9 +213,18 @@ local function first_spec(args)
   end
   local saved = require "halo.fit.saved"
   local spec, file = saved.read(args.from, settings.model_options(args))
-  local missing = not args.files[1] and (not file and "it names none" or saved.add_data(spec, file, args.from))
+  if args.files[1] then return spec end
+  if not file then check.fail("%s names no data; expected a data file", args.from) end
+  local missing = saved.add_data(spec, file --[[@as table]], args.from)
   if missing then check.fail("the data of %s are not to be found (%s); expected a data file", args.from, missing) end
   return spec
+end
+
+---@param set halo.Data|string one of a file's data sets, or why it cannot be used
+---@return halo.Data
+function words.usable(set)
+  if type(set) == "string" then core.fail(set) end
+  return set --[[@as halo.Data]]
 end
 
 ---For a simultaneous fit, it loads the files into `args.sets`.
@@ -227,7 +236,7 @@ function words.spec(args)
   args.series, args.sets = args.series and not spec.parts, {}
   if args.series and (args.sample or args.save[2]) then core.fail "a series takes one --save, and cannot be sampled" end
   for _, file in ipairs((args.joint or spec.parts) and args.files or {}) do
-    for _, data in ipairs(sources.load(file, args.q_unit)) do table.insert(args.sets, data) end
+    for _, data in ipairs(sources.load(file, args.q_unit)) do table.insert(args.sets, words.usable(data)) end
   end
   if not spec.parts and args.sets[1] then
     spec.parts = {}

@@ -113,8 +113,7 @@ end
 ---@param own halo.FitPart
 ---@return halo.fit.Part
 local function new_part(list, top, own)
-  local spec = top --[[@as halo.FitPart]]
-  if top.parts then spec = setmetatable(check.copy(own), { __index = top }) end
+  local spec = (top.parts and setmetatable(check.copy(own), { __index = top }) or top) --[[@as halo.FitPart]]
   local weight = spec.weight or 1
   if weight <= 0 or weight == math.huge then core.expected(weight, "weight", "a finite number > 0") end
   local model = shared_model(list, spec)
@@ -167,7 +166,7 @@ function parts.list(top)
   for k = 1, #given do
     if type(given[k]) ~= "table" then core.expected(given[k], ("parts[%d]"):format(k), "a table") end
     local own = check.options(given[k], PART_FIELDS, ("parts[%d]"):format(k))
-    local name = own.name or "part" .. k
+    local name = own.name or ("part" .. k)
     list[k] = blame.within(name .. ": ", new_part, list, top, own)
     list[k].name = name
   end

@@ -116,7 +116,7 @@ local function add_level(list, level)
   local tied, variables = level.says.tied or NONE, level.says.variables or NONE
   add_free(list, level)
   for _, name in ipairs(check.sorted_keys(tied)) do
-    local tie = tied[name]
+    local tie = tied[name] --[[@as any]]
     local formula = type(tie) == "string" and tie or nil
     tie = formula and require "halo.fit.formula" (formula, name) or tie
     for _, part in ipairs(takers_of(level, name, "tie")) do part.ties[name], part.formulas[name] = tie, formula end
