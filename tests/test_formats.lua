@@ -73,8 +73,9 @@ function TestNist2D:test_the_older_widths_are_turned_along_and_across_q()
 end
 
 function TestNist2D:test_masked_pixels_are_dropped_and_counted()
-  local data = warns("1 of 2 rows, which the file masks", NEWER .. MARKER .. EIGHT:gsub("1\n", "1 0\n"):gsub("5\n", "5 1\n"))
-  lu.assertEquals({ data.I:totable(), data.dropped, data.mask }, { { 9.5 }, 1 })
+  local rows = EIGHT:gsub("1\n", "1 0\n"):gsub("5\n", "5 1\n")
+  local data = warns("1 of 2 rows, which the file masks", NEWER .. MARKER .. rows)
+  lu.assertEquals({ data.I:totable(), data.dropped }, { { 9.5 }, 1 })
   refuses("every row is masked", NEWER .. MARKER .. EIGHT:gsub("\n", " 1\n"))
 end
 
@@ -90,6 +91,11 @@ function TestNist2D:test_a_line_of_names_sets_the_order()
     local data = load(top .. "I,Qy (1/nm),Qx (1/nm)\n5,0.1,-0.2\n6,0.3,0.4\n")
     support.near({ data.qx, data.qy, data.I }, { { -0.02, 0.04 }, { 0.01, 0.03 }, { 5, 6 } }, ROUNDING)
   end
+end
+
+function TestNist2D:test_columns_of_another_kind_of_data_are_left()
+  lu.assertEquals(warns("column 1 is not read", "q qx qy I\n5 3 4 1\n13 5 12 2\n").kind, "2d")
+  lu.assertEquals(warns("column 3 is not read", "q I qx\n0.5 1 0.3\n1.3 2 0.5\n").kind, "1d")
 end
 
 function TestNist2D:test_doubtful_columns_are_refused_with_the_cause()
@@ -151,7 +157,8 @@ function TestSesans:test_units_are_converted()
   local text = SESANS:gsub("_unit A\n", "_unit nm\n"):gsub("A%-2 cm%-1", "1/(nm^2 mm)")
   local data = load(replace(replace(text, "radians", "degrees"), "0.05", "30"))
   support.near({ data.xi, data.dxi, data.I, data.dI, data.q_accept },
-    { { 15005, 30000 }, { 500, 600 }, { -0.001, -0.003 }, { 0.0002, 0.0004 }, { math.pi / 25, math.pi / 40 } }, ROUNDING)
+    { { 15005, 30000 }, { 500, 600 }, { -0.001, -0.003 }, { 0.0002, 0.0004 }, { math.pi / 25, math.pi / 40 } },
+    ROUNDING)
 end
 
 function TestSesans:test_the_acceptance_reaches_the_grid()
@@ -214,7 +221,9 @@ end
 
 TestCansas = {}
 
-local function idata(q, more) return ('<Idata><Q unit="1/A">%s</Q><I unit="1/cm">5</I>%s</Idata>\n'):format(q, more or "") end
+local function idata(q, more)
+  return ('<Idata><Q unit="1/A">%s</Q><I unit="1/cm">5</I>%s</Idata>\n'):format(q, more or "")
+end
 local function sasdata(rows) return "<SASdata>\n" .. rows .. "</SASdata>\n" end
 local function root(entry)
   return '<?xml version="1.0"?>\n<SASroot xmlns="urn:cansas1d:1.1"><SASentry>' .. entry .. "</SASentry></SASroot>"
@@ -238,8 +247,9 @@ function TestCansas:test_each_value_has_its_own_unit()
 end
 
 function TestCansas:test_rows_may_have_different_elements()
-  local data = warns("run.dat:5: q has no value", root(sasdata(idata(0.001, "<dQl>0.1</dQl><dQw>0.01</dQw>")
-    .. idata(0.02, "<Idev>1</Idev><Qdev>0.002</Qdev><Qmean>0.021</Qmean><Shadowfactor>0.5</Shadowfactor>") .. idata "")))
+  local slit = idata(0.001, "<dQl>0.1</dQl><dQw>0.01</dQw>")
+  local pinhole = idata(0.02, "<Idev>1</Idev><Qdev>0.002</Qdev><Qmean>0.021</Qmean><Shadowfactor>0.5</Shadowfactor>")
+  local data = warns("run.dat:5: q has no value", root(sasdata(slit .. pinhole .. idata "")))
   support.near({ data.slit_length, data.slit_width, data.dq, data.dI, data.q_mean, data.shadow },
     { { 0.1, 0 }, { 0.01, 0 }, { 0, 0.002 }, { 0, 1 }, { 0.001, 0.021 }, { 1, 0.5 } })
 end
@@ -271,7 +281,8 @@ function TestCansas:test_faults_in_the_metadata_do_not_stop_the_load()
     lu.assertEquals(load(root("<Title>" .. raw .. "</Title>" .. sasdata(idata(1)))).title, title)
   end
   lu.assertEquals(#warns("not well formed", root(sasdata(idata(1)) .. "<SASsample><ID></SASsample>")), 1)
-  lu.assertNil(load(root(sasdata(idata(1)) .. "<SASsample><temperature>warm</temperature></SASsample>")).meta.temperature)
+  local warm = "<SASsample><temperature>warm</temperature></SASsample>"
+  lu.assertNil(load(root(sasdata(idata(1)) .. warm)).meta.temperature)
 end
 
 function TestCansas:test_a_file_without_a_whole_data_set_is_refused()
@@ -290,7 +301,8 @@ function TestMeta:test_run_time_and_temperature_have_the_same_keys_everywhere()
     { "93191", "01-Sep-16 12:23:13" },
     [" LOQ Tue 20-FEB-2001 13:46 SAMPLE: 83404\n Wav\n 2 0 0 0 1 2 0\n 0 0 0 0\n 3 (F12.5,2E16.6)"] =
     { "83404", "20-FEB-2001 13:46" },
-    ["# Run number = 7\n# Date: 2020-01-02\n# Time: 03:04\n# Temperature (K): 300"] = { "7", "2020-01-02 03:04", 26.85, "C" },
+    ["# Run number = 7\n# Date: 2020-01-02\n# Time: 03:04\n# Temperature (K): 300"] =
+    { "7", "2020-01-02 03:04", 26.85, "C" },
     ["Temp: 37,5 \xB0C;;"] = { nil, nil, 37.5, "C" },
     ["temperature: 212 degF"] = { nil, nil, 100, "C" },
     ["temperature: 300"] = { nil, nil, 300 },

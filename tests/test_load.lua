@@ -45,6 +45,7 @@ function TestLoad:test_separators_and_line_ends_do_not_matter()
   assert_clean {
     blanks = ROWS,
     commas = CSV,
+    listed = ROWS:gsub(" ", ", "),
     padded = ROWS:gsub(" ", " , "),
     tabs = ROWS:gsub(" ", "\t"),
     lined_up = "0.01\t1250.5\t0.5\n0.02\t\t-5.25\t0.25\n0.03\t2\t\t0.125\n",

@@ -133,11 +133,26 @@ static void assign_abs(reader *r) {
     assign(r, shadow, DATA_SHADOW);
 }
 
+/* The columns that go with the axis that a heading names, as a bit for each. */
+static unsigned columns_of(const halo_heading *heading) {
+    unsigned named = 0, any = DATA_BIT(I) | DATA_BIT(DI) | DATA_BIT(MASK);
+    for (int k = 0; k < heading->count; k++)
+        named |= 1u << heading->labels[k].meaning;
+    if (named & DATA_BIT(QX) && named & DATA_BIT(QY))
+        return any | DATA_BIT(QX) | DATA_BIT(QY) | DATA_BIT(DQ) | DATA_BIT(DQ_PERP) |
+               DATA_BIT(SHADOW);
+    if (named & DATA_BIT(XI) && !(named & DATA_BIT(Q)))
+        return any | DATA_BIT(XI) | DATA_BIT(DXI) | DATA_BIT(Q_ACCEPT);
+    return any | DATA_BIT(Q) | DATA_BIT(DQ) | DATA_BIT(Q_MEAN) | DATA_BIT(SHADOW) |
+           DATA_BIT(SLIT_LENGTH) | DATA_BIT(SLIT_WIDTH);
+}
+
 static halo_status assign_columns(reader *r, halo_error *err) {
     const halo_heading *heading = &r->heading;
     halo_dataset *set = r->set;
     size_t line = heading->aligned ? heading->line->number : r->set->lines[0];
-    bool usual = true;
+    unsigned wanted = columns_of(heading);
+    bool usual = true, other_axis = !(wanted & DATA_BIT(Q));
     for (int k = 0, place = 0; heading->aligned && k < HALO_MOST_CELLS; k++) {
         int meaning = heading->labels[k].meaning;
         if (!r->table->cells[k])
@@ -149,10 +164,9 @@ static halo_status assign_columns(reader *r, halo_error *err) {
         }
         usual &= meaning == NAME_UNKNOWN || meaning == place;
         place++;
-        if (meaning < DATA_COLUMNS && !set->column[meaning])
+        if (wanted >> meaning & 1 && !set->column[meaning])
             assign(r, k, meaning);
     }
-    bool other_axis = (set->column[DATA_QX] && set->column[DATA_QY]) || set->column[DATA_XI];
     for (int meaning = other_axis ? DATA_I : DATA_Q; meaning <= (usual ? DATA_DQ : DATA_I);
          meaning++) {
         int k = next_column(r, 0);

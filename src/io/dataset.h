@@ -33,6 +33,8 @@ typedef enum halo_column {
     DATA_COLUMNS
 } halo_column;
 
+#define DATA_BIT(name) (1u << DATA_##name)
+
 extern const char *const halo_column_names[];
 
 enum { HALO_MOST_WARNINGS = 20, HALO_MOST_NOTES = 1000, HALO_MOST_DATASETS = 100000 };

@@ -52,9 +52,12 @@ static bool read_plain(halo_line *line, double *values) {
             at++;
         const char *end = at;
         if (*at && *at != separator) {
-            if (!(end = halo_number_scan(at, line->plain, values ? values + k : NULL, &marks)))
+            bool quoted = *at == '"';
+            end = halo_number_scan(at + quoted, line->plain, values ? values + k : NULL, &marks);
+            if (!end || (quoted && *end++ != '"'))
                 return false;
             numbers |= UINT64_C(1) << k;
+            end += separator == ' ' && *end == ','; /* as in "1, 2" */
         } else if (values) {
             values[k] = NAN;
         }

@@ -48,7 +48,7 @@ bool halo_number_read(const char *cell, size_t length, bool blanks_group, double
                       uint8_t *marks) {
     char text[LONGEST_NUMBER];
     *value = NAN;
-    if (length >= sizeof text)
+    if (length == 0 || length >= sizeof text || !strchr(DIGITS "+-.,#nNiI", *cell))
         return false;
     *(char *)mempcpy(text, cell, length) = '\0';
     char *digits = text + (*text == '-' || *text == '+');
@@ -99,6 +99,11 @@ static const char *scan_digits(const char *at, uint64_t *digits) {
 }
 
 const char *halo_number_scan(const char *text, char mark, double *value, uint8_t *marks) {
+    if ((*text | 0x20) == 'n' && strncasecmp(text, "nan", 3) == 0) {
+        if (value)
+            *value = NAN;
+        return text + 3;
+    }
     uint64_t digits = 0, exponent = 0;
     const char *first = text + (*text == '-' || *text == '+'), *point = scan_digits(first, &digits);
     const char *last = *point == mark ? scan_digits(point + 1, &digits) : point, *end = last;

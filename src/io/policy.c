@@ -7,14 +7,12 @@
 #include "io/pixels.h"
 #include "io/units.h"
 
-#define BIT(name) (1u << DATA_##name)
-
 enum {
-    WIDTHS = BIT(DQ) | BIT(DQ_PERP) | BIT(SLIT_LENGTH) | BIT(SLIT_WIDTH),
-    LIKE_Q = BIT(Q) | BIT(QX) | BIT(QY) | BIT(Q_MEAN) | WIDTHS,
-    LIKE_I = BIT(I) | BIT(DI),
-    NEVER_NEGATIVE = WIDTHS | BIT(DI) | BIT(DXI),
-    OPTIONAL = NEVER_NEGATIVE | BIT(Q_MEAN) | BIT(SHADOW) | BIT(MASK),
+    WIDTHS = DATA_BIT(DQ) | DATA_BIT(DQ_PERP) | DATA_BIT(SLIT_LENGTH) | DATA_BIT(SLIT_WIDTH),
+    LIKE_Q = DATA_BIT(Q) | DATA_BIT(QX) | DATA_BIT(QY) | DATA_BIT(Q_MEAN) | WIDTHS,
+    LIKE_I = DATA_BIT(I) | DATA_BIT(DI),
+    NEVER_NEGATIVE = WIDTHS | DATA_BIT(DI) | DATA_BIT(DXI),
+    OPTIONAL = NEVER_NEGATIVE | DATA_BIT(Q_MEAN) | DATA_BIT(SHADOW) | DATA_BIT(MASK),
 };
 
 typedef struct {
@@ -43,7 +41,7 @@ static void convert_units(halo_dataset *set, const char *name, double q_unit) {
             divisor = (own ? own : set->unit[DATA_I]) / HALO_CENTIMETRE;
         else if (LIKE_Q >> k & 1)
             divisor = q_unit ? q_unit : own ? own : stated;
-        else if ((BIT(XI) | BIT(DXI)) >> k & 1 && (own || set->unit[DATA_XI]))
+        else if ((DATA_BIT(XI) | DATA_BIT(DXI)) >> k & 1 && (own || set->unit[DATA_XI]))
             divisor = 1 / (own ? own : set->unit[DATA_XI]);
         else if (k == DATA_Q_ACCEPT)
             divisor = own;
@@ -100,7 +98,8 @@ static void find_faults(const halo_dataset *set, size_t *faults) {
     int axis = column[DATA_QX] ? DATA_QX : column[DATA_XI] ? DATA_XI : DATA_Q;
     for (size_t i = 0; i < set->count; i++) {
         double x = column[axis][i];
-        faults[i] = (axis == DATA_QX ? x != 0 || column[DATA_QY][i] != 0 : x > 0) ? DATA_COLUMNS : axis;
+        faults[i] =
+            (axis == DATA_QX ? x != 0 || column[DATA_QY][i] != 0 : x > 0) ? DATA_COLUMNS : axis;
     }
     for (int k = DATA_COLUMNS; k-- > 0;)
         for (size_t i = 0; column[k] && i < set->count; i++)

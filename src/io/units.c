@@ -92,7 +92,7 @@ double halo_unit_find(const char *label) {
 }
 
 double halo_unit_size(const char *text, int power) {
-    char simple[64];
+    char simple[64] = "";
     simplify(text, simple, sizeof simple);
     double size = 1;
     int sign = 1;
