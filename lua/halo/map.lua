@@ -25,7 +25,10 @@ return function(list, fn, options)
       key = (options.checkpoint or core.ranks > 1) and pack.key(list, "the list")
         .. pack.key({ fn, options.key }, "key") or nil,
       save = function() return pack.encode(results) end,
-      restore = function(bytes) results = pack.decode(bytes) end,
+      restore = function(bytes)
+        results = pack.decode(bytes)
+        if type(results) ~= "table" then core.fail "a stored result is damaged" end
+      end,
     })
   return results
 end

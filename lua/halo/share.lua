@@ -79,10 +79,13 @@ function Collector:advance()
 end
 
 ---@param path string
-function Collector:resume(path)
+---@param count integer
+function Collector:resume(path, count)
   self.journal = require "halo.journal" (path, self.options.key)
   self.journal:replay(function(number, bytes)
-    if number < 0 then
+    if number > count or number < (self.options.restore and -count or 0) then
+      check.fail("the checkpoint %s has the record %d, which this job cannot have written; remove it", path, number)
+    elseif number < 0 then
       self.options.restore(bytes)
       self.collected, self.merged_size = -number, #bytes
     else
@@ -133,7 +136,7 @@ function share.run(count, work, collect, options)
     { collect = collect, options = options, collected = 0, early = {}, merged_size = 0 }, Collector)
   local todo = not options.checkpoint and collector:missing(count) or share.once(function()
     if options.checkpoint:find "\0" then core.expected(options.checkpoint, "checkpoint", "a path with no NUL in it") end
-    collector:resume(options.checkpoint)
+    collector:resume(options.checkpoint, count)
     return collector:missing(count)
   end)
   -- The bar counts only what is left, so that it tells the right time.

@@ -170,6 +170,7 @@ static void push_table(reader *r, int depth) {
     lua_createtable(r->L, list ? room : 0, list ? 0 : room);
     for (; count > 0; count--) {
         push_value(r, depth + 1);
+        require(r, !lua_isnil(r->L, -1) && lua_rawequal(r->L, -1, -1)); /* no key is NaN */
         push_value(r, depth + 1);
         lua_rawset(r->L, -3);
     }
