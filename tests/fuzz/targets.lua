@@ -1,0 +1,136 @@
+-- What the fuzzer does with an input, for each parser. A new target is a function here, and a folder of its name in
+-- seeds/, which also keeps a small case of each fault that was mended.
+--
+-- halo may refuse an input, but an error that Lua itself raises in halo's code is a fault. No device is opened, and no
+-- file but those that the input stands for. The file at PATH holds the input.
+local name, PATH, is_data, is_nxcansas, is_structure = ...
+
+local core = require "halo.core"
+local halo = require "halo"
+
+local files = {}
+
+function core.read_text(path) return files[path], "there is no " .. path end
+
+function core.list_folder(path)
+  local names = {}
+  for file in pairs(files) do names[file:sub(#path + 2)] = true end
+  return names
+end
+
+function core.file_stamp() end
+
+-- An input of several files has the line "== NAME" above each.
+local function unpack_files(bytes, folder)
+  local path, from
+  for start, file, after in ("\n" .. bytes .. "\n== end\n"):gmatch "()\n== ([%w_.]+)()" do
+    if path then files[path] = bytes:sub(from, start - 1) end
+    path, from = folder .. file, after
+  end
+end
+
+local function try(fn, ...)
+  local ok, why = pcall(fn, ...)
+  if ok then return why end
+  for _, sign in ipairs { "halo:lua/halo/[%w_/]+%.lua:%d+: ", "^bad argument", "^attempt to", "^table index is" } do
+    if why:find(sign) then error(why, 0) end
+  end
+end
+
+local targets = {}
+
+function targets.text(bytes)
+  if is_data(bytes) then try(halo.load_all, PATH) end
+end
+
+targets.xml = targets.text
+
+-- Damaged bytes would only try the HDF5 library, so the input describes a sound file, with an item on each line:
+-- "GROUP", "PATH[@ATTRIBUTE]=TEXT" or "PATH ROWS COLUMNS NUMBER...", whose numbers repeat. A list has 0 rows.
+function targets.nxcansas(bytes)
+  local items = {}
+  for path, attribute, mark, rest in bytes:gmatch "(/[%w_/]+)@?([%w_]*)([= ]?)([^\n\0]*)" do
+    local item = { path = path, attribute = attribute ~= "" and attribute or nil, text = mark == "=" and rest or nil }
+    local rows, columns, numbers = rest:match "^(%d) (%d)(.*)"
+    if mark == " " and rows then
+      local given = {}
+      for word in numbers:gmatch "%S+" do given[#given + 1] = tonumber(word) or 0 / 0 end
+      item.values, item.columns = {}, rows ~= "0" and tonumber(columns) or nil
+      for k = 1, math.max(tonumber(rows), 1) * columns do item.values[k] = given[k] or item.values[k - #given] or 0 end
+    end
+    items[#items + 1] = item
+  end
+  local path = os.tmpname()
+  os.remove(path) -- a file that replaces another waits for the disk
+  if pcall(core.write_hdf5, path, items) then
+    local file <close> = assert(io.open(path, "rb"))
+    if is_nxcansas(file:read "a") then try(halo.load_all, path) end
+    os.remove(path)
+  end
+end
+
+function targets.npy() try(halo.load_npy, PATH) end
+
+function targets.structure(bytes)
+  if is_structure(bytes) or bytes:find "^\x1f\x8b" then
+    local source = { file = PATH, location = #bytes % 4 == 0 and "B" or nil }
+    local structure = try(require "halo.dock.structure", "ligand", source)
+    if structure then try(structure.find, structure, "A", "7", "CA") end
+  end
+end
+
+local partner
+
+function targets.docking(bytes)
+  partner = partner or require "halo.dock.structure" ("receptor", "tests/fuzz/seeds/structure/two_chains.pdb")
+  files.input = bytes
+  try(require "halo.dock.restraints", "input", partner, partner, {})
+  try(require "halo.dock.selection", "input", partner, partner)
+  try(require "halo.dock.rotations", { rotations = "input" }, {})
+end
+
+-- The first line is the expression, and any other is NAME=MEMBER.
+function targets.expression(bytes)
+  local members = {}
+  for member, value in bytes:gmatch "\n([^\n=]*)=([^\n]*)" do members[member] = value end
+  try(halo.model, bytes:match "[^\n]*", { members = members })
+end
+
+function targets.plugin(bytes)
+  unpack_files(bytes, "")
+  try(halo.model, "model.lua")
+end
+
+function targets.saved(bytes)
+  files.input = bytes
+  try(halo.load_fit, "input")
+  try(halo.load_model, "input")
+end
+
+function targets.pattern(bytes)
+  unpack_files(bytes, "input/")
+  try(halo.bloch.load, "input")
+end
+
+local function job() return halo.map({ 1, 2, 3 }, math.sqrt, { checkpoint = PATH }) end
+
+-- The input follows the job's key, first as it is, and then as the contents of a record whose checksum is right.
+function targets.journal(bytes)
+  local number = (bytes:byte() or 0) % 8 - 4
+  local file <close> = assert(io.open(PATH, "w+b"))
+  job()
+  local start = file:read "a"
+  start = start:sub(1, 38 + ("<i8"):unpack(start, 27))
+  local record = ("<i8s8"):pack(number, bytes:sub(2))
+  for _, rest in ipairs { bytes, record .. ("<I4"):pack(core.crc32(record)) } do
+    assert(io.open(PATH, "wb")):write(start, rest):close()
+    try(job)
+  end
+end
+
+local target = targets[name] or error(("HALO_FUZZ is %s; expected a target of tests/fuzz/targets.lua"):format(name))
+
+return function(bytes)
+  files = {}
+  target(bytes)
+end
