@@ -15,8 +15,9 @@ members() {
     test) echo lua5.4 lua-unit gnuplot-nox tmux g++ locales ;;
     bench) echo python3-venv libfftw3-dev ;;
     lint) echo clang-format clang-tidy lua-check ;;
+    fuzz) echo clang libclang-rt-dev ;;
     ci) echo make oclgrind git luarocks ;;
-    *) echo "packages.sh: the group is $1; expected build, adapters, run, test, bench, lint or ci" >&2 && exit 2 ;;
+    *) echo "packages.sh: the group is $1; expected build, adapters, run, test, bench, lint, fuzz or ci" >&2 && exit 2 ;;
     esac
 }
 
@@ -57,6 +58,7 @@ present() {
     libhdf5-dev) has_library hdf5 "$1" ;;
     libmpich-dev) has_library mpich "$1" ;;
     libfftw3-dev) has_library fftw3f "$1" ;;
+    libclang-rt-dev) ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer*.a ;;
     mpich) has_program mpiexec.mpich ;;
     zlib1g-dev) has_library zlib "$1" ;;
     pocl-opencl-icd) has_driver ;;
