@@ -220,6 +220,8 @@ $(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy
 	@clang-tidy --quiet $< -- -std=c11 -fno-caret-diagnostics $(INCLUDES) $(CPPFLAGS)
 	@mkdir -p $(@D) && touch $@
 
+include tests/fuzz/fuzz.mk
+
 clean:
 	rm -rf $(BUILD)
 
