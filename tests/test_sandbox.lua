@@ -28,7 +28,8 @@ function TestSandbox.test_models_fits_and_arrays_work()
     [[local data = halo.data {q = grid.q, dq = grid.dq, I = I}
       local fit = halo.fit {data = data, model = "sphere", errors = {relative = 0.02}, variables = {d = 110},
         tied = {radius = function(p) return p.d / 2 end}}
-      assert(math.abs(fit.best.d - 120) < 1e-3 and tostring(fit):find "120")]],
+      assert(math.abs(fit.best.d - 120) < 1e-3 and tostring(fit):find "120")
+      assert(tostring(fit:sample {steps = 50}):find "R%-hat")]],
     [[local model = halo.model("a+b", {members = {a = "sphere@hardsphere", b = "sphere"}})
       assert(model:eval_many(grid, {{}, {}}).shape[1] == 2 and model:parts(grid))
       assert(model:distribution("b_radius", {b_radius_pd = 0.1}))]],

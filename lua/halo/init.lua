@@ -35,7 +35,7 @@ halo.bloch = require "halo.bloch.init"
 ---@return any[]
 function halo.map(list, fn, options) return require "halo.map" (list, fn, options) end
 
----Fits a model to a data set, or several at once, by bounded least squares.
+---Fits a model to a data set, or several at once, by bounded Levenberg-Marquardt.
 ---@param spec halo.FitSpec
 ---@return halo.Fit
 function halo.fit(spec) return require "halo.fit".one(spec) end
