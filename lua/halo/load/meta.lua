@@ -108,7 +108,7 @@ end
 ---@return string title
 ---@return table<string, string|number> meta
 function meta.read(notes, header)
-  local found, by_word = {}, {} ---@type table<string, string|number>, table<string, [string, string]>
+  local found, by_word = {}, {} ---@type table<string, any>, table<string, [string, string]>
   local function add(key, value)
     if value == "" then return end
     local word
