@@ -10,7 +10,7 @@ local function size(name, default) return { name, "Ang", default, nil, "volume" 
 
 local MANUAL = support.read "docs/models.md"
 
-local function egg() return support.write("egg.lua", MANUAL:match "## New parameters.-```lua\n(.-)```") end
+local function egg() return support.write("egg.lua", MANUAL:match "```lua spheroid.lua\n(.-)```") end
 
 TestNewParameters = {}
 
@@ -62,7 +62,7 @@ function TestNewParameters.test_a_zero_that_divides_nothing_is_valid()
 end
 
 function TestNewParameters.test_the_base_may_be_plain_c_or_have_a_base()
-  support.write("ball.lua", MANUAL:match "```lua\n(.-)```")
+  support.write("ball.lua", MANUAL:match "```lua ball.lua\n(.-)```")
   support.write("wide.lua", [[return { base = "ball.lua", parameters = { { "width", "Ang", 1, nil, "volume" } },
     replace = { radius = "0.5 * width" } }]])
   local model = halo.model {

@@ -58,7 +58,7 @@ end
 
 function TestHelp.test_a_plug_in_has_a_page_and_a_broken_one_spoils_no_list()
   local env = { HALO_MODEL_PATH = support.folder "own" }
-  local path = support.write("own/ball.lua", support.read "docs/models.md":match "```lua\n(.-)```")
+  local path = support.write("own/ball.lua", support.read "docs/models.md":match "```lua ball.lua\n(.-)```")
   support.write("own/broken.lua", "return { titel = '' }")
   support.contains(help(path), { "A uniform sphere", "radius" })
   support.contains(select(2, support.halo({ "models" }, { env = env })), { "Your own", "ball", "broken.lua:1:" })

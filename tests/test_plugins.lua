@@ -14,7 +14,7 @@ end
 
 local function spheres(radius) return oracle.map(Q, function(q) return 25 * oracle.sphere(q, radius) end) end
 
-local BALL = support.read "docs/models.md":match "```lua\n(.-)```"
+local BALL = support.read "docs/models.md":match "```lua ball.lua\n(.-)```"
 
 TestPlugins = {}
 

@@ -44,7 +44,7 @@ end
 
 function TestSavedModels.test_it_opens_in_another_process_when_its_files_are_gone()
   local folder, path = support.folder "passing", support.path "fitted.json"
-  support.write("passing/ball.lua", support.read "docs/models.md":match "```lua\n(.-)```")
+  support.write("passing/ball.lua", support.read "docs/models.md":match "```lua ball.lua\n(.-)```")
   local status, first = support.halo({
     "eval", "a+ball", "--member", "a=" .. folder .. "/ball.lua", "a_radius=31.7", "B_radius_pd=0.1", "--q", "0.02,0.1",
     "--cutoff", "0.01", "--json", "--save", path,
