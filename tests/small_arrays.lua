@@ -18,6 +18,9 @@ local cases = {
   { 2 * columns + 1, function() return x[2]:add(x[2]:slice(2, 2), { out = x[2] })[1] end },
   { 7, function() return (dev:buffer("f16", { 1, 2, 3 }):slice(2, 3) * 2 + 1)[2] end },
   { 5, function() return dev:buffer("c64", { { 3, 4 } }):conj():copy():abs()[1] end },
+  { 0, function()
+    return halo.rotate(dev:zeros("f32", { 3, 4, 5 }), { 3, 1, 1, 1 }, { interpolation = "linear" }):sum()
+  end },
   { true, function() return dev:random("f32", 37):lt(1):all() and dev:random("f16", 37):lt(1):all() end },
 }
 
