@@ -180,3 +180,16 @@ function TestSeries:test_ranks_and_a_killed_run_give_the_table_of_one_process()
   local alone = fit_all { data = folder .. "/*.dat", fixed = { radius_pd = 0.05, radius_pd_n = 150 } }
   lu.assertEquals({ status, output }, { 0, alone:csv() })
 end
+
+-- The sample holds the first of these rows, with another title, which only a resumed run shows.
+function TestSeries.test_a_checkpoint_of_version_1_is_resumed()
+  local sets = {}
+  for k = 1, 3 do sets[k] = halo.data { q = { 0.01, 0.02 }, I = { k, k }, dI = 0.5, title = "fresh" } end
+  local path = support.write("sample.halo", support.read "tests/reference/series_checkpoint_1.halo")
+  local rows = halo.fit_all {
+    data = sets, model = "sphere", fixed = { scale = 0 }, free = { background = 0 }, checkpoint = path,
+  }.rows
+  lu.assertEquals({ rows[1].title, rows[2].title }, { "saved", "fresh" })
+  support.near({ rows[1].best.background, rows[1].sigma.background }, { 1, 0.125 ^ 0.5 }, 1e-6, 0)
+  support.near(rows[3].best.background, 3, 1e-6, 0)
+end

@@ -4,12 +4,31 @@ local core = require "halo.core"
 
 local pack = { encode = core.pack, decode = core.unpack }
 
+-- A key must be the same in every later release, or its checkpoints would be refused. So this list may not change.
+local POINTS = "q qx qy xi dq dq_perp slit_length slit_width q_accept q_range sector I dI shadow title"
+
+---What the user gave to make a model, a grid or a data set; any other value as it is.
+---@param value any
+---@return any
+local function essence_of(value)
+  local class, fields = (debug.getmetatable(value) or {}).__name, {}
+  if class == "halo.Model" then
+    local recipe = require "halo.catalogue".recipe(value)
+    local options = recipe.options
+    return { value.name, value.precision, options.tolerance, options.fast, options.members, recipe.shelf.files }
+  end
+  if class ~= "halo.Data" and class ~= "halo.Grid" then return value end
+  for name in POINTS:gmatch "%S+" do fields[name] = value[name] end
+  return fields
+end
+
 ---@param value any
 ---@param what string
 ---@param open table<table, integer> the depth of each table that this value lies within
 ---@param depth integer
 ---@return string
 local function key_of(value, what, open, depth)
+  value = essence_of(value)
   local kind = type(value)
   if kind == "function" then return debug.getinfo(value, "S").what == "C" and "C" or string.dump(value, true) end
   if kind == "thread" or kind == "userdata" and (debug.getmetatable(value) or {}).__name ~= "halo.Buffer" then
@@ -30,7 +49,7 @@ local function key_of(value, what, open, depth)
 end
 
 ---Checksums that change with any part of a value, and are the same in every process. A function counts by its code,
----and an object other than a buffer by how it prints.
+---and a device or the like by how it prints.
 ---@param value any
 ---@param what string names it in an error
 ---@return string

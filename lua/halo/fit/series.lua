@@ -1,6 +1,5 @@
 -- halo.fit_all: one fit for each of many data sets. A piece of the work is a source: a file, or a data set in memory.
 local blame = require "halo.blame"
-local catalogue = require "halo.catalogue"
 local check = require "halo.check"
 local core = require "halo.core"
 local fitting = require "halo.fit"
@@ -224,10 +223,9 @@ function Job:run()
       if own.chain and row.converged then self.last = row.best end
     end
   end
-  local recipe = catalogue.recipe(self.model)
   local key = (own.checkpoint or core.ranks > 1) and pack.key({
-    core.version, self.settings, self.model, recipe.options.tolerance, recipe.options.fast, recipe.members,
-    own.q_unit, own.chain, own.curves, own.key, sources.key(self.list, own.checkpoint ~= nil),
+    self.settings, self.model, own.q_unit, own.chain, own.curves, own.key,
+    sources.key(self.list, own.checkpoint ~= nil),
   }, "the settings") or nil
   share.run(#self.list, function(pieces) return self:work(pieces) end, collect,
     { batch = own.chain and 1 or BATCH, progress = own.progress, checkpoint = own.checkpoint, key = key })

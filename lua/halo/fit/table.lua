@@ -230,7 +230,7 @@ end
 ---@return table
 function meta.__json(series)
   local plain = as_utf8(series)
-  plain.format, plain.version, plain.halo = "halo series", 1, core.version
+  plain.format, plain.version, plain.written_by = "halo series", 1, "halo " .. core.version
   for _, row in ipairs(plain.rows) do
     if not row.chi2 then row.best, row.sigma = nil, nil end -- they would be written as lists
   end
