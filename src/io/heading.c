@@ -149,7 +149,7 @@ static bool align(halo_label *labels, int *count, uint64_t used, bool delimited)
 /* What follows a comment mark, and words such as "The 6 columns are". */
 static const char *after_preamble(const char *text) {
     const char *start = text + strspn(text, " "), *word = strcasestr(text, "columns");
-    if (strchr("#%!", *start) && !strchr(",;", start[1]))
+    if (*start && strchr("#%!", *start) && !strchr(",;", start[1]))
         text = start + strspn(start, "#%!");
     if (!word)
         return text;
