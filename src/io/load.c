@@ -1,4 +1,5 @@
-/* To add a format, write its two functions (see io/dataset.h) and give it a row in the table. */
+/* To add a format: write its two functions (see io/dataset.h) in a file of its name, declare them
+ * in io/formats.h, give it a row in the table here, and put a sample in tests/fuzz/seeds. */
 #include "io/load.h"
 
 #include <string.h>
@@ -8,7 +9,6 @@
 #include "core/text.h"
 #include "core/util.h"
 #include "io/formats.h"
-#include "io/nxcansas.h"
 #include "io/policy.h"
 #include "io/units.h"
 

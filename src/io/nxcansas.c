@@ -1,6 +1,4 @@
-/* Each SASdata group is read into arrays, and then cut into a data set for each frame. */
-#include "io/nxcansas.h"
-
+/* NXcanSAS. Each SASdata group is read into arrays, and then cut into a data set for each frame. */
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
@@ -8,6 +6,7 @@
 
 #include "core/text.h"
 #include "core/util.h"
+#include "io/formats.h"
 #include "io/hdf5.h"
 #include "io/units.h"
 

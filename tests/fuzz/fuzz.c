@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "bind/bind.h"
+#include "io/formats.h"
 #include "io/load.h"
-#include "io/nxcansas.h"
 #include "io/structure.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
