@@ -2,8 +2,7 @@
 -- correlation needs for each rotation. One core of DisVis takes 3.2 to 3.5 B.
 local common = require "common"
 
-local data = os.getenv "HALO_BENCH_DATA"
-local folder = (data and data .. "/../docking" or common.folder .. "/../../../shared/docking") .. "/rnap2/"
+local folder = (os.getenv "HALO_BENCH_DATA" or "../shared/data") .. "/../docking/rnap2/"
 local present <close> = io.open(folder .. "restraints.dat")
 if not present then return print("Docking is skipped: there is no " .. folder) end
 
