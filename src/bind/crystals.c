@@ -3,7 +3,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "bind/bloch.h"
 #include "bind/buffer.h"
+#include "bind/refine.h"
 #include "bloch/crystal.h"
 #include "core/file.h"
 #include "core/text.h"
@@ -155,26 +157,44 @@ static int wavelength(lua_State *L) {
     return 1;
 }
 
-/* core.count_electrons(intensities, electrons, seed) */
-static int count_electrons(lua_State *L) {
-    double electrons = bind_number(L, 2, "electrons");
-    size_t seed = bind_count(L, 3, "seed");
+/* core.expose(intensities, scale, electrons, seed) */
+static int expose(lua_State *L) {
+    double scale = bind_number(L, 2, "scale"), electrons = luaL_optnumber(L, 3, 0);
+    size_t seed = bind_count(L, 4, "seed");
     halo_list list = bind_list(L, 1, "the intensities");
-    double *counted = push_array(L, HALO_F64, list.count, 0);
-    memcpy(counted, list.values, list.count * sizeof *counted);
-    halo_count_electrons(counted, list.count, electrons, seed);
+    double *seen = push_array(L, HALO_F64, list.count, 0);
+    for (size_t i = 0; i < list.count; i++)
+        seen[i] = scale * list.values[i];
+    if (electrons > 0)
+        halo_count_electrons(seen, list.count, electrons, seed);
+    return 1;
+}
+
+/* core.pattern_tilt(pattern, k) */
+static int pattern_tilt(lua_State *L) {
+    const halo_pattern_info *info = halo_pattern_about(bind_check(L, 1, &bind_pattern_class));
+    size_t k = bind_count(L, 2, "the tilt");
+    luaL_argcheck(L, k >= 1 && k <= info->count, 2, "there is no such tilt");
+    const halo_tilt *tilt = &info->tilts[k - 1];
+    size_t n = tilt->beams;
+    lua_newtable(L);
+    if (k == 1 || tilt->index != tilt[-1].index)
+        set_array(L, "index", HALO_U32, tilt->index, n, n);
+    set_array(L, "diagonal", HALO_F64, tilt->diagonal, n, 0);
+    set_array(L, "intensities", HALO_F64, tilt->observed, n, 0);
+    if (tilt->weights)
+        set_array(L, "weights", HALO_F64, tilt->weights, n, 0);
     return 1;
 }
 
 void bind_open_crystals(lua_State *L) {
-    static const luaL_Reg functions[] = {{"parse_matrix", parse_matrix},
-                                         {"format_matrix", format_matrix},
-                                         {"ensure_folder", ensure_folder},
-                                         {"crystal_zone", crystal_zone},
-                                         {"wavelength", wavelength},
-                                         {"count_electrons", count_electrons},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"parse_matrix", parse_matrix},   {"format_matrix", format_matrix},
+        {"ensure_folder", ensure_folder}, {"crystal_zone", crystal_zone},
+        {"wavelength", wavelength},       {"expose", expose},
+        {"pattern_tilt", pattern_tilt},   {NULL, NULL}};
     bind_register(L, &matrix_class);
     bind_register(L, &zone_class);
     luaL_setfuncs(L, functions, 0);
+    bind_open_refinements(L);
 }

@@ -6,7 +6,7 @@
 
 #include "core/util.h"
 
-enum { PAIRS = 30, WINDOW = 10 };
+enum { PAIRS = 100, WINDOW = 10 };
 
 typedef struct {
     const halo_lbfgs_problem *problem;

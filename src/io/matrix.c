@@ -83,13 +83,24 @@ static halo_status end_row(reader *r, size_t width) {
     return HALO_OK;
 }
 
+/* Where nothing else counts the rows, a line that ends in a digit may be a damaged first one. */
+static bool is_heading(const reader *r, size_t length) {
+    double value;
+    if (r->count > 0 || strchr("0123456789+-.", *r->at) || to_number(r->at, length, &value))
+        return false;
+    const char *last = r->at + strcspn(r->at, ENDS) - 1;
+    while (strchr(BLANKS ",", *last))
+        last--;
+    return !r->form->columns || !isdigit((unsigned char)*last);
+}
+
 static halo_status read_row(reader *r) {
     size_t length = next_word(r), first = r->count;
     double label;
-    if (length == 0)
+    if (strncmp(r->at, "#N/A", 4) == 0 || (*r->at == '#' && r->at[strcspn(r->at, "! \r\n")] == '!'))
+        return REFUSE(r, r->line, "%s", "a spreadsheet's error stands in place of a number");
+    if (length == 0 || is_heading(r, length))
         return HALO_OK;
-    if (r->count == 0 && !strchr("0123456789+-.", *r->at) && !to_number(r->at, length, &label))
-        return HALO_OK; /* a heading */
     if (r->at[length - 1] == ':' && to_number(r->at, length - 1, &label)) {
         if (label != (double)r->matrix->rows)
             return REFUSE(r, r->line, "the row is numbered %g; expected %zu", halo_shown(label),

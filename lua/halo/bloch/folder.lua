@@ -1,9 +1,17 @@
--- A pattern as a folder of text files, in the layout that docs/diffraction.md describes.
+-- A pattern as a folder of text files, in the layout that docs/diffraction.md describes. What that layout has no
+-- place for is in pattern.json, of which tests/reference/pattern has a sample.
+local blame = require "halo.blame"
 local check = require "halo.check"
 local core = require "halo.core"
+local new_pattern = require "halo.bloch.pattern"
+local stored = require "halo.bloch.stored"
 
 local folder = {}
 
+local OWN, FORMAT = "pattern.json", "halo pattern"
+local FIELDS = { "kV", "thickness", "t", "scale", "beams", "reflections", "g", "tilts" }
+local LISTS = { { "Diag", "diagonal" }, { "Intensities", "intensities" }, { "Weights", "weights" } }
+local KINDS = { Ar = true, Diag = true, Intensities = true, Weights = true }
 local MOST_FACTORS = 1 << 24
 
 ---@param path string
@@ -13,22 +21,28 @@ local function read(path)
   return text or core.fail(why --[[@as string]])
 end
 
+---@param name string
+---@return number? # the tilt whose file it is
+local function tilt_of(name)
+  local kind, digits = name:match "^(%a+)_(%d+)%.txt$"
+  return KINDS[kind] and tonumber(digits)
+end
+
 ---@param path string
 ---@param names table<string, boolean>
 ---@return integer
 local function count_tilts(path, names)
   local last, witness = -1, nil
   for _, name in ipairs(check.sorted_keys(names)) do
-    local kind, digits = name:match "^(%a+)_(%d+)%.txt$"
-    local k = (kind == "Ar" or kind == "Diag" or kind == "Intensities" or kind == "Weights") and tonumber(digits)
-    if k and k > last then last, witness = k, name end
+    if (tilt_of(name) or -1) > last then last, witness = tilt_of(name), name end
   end
-  if not next(names) then read(path .. "/.") end -- says why it cannot be listed
+  if not next(names) then read(path .. "/") end -- says why it cannot be listed
   if not witness then check.fail("%s has no Ar_0.txt; expected a pattern folder", path) end
   for k = 0, math.min(last, math.maxinteger) do
     for _, kind in ipairs { "Ar", "Diag", "Intensities" } do
-      if not names[("%s_%d.txt"):format(kind, k)] then
-        check.fail("%s/%s_%d.txt is missing; expected tilts from 0 with no gap, up to that of %s", path, kind, k, witness)
+      local name = ("%s_%d.txt"):format(kind, k)
+      if not names[name] then
+        check.fail("%s/%s is missing; expected tilts from 0 with no gap, up to that of %s", path, name, witness)
       end
     end
   end
@@ -36,35 +50,139 @@ local function count_tilts(path, names)
 end
 
 ---@param path string
+---@param names table<string, boolean>
+---@param count integer
+---@param square halo.bloch.Form
+---@return table[]
+local function read_tilts(path, names, count, square)
+  local tilts, parsed, last = {}, {}, nil
+  for k = 0, count - 1 do
+    local name = ("%s/Ar_%d.txt"):format(path, k)
+    local text = read(name)
+    last = text == last and last or text -- comparing is quicker than hashing
+    parsed[last] = parsed[last] or core.parse_matrix(text, name, square)
+    local tilt = { index = parsed[last] }
+    local form = { count = #tilt.index, reason = (", one for each row of Ar_%d.txt"):format(k) }
+    for _, list in ipairs(LISTS) do
+      local file = ("%s_%d.txt"):format(list[1], k)
+      tilt[list[2]] = names[file] and core.parse_matrix(read(path .. "/" .. file), path .. "/" .. file, form)
+    end
+    tilts[k + 1] = tilt
+  end
+  return tilts
+end
+
+---@param pattern halo.Pattern
+---@param file table
+local function take_own(pattern, file)
+  local types = { kV = "number", thickness = "number", t = "number", scale = "number" }
+  for _, name in ipairs(FIELDS) do types[name] = types[name] or "table" end
+  check.options(file, types, "the file")
+  pattern.kV, pattern.thickness, pattern.t, pattern.scale = file.kV, file.thickness, file.t, file.scale
+  pattern.wavelength = file.kV and core.wavelength(file.kV)
+  pattern.beams = file.beams and stored.rows(file.beams, "beams", 3)
+  pattern.tilts = file.tilts and stored.rows(file.tilts, "tilts", 2, #pattern)
+  pattern.reflections = file.reflections and stored.rows(file.reflections, "reflections", 3, pattern.factors)
+  pattern.g = file.g and stored.rows(file.g, "g", 2, pattern.factors)
+end
+
+---The angles are the last two columns.
+---@param path string
+---@param count integer
+---@return number[][]
+local function read_angles(path, count)
+  local rows = core.parse_matrix(read(path), path, { columns = 7 }):totable()
+  if #rows ~= count then check.fail("%s has %d rows; expected %d, one for each tilt", path, #rows, count) end
+  for k, row in ipairs(rows) do rows[k] = { row[6], row[7] } end
+  return rows
+end
+
+---@param path string
 ---@param options? halo.BlochLoadOptions
 ---@return halo.Pattern
 function folder.load(path, options)
-  if type(path) ~= "string" then core.expected(path, "the folder", "a path") end
+  if type(path) ~= "string" or path == "" then core.expected(path, "the folder", "a path") end
   options = check.options(options, { ug = "string|boolean", kV = "number", device = "any", precision = "string" })
   path = path:gsub("(.)/+$", "%1")
   local names = core.list_folder(path)
   local count = count_tilts(path, names)
   local own = names["ug.txt"] and "ug.txt" or names["_UgMasterList.txt"] and "_UgMasterList.txt"
   local ug_path = type(options.ug) == "string" and options.ug or options.ug ~= false and own and path .. "/" .. own
-  local u = ug_path and core.parse_matrix(read(ug_path), ug_path, { columns = 2 })
+  local u = ug_path and core.parse_matrix(read(ug_path), ug_path, { columns = 2 }):totable()
   local square = { square = true, indices = u and #u or MOST_FACTORS + 1 }
   square.reason = u and (", as %s has %d rows"):format(ug_path, #u) or nil
-  local tilts, parsed, last = {}, {}, nil
-  for k = 0, count - 1 do
-    local name = ("%s/Ar_%d.txt"):format(path, k)
-    local text = read(name)
-    last = text == last and last or text -- Lua hashes a string only once
-    parsed[last] = parsed[last] or core.parse_matrix(text, name, square)
-    local tilt, form = { index = parsed[last] }, { count = #parsed[last], reason = (", as Ar_%d.txt has rows"):format(k) }
-    for _, part in ipairs { { "diagonal", "Diag" }, { "intensities", "Intensities" }, { "weights", "Weights" } } do
-      local file = ("%s_%d.txt"):format(part[2], k)
-      tilt[part[1]] = names[file] and core.parse_matrix(read(path .. "/" .. file), path .. "/" .. file, form)
-    end
-    tilts[k + 1] = tilt
+  local u0 = u and table.remove(u, 1) or nil
+  local pattern = new_pattern {
+    tilts = read_tilts(path, names, count, square), ug = u or nil,
+    device = options.device, precision = options.precision,
+  }
+  pattern.u0, pattern.warnings = u0, {}
+  if names[OWN] then
+    blame.within(("%s/%s: "):format(path, OWN), take_own, pattern, stored.read(path .. "/" .. OWN, FORMAT))
+  elseif names["_Tilts.txt"] then
+    local ok, angles = pcall(read_angles, path .. "/_Tilts.txt", count)
+    if ok then pattern.tilts = angles else pattern.warnings = { blame.reason(angles) .. ". It is left out." } end
   end
-  local ug = u and u:totable()
-  if ug then table.remove(ug, 1) end
-  return require "halo.bloch.pattern" { tilts = tilts, ug = ug, device = options.device, precision = options.precision }
+  if options.kV then pattern.kV, pattern.wavelength = options.kV, core.wavelength(options.kV) end
+  return pattern
+end
+
+---@param pattern halo.Pattern
+---@param path string
+local function write(pattern, path)
+  local index, fields = "", {}
+  for k = 0, #pattern - 1 do
+    local tilt = core.pattern_tilt(pattern, k + 1)
+    index = tilt.index and core.format_matrix(tilt.index, #tilt.index) or index
+    core.write_text(("%s/Ar_%d.txt"):format(path, k), index)
+    for _, list in ipairs(LISTS) do
+      local values = tilt[list[2]]
+      if values then core.write_text(("%s/%s_%d.txt"):format(path, list[1], k), core.format_matrix(values, 1)) end
+    end
+  end
+  if pattern.ug then
+    local u = stored.flat { pattern.u0 or { 0, 0 }, stored.flat(stored.rows(pattern.ug, "ug", 2, pattern.factors)) }
+    core.write_text(path .. "/ug.txt", core.format_matrix(u, 2))
+  end
+  for _, name in ipairs(FIELDS) do fields[name] = pattern[name] end
+  stored.write(path .. "/" .. OWN, FORMAT, fields, FIELDS)
+end
+
+---A folder that is removed, with its files, at the end of a scope.
+local Draft = {}
+
+---@param draft {path: string}
+function Draft.__close(draft)
+  for name in pairs(core.list_folder(draft.path)) do
+    if name ~= "." and name ~= ".." then os.remove(draft.path .. "/" .. name) end
+  end
+  os.remove(draft.path)
+end
+
+---The old files stay until all the new ones are written.
+---@param pattern halo.Pattern
+---@param path string
+function folder.save(pattern, path)
+  if type(path) ~= "string" or path == "" then core.expected(path, "the folder", "a path") end
+  core.pattern_tilt(pattern, 1) -- raises if it is closed
+  local old, stale = core.list_folder(path), {}
+  for name in pairs(old) do stale[name] = (tilt_of(name) or name == "ug.txt") or nil end
+  if old[OWN] then
+    stored.read(path .. "/" .. OWN, FORMAT)
+  elseif next(stale) then
+    check.fail("%s holds a pattern that halo did not write; expected another folder", path)
+  end
+  core.ensure_folder(path)
+  local draft <close> = setmetatable({ path = ("%s/.halo-%x"):format(path, core.clock() * 1e6 // 1) }, Draft)
+  core.ensure_folder(draft.path)
+  write(pattern, draft.path)
+  for name in pairs(core.list_folder(draft.path)) do
+    local moved, why = name:find "^%.", nil
+    if not moved then moved, why = os.rename(draft.path .. "/" .. name, path .. "/" .. name) end
+    if not moved then check.fail("cannot write %s/%s: %s", path, name, why) end
+    stale[name] = nil
+  end
+  for name in pairs(stale) do os.remove(path .. "/" .. name) end
 end
 
 return folder

@@ -1,20 +1,44 @@
 -- Dynamical electron diffraction. Each part is loaded when it is first called.
+local core = require "halo.core"
 
 ---@class halo.bloch
 local bloch = {}
 
----@class halo.BlochLoadOptions
----@field ug? string|false a file of structure factors, in place of the folder's; false for none
----@field kV? number the voltage, which gives thicknesses in Å and tilts in mrad
----@field device? halo.DeviceChoice
----@field precision? "f64"|"f32"
-
----Reads a folder of `Ar_k.txt`, `Diag_k.txt` and `Intensities_k.txt`.
+---Reads a folder with `Ar_k.txt`, `Diag_k.txt` and `Intensities_k.txt` for each tilt k from 0.
 ---@param folder string
 ---@param options? halo.BlochLoadOptions
 ---@return halo.Pattern
 function bloch.load(folder, options) return require "halo.bloch.folder".load(folder, options) end
 
 function bloch.pattern(spec) return require "halo.bloch.pattern" (spec) end
+
+---The pattern that a crystal gives, with its `beams`, `ug` and `t`.
+---@param crystal halo.Crystal
+---@return halo.Pattern
+function bloch.simulate(crystal) return require "halo.bloch.simulate" (crystal) end
+
+---Fits structure factors, thickness, scale and offset to a pattern's intensities.
+---@param options halo.RefineOptions
+---@return halo.Refinement
+function bloch.refine(options) return require "halo.bloch.refine" (options) end
+
+---@class halo.Pattern
+local Pattern = core.pattern_methods
+
+---Writes a folder that `halo.bloch.load` reads. It replaces only a pattern that halo wrote.
+---@param folder string
+function Pattern:save(folder) require "halo.bloch.folder".save(self, folder) end
+
+---The intensities along a line of tilts, for `halo.plot`.
+---@param options? halo.RockingOptions
+---@return table
+function Pattern:rocking_curves(options) return require "halo.bloch.figures".rocking(self, nil, options) end
+
+---@param pattern halo.Pattern
+---@param script halo.plot.Script
+---@param options halo.PlotOptions
+function core.pattern_metatable.__plot(pattern, script, options)
+  require "halo.bloch.figures".discs(pattern, nil, script, options)
+end
 
 return bloch

@@ -1,0 +1,222 @@
+-- The result of a refinement: its fields, its report and its file. tests/reference/refinement.json is a sample.
+local blame = require "halo.blame"
+local check = require "halo.check"
+local core = require "halo.core"
+local figures = require "halo.bloch.figures"
+local layout = require "halo.layout"
+local report = require "halo.report"
+local stored = require "halo.bloch.stored"
+
+local results = {}
+
+results.CALIBRATION = { "gain_x", "gain_y", "offset_x", "offset_y", "rotation" }
+
+local FORMAT = "halo refinement"
+local SHOWN = 12 -- structure factors in the report
+
+-- What a later refinement takes from this one, and then the rest of the file.
+local CARRIED = {
+  "constraint", "ridge", "kinematic", "friedel", "zigmoid", "incident", "fixed", "t", "scale", "offset", "calibration",
+  "corrections", "amplitudes", "ug",
+}
+local KEPT = {
+  "converged", "interrupted", "steps", "evaluations", "objective", "square", "thickness", "warnings", "undetermined",
+  "scan", "weak", "reflections", table.unpack(CARRIED),
+}
+local TYPES = {
+  constraint = "string", ridge = "number", kinematic = "number", friedel = "number", zigmoid = "number",
+  incident = "number", fixed = "table", t = "number|table", scale = "number", offset = "number", calibration = "table",
+  corrections = "table", amplitudes = "table", ug = "table|userdata",
+}
+local WARNINGS = {
+  interrupted = "The refinement was interrupted. This is its best point so far, from which it can be continued.",
+  blocked = "The refinement stopped where the waves overflow or the crystal is too thick; try another start.",
+  ["out of steps"] = "The refinement ran out of steps before it converged. Continue it, or raise max_steps.",
+}
+
+---A problem of core.bloch_refine at its best point.
+---@class halo.bloch.Run: halo.BlochState
+---@field [string] any
+
+---@class halo.Refinement
+local Refinement = { __name = "halo.Refinement" }
+Refinement.__index = Refinement
+
+---@param values number|number[]
+---@return number
+function results.mean(values)
+  if type(values) == "number" then return values end
+  local sum = 0
+  for _, value in ipairs(values) do sum = sum + value end
+  return sum / #values
+end
+
+---@param t number|number[]
+---@param wavelength number
+---@return number|number[]
+local function thickness_of(t, wavelength)
+  if type(t) == "number" then return t / (math.pi * wavelength) end
+  local list = {}
+  for k, value in ipairs(t) do list[k] = thickness_of(value, wavelength) end
+  return list
+end
+
+---@param values? halo.Buffer
+---@return halo.Calibration?
+function results.named(values)
+  local calibration = values and {}
+  for i, name in ipairs(values and results.CALIBRATION or {}) do calibration[name] = values[i] end
+  return calibration
+end
+
+---@param runs halo.bloch.Run[]
+---@return halo.Refinement
+function results.new(runs)
+  local best, scan, last = runs[1], {}, runs[#runs].outcome
+  local self = setmetatable({ steps = 0, evaluations = 0, interrupted = last == "interrupted" }, Refinement)
+  for k, run in ipairs(runs) do
+    best = run.objective < best.objective and run or best
+    scan[k] = run.scan and {
+      start = run.first_t, t = results.mean(run.t), objective = run.objective, converged = run.outcome == "converged",
+    }
+    self.steps, self.evaluations = self.steps + run.steps, self.evaluations + run.evaluations
+  end
+  local pattern, outcome = best.pattern, self.interrupted and last or best.outcome
+  for _, name in ipairs { "pattern", "objective", "square", table.unpack(CARRIED) } do self[name] = best[name] end
+  self.state = {}
+  for name in ("ug t scale offset incident zigmoid shift"):gmatch "%S+" do self.state[name] = best[name] end
+  self.fixed, self.calibration = check.sorted_keys(best.fixed), results.named(best.calibration)
+  self.corrections = best.corrections and best.corrections:reshape(-1, 2):totable()
+  self.amplitudes, self.reflections = best.kinematic > 0 and best.amplitudes or nil, pattern.reflections
+  self.thickness = pattern.wavelength and thickness_of(best.t, pattern.wavelength)
+  self.scan, self.converged, self.warnings = scan[1] and scan, outcome == "converged", { WARNINGS[outcome] }
+  require "halo.bloch.evidence" (self, best)
+  return self
+end
+
+---The result as lists and numbers.
+---@param self halo.Refinement
+---@return table
+function results.plain(self)
+  local fields = {}
+  for _, name in ipairs(KEPT) do
+    local value = self[name]
+    if type(value) ~= "table" or next(value) then fields[name] = value end
+  end
+  fields.ug = self.ug:totable()
+  return fields
+end
+
+---Writes the result as JSON, from which `halo.bloch.refine` can continue: see its option `start`.
+---@param path string
+function Refinement:save(path) stored.write(path, FORMAT, results.plain(self), KEPT) end
+
+---@param result table
+---@param pattern halo.Pattern
+---@return table
+local function carried(result, pattern)
+  local start = {}
+  for _, name in ipairs(CARRIED) do start[name] = result[name] end
+  check.options(start, TYPES, "start")
+  stored.rows(start.ug, "the ug of start", 2, pattern.factors)
+  local names = start.fixed or {}
+  start.fixed = {}
+  for _, name in ipairs(names) do
+    core.choose(tostring(name), "fixed part", { "ug", "t", "scale", "offset", "calibration", "corrections" })
+    start.fixed[name] = true
+  end
+  return start
+end
+
+---The options that continue a result, or the file of one.
+---@param source halo.Refinement|string
+---@param pattern halo.Pattern
+---@return table
+function results.as_start(source, pattern)
+  if type(source) ~= "string" then return carried(source, pattern) end
+  return blame.within(source .. ": ", carried, stored.read(source, FORMAT), pattern)
+end
+
+---@param self halo.Refinement
+---@return string
+local function parameters(self)
+  local rows, errors, fixed = { { "parameter", "value", "least error", "units" } }, self.least_error or {}, {}
+  for _, name in ipairs(self.fixed) do fixed[name] = true end
+  ---@param name string
+  ---@param value number|number[]
+  ---@param part string
+  ---@param least? number|number[]
+  ---@param units? string
+  local function add(name, value, part, least, units)
+    local text = fixed[part] and "fixed" or least and ("%.2g"):format(results.mean(least)) or ""
+    name = type(value) == "table" and name .. " (mean)" or name
+    rows[#rows + 1] = { name, ("%.6g"):format(results.mean(value)), text, units }
+  end
+  add("t", self.t, "t", errors.t, "Ang^2")
+  if self.thickness then add("thickness", self.thickness, "t", errors.thickness, "Ang") end
+  add("scale", self.scale, "scale", errors.scale)
+  add("offset", self.offset, "offset", errors.offset)
+  for i, name in ipairs(self.calibration and results.CALIBRATION or {}) do
+    local units = i == 5 and "degrees" or i > 2 and "mrad" or nil
+    add(name, self.calibration[name], "calibration", (errors.calibration or {})[name], units)
+  end
+  if self.corrections then
+    local sizes = {}
+    for k, c in ipairs(self.corrections) do sizes[k] = math.sqrt(c[1] ^ 2 + c[2] ^ 2) end
+    add("correction", sizes, "corrections", errors.corrections, "mrad")
+  end
+  return report.table(rows, "lrrl")
+end
+
+---@param self halo.Refinement
+---@return string
+local function strongest(self)
+  local ug, order, sizes = self.ug:totable(), {}, {}
+  for j, u in ipairs(ug) do order[j], sizes[j] = j, math.sqrt(u[1] ^ 2 + u[2] ^ 2) end
+  table.sort(order, function(a, b) return sizes[a] > sizes[b] or sizes[a] == sizes[b] and a < b end)
+  local errors, hkl = (self.least_error or {}).ug, self.reflections
+  local rows = { { "j", hkl and "hkl" or "", "|u| (1/Ang^2)", errors and "least error" or "", "phase (degrees)" } }
+  for k = 1, math.min(#order, SHOWN) do
+    local j = order[k]
+    rows[k + 1] = {
+      tostring(j), hkl and table.concat(hkl[j], " ") or "", ("%.6f"):format(sizes[j]),
+      errors and ("%.1e"):format(errors[j]) or "", ("%.1f"):format(math.deg(math.atan(ug[j][2], ug[j][1]))),
+    }
+  end
+  return ("The strongest %d of %d structure factors:\n%s"):format(#rows - 1, #ug, report.table(rows, "rrrrr"))
+end
+
+---@return string
+function Refinement:__tostring()
+  local blocks = {
+    ("objective %.7g, square %.7g (%.2g%% of the data's), %s after %d evaluations"):format(self.objective, self.square,
+      100 * self.unexplained, self.converged and "converged" or "NOT converged", self.evaluations),
+    parameters(self), strongest(self),
+  }
+  if self.scan then
+    local rows = { { "starting t", "t", "objective" } }
+    for k, run in ipairs(self.scan) do
+      local note = not run.converged and "not converged" or nil
+      rows[k + 1] = { ("%g"):format(run.start), ("%.5g"):format(run.t), ("%.7g"):format(run.objective), note }
+    end
+    blocks[#blocks + 1] = report.table(rows, "rrrl")
+  end
+  local lines = { "What the data leave undetermined:" }
+  for k, sentence in ipairs(self.undetermined) do
+    lines[k + 1] = "- " .. table.concat(layout.wrap(sentence, 98), "\n  ")
+  end
+  if lines[2] then blocks[#blocks + 1] = table.concat(lines, "\n") end
+  if self.warnings[1] then blocks[#blocks + 1] = table.concat(self.warnings, "\n") end
+  return table.concat(blocks, "\n\n")
+end
+
+---@param script halo.plot.Script
+---@param options halo.PlotOptions
+function Refinement:__plot(script, options) figures.discs(self.pattern, self.state, script, options) end
+
+---Measured and calculated intensities along a line of tilts, for `halo.plot`.
+---@param options? halo.RockingOptions
+---@return table
+function Refinement:rocking_curves(options) return figures.rocking(self.pattern, self.state, options) end
+
+return results

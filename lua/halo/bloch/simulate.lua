@@ -1,0 +1,166 @@
+-- halo.bloch.simulate: checks a crystal, and makes its pattern.
+local check = require "halo.check"
+local core = require "halo.core"
+local elements = require "halo.bloch.elements"
+local new_pattern = require "halo.bloch.pattern"
+local stored = require "halo.bloch.stored"
+
+local OPTIONS = {
+  cell = "any", atoms = "any", kV = "any", zone = "any", x = "any", gmax = "any", tilts = "any", thickness = "any",
+  scattering = "table", absorption = "number|string", electrons = "number", seed = "number", device = "any",
+  precision = "string", progress = "function",
+}
+local GAUSSIANS, MOST_INDEX, MOST_TILT, MOST_VALUES = 8, 1000, 500, 1 << 20
+local TABLE_REACH = 2 -- the greatest s of elements.lua. A difference of two beams has s = |g|/2 up to gmax.
+
+---@param value any
+---@param what string
+---@param least number
+---@param most number
+---@param units? string
+---@return number
+local function within(value, what, least, most, units)
+  if type(value) == "number" and value >= least and value <= most then return value end
+  return core.expected(value, what, ("a number from %g to %g%s"):format(least, most, units and " " .. units or ""))
+end
+
+---@param given any
+---@return number[]
+local function cell_of(given)
+  local cell = stored.numbers(given, "cell", 3, 6)
+  if #cell % 3 ~= 0 then check.fail("cell has %d values; expected a, b and c, and perhaps three angles", #cell) end
+  for i = 1, 3 do
+    within(cell[i], ("cell[%d]"):format(i), 0.1, 1e4, "Å")
+    cell[i + 3] = within(cell[i + 3] or 90, ("cell[%d]"):format(i + 3), 1, 179, "degrees")
+  end
+  return cell
+end
+
+---@param given any
+---@param what string
+---@return integer[]
+local function indices_of(given, what)
+  local indices = stored.numbers(given, what, 3)
+  for i, index in ipairs(indices) do
+    if math.type(index) ~= "integer" or math.abs(index) > MOST_INDEX then
+      core.expected(index, ("%s[%d]"):format(what, i), ("a whole number from %d to %d"):format(-MOST_INDEX, MOST_INDEX))
+    end
+  end
+  if table.concat(indices) == "000" then check.fail("%s is {0, 0, 0}; expected a direction", what) end
+  return indices
+end
+
+---The built-in factors and the caller's, each as a and then b, padded with zeros.
+---@param scattering table
+---@return table<string, number[]>
+local function factors_of(scattering)
+  local rows = {}
+  for _, source in ipairs { elements, scattering } do
+    for _, name in ipairs(check.sorted_keys(source)) do
+      local what, row = "scattering." .. name, {}
+      local entry = check.options(source[name], { a = "table", b = "table" }, what)
+      local a = stored.numbers(entry.a, what .. ".a", 1, GAUSSIANS)
+      local b = stored.numbers(entry.b, what .. ".b", #a)
+      for i = 1, GAUSSIANS do
+        row[i], row[GAUSSIANS + i] = a[i] or 0, b[i] and within(b[i], ("%s.b[%d]"):format(what, i), 1e-6, 1e6) or 0
+      end
+      rows[name] = row
+    end
+  end
+  return rows
+end
+
+---As the rows of src/bloch/crystal.h, one after another.
+---@param atoms any
+---@param scattering table
+---@return number[]
+---@return boolean built_in some atom has the built-in factors
+local function atoms_of(atoms, scattering)
+  if type(atoms) ~= "table" or not atoms[1] then core.expected(atoms, "atoms", "a list of {element, x, y, z, B}") end
+  local factors, rows, built_in = factors_of(scattering), {}, false
+  for n, atom in ipairs(atoms) do
+    local what = ("atoms[%d]"):format(n)
+    if type(atom) ~= "table" or type(atom[1]) ~= "string" or #atom > 6 then
+      core.expected(atom, what, "{element, x, y, z}, and perhaps B and occupancy")
+    end
+    if not factors[atom[1]] then core.choose(atom[1], "element", check.sorted_keys(factors)) end
+    rows[2 * n - 1], rows[2 * n] = {
+      within(atom[2], what .. "'s x", -1000, 1000), within(atom[3], what .. "'s y", -1000, 1000),
+      within(atom[4], what .. "'s z", -1000, 1000), within(atom[5] or 0, what .. "'s B", 0, 1000, "Å^2"),
+      within(atom[6] or 1, what .. "'s occupancy", 0, 1),
+    }, factors[atom[1]]
+    built_in = built_in or not scattering[atom[1]]
+  end
+  return stored.flat(rows), built_in
+end
+
+---A square grid within a circle, or the caller's own list.
+---@param given any
+---@return number[][]
+local function tilts_of(given)
+  if type(given) == "table" and (given.radius or given.step) then
+    check.options(given, { radius = "number", step = "number" }, "tilts")
+    local radius = within(given.radius, "tilts.radius", 1e-3, MOST_TILT, "mrad")
+    local step = within(given.step, "tilts.step", radius / 200, math.huge, "mrad")
+    local tilts, reach = {}, radius / step * (1 + 1e-12)
+    for y = -math.floor(reach), math.floor(reach) do
+      for x = -math.floor(reach), math.floor(reach) do
+        if x * x + y * y <= reach * reach then tilts[#tilts + 1] = { x * step, y * step } end
+      end
+    end
+    return tilts
+  end
+  local tilts = stored.rows(given, "tilts", 2)
+  if #tilts > MOST_VALUES then check.fail("there are %d tilts; expected at most %d", #tilts, MOST_VALUES) end
+  for k, tilt in ipairs(tilts) do
+    for i = 1, 2 do within(tilt[i], ("tilts[%d][%d]"):format(k, i), -MOST_TILT, MOST_TILT, "mrad") end
+  end
+  return tilts
+end
+
+---@param spec halo.Crystal
+---@param tilts number[][]
+---@return halo.bloch.Zone
+---@return string[] warnings
+local function zone_of(spec, tilts)
+  local atoms, built_in = atoms_of(spec.atoms, spec.scattering or {})
+  local zone, x = indices_of(spec.zone or { 0, 0, 1 }, "zone"), spec.x and indices_of(spec.x, "x") or { 0, 0, 0 }
+  if zone[1] * x[1] + zone[2] * x[2] + zone[3] * x[3] ~= 0 then
+    check.fail("x is {%s}; expected a reflection of the zone [%s], with hu + kv + lw = 0", table.concat(x, ", "),
+      table.concat(zone, " "))
+  end
+  local thermal, gmax = spec.absorption == "thermal", within(spec.gmax, "gmax", 1e-4, 100, "per Å")
+  local share = not thermal and within(spec.absorption or 0, "absorption", 0, 1, 'or "thermal"') or 0
+  local beyond = ("gmax is %g: the built-in scattering factors hold to gmax = %d, and are too small beyond.")
+  return core.crystal_zone {
+    cell = cell_of(spec.cell), atoms = atoms, kV = spec.kV, zone = zone, x = x, gmax = gmax,
+    tilts = stored.flat(tilts), absorption = share, thermal = thermal, progress = spec.progress,
+  }, { built_in and gmax > TABLE_REACH and beyond:format(gmax, TABLE_REACH) or nil }
+end
+
+---@param spec halo.Crystal
+---@return halo.Pattern
+return function(spec)
+  if spec == nil then core.expected(spec, "the crystal", "a table") end
+  check.options(spec, OPTIONS)
+  local wavelength, angles = core.wavelength(spec.kV), tilts_of(spec.tilts or { { 0, 0 } })
+  local t = math.pi * wavelength * within(spec.thickness, "thickness", 0, 1e7, "Å")
+  local electrons = spec.electrons and within(spec.electrons, "electrons", 1, 1e15)
+  local zone, warnings = zone_of(spec, angles)
+  local beams, tilts, u0, ug = #zone.index, {}, zone.u[1], zone.u:slice(2, #zone.u)
+  for k = 1, #angles do tilts[k] = { index = zone.index, diagonal = zone.diagonals[k] } end
+  local parts = { tilts = tilts, ug = ug, device = spec.device, precision = spec.precision }
+
+  local scale = math.exp(-2 * t * u0[2]) -- the mean absorption, which A leaves out
+  local blank <close> = new_pattern(parts)
+  local intensities = blank:intensities({ ug = ug, t = t }, nil, { progress = spec.progress }):to(core.host)
+  intensities = core.expose(intensities, scale, electrons, spec.seed or 1):reshape(#angles, beams)
+  for k, tilt in ipairs(tilts) do tilt.intensities = intensities[k] end
+
+  local pattern = new_pattern(parts)
+  pattern.kV, pattern.wavelength, pattern.thickness, pattern.t = spec.kV, wavelength, spec.thickness, t
+  pattern.u0, pattern.scale, pattern.tilts, pattern.warnings = u0, scale, angles, warnings
+  pattern.beams, pattern.reflections = zone.hkl:slice(1, beams):totable(), zone.hkl:slice(2, #zone.hkl):totable()
+  pattern.g = zone.g:slice(2, #zone.g):totable()
+  return pattern
+end
