@@ -101,7 +101,7 @@ function TestRefine.test_each_constraint_recovers_a_crystal_that_obeys_it()
     lu.assertTrue(result.converged, constraint)
     near({ result.thickness, result.scale }, { 120, pattern.scale }, 1e-3, 0, constraint)
     near(sizes(result.ug), sizes(pattern.ug), 0, 1e-4, constraint)
-    near(pattern:residual(result.state), result.square, 1e-6, 1e-18)
+    near(pattern:residual(result), result.square, 1e-6, 1e-18)
   end
 end
 
@@ -137,7 +137,7 @@ function TestRefine.test_the_correction_of_each_tilt_is_recovered()
   end)
   local result = refine { pattern = pattern, t = 12, corrections = true, fixed = { ug = nominal.ug } }
   near(result.corrections, want, 0, 1e-3)
-  near(pattern:residual(result.state), 0, 0, 1e-9)
+  near(pattern:residual(result), 0, 0, 1e-9)
 end
 
 function TestRefine.test_a_scan_keeps_the_best_minimum_and_its_progress_rises()
@@ -185,7 +185,7 @@ end
 function TestRefine.test_least_errors_are_those_of_the_jacobian()
   local pattern <close> = simulate { electrons = 1e5, atoms = POLAR }
   local result = refine { pattern = pattern, ug = pattern.ug, constraint = "none", max_steps = 0, zigmoid = 0 }
-  local ug, base = pattern.ug:totable(), pattern:intensities(result.state):totable()
+  local ug, base = pattern.ug:totable(), pattern:intensities(result):totable()
   local variance, product = result.square / (#base - 2 * #ug - 3), 1
   for j, u in ipairs(ug) do
     local sums = { 0, 0 }

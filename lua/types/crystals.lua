@@ -80,8 +80,9 @@
 ---@field calibration? halo.Calibration
 ---@field corrections? number[] x and y of each tilt in turn
 
----The result of `halo.bloch.refine`. It prints as a report, and `halo.plot` draws its discs.
----@class halo.Refinement
+---The result of `halo.bloch.refine`. It prints as a report, `halo.plot` draws its discs, and the pattern's methods
+---take it as a state.
+---@class halo.Refinement: halo.BlochState
 ---@field pattern halo.Pattern
 ---@field objective number `square` and the penalties
 ---@field square number
@@ -93,7 +94,7 @@
 ---@field offset number
 ---@field calibration? halo.Calibration
 ---@field corrections? number[][]
----@field state halo.BlochState all of these, as the pattern's methods take them
+---@field shift? halo.Buffer what the last two add to the diagonals
 ---@field reflections? integer[][] as the pattern has them
 ---@field fixed string[] the names of what was held
 ---@field scan? {start: number, t: number, objective: number, converged: boolean}[]

@@ -10,6 +10,9 @@ local bloch = {}
 ---@return halo.Pattern
 function bloch.load(folder, options) return require "halo.bloch.folder".load(folder, options) end
 
+---A pattern from lists or buffers.
+---@param spec halo.PatternFields
+---@return halo.Pattern
 function bloch.pattern(spec) return require "halo.bloch.pattern" (spec) end
 
 ---The pattern that a crystal gives, with its `beams`, `ug` and `t`.

@@ -82,9 +82,8 @@ function results.new(runs)
     self.steps, self.evaluations = self.steps + run.steps, self.evaluations + run.evaluations
   end
   local pattern, outcome = best.pattern, self.interrupted and last or best.outcome
-  for _, name in ipairs { "pattern", "objective", "square", table.unpack(CARRIED) } do self[name] = best[name] end
-  self.state = {}
-  for name in ("ug t scale offset incident zigmoid shift"):gmatch "%S+" do self.state[name] = best[name] end
+  self.pattern, self.objective, self.square, self.shift = pattern, best.objective, best.square, best.shift
+  for _, name in ipairs(CARRIED) do self[name] = best[name] end
   self.fixed, self.calibration = check.sorted_keys(best.fixed), results.named(best.calibration)
   self.corrections = best.corrections and best.corrections:reshape(-1, 2):totable()
   self.amplitudes, self.reflections = best.kinematic > 0 and best.amplitudes or nil, pattern.reflections
@@ -212,11 +211,11 @@ end
 
 ---@param script halo.plot.Script
 ---@param options halo.PlotOptions
-function Refinement:__plot(script, options) figures.discs(self.pattern, self.state, script, options) end
+function Refinement:__plot(script, options) figures.discs(self.pattern, self, script, options) end
 
 ---Measured and calculated intensities along a line of tilts, for `halo.plot`.
 ---@param options? halo.RockingOptions
 ---@return table
-function Refinement:rocking_curves(options) return figures.rocking(self.pattern, self.state, options) end
+function Refinement:rocking_curves(options) return figures.rocking(self.pattern, self, options) end
 
 return results
