@@ -82,7 +82,7 @@
 
 ---The result of `halo.bloch.refine`. It prints as a report, `halo.plot` draws its discs, and the pattern's methods
 ---take it as a state.
----@class halo.Refinement: halo.BlochState
+---@class halo.Refinement: halo.CrystalState
 ---@field pattern halo.Pattern
 ---@field objective number `square` and the penalties
 ---@field square number

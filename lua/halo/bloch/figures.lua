@@ -11,7 +11,7 @@ local INTENSITY = { name = "intensity", log = true }
 
 ---Visits the beams that are wanted, tilt by tilt. Beam 0 is the first of each tilt, and beam j that of u[j].
 ---@param pattern halo.Pattern
----@param state? halo.BlochState
+---@param state? halo.CrystalState
 ---@param visit fun(tilt: integer, j: integer, measured: number, calculated: number?)
 local function each_beam(pattern, state, visit)
   local model, at, reflections = state and pattern:intensities(state):totable(), 0, {}
@@ -40,7 +40,7 @@ end
 
 ---Each beam's disc lies at its g, and has the tilts shrunk so that the discs do not touch.
 ---@param pattern halo.Pattern
----@param state? halo.BlochState
+---@param state? halo.CrystalState
 ---@param script halo.plot.Script
 ---@param options halo.PlotOptions
 function figures.discs(pattern, state, script, options)
@@ -107,7 +107,7 @@ local function strongest(totals)
 end
 
 ---@param pattern halo.Pattern
----@param state? halo.BlochState
+---@param state? halo.CrystalState
 ---@param options? halo.RockingOptions
 ---@return table
 function figures.rocking(pattern, state, options)

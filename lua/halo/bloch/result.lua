@@ -35,7 +35,7 @@ local WARNINGS = {
 }
 
 ---A problem of core.bloch_refine at its best point.
----@class halo.bloch.Run: halo.BlochState
+---@class halo.bloch.Run: halo.CrystalState
 ---@field [string] any
 
 ---@class halo.Refinement
