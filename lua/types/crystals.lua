@@ -96,6 +96,7 @@
 ---@field corrections? number[][]
 ---@field shift? halo.Buffer what the last two add to the diagonals
 ---@field reflections? integer[][] as the pattern has them
+---@field amplitudes? number[] those of the kinematic penalty
 ---@field fixed string[] the names of what was held
 ---@field scan? {start: number, t: number, objective: number, converged: boolean}[]
 ---@field least_error? halo.LeastErrors absent after an interruption

@@ -29,12 +29,12 @@ end
 ---@param variance number
 ---@return halo.LeastErrors
 local function least_errors(result, run, sums, variance)
-  local errors = {}
+  local errors = {} ---@type table<string, any>
   for name, part in pairs(sums) do errors[name] = not run.fixed[name] and errors_of(part, variance) or nil end
   errors.scale, errors.offset = errors.scale and errors.scale[1], errors.offset and errors.offset[1]
   if errors.t and type(run.t) == "number" then errors.t = errors.t[1] end
   errors.thickness = errors.t and result.thickness and results.mean(errors.t) / (math.pi * run.pattern.wavelength)
-  errors.calibration = results.named(errors.calibration)
+  errors.calibration = errors.calibration and results.named(errors.calibration)
   return errors
 end
 
@@ -43,7 +43,7 @@ end
 ---@param sums number[][] the sensitivity to each u
 ---@param say fun(format: string, ...)
 local function judge_factors(result, run, sums, say)
-  local ug, beams, errors = run.ug:totable(), run.beams:totable(), result.least_error.ug
+  local ug, beams, errors = run.ug:totable(), run.beams:totable(), result.least_error.ug or {}
   local unused, inner, weak_inner, outer, weak_outer, ruled = 0, 0, 0, 0, 0, 0
   local penalty = (run.ridge + run.kinematic) * (run.constraint == "none" and 1 or 2)
   for j, u in ipairs(ug) do

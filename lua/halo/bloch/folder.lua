@@ -18,7 +18,8 @@ local MOST_FACTORS = 1 << 24
 ---@return string
 local function read(path)
   local text, why = core.read_text(path)
-  return text or core.fail(why --[[@as string]])
+  if not text then core.fail(why --[[@as string]]) end ---@cast text string
+  return text
 end
 
 ---@param name string
@@ -32,9 +33,10 @@ end
 ---@param names table<string, boolean>
 ---@return integer
 local function count_tilts(path, names)
-  local last, witness = -1, nil
+  local last, witness = -1.0, nil
   for _, name in ipairs(check.sorted_keys(names)) do
-    if (tilt_of(name) or -1) > last then last, witness = tilt_of(name), name end
+    local k = tilt_of(name)
+    if k and k > last then last, witness = k, name end
   end
   if not next(names) then read(path .. "/") end -- says why it cannot be listed
   if not witness then check.fail("%s has no Ar_0.txt; expected a pattern folder", path) end
@@ -46,7 +48,7 @@ local function count_tilts(path, names)
       end
     end
   end
-  return last + 1
+  return math.floor(last) + 1
 end
 
 ---@param path string
@@ -177,7 +179,7 @@ function folder.save(pattern, path)
   core.ensure_folder(draft.path)
   write(pattern, draft.path)
   for name in pairs(core.list_folder(draft.path)) do
-    local moved, why = name:find "^%.", nil
+    local moved, why = name == "." or name == "..", nil
     if not moved then moved, why = os.rename(draft.path .. "/" .. name, path .. "/" .. name) end
     if not moved then check.fail("cannot write %s/%s: %s", path, name, why) end
     stale[name] = nil

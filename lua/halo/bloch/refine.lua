@@ -25,7 +25,8 @@ local DEFAULT_T, MOST_STARTS = 10, 1000
 ---@param what string needs it
 ---@return number
 local function wavelength_of(pattern, what)
-  return pattern.wavelength or check.fail("%s needs the voltage; expected kV where the pattern is loaded", what)
+  if not pattern.wavelength then check.fail("%s needs the voltage; expected kV where the pattern is loaded", what) end
+  return pattern.wavelength
 end
 
 ---@param values table

@@ -61,11 +61,11 @@ local function thickness_of(t, wavelength)
   return list
 end
 
----@param values? halo.Buffer
----@return halo.Calibration?
+---@param values halo.Buffer|number[]
+---@return halo.Calibration
 function results.named(values)
-  local calibration = values and {}
-  for i, name in ipairs(values and results.CALIBRATION or {}) do calibration[name] = values[i] end
+  local calibration = {}
+  for i, name in ipairs(results.CALIBRATION) do calibration[name] = values[i] end
   return calibration
 end
 
@@ -84,7 +84,7 @@ function results.new(runs)
   local pattern, outcome = best.pattern, self.interrupted and last or best.outcome
   self.pattern, self.objective, self.square, self.shift = pattern, best.objective, best.square, best.shift
   for _, name in ipairs(CARRIED) do self[name] = best[name] end
-  self.fixed, self.calibration = check.sorted_keys(best.fixed), results.named(best.calibration)
+  self.fixed, self.calibration = check.sorted_keys(best.fixed), best.calibration and results.named(best.calibration)
   self.corrections = best.corrections and best.corrections:reshape(-1, 2):totable()
   self.amplitudes, self.reflections = best.kinematic > 0 and best.amplitudes or nil, pattern.reflections
   self.thickness = pattern.wavelength and thickness_of(best.t, pattern.wavelength)
