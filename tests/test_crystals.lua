@@ -114,6 +114,7 @@ function TestSimulate.test_a_bad_crystal_is_named()
     ["zone is {0, 0, 0}"] = { zone = { 0, 0, 0 } },
     ["expected a reflection of the zone [0 0 1]"] = { x = { 1, 0, 1 } },
     ["more beams than the limit"] = { gmax = 50 },
+    ["intensities in all"] = { gmax = 4, tilts = { radius = 50, step = 0.25 } },
     ["the zone has no reflection"] = { gmax = 0.1 },
     ["tilts[1][2] is inf"] = { tilts = { { 0, math.huge } } },
     ["scattering.O.b has 2 values"] = { scattering = { O = { a = { 1 }, b = { 1, 2 } } } },

@@ -12,6 +12,8 @@
 #include "core/util.h"
 #include "io/matrix.h"
 
+enum { MOST_INTENSITIES = 1 << 26 }; /* of a simulation */
+
 static void release_matrix(void *object) {
     free(((halo_matrix *)object)->values);
     free(object);
@@ -135,6 +137,9 @@ static int crystal_zone(lua_State *L) {
     bind_task_begin(L, 1, &task);
     bind_task_end(&task, halo_zone_new(&crystal, &task.task, box, &err), &err);
     const halo_zone *zone = *box;
+    if (tilts.count * zone->beams > MOST_INTENSITIES)
+        bind_raise(L, "there are %zu tilts of %zu beams; expected at most %d intensities in all",
+                   tilts.count, zone->beams, MOST_INTENSITIES);
     lua_newtable(L);
     set_array(L, "hkl", HALO_I32, zone->hkl, zone->reflections, 3);
     set_array(L, "g", HALO_F64, zone->g, zone->reflections, 2);

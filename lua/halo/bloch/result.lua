@@ -185,8 +185,9 @@ local function strongest(self)
   return ("The strongest %d of %d structure factors:\n%s"):format(#rows - 1, #ug, report.table(rows, "rrrrr"))
 end
 
+---@param self halo.Refinement
 ---@return string
-function Refinement:__tostring()
+local function describe(self)
   local blocks = {
     ("objective %.7g, square %.7g (%.2g%% of the data's), %s after %d evaluations"):format(self.objective, self.square,
       100 * self.unexplained, self.converged and "converged" or "NOT converged", self.evaluations),
@@ -209,9 +210,12 @@ function Refinement:__tostring()
   return table.concat(blocks, "\n\n")
 end
 
+---@param self halo.Refinement
 ---@param script halo.plot.Script
 ---@param options halo.PlotOptions
-function Refinement:__plot(script, options) figures.discs(self.pattern, self, script, options) end
+local function plot(self, script, options) figures.discs(self.pattern, self, script, options) end
+
+Refinement.__tostring, Refinement.__plot = describe, plot
 
 ---Measured and calculated intensities along a line of tilts, for `halo.plot`.
 ---@param options? halo.RockingOptions

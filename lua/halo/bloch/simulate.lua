@@ -10,7 +10,7 @@ local OPTIONS = {
   scattering = "table", absorption = "number|string", electrons = "number", seed = "number", device = "any",
   precision = "string", progress = "function",
 }
-local GAUSSIANS, MOST_INDEX, MOST_TILT, MOST_VALUES = 8, 1000, 500, 1 << 20
+local GAUSSIANS, MOST_INDEX, STEEPEST, MOST_TILTS = 8, 1000, 500, 1 << 20
 local TABLE_REACH = 2 -- the greatest s of elements.lua. A difference of two beams has s = |g|/2 up to gmax.
 
 ---@param value any
@@ -20,8 +20,10 @@ local TABLE_REACH = 2 -- the greatest s of elements.lua. A difference of two bea
 ---@param units? string
 ---@return number
 local function within(value, what, least, most, units)
-  if type(value) == "number" and value >= least and value <= most then return value end
-  return core.expected(value, what, ("a number from %g to %g%s"):format(least, most, units and " " .. units or ""))
+  if not (type(value) == "number" and value >= least and value <= most) then
+    core.expected(value, what, ("a number from %g to %g%s"):format(least, most, units and " " .. units or ""))
+  end
+  return value
 end
 
 ---@param given any
@@ -100,7 +102,7 @@ end
 local function tilts_of(given)
   if type(given) == "table" and (given.radius or given.step) then
     check.options(given, { radius = "number", step = "number" }, "tilts")
-    local radius = within(given.radius, "tilts.radius", 1e-3, MOST_TILT, "mrad")
+    local radius = within(given.radius, "tilts.radius", 1e-3, STEEPEST, "mrad")
     local step = within(given.step, "tilts.step", radius / 200, math.huge, "mrad")
     local tilts, reach = {}, radius / step * (1 + 1e-12)
     for y = -math.floor(reach), math.floor(reach) do
@@ -111,9 +113,9 @@ local function tilts_of(given)
     return tilts
   end
   local tilts = stored.rows(given, "tilts", 2)
-  if #tilts > MOST_VALUES then check.fail("there are %d tilts; expected at most %d", #tilts, MOST_VALUES) end
+  if #tilts > MOST_TILTS then check.fail("there are %d tilts; expected at most %d", #tilts, MOST_TILTS) end
   for k, tilt in ipairs(tilts) do
-    for i = 1, 2 do within(tilt[i], ("tilts[%d][%d]"):format(k, i), -MOST_TILT, MOST_TILT, "mrad") end
+    for i = 1, 2 do within(tilt[i], ("tilts[%d][%d]"):format(k, i), -STEEPEST, STEEPEST, "mrad") end
   end
   return tilts
 end
@@ -141,8 +143,7 @@ end
 ---@param spec halo.Crystal
 ---@return halo.Pattern
 return function(spec)
-  if spec == nil then core.expected(spec, "the crystal", "a table") end
-  check.options(spec, OPTIONS)
+  spec = check.options(spec, OPTIONS)
   local wavelength, angles = core.wavelength(spec.kV), tilts_of(spec.tilts or { { 0, 0 } })
   local t = math.pi * wavelength * within(spec.thickness, "thickness", 0, 1e7, "Å")
   local electrons = spec.electrons and within(spec.electrons, "electrons", 1, 1e15)
