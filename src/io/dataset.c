@@ -1,5 +1,6 @@
 #include "io/dataset.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -55,6 +56,34 @@ halo_status halo_dataset_column(halo_dataset *set, halo_column column, halo_erro
 void halo_dataset_remove(halo_dataset *set, halo_column column) {
     free(set->column[column]);
     set->column[column] = NULL;
+}
+
+halo_status halo_dataset_keep(halo_dataset *set, const size_t *rows, size_t count,
+                              halo_error *err) {
+    for (int k = 0; k < DATA_COLUMNS; k++) {
+        if (!set->column[k])
+            continue;
+        double *kept = calloc(MAX(count, 1), sizeof *kept);
+        if (!kept)
+            return halo_fail_memory(err);
+        for (size_t i = 0; i < count; i++)
+            kept[i] = set->column[k][rows[i]];
+        free(set->column[k]);
+        set->column[k] = kept;
+    }
+    set->count = count;
+    return HALO_OK;
+}
+
+void halo_dataset_turn_widths(halo_dataset *set) {
+    double *along = set->column[DATA_DQ], *across = set->column[DATA_DQ_PERP];
+    for (size_t i = 0; along && across && i < set->count; i++) {
+        double qx = set->column[DATA_QX][i], qy = set->column[DATA_QY][i], q2 = qx * qx + qy * qy;
+        double cos2 = q2 > 0 ? qx * qx / q2 : 1, sin2 = q2 > 0 ? qy * qy / q2 : 0;
+        double x2 = along[i] * along[i], y2 = across[i] * across[i];
+        along[i] = sqrt(x2 * cos2 + y2 * sin2);
+        across[i] = sqrt(x2 * sin2 + y2 * cos2);
+    }
 }
 
 halo_status halo_dataset_note(halo_dataset *set, const char *key, const char *value,

@@ -85,6 +85,12 @@ void halo_dataset_free(halo_dataset *set);
 halo_status halo_dataset_column(halo_dataset *set, halo_column column, halo_error *err);
 void halo_dataset_remove(halo_dataset *set, halo_column column);
 
+/* Keeps the listed rows, in that order. */
+halo_status halo_dataset_keep(halo_dataset *set, const size_t *rows, size_t count, halo_error *err);
+
+/* Where dq and dq_perp hold widths along x and y, projects those along q and across it. */
+void halo_dataset_turn_widths(halo_dataset *set);
+
 /* Copies an item of metadata; unit may be NULL. Of notes with one key, the first counts. The keys
  * "title", "run", "temperature" and "time" are the same in every format. */
 halo_status halo_dataset_note(halo_dataset *set, const char *key, const char *value,

@@ -1,5 +1,4 @@
 /* NIST 2D text: a pixel in each row, after a line that opens with "ASCII data". */
-#include <math.h>
 #include <string.h>
 
 #include "core/util.h"
@@ -26,18 +25,6 @@ bool halo_nist_2d_recognise(const halo_source *source) {
         if ((*line == '#' || *line >= 'A') && is_marker(line))
             return true;
     return false;
-}
-
-/* Projects the widths along x and y on q, and across it. */
-static void turn_widths(halo_dataset *set) {
-    double *along = set->column[DATA_DQ], *across = set->column[DATA_DQ_PERP];
-    for (size_t i = 0; along && across && i < set->count; i++) {
-        double qx = set->column[DATA_QX][i], qy = set->column[DATA_QY][i], q2 = qx * qx + qy * qy;
-        double cos2 = q2 > 0 ? qx * qx / q2 : 1, sin2 = q2 > 0 ? qy * qy / q2 : 0;
-        double x2 = along[i] * along[i], y2 = across[i] * across[i];
-        along[i] = sqrt(x2 * cos2 + y2 * sin2);
-        across[i] = sqrt(x2 * sin2 + y2 * cos2);
-    }
 }
 
 /* Whether those of the usual names that the line has are in their usual order. */
@@ -110,7 +97,7 @@ static halo_status assign(halo_table *table, const char *names, halo_error *err)
             table->set, "%s:%u: the header names %d columns; the %d here are taken to be the first",
             table->source->name, row->number, named_count(names), at.count);
     if (old)
-        turn_widths(table->set);
+        halo_dataset_turn_widths(table->set);
     table->set->unit[DATA_QX] = halo_heading_q_unit(names);
     return HALO_OK;
 }

@@ -1,6 +1,5 @@
 /* NXcanSAS. Each SASdata group is read into arrays, and then cut into a data set for each frame. */
 #include <ctype.h>
-#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -203,16 +202,6 @@ static halo_status count_frames(reader *r, size_t *leading, halo_error *err) {
     return HALO_OK;
 }
 
-static void turn_widths(halo_dataset *set) {
-    double *along = set->column[DATA_DQ], *across = set->column[DATA_DQ_PERP];
-    for (size_t i = 0; along && across && i < set->count; i++) {
-        double x = set->column[DATA_QX][i], y = set->column[DATA_QY][i], q = hypot(x, y);
-        double sx = along[i], sy = across[i];
-        along[i] = hypot(sx * x, sy * y) / q;
-        across[i] = hypot(sx * y, sy * x) / q;
-    }
-}
-
 static halo_status fill_frame(const reader *r, size_t frame, size_t leading, halo_dataset *set,
                               halo_error *err) {
     const halo_shape *whole = &r->column[DATA_I].shape;
@@ -229,7 +218,7 @@ static halo_status fill_frame(const reader *r, size_t frame, size_t leading, hal
             set->column[k][i] = a->values[(frame * set->count + i) % a->count];
     }
     if (r->cartesian)
-        turn_widths(set);
+        halo_dataset_turn_widths(set);
     return HALO_OK;
 }
 

@@ -178,23 +178,6 @@ static bool sort_rows(double *q, size_t *rows, size_t count) {
     return i < count;
 }
 
-static halo_status keep_rows(halo_dataset *set, const size_t *rows, size_t count, halo_error *err) {
-    for (int k = 0; k < DATA_COLUMNS; k++) {
-        if (!set->column[k])
-            continue;
-        double *values = calloc(count, sizeof *values);
-        if (!values)
-            return halo_fail_memory(err);
-        for (size_t i = 0; i < count; i++)
-            values[i] = set->column[k][rows[i]];
-        free(set->column[k]);
-        set->column[k] = values;
-    }
-    set->dropped += set->count - count;
-    set->count = count;
-    return HALO_OK;
-}
-
 halo_status halo_policy_apply(halo_dataset *set, const char *name, double q_unit, halo_error *err) {
     double *const *column = set->column;
     if (!column[DATA_I] || !(column[DATA_QX]   ? column[DATA_QY]
@@ -213,8 +196,9 @@ halo_status halo_policy_apply(halo_dataset *set, const char *name, double q_unit
     halo_status status = select_rows(set, name, rows, &kept, err);
     if (status == HALO_OK) {
         bool moved = column[DATA_Q] && sort_rows(column[DATA_Q], rows, kept);
+        set->dropped += set->count - kept;
         if (moved || kept < set->count)
-            status = keep_rows(set, rows, kept, err);
+            status = halo_dataset_keep(set, rows, kept, err);
     }
     free(rows);
     remove_empty(set, true);

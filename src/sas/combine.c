@@ -100,7 +100,7 @@ static halo_status subtract_rows(halo_dataset *set, const halo_dataset *backgrou
                              set->column[DATA_XI] ? "xi" : "q", halo_row_length(set, i), i + 1);
         }
     }
-    return halo_rows_keep(set, rows, count, err);
+    return halo_dataset_keep(set, rows, count, err);
 }
 
 halo_status halo_data_subtract(const halo_dataset *set, const halo_dataset *background,

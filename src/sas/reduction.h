@@ -25,9 +25,6 @@ double halo_row_value(const halo_dataset *set, halo_column column, size_t row);
 
 /* The rows in order of q, of xi, or of qy and then qx. Equals keep their order. Free *out. */
 halo_status halo_rows_order(const halo_dataset *set, size_t **out, halo_error *err);
-
-/* Keeps the listed rows, in that order. */
-halo_status halo_rows_keep(halo_dataset *set, const size_t *rows, size_t count, halo_error *err);
 halo_status halo_rows_sort(halo_dataset *set, halo_error *err);
 
 /* The rows of one set, and then those of another if it is not NULL. */

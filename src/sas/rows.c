@@ -58,26 +58,10 @@ halo_status halo_rows_order(const halo_dataset *set, size_t **out, halo_error *e
     return HALO_OK;
 }
 
-halo_status halo_rows_keep(halo_dataset *set, const size_t *rows, size_t count, halo_error *err) {
-    for (int k = 0; k < DATA_COLUMNS; k++) {
-        if (!set->column[k])
-            continue;
-        double *kept = calloc(MAX(count, 1), sizeof *kept);
-        if (!kept)
-            return halo_fail_memory(err);
-        for (size_t i = 0; i < count; i++)
-            kept[i] = set->column[k][rows[i]];
-        free(set->column[k]);
-        set->column[k] = kept;
-    }
-    set->count = count;
-    return HALO_OK;
-}
-
 halo_status halo_rows_sort(halo_dataset *set, halo_error *err) {
     size_t *rows;
     TRY(halo_rows_order(set, &rows, err));
-    halo_status status = halo_rows_keep(set, rows, set->count, err);
+    halo_status status = halo_dataset_keep(set, rows, set->count, err);
     free(rows);
     return status;
 }
@@ -106,7 +90,7 @@ halo_status halo_data_select(const halo_dataset *set, const halo_region *region,
     for (size_t i = 0; i < set->count; i++)
         if (halo_region_holds(region, set, i) == inside)
             rows[count++] = i;
-    halo_status status = halo_rows_keep(out, rows, count, err);
+    halo_status status = halo_dataset_keep(out, rows, count, err);
     free(rows);
     return status;
 }
