@@ -37,7 +37,7 @@ typedef struct {
     size_t row_count, row_capacity;
     double unit[FIELDS], q_unit, i_unit; /* in this Idata; and the first in this SASdata */
     struct {
-        char text[sizeof((halo_element *)0)->unit];
+        char text[sizeof((halo_xml_element *)0)->unit];
         double unit;
     } last[FIELDS];      /* units seldom change from row to row */
     halo_dataset *entry; /* holds the notes of this SASentry */
@@ -51,13 +51,13 @@ bool halo_cansas_recognise(const halo_source *source) {
     return tag && (strstr(tag, "<SASroot") || strstr(tag, ":SASroot"));
 }
 
-static bool is(const halo_element *element, const char *name) {
+static bool is(const halo_xml_element *element, const char *name) {
     return strcasecmp(element->name, name) == 0;
 }
 
 static bool is_intensity(int field) { return field == DATA_I || field == DATA_DI; }
 
-static halo_status read_field(reader *r, const halo_element *element, halo_error *err) {
+static halo_status read_field(reader *r, const halo_xml_element *element, halo_error *err) {
     int k = 0;
     while (k < FIELDS && !is(element, field_names[k]))
         k++;
@@ -86,7 +86,7 @@ static halo_status read_field(reader *r, const halo_element *element, halo_error
 }
 
 /* Brings the values to the units of the first row, and fills in what this row leaves out. */
-static halo_status end_row(reader *r, const halo_element *element, halo_error *err) {
+static halo_status end_row(reader *r, const halo_xml_element *element, halo_error *err) {
     row *open = &r->open;
     r->q_unit = r->q_unit ? r->q_unit : r->unit[DATA_Q];
     r->i_unit = r->i_unit ? r->i_unit : r->unit[DATA_I];
@@ -113,7 +113,7 @@ static void run_key(char key[static 160], const char *name) {
     halo_format(key, 160, "run.%s", name);
 }
 
-static halo_status end_data(reader *r, const halo_element *element, halo_error *err) {
+static halo_status end_data(reader *r, const halo_xml_element *element, halo_error *err) {
     halo_dataset *set;
     TRY(halo_datasets_add(r->list, &set, err));
     set->count = r->row_count;
@@ -140,7 +140,7 @@ static halo_status end_data(reader *r, const halo_element *element, halo_error *
     r->q_unit = r->i_unit = 0;
     char key[160];
     run_key(key, element->label);
-    for (size_t i = 0; i < r->entry->note_count; i++)
+    for (size_t i = 0; i < r->entry->note_count && set->note_count == 0; i++)
         if (strcmp(r->entry->notes[i].key, key) == 0)
             TRY(halo_dataset_note(set, "run", r->entry->notes[i].value, NULL, err));
     TRY(halo_dataset_note(set, "name", element->label, NULL, err));
@@ -148,7 +148,7 @@ static halo_status end_data(reader *r, const halo_element *element, halo_error *
 }
 
 /* The path below the entry, as "instrument.source.wavelength", with a name for a <term>. */
-static void path_of(const halo_element *element, char *key, size_t size) {
+static void path_of(const halo_xml_element *element, char *key, size_t size) {
     if (*element->parent->name && !is(element->parent, "SASentry"))
         path_of(element->parent, key, size);
     const char *name = element->name + (strncmp(element->name, "SAS", 3) == 0 ? 3 : 0);
@@ -157,7 +157,7 @@ static void path_of(const halo_element *element, char *key, size_t size) {
                 is(element, "term") && *element->label ? element->label : name);
 }
 
-static halo_status keep_note(reader *r, const halo_element *element, halo_error *err) {
+static halo_status keep_note(reader *r, const halo_xml_element *element, halo_error *err) {
     static const char *const uniform[][2] = {{"Title", "title"},
                                              {"Run", "run"},
                                              {"sample.temperature", "temperature"},
@@ -189,9 +189,9 @@ static halo_status end_entry(reader *r, halo_error *err) {
     return (r->entry = calloc(1, sizeof *r->entry)) ? HALO_OK : halo_fail_memory(err);
 }
 
-static halo_status visit(void *context, const halo_element *element, halo_error *err) {
+static halo_status visit(void *context, const halo_xml_element *element, halo_error *err) {
     reader *r = context;
-    const halo_element *parent = element->parent;
+    const halo_xml_element *parent = element->parent;
     if (is(parent, "Idata") && is(parent->parent, "SASdata"))
         return read_field(r, element, err);
     if (is(element, "Idata") && is(parent, "SASdata"))

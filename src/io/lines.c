@@ -192,16 +192,25 @@ static bool read_like(const halo_line *last, const char *text, uint32_t number, 
     return last->plain && read_plain(line, NULL) && line->numbers == last->numbers;
 }
 
+halo_status halo_lines_limit(const char *path, const char *text, int most, halo_error *err) {
+    for (const char *end = "\n\r"; *end; end++) {
+        int count = 0;
+        for (const char *at = text; (at = strchr(at, *end)); at++)
+            if (++count > most)
+                return halo_fail(err, HALO_ERANGE, "%s is longer than the limit of %d lines", path,
+                                 most);
+    }
+    return HALO_OK;
+}
+
 halo_status halo_lines_read(const char *path, char *text, halo_line **out, size_t *count,
                             halo_error *err) {
     size_t capacity = 0;
     halo_line last = {0};
     *out = NULL;
     *count = 0;
+    TRY(halo_lines_limit(path, text, HALO_MOST_LINES, err));
     for (uint32_t number = 1; *text; number++) {
-        if (number > HALO_MOST_LINES)
-            return halo_fail(err, HALO_ERANGE, "%s is longer than the limit of %d lines", path,
-                             HALO_MOST_LINES);
         char *start = text, *end = text + strcspn(text, "\r\n");
         text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
         *end = '\0';

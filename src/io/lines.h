@@ -24,6 +24,9 @@ typedef struct halo_line {
     bool rowlike; /* mostly digits: a row, or what is left of one */
 } halo_line;
 
+/* Quickly refuses text of more than so many lines. */
+halo_status halo_lines_limit(const char *path, const char *text, int most, halo_error *err);
+
 /* Cuts text up in place, and leaves out lines that are blank or hold only separators. The caller
  * frees *out, also after a failure. */
 halo_status halo_lines_read(const char *path, char *text, halo_line **out, size_t *count,

@@ -51,7 +51,7 @@ typedef struct {
 } trailer;
 
 /* A <column> or <parameter> has children such as <value key="unit">n_m^-1</value>. */
-static halo_status visit(void *context, const halo_element *element, halo_error *err) {
+static halo_status visit(void *context, const halo_xml_element *element, halo_error *err) {
     trailer *t = context;
     if (strcmp(element->name, "value") == 0) {
         if (strcmp(element->label, "value") == 0)

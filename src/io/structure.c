@@ -3,11 +3,11 @@
 
 #include <string.h>
 #include <strings.h>
-#include <zlib.h>
 
 #include "core/file.h"
 #include "core/util.h"
 #include "io/atoms.h"
+#include "io/gzip.h"
 
 static bool is_cif(const char *text) {
     while (*(text += strspn(text, " \t\r\n")) == '#')
@@ -62,20 +62,13 @@ static halo_status read_atoms(const char *name, const char *text, char location,
     return HALO_OK;
 }
 
-static halo_status refuse_size(const char *name, halo_error *err) {
-    return halo_fail(err, HALO_ERANGE, "%s holds more than the limit of %d MB", name,
-                     HALO_LARGEST_STRUCTURE_FILE >> 20);
-}
-
-halo_status halo_structure_parse(const char *name, const char *text, size_t size,
-                                 halo_structure_choice choice, halo_structure **out,
-                                 halo_error *err) {
-    if (size > HALO_LARGEST_STRUCTURE_FILE)
-        return refuse_size(name, err);
+static halo_status parse_text(const char *name, const char *text, size_t size,
+                              halo_structure_choice choice, halo_structure **out, halo_error *err) {
     if (memchr(text, '\0', size))
         return halo_fail(err, HALO_EINVAL,
                          "%s is binary or UTF-16; expected PDB or mmCIF text, which may be gzipped",
                          name);
+    TRY(halo_lines_limit(name, text, HALO_MOST_ATOMS, err));
     halo_structure *structure = calloc(1, sizeof *structure);
     if (!structure)
         return halo_fail_memory(err);
@@ -89,42 +82,27 @@ halo_status halo_structure_parse(const char *name, const char *text, size_t size
     return status;
 }
 
-/* zlib passes a file that is not gzipped as it is. The caller frees *text, also after a failure. */
-static halo_status unpack(gzFile file, const char *path, char **text, size_t *size,
-                          halo_error *err) {
-    enum { STEP = 1 << 20 };
-    size_t capacity = 0;
-    for (int got = STEP; got == STEP;) {
-        if (*size > HALO_LARGEST_STRUCTURE_FILE)
-            return refuse_size(path, err);
-        TRY(GROW(*text, capacity, *size + STEP + 1, err));
-        got = gzread(file, *text + *size, STEP);
-        *size += (size_t)MAX(got, 0);
-        (*text)[*size] = '\0';
-    }
-    int code;
-    gzerror(file, &code);
-    if (code == Z_ERRNO)
-        return halo_fail_file(err, "read", path);
-    if (code == Z_MEM_ERROR)
-        return halo_fail_memory(err);
-    if (code != Z_OK)
-        return halo_fail(err, HALO_EINVAL, "%s: the gzip data are damaged or cut short", path);
-    return HALO_OK;
+halo_status halo_structure_parse(const char *name, const char *bytes, size_t size,
+                                 halo_structure_choice choice, halo_structure **out,
+                                 halo_error *err) {
+    if (!halo_gzip_recognise(bytes, size))
+        return parse_text(name, bytes, size, choice, out, err);
+    char *text;
+    halo_status status =
+        halo_gzip_unpack(name, bytes, size, HALO_LARGEST_STRUCTURE_FILE, &text, &size, err);
+    if (status == HALO_OK)
+        status = parse_text(name, text, size, choice, out, err);
+    free(text);
+    return status;
 }
 
 halo_status halo_structure_load(const char *path, halo_structure_choice choice,
                                 halo_structure **out, halo_error *err) {
-    gzFile file = gzopen(path, "rbe");
-    if (!file)
-        return halo_fail_file(err, "open", path);
-    char *text = NULL;
-    size_t size = 0;
-    halo_status status = unpack(file, path, &text, &size, err);
-    gzclose(file);
-    if (status == HALO_OK)
-        status = halo_structure_parse(path, text, size, choice, out, err);
-    free(text);
+    char *bytes;
+    size_t size;
+    TRY(halo_file_read(path, HALO_LARGEST_STRUCTURE_FILE, &bytes, &size, err));
+    halo_status status = halo_structure_parse(path, bytes, size, choice, out, err);
+    free(bytes);
     return status;
 }
 

@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "io/elements.h"
 
+/* Bytes, packed or not; and atoms, or lines. */
 enum { HALO_LARGEST_STRUCTURE_FILE = 512 << 20, HALO_MOST_ATOMS = 5000000 };
 
 /* In place of a model's number. */
@@ -42,8 +43,8 @@ typedef struct halo_structure {
 halo_status halo_structure_load(const char *path, halo_structure_choice choice,
                                 halo_structure **out, halo_error *err);
 
-/* The same for text in memory, with a NUL after its size bytes. The name is for messages. */
-halo_status halo_structure_parse(const char *name, const char *text, size_t size,
+/* The same for a file in memory, with a NUL after its bytes. The name is for messages. */
+halo_status halo_structure_parse(const char *name, const char *bytes, size_t size,
                                  halo_structure_choice choice, halo_structure **out,
                                  halo_error *err);
 

@@ -6,15 +6,16 @@
 #include "core/text.h"
 #include "core/util.h"
 
-enum { DEEPEST = 32, MOST_REPAIRS = 1000 };
+enum { MOST_REPAIRS = 1000 };
 
 typedef struct {
+    const char *name;
     XML_Parser parser;
     halo_xml_visitor *visit;
     void *context;
     halo_status status;
     halo_error *err;
-    halo_element open[DEEPEST + 1]; /* open[0] stands above the root */
+    halo_xml_element open[HALO_XML_DEEPEST + 1]; /* open[0] stands above the root */
     size_t depth, lines_skipped, used;
     bool leaf;
     char text[1024];
@@ -32,10 +33,15 @@ static void start(void *data, const char *name, const char **attributes) {
     walk *w = data;
     w->used = 0;
     w->leaf = true;
-    if (++w->depth > DEEPEST)
+    if (++w->depth > HALO_XML_DEEPEST) {
+        w->status = halo_fail(w->err, HALO_ERANGE,
+                              "%s:%u: the XML is nested deeper than the limit of %d elements",
+                              w->name, line_of(w), HALO_XML_DEEPEST);
+        XML_StopParser(w->parser, XML_FALSE);
         return;
-    halo_element *element = &w->open[w->depth];
-    *element = (halo_element){.parent = element - 1, .line = line_of(w)};
+    }
+    halo_xml_element *element = &w->open[w->depth];
+    *element = (halo_xml_element){.parent = element - 1, .line = line_of(w)};
     const char *colon = strrchr(name, ':');
     copy(element->name, sizeof element->name, colon ? colon + 1 : name);
     for (; *attributes; attributes += 2) {
@@ -62,7 +68,7 @@ static void end(void *data, const char *name) {
     (void)name;
     walk *w = data;
     w->text[w->used - (w->used && w->text[w->used - 1] == ' ')] = '\0';
-    if (w->depth <= DEEPEST && w->status == HALO_OK) {
+    if (w->status == HALO_OK) {
         w->open[w->depth].text = w->text;
         if ((w->status = w->visit(w->context, &w->open[w->depth], w->err)) != HALO_OK)
             XML_StopParser(w->parser, XML_FALSE);
@@ -122,7 +128,7 @@ static bool feed(XML_Parser parser, const char *from, const char *to) {
 halo_status halo_xml_walk(const halo_source *source, halo_xml_visitor *visit, void *context,
                           halo_error *err) {
     /* Whatever the declaration says: files that were saved again keep a stale one. */
-    walk w = {.parser = XML_ParserCreate("UTF-8"), .visit = visit, .context = context, .err = err};
+    walk w = {source->name, XML_ParserCreate("UTF-8"), visit, context, .err = err};
     if (!w.parser)
         return halo_fail_memory(err);
     w.open[0].parent = w.open;

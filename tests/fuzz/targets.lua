@@ -39,11 +39,9 @@ end
 
 local targets = {}
 
-function targets.text(bytes)
+function targets.data(bytes)
   if is_data(bytes) then try(halo.load_all, PATH) end
 end
-
-targets.xml = targets.text
 
 -- Damaged bytes would only try the HDF5 library, so the input describes a sound file, with an item on each line:
 -- "GROUP", "PATH[@ATTRIBUTE]=TEXT" or "PATH ROWS COLUMNS NUMBER...", whose numbers repeat. A list has 0 rows.
@@ -72,7 +70,7 @@ end
 function targets.npy() try(halo.load_npy, PATH) end
 
 function targets.structure(bytes)
-  if is_structure(bytes) or bytes:find "^\x1f\x8b" then
+  if is_structure(bytes) then
     local source = { file = PATH, location = #bytes % 4 == 0 and "B" or nil }
     local structure = try(require "halo.dock.structure", "ligand", source)
     if structure then try(structure.find, structure, "A", "7", "CA") end

@@ -4,6 +4,7 @@ local core = require "halo.core"
 local rows = require "halo.dock.rows"
 
 local MOST = 8000000 -- enough for one degree
+local MEGABYTES = 64 -- of a file, which then has too little room for more
 
 -- The covering angles, in degrees, and the sizes of the sets that DisVis has: Karney, J. Mol. Graph. Model. 25, 595
 -- (2007). Counts grow with the size, so the same size keeps them comparable.
@@ -47,7 +48,7 @@ end
 local function listed(source, warnings)
   local numbers, name, weights = {}, type(source) == "string" and source or "rotations", 0
   if type(source) == "string" then
-    for row in rows.read(source, true) do append(numbers, row) end
+    for row in rows.read(source, true, MEGABYTES) do append(numbers, row) end
   else
     for k, value in ipairs(source) do append(numbers, rows.given(value, ("rotations[%d]"):format(k), true)) end
   end

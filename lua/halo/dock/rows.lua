@@ -34,7 +34,7 @@ end
 ---@return boolean
 local function is_heading(cells)
   for _, cell in ipairs(cells) do
-    if tonumber(cell) then return false end
+    if tonumber(cell) or (":" .. cell):find ":%-?%d+%a?$" then return false end -- or a residue, such as A:52B
   end
   return true
 end
@@ -64,10 +64,12 @@ end
 
 ---@param path string
 ---@param decimals boolean
+---@param megabytes? integer the most that the file may have; by default 1
 ---@return fun(): halo.dock.Row?
-function rows.read(path, decimals)
+function rows.read(path, decimals, megabytes)
   local text, why = core.read_text(path)
   if not text then check.fail("%s", why) end
+  if #text > (megabytes or 1) << 20 then check.fail("%s is larger than the limit of %d MB", path, megabytes or 1) end
   return rows.parse(text --[[@as string]], path, decimals)
 end
 

@@ -20,8 +20,9 @@ local function shown(chain) return chain == "" and "_" or chain end
 ---@param residue string
 ---@return string
 local function plain(residue)
-  local sign, digits, code = residue:match "^([+-]?)0*(%d+)(%a?)$"
-  return digits and (sign == "-" and sign or "") .. digits .. code:upper() or residue:match "^(-?%d+)%.0*$" or residue
+  local sign, digits, code = residue:match "^([+-]?)(%d+)(%a?)$"
+  if not digits then return residue:match "^(-?%d+)%.0*$" or residue end
+  return (sign == "-" and sign or "") .. digits:match "^0*(%d.*)" .. code:upper()
 end
 
 ---The distinct values that `pick` gives for each of `count` numbers, in words.

@@ -11,6 +11,7 @@ local names_of = require "halo.fit.names"
 local sasview = {}
 
 local TOKEN = "sasview_parameter_values"
+local LONGEST = 1 << 20 -- bytes
 
 ---@param text string
 ---@return boolean
@@ -27,7 +28,7 @@ local function split(text)
   local parameters, keys = {}, {}
   for line in text:gmatch "[^:\n]+" do
     local row = {}
-    for cell in (line .. ","):gmatch "%s*(.-)%s*," do row[#row + 1] = cell end
+    for cell in (line .. ","):gmatch "([^,]*)," do row[#row + 1] = cell:match("^.*%S", (cell:find "%S")) or "" end
     local flagged = row[2] == "True" or row[2] == "False" or row[2] == "None"
     if #row >= 5 and flagged and row[3] ~= "" then -- with no value, it is a heading
       parameters[#parameters + 1] = row
@@ -64,7 +65,8 @@ end
 ---@param options halo.ModelOptions
 ---@return halo.FitSpec # with no data
 function sasview.read(text, options)
-  local rows, keys = split(text:sub(1, 1 << 20))
+  if #text > LONGEST then check.fail("SasView's parameters are larger than the limit of %d MB", LONGEST >> 20) end
+  local rows, keys = split(text)
   local form, structure = keys.model_name or keys.fitpage_model, keys.fitpage_structure or "None"
   if not form or not (form .. structure):find "^[%w_]+$" then core.expected(form, "model_name", "a model's name") end
   local alone = structure == "None" or structure == form

@@ -185,7 +185,7 @@ end
 ---@return halo.Data?
 local function find_data(source, path)
   local file, folder, changed = source.file, path:match "^.*/" or "", nil
-  for _, place in ipairs(file and { file, folder .. file, folder .. file:match "[^/]*$" } or {}) do
+  for _, place in ipairs(file and { file, folder .. file, folder .. file:gsub("^.*/", "") } or {}) do
     local data = core.file_stamp(place) and files.load(place, { dataset = source.dataset, q_unit = source.q_unit })
     if data and data.checksum == source.checksum then return data end
     changed = changed or data
