@@ -1,7 +1,7 @@
 -- Recovers the thickness and the structure factors of SrTiO3 from a noisy rocking-beam pattern.
 -- usage: halo scripts/diffraction.lua [GMAX [PLOT.png]]
 local pattern <close> = halo.bloch.simulate {
-  cell = { 3.905, 3.905, 3.905 }, zone = { 0, 0, 1 }, kV = 120, thickness = 130, gmax = tonumber(arg[1] or 0.9),
+  cell = { 3.905, 3.905, 3.905 }, zone = { 0, 0, 1 }, kV = 120, thickness = 130, gmax = tonumber(arg[1]) or 0.9,
   atoms = {
     { "Sr", 0, 0, 0, 0.6 }, { "Ti", 0.5, 0.5, 0.5, 0.4 },
     { "O", 0.5, 0.5, 0, 0.7 }, { "O", 0.5, 0, 0.5, 0.7 }, { "O", 0, 0.5, 0.5, 0.7 },

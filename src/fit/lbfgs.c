@@ -11,7 +11,7 @@ enum { PAIRS = 100, WINDOW = 10 };
 typedef struct {
     const halo_lbfgs_problem *problem;
     const halo_task *task;
-    double *best, recent[WINDOW]; /* the values after the last steps */
+    double *best, last, recent[WINDOW]; /* the values after the last steps */
     halo_lbfgs_result *result;
     bool refused;
     halo_status status;
@@ -53,9 +53,10 @@ static int after_step(void *user, const double *x, const double *gradient, doubl
     search *s = user;
     halo_lbfgs_result *r = s->result;
     double *old = &s->recent[r->steps++ % WINDOW];
-    r->converged = r->steps > WINDOW &&
-                   *old - value <= s->problem->relative * fabs(value) + s->problem->absolute;
-    *old = value;
+    double enough = s->problem->relative * fabs(value) + s->problem->absolute;
+    bool stalled = r->steps > 1 && s->last - value <= 1e-6 * enough; /* the rest is rounding */
+    r->converged = stalled || (r->steps > WINDOW && *old - value <= enough);
+    *old = s->last = value;
     s->refused = false;
     return r->converged || r->steps >= s->problem->most_steps;
 }
