@@ -1,13 +1,15 @@
 /* What the host and the diffraction kernels agree on. Compiled both as C and as OpenCL C.
  *
  * Tilts that share an index matrix go in tiles, and a work-group works on one tile. A vector holds
- * a real for each row (a beam, or padding) and each tilt of the tile, with the tilt running fastest.
- * A call is one upload, the table: a Plan, a Tile for each tile, and reals. */
+ * a real for each row (a beam, or padding) and each tilt of the tile, with the tilt running
+ * fastest. A call is one upload, the table: a Plan, a Tile for each tile, and reals. */
 #ifndef HALO_BLOCH_LAYOUT_H
 #define HALO_BLOCH_LAYOUT_H
 
 /* The gradient's outer products are taken this many at a time: a chunk of terms, for each tilt. */
 #define CHUNK_DEPTH 128
+
+enum { PASS_EXPAND, PASS_FORWARD, PASS_COMPARE, PASS_BACKWARD, PASS_FOLD, PASS_GATHER, PASSES };
 
 /* The sections of a pattern's data, each with a vector for each tile. */
 enum { DATA_DIAGONAL, DATA_OBSERVED, DATA_WEIGHT, DATA_SECTIONS };
@@ -20,22 +22,22 @@ enum { TOTAL_SQUARE, TOTAL_ABSOLUTE, TOTAL_SCALE, TOTAL_OFFSET, TOTAL_T, TOTALS 
 
 /* A work-group's scratch memory starts with these waves, each of one vector for each plane. */
 enum {
-    WAVE_PRODUCT,                    /* two: what a matrix gave */
-    WAVE_PART = WAVE_PRODUCT + 2,    /* two: the sums of the even and of the odd terms */
-    WAVE_SEED = WAVE_PART + 2,       /* two: the misfit's derivatives by those */
-    WAVE_ADJOINT = WAVE_SEED + 2,    /* two: its derivatives by the last two terms */
-    WAVE_START = WAVE_ADJOINT + 2    /* one for each step; then come the ring, a chunk and a matrix */
+    WAVE_PRODUCT,                 /* two: what a matrix gave */
+    WAVE_PART = WAVE_PRODUCT + 2, /* two: the sums of the even and of the odd terms */
+    WAVE_SEED = WAVE_PART + 2,    /* two: the misfit's derivatives by those */
+    WAVE_ADJOINT = WAVE_SEED + 2, /* two: its derivatives by the last two terms */
+    WAVE_START = WAVE_ADJOINT + 2 /* one for each step; then come the ring, a chunk and a matrix */
 };
 
 /* Offsets and sizes count reals, but for those into the indices. */
 typedef struct {
     unsigned long beams, rows;
-    unsigned long data;           /* its vector, within a section */
-    unsigned long index;          /* its matrix in the indices, followed by its runs (tiles.h) */
-    unsigned long runs;           /* how many */
-    unsigned long couplings;      /* U, followed by its transpose if there is a backward pass */
-    unsigned long scaling;        /* in the table: each tilt's centre, then each tilt's gain */
-    unsigned long series, terms;  /* in the table: coefficients 0 to terms */
+    unsigned long data;          /* its vector, within a section */
+    unsigned long index;         /* its matrix in the indices, followed by its runs (tiles.h) */
+    unsigned long runs;          /* how many */
+    unsigned long couplings;     /* U, followed by its transpose if there is a backward pass */
+    unsigned long scaling;       /* in the table: each tilt's centre, then each tilt's gain */
+    unsigned long series, terms; /* in the table: coefficients 0 to terms */
 } Tile;
 
 typedef struct {

@@ -17,9 +17,9 @@ INLINE wave add_product(wave sum, wave a, wave b) {
     return COMPLEX ? plus(plus(sum, a.re, b), a.im, times_i(b)) : plus(sum, a.re, b);
 }
 
-/* Every other turn goes backwards, so the order of a sum depends on the turn. */
+/* Every other turn goes backwards, to start with the part of the matrix that is still in cache. */
 INLINE void multiply(const Slot *slot, global realv *out, global const real *matrix,
-                     global const realv *x, uint turn) {
+                     global const realv *x, uint turn, global const realv *soon) {
     uint rows = slot->rows;
     FOR_CELLS(i, *slot) {
         wave sum = no_wave();
@@ -49,11 +49,13 @@ INLINE void add_outer_products(const Slot *slot, global const realv *terms, uint
         for (uint k = 0; k < count * ACROSS; k++) {
             uint at = k / ACROSS * PLANES * slot->cells + k % ACROSS;
             UNROLL for (int j = 0; j < SIDE * SIDE; j++) sum[j] = add_product(
-                sum[j], get(slot, (global realv *)slot->chunk + at, (r + j / SIDE * apart) * ACROSS),
+                sum[j],
+                get(slot, (global realv *)slot->chunk + at, (r + j / SIDE * apart) * ACROSS),
                 get(slot, terms + at, (c + j % SIDE * apart) * ACROSS));
         }
         UNROLL for (int j = 0; j < SIDE * SIDE; j++) {
-            global real *to = slot->matrix + summed(rows, r + j / SIDE * apart, c + j % SIDE * apart);
+            global real *to =
+                slot->matrix + summed(rows, r + j / SIDE * apart, c + j % SIDE * apart);
             UNROLL for (int p = 0; p < PLANES; p++) to[p * rows * rows] +=
                 sum_lanes(plane_of(sum[j], p));
         }

@@ -9,17 +9,10 @@
 
 INLINE void add_fragments(double4 *sum, double2 a, double b) {
     double s0 = sum->s0, s1 = sum->s1, s2 = sum->s2, s3 = sum->s3;
-#if TENSOR == 2
-    __asm__ volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-        : "+d"(s0), "+d"(s1) : "d"(a.s0), "d"(b));
-    __asm__ volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-        : "+d"(s2), "+d"(s3) : "d"(a.s1), "d"(b));
-#else
     __asm__ volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64"
-        " {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
-        : "+d"(s0), "+d"(s1), "+d"(s2), "+d"(s3)
-        : "d"(a.s0), "d"(a.s1), "d"(b));
-#endif
+                     " {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+                     : "+d"(s0), "+d"(s1), "+d"(s2), "+d"(s3)
+                     : "d"(a.s0), "d"(a.s1), "d"(b));
     *sum = (double4)(s0, s1, s2, s3);
 }
 
@@ -50,21 +43,16 @@ INLINE uint packed(uint rows, uint r, uint c) {
     return r / 16 * 16 * rows + c / 4 * 64 + (r % 8 * 4 + c % 4) * 2 + r / 8 % 2;
 }
 
-#ifndef DEEP
-#define DEEP 2
-#endif
-#define PRAGMA(x) _Pragma(#x)
-#define UNROLL_BY(n) PRAGMA(unroll n)
-
-/* Each warp starts at another column, so that together they fetch all of x at once. */
+/* Each warp starts at another column, so that together they fetch all of x at once. Unrolling the
+ * outer loops is 5 % slower on an H100. */
 INLINE void multiply(const Slot *slot, global realv *out, global const real *matrix,
-                     global const realv *x, uint turn) {
+                     global const realv *x, uint turn, global const realv *soon) {
     uint rows = slot->rows, g = IN_WARP / 4, q = IN_WARP % 4;
     for (uint r = 16 * WARP; r < rows; r += TEAM / 2) {
         global const double2 *strip = (global const double2 *)(matrix + r * rows) + IN_WARP;
         global const double *tilt = (global const double *)x + q * WIDTH + g;
         Block block = no_block();
-        UNROLL_BY(DEEP) for (uint done = 0; done < rows; done += 16) {
+        _Pragma("unroll 1") for (uint done = 0; done < rows; done += 16) {
             uint c = r + (turn % 2 ? rows - 16 - done : done);
             c -= c < rows ? 0 : rows;
             double2 a[4][PLANES];
@@ -91,7 +79,7 @@ INLINE void add_outer_products(const Slot *slot, global const realv *terms, uint
             global const double2 *left = (global const double2 *)slot->chunk + r * 4 + IN_WARP;
             global const double2 *right = (global const double2 *)terms + c * 4 + IN_WARP;
             Block block[2] = {no_block(), no_block()};
-            UNROLL_BY(DEEP) for (uint k = 0; k < count; k++) {
+            _Pragma("unroll 1") for (uint k = 0; k < count; k++) {
                 double2 a[2][PLANES];
                 double b[2][2][PLANES];
                 UNROLL for (int p = 0; p < PLANES; p++, left += rows * 4, right += rows * 4) {

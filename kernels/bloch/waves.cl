@@ -14,12 +14,20 @@
 #include "halo/bloch/core.cl"
 #endif
 
-/* Work-group g takes tile first + g. The range of terms includes both its ends. */
-#define PASS(name)                                                                                 \
-    kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void name(                            \
-        global const Plan *plan, global const realv *data, global const uint *indices,             \
-        global real *couplings, global real *scratch, global real *results, uint first, uint step, \
-        uint least, uint most)
+/* Work-group g takes tile first + g. The range of terms, least to most, includes both its ends. */
+#define PARAMETERS                                                                                 \
+    global const Plan *plan, global const realv *data, global const uint *indices,                 \
+        global real *couplings, global real *scratch, global real *results, uint passes,           \
+        uint first, uint end, uint step, uint least, uint most
+#define KERNEL(name) kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void name(PARAMETERS)
+
+#if TEAM > 1
+#define PASS(name) KERNEL(name)
+#define SHARED local
+#else
+#define PASS(name) INLINE void name(PARAMETERS)
+#define SHARED private
+#endif
 
 INLINE global const realv *data_of(const Slot *slot, global const realv *data, int section) {
     return data + (section * slot->plan->section + slot->tile.data) / LANES;
@@ -30,7 +38,7 @@ INLINE global realv *result_of(const Slot *slot, global real *results, ulong whi
 }
 
 /* Makes U, and its transpose, for the tile `first`. Any number of work-groups share the work. */
-PASS(expand) {
+KERNEL(expand) {
     Tile tile = tile_of(plan, first);
     uint rows = tile.rows, beams = tile.beams, size = rows * rows;
     global real *to = couplings + tile.couplings;
@@ -92,7 +100,7 @@ PASS(forward) {
         global realv *next = term_at(&slot, k), *part = wave_at(&slot, WAVE_PART + k % 2);
         global const realv *x = term_at(&slot, k - 1), *before = term_at(&slot, max(k, 2u) - 2);
         real c = series[k];
-        multiply(&slot, product, slot.couplings, x, k);
+        multiply(&slot, product, slot.couplings, x, k, next);
         team_barrier();
         FOR_CELLS(i, slot) {
             wave other = scaled(R(k > 1), get(&slot, before, i)), sum = get(&slot, part, i);
@@ -113,7 +121,7 @@ INLINE void put_seeds(const Slot *slot, uint i, wave z) {
 }
 
 /* Sums x over the work-items that have the same tilts. */
-INLINE void store_total(global realv *to, realv x, local realv *shares) {
+INLINE void store_total(global realv *to, realv x, SHARED realv *shares) {
     uint me = get_local_id(0);
     shares[me] = x;
     team_barrier();
@@ -127,12 +135,12 @@ INLINE void store_total(global realv *to, realv x, local realv *shares) {
 
 /* Compares the last step's waves with what was observed, and prepares the backward pass. */
 PASS(compare) {
-    local realv shares[TEAM];
+    SHARED realv shares[TEAM];
     Slot slot = open_slot(plan, couplings, scratch, first);
     real scale = slot.table[STATE_SCALE], offset = slot.table[STATE_OFFSET];
     for (uint part = 0; part < 2 * plan->want_t; part++)
         multiply(&slot, wave_at(&slot, WAVE_PRODUCT + part), slot.couplings,
-                 wave_at(&slot, WAVE_PART + part), part);
+                 wave_at(&slot, WAVE_PART + part), part, wave_at(&slot, WAVE_SEED + part));
     team_barrier();
     realv total[TOTALS] = {R(0), R(0), R(0), R(0), R(0)};
     FOR_CELLS(i, slot) {
@@ -177,10 +185,11 @@ PASS(backward) {
     Slot slot = open_slot(plan, couplings, scratch, first);
     Scaling b = scaling_of(&slot, data);
     global realv *product = wave_at(&slot, WAVE_PRODUCT), *again = wave_at(&slot, WAVE_PRODUCT + 1);
-    global realv *by_diagonal = plan->by_diagonal ? result_of(&slot, results, plan->by_diagonal) : 0;
+    global realv *by_diagonal =
+        plan->by_diagonal ? result_of(&slot, results, plan->by_diagonal) : 0;
     int terms = slot.tile.terms, ring = plan->ring;
     bool by_u = plan->by_u;
-    for (int k = min((int)most, terms); k >= (int)least; k--) {
+    for (int k = min((int)most, terms); k >= max((int)least, step > 0 ? 0 : 1); k--) {
         global realv *adjoint = wave_at(&slot, WAVE_ADJOINT + k % 2);
         global const realv *x = wave_at(&slot, WAVE_ADJOINT + (k + 1) % 2);
         global const realv *seed = wave_at(&slot, WAVE_SEED + k % 2);
@@ -188,9 +197,9 @@ PASS(backward) {
         real c = slot.table[slot.tile.series + k];
         bool lost = k > 0 && k - 1 + ring <= terms;
         if (k < terms)
-            multiply(&slot, product, slot.transposed, x, k);
+            multiply(&slot, product, slot.transposed, x, k, term);
         if (lost)
-            multiply(&slot, again, slot.couplings, term_at(&slot, k), k);
+            multiply(&slot, again, slot.couplings, term_at(&slot, k), k, term);
         team_barrier();
         FOR_CELLS(i, slot) {
             wave w = k + 2 <= terms ? get(&slot, adjoint, i) : no_wave();
@@ -217,7 +226,8 @@ PASS(backward) {
     }
 }
 
-/* Adds the derivatives by the entries of A to the slot's, by the structure factors that they hold. */
+/* Adds the derivatives by the entries of A to the slot's, by the structure factors that they hold.
+ */
 PASS(fold) {
     Slot slot = open_slot(plan, couplings, scratch, first);
     global const uint *runs = indices + slot.tile.index + slot.tile.beams * slot.tile.beams;
@@ -236,8 +246,24 @@ PASS(fold) {
     }
 }
 
-/* Sums those over the slots. Any number of work-groups share the work. */
-PASS(gather) {
+#if TEAM == 1
+/* Waking a CPU's threads can take as long as a pass. So there one launch may make several, each
+ * named by a bit, for round after round of tiles up to end. */
+KERNEL(rounds) {
+#define CALL(name, pass)                                                                           \
+    if (passes & 1 << pass)                                                                        \
+    name(plan, data, indices, couplings, scratch, results, passes, first, end, step, least, most)
+    for (; first + get_group_id(0) < end; first += get_num_groups(0)) {
+        CALL(forward, PASS_FORWARD);
+        CALL(compare, PASS_COMPARE);
+        CALL(backward, PASS_BACKWARD);
+        CALL(fold, PASS_FOLD);
+    }
+}
+#endif
+
+/* Sums the derivatives by u over the slots. Any number of work-groups share the work. */
+KERNEL(gather) {
     size_t count = 2 * plan->factors, slots = plan->slots;
     global const real *from = results + plan->by_u_and_slot;
     for (size_t j = get_global_id(0); j < count; j += get_global_size(0)) {

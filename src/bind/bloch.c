@@ -156,7 +156,8 @@ static void set_number(lua_State *L, int table, const char *name, double value) 
     lua_setfield(L, table, name);
 }
 
-static double *set_buffer(lua_State *L, int table, const char *name, halo_dtype type, size_t count) {
+static double *set_buffer(lua_State *L, int table, const char *name, halo_dtype type,
+                          size_t count) {
     double *values = push_host_buffer(L, type, count);
     lua_setfield(L, table, name);
     return values;
@@ -197,7 +198,8 @@ static int intensities(lua_State *L) {
     bind_task task;
     halo_error err;
     halo_pattern *pattern = begin_call(L, 4, &task);
-    end_call(&task, halo_pattern_intensities(pattern, &state, tilt, &task.task, values, &err), &err);
+    end_call(&task, halo_pattern_intensities(pattern, &state, tilt, &task.task, values, &err),
+             &err);
     lua_settop(L, out);
     return 1;
 }
@@ -252,10 +254,13 @@ static int describe(lua_State *L) {
 
 static void release(void *object) { halo_pattern_free(object); }
 
-static const luaL_Reg methods[] = {
-    {"residual", residual},    {"gradient", gradient}, {"intensities", intensities},
-    {"__newindex", set_field}, {"__len", length},      {"__tostring", describe},
-    {NULL, NULL}};
+static const luaL_Reg methods[] = {{"residual", residual},
+                                   {"gradient", gradient},
+                                   {"intensities", intensities},
+                                   {"__newindex", set_field},
+                                   {"__len", length},
+                                   {"__tostring", describe},
+                                   {NULL, NULL}};
 
 const bind_class bind_pattern_class = {"halo.Pattern", release, methods, property};
 
@@ -298,7 +303,8 @@ static const uint32_t *read_index(lua_State *L, size_t k, size_t beams) {
         lua_pushvalue(L, value);
     halo_list list = bind_list(L, -1, what);
     if (list.count != beams * beams)
-        bind_raise(L, "%s has %zu values; expected %zu rows of %zu", what, list.count, beams, beams);
+        bind_raise(L, "%s has %zu values; expected %zu rows of %zu", what, list.count, beams,
+                   beams);
     lua_pushvalue(L, value);
     uint32_t *index = bind_scratch(L, list.count, sizeof *index);
     for (size_t i = 0; i < list.count; i++) {

@@ -32,8 +32,8 @@ static halo_status check_list(const char *name, const double *values, size_t cou
 
 static halo_status check_thickness(halo_list t, size_t tilts, halo_error *err) {
     if (t.count != 1 && t.count != tilts)
-        return halo_fail(err, HALO_EINVAL, "t has %zu values; expected 1, or %zu, one for each tilt",
-                         t.count, tilts);
+        return halo_fail(err, HALO_EINVAL,
+                         "t has %zu values; expected 1, or %zu, one for each tilt", t.count, tilts);
     for (size_t k = 0; k < t.count; k++) {
         if (t.values[k] >= 0 && isfinite(t.values[k]))
             continue;
@@ -54,8 +54,8 @@ static halo_status check_state(const halo_pattern_info *info, const halo_crystal
     if (state->has_zigmoid)
         TRY(check_number("zigmoid", state->zigmoid, err));
     if (state->incident >= info->least_beams)
-        return halo_fail(err, HALO_EINVAL, "incident is %zu; expected 1 to %zu", state->incident + 1,
-                         info->least_beams);
+        return halo_fail(err, HALO_EINVAL, "incident is %zu; expected 1 to %zu",
+                         state->incident + 1, info->least_beams);
     return state->shift ? check_list("shift", state->shift, info->first[info->count], 1, err)
                         : HALO_OK;
 }
@@ -126,7 +126,8 @@ halo_status halo_pattern_misfit(halo_pattern *pattern, const halo_crystal_state 
                                   : halo_pattern_real(pattern, results_at(pattern, plan.by_u), j);
         TRY(check_results(pattern, gradient->ug, 2 * plan.factors, err));
     }
-    return gradient->shift ? read_by_beam(pattern, plan.by_diagonal, gradient->shift, err) : HALO_OK;
+    return gradient->shift ? read_by_beam(pattern, plan.by_diagonal, gradient->shift, err)
+                           : HALO_OK;
 }
 
 halo_status halo_pattern_intensities(halo_pattern *pattern, const halo_crystal_state *state,
@@ -150,6 +151,7 @@ halo_status halo_pattern_intensities(halo_pattern *pattern, const halo_crystal_s
         tile++;
     request.first = (size_t)(tile - pattern->tiles), request.count = 1;
     TRY(halo_passes_run(pattern, state, request, task, &plan, err));
-    halo_tile_unpack(pattern, tile, results_at(pattern, plan.intensities), place - tile->first, out);
+    halo_tile_unpack(pattern, tile, results_at(pattern, plan.intensities), place - tile->first,
+                     out);
     return check_results(pattern, out, pattern->tilts[tilt].beams, err);
 }

@@ -2,7 +2,6 @@
  * scratch memory does not grow with the number of tilts, and on a CPU it stays in the cache. */
 #include "bloch/passes.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "bloch/series.h"
@@ -12,10 +11,8 @@
 /* The most complex terms that a gradient keeps, in whole chunks. They cover t R up to about 115. */
 enum { MOST_RING = 160 };
 
-/* A work-group's multiplications between waits: a tenth of a second for a core with AVX2. */
-#define STRETCH 2e9
-
-#define KNOB(name, value) (getenv(name) ? (size_t)atol(getenv(name)) : (size_t)(value))
+/* A work-group's multiplications between waits: a fifth of a second for a core with AVX2. */
+#define STRETCH 4e9
 
 typedef struct {
     halo_pattern *pattern;
@@ -25,12 +22,12 @@ typedef struct {
     Plan plan;
     size_t planes, real_size;
     halo_kernel **kernels;
-    size_t fetched;       /* reals of the results */
-    double queued;        /* multiplications since the last wait */
-    double done, total;   /* and from the start, and in all */
+    size_t fetched;     /* reals of the results */
+    double queued;      /* multiplications since the last wait */
+    double done, total; /* and from the start, and in all */
 } call;
 
-/* Hopper chips have the instruction of kernels/bloch/tensor.cl, at twice their plain rate. */
+/* Hopper chips have the instruction of kernels/bloch/tensor.cl, which is 3.5 times as fast here. */
 static bool has_tensor_cores(const halo_pattern *pattern) {
     const halo_device_info *device = halo_device_about(pattern->info.dev);
     return pattern->info.precision == HALO_F64 && strstr(device->platform, "NVIDIA") &&
@@ -46,19 +43,19 @@ static halo_status find_kernels(call *c, halo_error *err) {
     char text[256];
     halo_format(text, sizeof text,
                 "#define WIDTH %zu\n#define STRIP %zu\n#define TEAM %zu\n#define TENSOR %d\n"
-                "#define PLANES %zu\n#include \"%s\"\n",
+                "#define PLANES %zu\n#include \"halo/bloch/waves.cl\"\n",
                 pattern->shape.width, pattern->shape.strip, pattern->shape.team,
-                has_tensor_cores(pattern) ? (int)KNOB("TENSOR", 1) : 0, c->planes, "halo/bloch/waves.cl");
-    char knobbed[1024];
-    halo_format(knobbed, sizeof knobbed, "%s\n%s", getenv("DEFS") ? getenv("DEFS") : "", text);
-    halo_source source = {.text = knobbed,
+                has_tensor_cores(pattern), c->planes);
+    halo_source source = {.text = text,
                           .name = c->planes > 1 ? "Bloch waves" : "real Bloch waves",
                           .precision = pattern->info.precision,
                           .lanes = pattern->shape.lanes};
     halo_program *program;
     TRY(halo_program_shared(pattern->info.dev, &source, c->task, &program, err));
-    for (int pass = 0; pass < PASSES; pass++)
-        TRY(halo_program_kernel(program, names[pass], &c->kernels[pass], err));
+    for (int pass = 0; pass < PASSES; pass++) {
+        bool joint = pattern->shape.team == 1 && pass != PASS_EXPAND && pass != PASS_GATHER;
+        TRY(halo_program_kernel(program, joint ? "rounds" : names[pass], &c->kernels[pass], err));
+    }
     return HALO_OK;
 }
 
@@ -99,7 +96,7 @@ static halo_status reserve_memory(call *c, halo_error *err) {
 
     size_t room = MIN(device->max_alloc, device->memory / 4) / c->real_size;
     size_t fitting = room / (plan->slot + by_u + (matrices > 1 ? matrix : 0));
-    size_t busy = (size_t)device->units * KNOB("BUSY", device->kind == HALO_CPU || plan->backward ? 1 : 4);
+    size_t busy = (size_t)device->units * (device->kind == HALO_CPU || plan->backward ? 1 : 4);
     plan->slots = MAX(MIN(MIN(busy, fitting), plan->tiles), 1);
     size_t places = MIN(matrices, plan->slots);
     for (size_t i = 0; i < plan->tiles; i++)
@@ -142,19 +139,28 @@ static halo_status upload(call *c, const double *shift, halo_error *err) {
 /* The arguments of a kernel that vary, and its number of work-groups. */
 typedef struct {
     size_t groups;
-    uint32_t first, step, least, most;
+    uint32_t passes, first, end, step, least, most;
 } launch;
 
 static halo_status start(call *c, int pass, launch l, halo_error *err) {
     const halo_pattern *pattern = c->pattern;
     size_t team = pattern->shape.team;
-    halo_arg args[] = {ARG_STORAGE(pattern->table),   ARG_STORAGE(pattern->data),
-                       ARG_STORAGE(pattern->indices), ARG_STORAGE(pattern->couplings),
-                       ARG_STORAGE(pattern->scratch), ARG_STORAGE(pattern->results),
-                       ARG_VALUE(l.first),            ARG_VALUE(l.step),
-                       ARG_VALUE(l.least),            ARG_VALUE(l.most)};
-    return halo_kernel_launch(c->kernels[pass], &(halo_range){{l.groups * team, 1, 1}, {team, 1, 1}},
-                              args, COUNT_OF(args), err);
+    l.passes |= 1U << pass;
+    halo_arg args[] = {ARG_STORAGE(pattern->table),
+                       ARG_STORAGE(pattern->data),
+                       ARG_STORAGE(pattern->indices),
+                       ARG_STORAGE(pattern->couplings),
+                       ARG_STORAGE(pattern->scratch),
+                       ARG_STORAGE(pattern->results),
+                       ARG_VALUE(l.passes),
+                       ARG_VALUE(l.first),
+                       ARG_VALUE(l.end),
+                       ARG_VALUE(l.step),
+                       ARG_VALUE(l.least),
+                       ARG_VALUE(l.most)};
+    return halo_kernel_launch(c->kernels[pass],
+                              &(halo_range){{l.groups * team, 1, 1}, {team, 1, 1}}, args,
+                              COUNT_OF(args), err);
 }
 
 /* Of a round: the most terms, and the most multiplications for a product with U. */
@@ -166,13 +172,32 @@ typedef struct {
 
 static tile_round round_at(const call *c, size_t first) {
     tile_round r = {.tiles = {MIN(c->plan.slots, c->plan.tiles - first), .first = (uint32_t)first}};
-    for (size_t i = first; i < first + r.tiles.groups; i++) {
+    r.tiles.end = (uint32_t)(first + r.tiles.groups);
+    for (size_t i = first; i < r.tiles.end; i++) {
         const Tile *tile = &c->series.tiles[i];
         size_t rows = tile->rows + 16; /* for the rest of a term's work */
         r.terms = MAX(r.terms, tile->terms);
         r.product = MAX(r.product, (double)(c->planes * rows * rows * c->pattern->shape.width));
     }
     return r;
+}
+
+/* Of all the passes of a round. */
+static double round_work(const call *c, tile_round r) {
+    size_t products = c->plan.backward ? 4 * c->plan.steps - 1 : c->plan.steps;
+    return (double)(products * (r.terms + 1)) * r.product;
+}
+
+/* Comes before that much work is queued. */
+static halo_status pace(call *c, double work, halo_error *err) {
+    if (c->queued >= STRETCH) {
+        TRY(halo_device_finish(c->pattern->info.dev, err));
+        TRY(halo_task_step(c->task, c->done / STRETCH, c->total / STRETCH + 1, err));
+        c->queued = 0;
+    }
+    c->queued += work;
+    c->done += work;
+    return HALO_OK;
 }
 
 /* One step's terms, forward or backward, in launches short enough to be interrupted. A backward
@@ -184,30 +209,51 @@ static halo_status run_terms(call *c, int pass, tile_round r, size_t step, halo_
     launch l = r.tiles;
     l.step = (uint32_t)step;
     while (done < left) {
-        if (c->queued >= STRETCH) {
-            TRY(halo_device_finish(c->pattern->info.dev, err));
-            TRY(halo_task_step(c->task, c->done / STRETCH, c->total / STRETCH + 1, err));
-            c->queued = 0;
-        }
         size_t count = MIN(left - done, (size_t)(STRETCH / term) + 1);
         l.least = (uint32_t)(backward ? r.terms + 1 - done - count : done);
         l.most = (uint32_t)(l.least + count - 1);
+        TRY(pace(c, (double)count * term, err));
         TRY(start(c, pass, l, err));
-        c->queued += (double)count * term;
-        c->done += (double)count * term;
         done += count;
     }
     return HALO_OK;
 }
 
-static halo_status run_round(call *c, tile_round r, halo_error *err) {
-    size_t steps = c->plan.steps, first = r.tiles.first;
-    for (size_t i = first; i < first + r.tiles.groups; i++) {
+/* On a CPU: all the passes of a short round in one launch, with those of the rounds after it that
+ * have the same matrix. */
+static halo_status run_jointly(call *c, tile_round r, size_t *next, halo_error *err) {
+    launch l = r.tiles;
+    double work = round_work(c, r);
+    while (l.end < c->plan.tiles && work < STRETCH) {
+        r = round_at(c, l.end);
+        if (c->tiles[r.tiles.end - 1].matrix != c->tiles[l.end - 1].matrix ||
+            round_work(c, r) > STRETCH)
+            break;
+        work += round_work(c, r);
+        l.end = r.tiles.end;
+    }
+    *next = l.end;
+    l.most = (uint32_t)c->series.most_terms;
+    l.passes = 1U << PASS_COMPARE | (c->plan.backward ? 1U << PASS_BACKWARD : 0) |
+               (c->plan.by_u ? 1U << PASS_FOLD : 0);
+    TRY(pace(c, work, err));
+    return start(c, PASS_FORWARD, l, err);
+}
+
+/* Runs at least the round of tiles from *next, which it advances. */
+static halo_status run_round(call *c, size_t *next, halo_error *err) {
+    tile_round r = round_at(c, *next);
+    size_t steps = c->plan.steps;
+    for (size_t i = r.tiles.first; i < r.tiles.end; i++) {
         size_t rows = c->tiles[i].rows;
         if (i == 0 || c->tiles[i].matrix != c->tiles[i - 1].matrix)
             TRY(start(c, PASS_EXPAND,
-                      (launch){c->pattern->shape.team > 1 ? rows / 2 : 1, .first = (uint32_t)i}, err));
+                      (launch){c->pattern->shape.team > 1 ? rows / 2 : 1, .first = (uint32_t)i},
+                      err));
     }
+    if (c->pattern->shape.team == 1 && steps == 1 && round_work(c, r) <= STRETCH)
+        return run_jointly(c, r, next, err);
+    *next = r.tiles.end;
     for (size_t step = 0; step < steps; step++)
         TRY(run_terms(c, PASS_FORWARD, r, step, err));
     TRY(start(c, PASS_COMPARE, r.tiles, err));
@@ -239,15 +285,10 @@ static halo_status run(call *c, const halo_crystal_state *state, halo_request re
     TRY(find_kernels(c, err));
     TRY(reserve_memory(c, err));
     TRY(upload(c, state->shift, err));
-    size_t passes = c->plan.backward ? 4 * c->plan.steps - 1 : c->plan.steps;
-    for (size_t first = 0; first < request.count; first += c->plan.slots) {
-        tile_round r = round_at(c, first);
-        c->total += (double)(passes * (r.terms + 1)) * r.product;
-    }
-    if (getenv("SAY")) { size_t sum = 0; for (size_t i = 0; i < request.count; i++) sum += c->series.tiles[i].terms;
-      printf("steps %zu most %zu mean %g\n", c->series.steps, c->series.most_terms, (double)sum / request.count); }
     for (size_t first = 0; first < request.count; first += c->plan.slots)
-        TRY(run_round(c, round_at(c, first), err));
+        c->total += round_work(c, round_at(c, first));
+    for (size_t next = 0; next < request.count;)
+        TRY(run_round(c, &next, err));
     if (c->plan.by_u)
         TRY(start(c, PASS_GATHER, (launch){.groups = halo_device_about(pattern->info.dev)->units},
                   err));

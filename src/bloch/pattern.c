@@ -149,8 +149,8 @@ halo_status halo_pattern_new(halo_device *dev, halo_dtype precision, const halo_
 void halo_pattern_free(halo_pattern *pattern) {
     if (!pattern)
         return;
-    halo_storage *storages[] = {pattern->data,    pattern->indices,  pattern->table,
-                                pattern->scratch, pattern->results,  pattern->couplings,
+    halo_storage *storages[] = {pattern->data,    pattern->indices, pattern->table,
+                                pattern->scratch, pattern->results, pattern->couplings,
                                 pattern->upload,  pattern->download};
     for (size_t i = 0; i < COUNT_OF(storages); i++)
         halo_storage_release(storages[i]);

@@ -60,7 +60,8 @@ static halo_status count_steps(extent e, halo_dtype precision, size_t *steps, ha
         return halo_fail(err, HALO_ERANGE,
                          "t times half the width of the spectrum is %.3g; expected at most %d",
                          phase, HALO_MOST_TERMS);
-    double needed = ceil(phase * fmax(log_rho(e, phase) / most_growth[precision], 1.0 / MOST_PHASE));
+    double needed =
+        ceil(phase * fmax(log_rho(e, phase) / most_growth[precision], 1.0 / MOST_PHASE));
     if (needed > MOST_STEPS)
         return halo_fail(err, HALO_ERANGE,
                          "ug is so far from Hermitian that t needs %.0f steps; expected at most %d",
@@ -90,7 +91,8 @@ static halo_status add_coefficients(halo_series *series, double x, halo_error *e
 }
 
 /* Past x the terms fall, ever faster. */
-static size_t count_terms(const double *c, size_t count, size_t x, double log_growth, double least) {
+static size_t count_terms(const double *c, size_t count, size_t x, double log_growth,
+                          double least) {
     size_t k = x + 1;
     double rho = exp(log_growth), growth = exp(log_growth * (double)k);
     for (; k < count && fabs(c[k]) * growth > least; k++)
@@ -126,7 +128,8 @@ static halo_status make(const halo_pattern *pattern, const halo_crystal_state *s
                                .index = matrix->offset,
                                .runs = matrix->runs,
                                .scaling = scalings + 2 * width * i};
-        extents[i] = survey(pattern, state, &tiles[i], coupling, out->reals + out->tiles[i].scaling);
+        extents[i] =
+            survey(pattern, state, &tiles[i], coupling, out->reals + out->tiles[i].scaling);
         TRY(count_steps(extents[i], precision, &out->steps, err));
     }
     out->real &= out->steps == 1;
@@ -154,9 +157,9 @@ halo_status halo_series_make(const halo_pattern *pattern, const halo_crystal_sta
                              size_t first, size_t count, halo_series *out, halo_error *err) {
     *out = (halo_series){.tiles = calloc(count, sizeof(Tile)), .steps = 1, .real = true};
     extent *extents = calloc(count, sizeof *extents);
-    halo_status status = out->tiles && extents
-                             ? make(pattern, state, pattern->tiles + first, count, extents, out, err)
-                             : halo_fail_memory(err);
+    halo_status status = out->tiles && extents ? make(pattern, state, pattern->tiles + first, count,
+                                                      extents, out, err)
+                                               : halo_fail_memory(err);
     free(extents);
     return status;
 }

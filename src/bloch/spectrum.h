@@ -3,8 +3,8 @@
  * Let H be the Hermitian part of U, and let none of its rows be longer than h. No eigenvalue of
  * diag(d) + H lies at or above x > max d if W^1/2 H W^1/2 has a norm below 1, where W = diag(w) and
  * w = 1/(x - d). The square of that norm is at most sum w[r] w[c] |H[r][c]|^2 <= h^2 sum w^2. So x
- * is a bound if (sum w^2)^-1/2 >= h. The left side depends only on the tilt, and is concave in x, so
- * chords through a few of its values are safe. The lower end is alike.
+ * is a bound if (sum w^2)^-1/2 >= h. The left side depends only on the tilt, and is concave in x,
+ * so chords through a few of its values are safe. The lower end is alike.
  *
  * Few beams lie near either end, which makes this much tighter than Gershgorin's discs. */
 #ifndef HALO_BLOCH_SPECTRUM_H

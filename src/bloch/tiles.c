@@ -66,7 +66,8 @@ void halo_tile_unpack(const halo_pattern *pattern, const halo_tile *tile, const 
                       size_t lane, double *beams) {
     size_t count = pattern->matrices[tile->matrix].beams;
     for (size_t r = 0; r < count; r++)
-        beams[r] = halo_pattern_real(pattern, section, tile->data + r * pattern->shape.width + lane);
+        beams[r] =
+            halo_pattern_real(pattern, section, tile->data + r * pattern->shape.width + lane);
 }
 
 static halo_status upload_data(halo_pattern *pattern, halo_error *err) {
@@ -150,7 +151,8 @@ halo_status halo_tiles_make(halo_pattern *pattern, const size_t *matrix_of, halo
     size_t count = pattern->info.count;
     pattern->shape = shape_for(halo_device_about(pattern->info.dev), pattern->info.precision);
     pattern->order = calloc(count, sizeof *pattern->order);
-    pattern->tiles = calloc(count / pattern->shape.width + pattern->matrix_count, sizeof(halo_tile));
+    pattern->tiles =
+        calloc(count / pattern->shape.width + pattern->matrix_count, sizeof(halo_tile));
     ranked *ranks = pattern->order && pattern->tiles ? calloc(count, sizeof *ranks) : NULL;
     if (!ranks)
         return halo_fail_memory(err);

@@ -29,14 +29,12 @@ typedef struct halo_tile {
     size_t rows, data;   /* as in Tile */
 } halo_tile;
 
-enum { PASS_EXPAND, PASS_FORWARD, PASS_COMPARE, PASS_BACKWARD, PASS_FOLD, PASS_GATHER, PASSES };
-
 struct halo_pattern {
     halo_pattern_info info;
     halo_tile_shape shape;
     halo_tilt *tilts;
     size_t *first;
-    double *values;        /* by beam, for each section of the data */
+    double *values;         /* by beam, for each section of the data */
     halo_spectrum *spectra; /* by tilt */
     size_t *order;          /* the tilts, tile after tile */
     halo_index_matrix *matrices;
