@@ -83,6 +83,7 @@ static void check(int status) {
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
+    setenv("OCL_ICD_VENDORS", "/dev/null/none", true); /* so that there is no device */
     file = memfd_create("input", MFD_CLOEXEC);
     state = luaL_newstate();
     luaL_openlibs(state);

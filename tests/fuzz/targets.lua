@@ -105,9 +105,21 @@ function targets.saved(bytes)
   try(halo.load_model, "input")
 end
 
+local new_pattern = core.pattern
+
+-- Where a pattern lacks only a device, a table stands in for it.
+function core.pattern(spec)
+  local _, why = pcall(new_pattern, spec)
+  if not why:find "no OpenCL platform" then error(why, 0) end
+  local class = { __name = "halo.Pattern", __len = function() return #spec.tilts end }
+  return setmetatable({ factors = spec.ug and #spec.ug or 2 }, class)
+end
+
+-- A refinement goes on from its file until it needs the real thing.
 function targets.pattern(bytes)
   unpack_files(bytes, "input/")
-  try(halo.bloch.load, "input")
+  local pattern = try(halo.bloch.load, "input")
+  if pattern then try(halo.bloch.refine, { pattern = pattern, start = "input/refinement.json" }) end
 end
 
 local function job() return halo.map({ 1, 2, 3 }, math.sqrt, { checkpoint = PATH }) end
