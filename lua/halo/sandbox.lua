@@ -17,7 +17,7 @@ local FUNCTIONS = set_of [[
   fit grid histogram index json measure position promote random reduce residuals scan spaced square take
   data_adjust data_bin data_merge data_overlap data_pixels data_select data_subtract
   evolve sample draws_column draws_mean_where draws_quantiles draws_summary
-  buffer_methods device_methods host ops]]
+  buffer_methods device_methods pattern_methods pattern_metatable host ops]]
 local METHODS = set_of [[
   astype buffer bytes_in_use close copy copy_from distribution eval eval_many fill finish parts reshape slice supports
   to tobytes totable transpose zeros]]
