@@ -6,7 +6,7 @@ local spell = require "halo.spell"
 local document = {}
 
 ---A version goes up only with a change that an earlier halo could not read, and earlier ones must still open.
-local VERSIONS = { ["halo model"] = 1, ["halo fit"] = 1 }
+local VERSIONS = { ["halo model"] = 1, ["halo fit"] = 1, ["halo pattern"] = 1, ["halo refinement"] = 1 }
 
 ---@param format string
 ---@param fields table
@@ -28,7 +28,7 @@ end
 ---Raises unless it is of that format, in a version that this halo knows, and has no other fields than those of `types`.
 ---@param file any
 ---@param format string
----@param types table<string, string>
+---@param types? table<string, string>
 ---@return table
 function document.check(file, format, types)
   local version = VERSIONS[format]
@@ -38,6 +38,7 @@ function document.check(file, format, types)
     local newer = type(file.version) == "number" and file.version > version
     core.expected(file.version, "the version of the format", version .. (newer and ", or a newer halo" or ""))
   end
+  if not types then return file end
   types = check.copy(types)
   types.format, types.version, types.written_by = "string", "number", "string"
   return check.options(file, types, "the file")

@@ -140,9 +140,6 @@ function core.parse_matrix(text, name, form) end
 ---@return string
 function core.format_matrix(values, columns) end
 
----@param path string
-function core.ensure_folder(path) end
-
 ---@param crystal table the fields of `halo_crystal`, and tilts
 ---@return halo.bloch.Zone
 function core.crystal_zone(crystal) end

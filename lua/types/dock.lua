@@ -157,10 +157,6 @@ function core.load_structure(path, model, location) end
 ---@param voxel number
 function core.save_mrc(path, map, origin, voxel) end
 
----Makes a folder and those above it, and raises unless files can be written there.
----@param path string
-function core.make_folder(path) end
-
 ---So many rotations, as rows of w, x, y, z and weight.
 ---@param count integer
 ---@return halo.Buffer

@@ -55,6 +55,10 @@ function core.cut_file(file, size) end
 ---@return string?
 function core.file_stamp(path) end
 
+---Makes a folder and those above it, and raises unless files can be written there.
+---@param path string
+function core.make_folder(path) end
+
 ---The paths that match a pattern of the shell's, in no order.
 ---@param pattern string
 ---@return string[]

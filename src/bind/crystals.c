@@ -1,7 +1,5 @@
 /* Where diffraction patterns come from: the matrices of a folder, and crystals. */
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "bind/bloch.h"
 #include "bind/buffer.h"
@@ -82,14 +80,6 @@ static int format_matrix(lua_State *L) {
     }
     luaL_pushresult(&text);
     return 1;
-}
-
-/* core.ensure_folder(path) */
-static int ensure_folder(lua_State *L) {
-    const char *path = bind_string(L, 1, "the folder");
-    if (mkdir(path, 0777) != 0 && errno != EEXIST)
-        bind_raise(L, "cannot make the folder %s: %s", path, strerror(errno));
-    return 0;
 }
 
 /* A field's numbers, which come in rows of that width. */
@@ -193,11 +183,13 @@ static int pattern_tilt(lua_State *L) {
 }
 
 void bind_open_crystals(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"parse_matrix", parse_matrix},   {"format_matrix", format_matrix},
-        {"ensure_folder", ensure_folder}, {"crystal_zone", crystal_zone},
-        {"wavelength", wavelength},       {"expose", expose},
-        {"pattern_tilt", pattern_tilt},   {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"parse_matrix", parse_matrix},
+                                         {"format_matrix", format_matrix},
+                                         {"crystal_zone", crystal_zone},
+                                         {"wavelength", wavelength},
+                                         {"expose", expose},
+                                         {"pattern_tilt", pattern_tilt},
+                                         {NULL, NULL}};
     bind_register(L, &matrix_class);
     bind_register(L, &zone_class);
     luaL_setfuncs(L, functions, 0);

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/file.h"
+
 static FILE *check_file(lua_State *L) {
     const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
     luaL_argcheck(L, stream->closef, 1, "the file is closed");
@@ -65,12 +67,22 @@ static int find_matches(lua_State *L) {
     return 1;
 }
 
+/* core.make_folder(path) */
+static int make_folder(lua_State *L) {
+    const char *path = bind_string(L, 1, "the folder");
+    if (!*path)
+        bind_expected(L, 1, "the folder", "a path");
+    const char *inside = lua_pushfstring(L, "%s/", path);
+    CHECKED(L, halo_make_folders(inside, 0777, &err));
+    if (access(inside, W_OK) != 0)
+        CHECKED(L, halo_fail_file(&err, "write in", path));
+    return 0;
+}
+
 void bind_open_files(lua_State *L) {
-    static const luaL_Reg functions[] = {{"lock_file", lock_file},
-                                         {"cut_file", cut_file},
-                                         {"file_stamp", file_stamp},
-                                         {"glob", find_matches},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"lock_file", lock_file},     {"cut_file", cut_file},
+                                         {"file_stamp", file_stamp},   {"glob", find_matches},
+                                         {"make_folder", make_folder}, {NULL, NULL}};
     bind_register(L, &matches_class);
     luaL_setfuncs(L, functions, 0);
 }

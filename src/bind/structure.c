@@ -1,8 +1,5 @@
 /* Structures in and maps out. lua/types/dock.lua describes these functions. */
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "bind/buffer.h"
 #include "bind/dock.h"
@@ -96,34 +93,10 @@ static int save_mrc(lua_State *L) {
     return 0;
 }
 
-/* The path ends in a slash. */
-static halo_status make_folders(char *path, halo_error *err) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            return halo_fail_file(err, "make the folder", path);
-        *slash = '/';
-    }
-    return access(path, W_OK) == 0 ? HALO_OK : halo_fail_file(err, "write in", path);
-}
-
-/* core.make_folder(path) */
-static int make_folder(lua_State *L) {
-    const char *path = bind_string(L, 1, "the folder");
-    size_t length = strlen(path);
-    if (length == 0)
-        bind_expected(L, 1, "the folder", "a path");
-    char *copy = bind_scratch(L, length + 2, 1);
-    memcpy(copy, path, length + 1);
-    copy[length] = '/';
-    CHECKED(L, make_folders(copy, &err));
-    return 0;
-}
-
 void bind_open_structures(lua_State *L) {
     static const luaL_Reg functions[] = {{"load_structure", load_structure},
                                          {"save_mrc", save_mrc},
-                                         {"make_folder", make_folder},
+
                                          {NULL, NULL}};
     bind_register(L, &atoms_class);
     luaL_setfuncs(L, functions, 0);

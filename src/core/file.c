@@ -101,14 +101,20 @@ halo_status halo_draft_close(halo_draft *draft, halo_status status, halo_error *
     return status;
 }
 
-halo_status halo_file_replace(const char *path, const void *data, size_t size, halo_error *err) {
+halo_status halo_make_folders(const char *path, unsigned mode, halo_error *err) {
     char folder[PATH_MAX];
     halo_format(folder, sizeof folder, "%s", path);
     for (char *slash = strchr(folder, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        mkdir(folder, 0700); /* if this matters, the draft fails */
+        if (*folder && mkdir(folder, mode) != 0 && errno != EEXIST)
+            return halo_fail_file(err, "make the folder", folder);
         *slash = '/';
     }
+    return HALO_OK;
+}
+
+halo_status halo_file_replace(const char *path, const void *data, size_t size, halo_error *err) {
+    TRY(halo_make_folders(path, 0700, err));
     halo_draft draft;
     TRY(halo_draft_open(&draft, path, 0600, err));
     return halo_draft_close(&draft, halo_draft_write(&draft, data, size, err), err);

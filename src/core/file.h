@@ -32,6 +32,9 @@ halo_status halo_draft_write(halo_draft *draft, const void *data, size_t size, h
 /* Puts an open draft in place if status is HALO_OK, and otherwise drops it and returns status. */
 halo_status halo_draft_close(halo_draft *draft, halo_status status, halo_error *err);
 
+/* Makes those that a file of that path lies in. */
+halo_status halo_make_folders(const char *path, unsigned mode, halo_error *err);
+
 /* One of halo's own files, by a draft. It and the folders made for it are private to the user. */
 halo_status halo_file_replace(const char *path, const void *data, size_t size, halo_error *err);
 

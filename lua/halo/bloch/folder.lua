@@ -174,9 +174,9 @@ function folder.save(pattern, path)
   elseif next(stale) then
     check.fail("%s holds a pattern that halo did not write; expected another folder", path)
   end
-  core.ensure_folder(path)
+  core.make_folder(path)
   local draft <close> = setmetatable({ path = ("%s/.halo-%x"):format(path, core.clock() * 1e6 // 1) }, Draft)
-  core.ensure_folder(draft.path)
+  core.make_folder(draft.path)
   write(pattern, draft.path)
   for name in pairs(core.list_folder(draft.path)) do
     local moved, why = name == "." or name == "..", nil

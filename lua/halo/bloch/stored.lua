@@ -1,34 +1,23 @@
 -- halo's own JSON files of diffraction, and the lists of numbers that they and a caller's options hold.
+local blame = require "halo.blame"
 local check = require "halo.check"
 local core = require "halo.core"
+local document = require "halo.document"
 local shelves = require "halo.shelf"
-local spell = require "halo.spell"
 
 local stored = {}
-
-local VERSION = 1
 
 ---@param path string
 ---@param format string
 ---@param fields table
 ---@param order string[]
-function stored.write(path, format, fields, order)
-  fields.format, fields.version, fields.written_by = format, VERSION, "halo " .. core.version
-  local keys = { "format", "version", "written_by", table.unpack(order) }
-  core.write_text(path, spell.json(spell.ordered(fields, keys)) .. "\n")
-end
+function stored.write(path, format, fields, order) document.write(path, document.new(format, fields, order)) end
 
 ---@param path string
 ---@param format string
 ---@return table
 function stored.read(path, format)
-  local file = core.parse_json(shelves.read(path), path)
-  if type(file) ~= "table" or file.format ~= format then
-    check.fail('%s is some other file; expected "format": "%s"', path, format)
-  elseif file.version ~= VERSION then
-    local newer = type(file.version) == "number" and file.version > VERSION
-    core.expected(file.version, path .. ": the version of the format", VERSION .. (newer and ", or a newer halo" or ""))
-  end
+  local file = blame.within(path .. ": ", document.check, core.parse_json(shelves.read(path), path), format)
   file.format, file.version, file.written_by = nil, nil, nil
   return file
 end
