@@ -9,8 +9,7 @@ INLINE void add_column(realv sum[STRIP], global const real *column, uint stride,
 }
 
 /* out = matrix x. A GPU alternates its direction with turn. A CPU meanwhile fetches the wave that
- * is needed soon, since the ring does not fit its cache: that saves a sixth of a gradient on a
- * Xeon. */
+ * is needed soon, since the ring does not fit its cache. */
 INLINE void multiply(const Slot *slot, global realv *out, global const real *matrix,
                      global const realv *x, uint turn, global const realv *soon) {
     size_t rows = slot->rows, beams = slot->tile.beams, pace = STRIP * sizeof(realv) / beams + 1;

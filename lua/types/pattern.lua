@@ -19,7 +19,7 @@
 
 ---A crystal as a pattern sees it. A beam's misfit is weight × (observed − scale × intensity − offset).
 ---@class halo.CrystalState
----@field ug halo.Factors real ones are about three times as fast
+---@field ug halo.Factors real ones make residuals and intensities faster
 ---@field t number|number[]|halo.Buffer π × wavelength × thickness in Å², or one for each tilt
 ---@field scale? number 1 by default
 ---@field offset? number 0 by default

@@ -27,7 +27,8 @@ typedef struct {
     double done, total; /* and from the start, and in all */
 } call;
 
-/* Hopper chips have the instruction of kernels/bloch/tensor.cl, which is 3.5 times as fast here. */
+/* Hopper chips have the instruction of kernels/bloch/tensor.cl, which makes a call 3.5 times as
+ * fast. */
 static bool has_tensor_cores(const halo_pattern *pattern) {
     const halo_device_info *device = halo_device_about(pattern->info.dev);
     return pattern->info.precision == HALO_F64 && strstr(device->platform, "NVIDIA") &&
@@ -95,10 +96,10 @@ static halo_status reserve_memory(call *c, halo_error *err) {
     size_t by_u = plan->by_u ? 2 * plan->factors : 0;
 
     size_t room = MIN(device->max_alloc, device->memory / 4) / c->real_size;
-    size_t fitting = room / (plan->slot + by_u + (matrices > 1 ? matrix : 0));
+    size_t fitting = room / MAX(plan->slot + by_u + (matrices > 1 ? matrix : 0), 1);
     size_t busy = (size_t)device->units * (device->kind == HALO_CPU || plan->backward ? 1 : 4);
     plan->slots = MAX(MIN(MIN(busy, fitting), plan->tiles), 1);
-    size_t places = MIN(matrices, plan->slots);
+    size_t places = MAX(MIN(matrices, plan->slots), 1);
     for (size_t i = 0; i < plan->tiles; i++)
         c->series.tiles[i].couplings = c->tiles[i].matrix % places * matrix;
 
