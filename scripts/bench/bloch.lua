@@ -31,12 +31,12 @@ local pattern <close> = halo.bloch.load(folder)
 local complex, real = { ug = pattern.ug, t = 13 }, { ug = {}, t = 13 }
 for j, u in ipairs(pattern.ug:totable()) do real.ug[j] = u[1] end
 
----@param call fun(): any
+---@param call fun()
 ---@return number
 local function timed(call) return common.median(call, 7) end
 
-local residual = timed(function() return pattern:residual(complex) end)
-local gradient = timed(function() return pattern:gradient(complex) end)
+local residual = timed(function() pattern:residual(complex) end)
+local gradient = timed(function() pattern:gradient(complex) end)
 local memory = device:bytes_in_use() - held
 
 -- SciPy gets whichever suits it: one thread, or two.
@@ -62,11 +62,11 @@ end
 common.header("1009 tilts of 121 beams", "halo, ms", "residuals", "times SciPy's expm", "times PyTorch's matrix_exp")
 row("residual", residual, scipy, torch.residual)
 row("with its gradient", gradient, nil, torch.gradient)
-row("residual, real u", timed(function() return pattern:residual(real) end))
+row("residual, real u", timed(function() pattern:residual(real) end))
 do
   local single <close> = halo.bloch.load(folder, { precision = "f32" })
-  row("residual, f32", timed(function() return single:residual(complex) end))
-  row("with its gradient, f32", timed(function() return single:gradient(complex) end))
+  row("residual, f32", timed(function() single:residual(complex) end))
+  row("with its gradient, f32", timed(function() single:gradient(complex) end))
 end
 row("loading the folder", load)
 local start = halo.clock()
