@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "array/fused.h"
+#include "core/stream.h"
 #include "core/text.h"
 #include "core/util.h"
 
@@ -170,14 +171,11 @@ static phrase name_of(const halo_recipe *recipe) {
 halo_status halo_recipe_build(const halo_recipe *recipe, size_t size, halo_device *dev,
                               halo_kernel **out, halo_error *err) {
     char *text;
-    size_t length;
-    FILE *stream = open_memstream(&text, &length);
-    if (!stream)
-        return halo_fail_memory(err);
+    halo_stream stream;
+    TRY(halo_stream_open(&stream, err));
     phrase name = name_of(recipe);
-    write_source(stream, recipe, name.text);
-    if (fclose(stream) != 0)
-        return halo_fail_memory(err);
+    write_source(stream.file, recipe, name.text);
+    TRY(halo_stream_close(&stream, &text, err));
     /* For a user's code, real is the type that it works in. */
     unsigned deciding =
         recipe->custom ? 1u << recipe->step[recipe->count - 1].type : types_used(recipe);

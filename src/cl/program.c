@@ -4,6 +4,7 @@
 
 #include "cl/include.h"
 #include "cl/kernel.h"
+#include "core/stream.h"
 #include "core/text.h"
 #include "core/util.h"
 
@@ -172,12 +173,13 @@ static halo_status begin(halo_device *dev, const halo_source *source, const halo
     unsigned native = dev->info->lanes[source->precision == HALO_F64 ? HALO_F64 : HALO_F32];
     program->info = (halo_program_info){dev, strdup(source->name), source->precision,
                                         source->lanes ? source->lanes : native, 0};
-    size_t size;
-    FILE *text = program->info.name ? open_memstream(&program->text, &size) : NULL;
-    if (!text)
+    if (!program->info.name)
         return halo_fail_memory(err);
-    halo_status status = write_text(text, program, source, origin, defines, err);
-    return fclose(text) == 0 ? status : halo_fail_memory(err);
+    halo_stream text;
+    TRY(halo_stream_open(&text, err));
+    halo_status status = write_text(text.file, program, source, origin, defines, err);
+    TRY(halo_stream_close(&text, &program->text, err));
+    return status;
 }
 
 static halo_status finish(halo_status status, halo_program **program) {
@@ -197,16 +199,18 @@ static halo_status build(halo_program *program, const char *options, halo_error 
  * stay unknown. */
 static halo_status probe_types(halo_program *program, halo_error *err) {
     halo_program probe = {.info = {.dev = program->info.dev, .name = program->info.name}};
-    size_t size, count = program->info.kernel_count;
-    FILE *text = open_memstream(&probe.text, &size);
-    if (!text)
-        return halo_fail_memory(err);
-    fputs(program->text, text);
-    bool needed = halo_signature_write_probe(text, program->kernels, count);
-    halo_status status = fclose(text) == 0 ? HALO_OK : halo_fail_memory(err);
+    size_t count = program->info.kernel_count;
+    halo_stream text;
+    TRY(halo_stream_open(&text, err));
+    fputs(program->text, text.file);
+    bool needed = halo_signature_write_probe(text.file, program->kernels, count);
+    TRY(halo_stream_close(&text, &probe.text, err));
+    halo_status status = needed ? build(&probe, OPTIONS, err) : HALO_OK;
     halo_kernel *kernel;
-    if (status == HALO_OK && needed && build(&probe, OPTIONS, NULL) == HALO_OK &&
-        halo_program_kernel(&probe, "halo_probe", &kernel, NULL) == HALO_OK)
+    if (status == HALO_EINVAL)
+        status = HALO_OK;
+    else if (status == HALO_OK &&
+             halo_program_kernel(&probe, "halo_probe", &kernel, NULL) == HALO_OK)
         status = halo_signature_run_probe(kernel, program->kernels, count, err);
     clear(&probe);
     return status;

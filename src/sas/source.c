@@ -2,6 +2,7 @@
  * No parameter value enters the text, so one build serves every call. */
 #include <stdio.h>
 
+#include "core/stream.h"
 #include "core/util.h"
 #include "sas/definition.h"
 #include "sas/magnetism.h"
@@ -147,10 +148,9 @@ halo_status halo_definition_source(const halo_definition *def, const char *physi
         {"SLDS", __builtin_popcountll(halo_definition_slds(def))},
         {"SLD_FACTORS", (int)halo_definition_sld_factors(def)},
     };
-    size_t size;
-    FILE *text = open_memstream(out, &size);
-    if (!text)
-        return halo_fail_memory(err);
+    halo_stream stream;
+    TRY(halo_stream_open(&stream, err));
+    FILE *text = stream.file;
     fprintf(text, "#define PLANAR %d\n", planar);
     fprintf(text, "#include \"halo/sas/physics.cl\"\n#line 1 \"%s.cl\"\n%s\n", def->name, physics);
     for (size_t i = 0; i < COUNT_OF(defines); i++)
@@ -161,5 +161,5 @@ halo_status halo_definition_source(const halo_definition *def, const char *physi
     fputs("#include \"halo/sas/team.cl\"\n#include \"halo/sas/prepare.cl\"\n"
           "#include \"halo/sas/moments.cl\"\n#include \"halo/sas/average.cl\"\n",
           text);
-    return fclose(text) == 0 ? HALO_OK : halo_fail_memory(err);
+    return halo_stream_close(&stream, out, err);
 }
