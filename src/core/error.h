@@ -2,6 +2,8 @@
 #ifndef HALO_CORE_ERROR_H
 #define HALO_CORE_ERROR_H
 
+#include <stdbool.h>
+
 #include "halo.h"
 
 #define HALO_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
@@ -12,6 +14,11 @@ void halo_error_set(halo_error *err, halo_status status, const char *format, ...
 /* Macros, so that a static analyser sees that the status is not HALO_OK. */
 #define halo_fail(err, status, ...) (halo_error_set(err, status, __VA_ARGS__), (status))
 #define halo_fail_memory(err) halo_fail(err, HALO_ENOMEM, "out of host memory")
+
+/* Whether a failure is the machine's, and so says nothing of the input. */
+static inline bool halo_is_fault(halo_status status) {
+    return status == HALO_ENOMEM || status == HALO_EDEVICE;
+}
 
 /* Returns a failure to the caller. */
 #define TRY(call)                                                                                  \

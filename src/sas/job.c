@@ -1,7 +1,10 @@
 #include "sas/job.h"
 
+#include <math.h>
 #include <stdlib.h>
 
+#include "core/util.h"
+#include "sas/resolution.h"
 #include "sas/workspace.h"
 
 bool halo_job_uses(const halo_model *model, const halo_job *job, size_t member) {
@@ -20,6 +23,34 @@ bool halo_job_is_local(const halo_model *model, const halo_job *job, size_t comp
 double halo_job_background(const halo_job *job) {
     bool none = job->no_background || job->grid->no_background;
     return none ? 0 : job->pars->value[PARAMETER_BACKGROUND];
+}
+
+/* The band limit of a product is the sum of its factors', and that of a sum is the largest. A
+ * structure factor has none: its extent only says where refinement starts. */
+halo_extents halo_job_extents(const halo_model *model, const halo_job *job) {
+    double term = 0, most = 0, least = INFINITY;
+    for (size_t m = 0; m < model->member_count; m++) {
+        const halo_component *c = &model->components[model->members[m].component];
+        double extent = job->nodes.extent[m];
+        if (m > 0 && m == c->form && c[-1].term != c->term)
+            term = 0;
+        if (m == c->form && halo_job_uses(model, job, m)) {
+            term += extent;
+            least = MIN(least, extent > 0 ? extent : HALO_UNKNOWN_EXTENT);
+        }
+        most = MAX(most, MAX(term, extent));
+    }
+    return (halo_extents){most, model->term_count > 1 ? least : 0};
+}
+
+float halo_power_of_two_above(double x) {
+    const uint64_t fraction = BIT(52) - 1;
+    union {
+        double value;
+        uint64_t bits;
+    } power = {MAX(x, 0x1p-60)};
+    power.bits = (power.bits + fraction) & ~fraction;
+    return x > 0 ? (float)power.value : 0;
 }
 
 size_t halo_job_knob(const halo_job *job, size_t place) {

@@ -52,6 +52,17 @@ bool halo_job_is_local(const halo_model *model, const halo_job *job, size_t comp
 
 double halo_job_background(const halo_job *job);
 
+/* Of the members that a job uses, by its nodes, in Å. most is the band limit of its curve. least is
+ * that of the smallest form in a sum, and 0 if the model is no sum. */
+typedef struct halo_extents {
+    double most, least;
+} halo_extents;
+
+halo_extents halo_job_extents(const halo_model *model, const halo_job *job);
+
+/* Or x itself, if it is one. It is 0 unless x is positive. */
+float halo_power_of_two_above(double x);
+
 /* The knob of the parameter at that place, if it has one. */
 size_t halo_job_knob(const halo_job *job, size_t place);
 

@@ -97,6 +97,8 @@ static halo_status add_term(walk *w, unsigned term, double *curve, halo_error *e
     size_t size = 0;
     w->total = 0;
     w->job->status = find_points(w, &size, w->refusal);
+    if (w->job->status == HALO_ENOMEM)
+        return halo_fail_memory(err);
     for (size_t point = 0; point < size && w->job->status == HALO_OK;) {
         size_t count = 0;
         while (point < size && count < w->room)

@@ -39,36 +39,14 @@ typedef struct {
     halo_progress progress;
 } pass;
 
-static float power_of_two_above(double x) {
-    const uint64_t fraction = BIT(52) - 1;
-    union {
-        double value;
-        uint64_t bits;
-    } power = {MAX(x, 0x1p-60)};
-    power.bits = (power.bits + fraction) & ~fraction;
-    return x > 0 ? (float)power.value : 0;
-}
-
-/* The band limit of a product is the sum of its factors', and that of a sum is the largest. A
- * structure factor has none: its extent only says where refinement starts. */
 static void find_bounds(const halo_model *model, const halo_job *job,
                         const halo_summaries *summaries, halo_bounds *bounds) {
-    double term = 0, most = 0, least = INFINITY;
-    for (size_t m = 0; m < model->member_count; m++) {
-        const double *reach = summaries->of[m] + MAX_REACH;
-        const halo_component *c = &model->components[model->members[m].component];
+    for (size_t m = 0; m < model->member_count; m++)
         for (size_t k = 0; k < REACH_COUNT; k++)
-            bounds->reach[m][k] = power_of_two_above(reach[k]);
-        if (m > 0 && m == c->form && c[-1].term != c->term)
-            term = 0;
-        if (m == c->form && halo_job_uses(model, job, m)) {
-            term += reach[REACH_EXTENT];
-            least = MIN(least, reach[REACH_EXTENT] > 0 ? reach[REACH_EXTENT] : HALO_UNKNOWN_EXTENT);
-        }
-        most = MAX(most, MAX(term, reach[REACH_EXTENT]));
-    }
-    bounds->extent = power_of_two_above(most);
-    bounds->least_extent = model->term_count > 1 ? power_of_two_above(least) : 0;
+            bounds->reach[m][k] = halo_power_of_two_above(summaries->of[m][MAX_REACH + k]);
+    halo_extents extents = halo_job_extents(model, job);
+    bounds->extent = halo_power_of_two_above(extents.most);
+    bounds->least_extent = halo_power_of_two_above(extents.least);
 }
 
 static halo_fineness fineness_of(const pass *p, const halo_job *job, const halo_bounds *bounds) {
@@ -177,7 +155,7 @@ static halo_status join(pass *p, halo_batch *batch, size_t j, halo_error *err) {
     halo_error why;
     halo_status status =
         halo_mesh_add(p->model, &p->jobs[j], p->options->cutoff, &p->progress, &why);
-    if (status == HALO_ECANCELLED)
+    if (status == HALO_ECANCELLED || halo_is_fault(status))
         return halo_fail(err, status, "%s", why.message);
     if (status == HALO_OK && shares_alike(batch, &work->sets[sets])) {
         work->sets[sets].out =
@@ -223,12 +201,12 @@ static void settle(pass *p, const halo_batch *batch, size_t s) {
     halo_summaries summaries;
     halo_dtype_convert(HALO_F64, summaries.of, work->type, back + s * members * SUMMARY_SIZE * size,
                        members * SUMMARY_SIZE);
-    halo_bounds *own = &p->of[j].bounds;
-    find_bounds(p->model, job, &summaries, own);
     for (size_t m = 0; m < members; m++) {
         job->nodes.extent[m] = summaries.of[m][MAX_REACH + REACH_EXTENT];
         job->nodes.width[m] = summaries.of[m][MAX_REACH + REACH_WIDTH];
     }
+    halo_bounds *own = &p->of[j].bounds;
+    find_bounds(p->model, job, &summaries, own);
     if (job->summaries)
         memcpy(job->summaries->of, summaries.of, members * sizeof *summaries.of);
     bool computed = batch->plan && holds(p, &batch->bounds, own) &&

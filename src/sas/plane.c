@@ -6,29 +6,17 @@
 #include "sas/memo.h"
 #include "sas/workspace.h"
 
-static double power_of_two_above(double x) { return exp2(ceil(log2(x))); }
-
-/* The factors of a product add their extents, as in pass.c. */
 static void find_extents(halo_plane *p) {
     const halo_model *model = p->model;
-    double terms[HALO_MOST_MEMBERS] = {0}, least = INFINITY;
-    p->band_limited = p->q_limit == 0;
-    for (size_t m = 0; m < model->member_count; m++) {
-        const halo_component *c = &model->components[model->members[m].component];
-        double extent = p->job->nodes.extent[m];
+    halo_extents extents = halo_job_extents(model, p->job);
+    p->extent = extents.most;
+    p->band_limited = p->q_limit == 0 && p->extent > 0;
+    for (size_t m = 0; m < model->member_count; m++)
         p->band_limited = p->band_limited && model->members[m].def.band_limited;
-        if (m == c->form) {
-            terms[c->term] += extent;
-            least = fmin(least, extent > 0 ? extent : HALO_UNKNOWN_EXTENT);
-        }
-        p->extent = fmax(p->extent, fmax(terms[c->term], extent));
-    }
-    p->band_limited = p->band_limited && p->extent > 0;
-    p->fineness =
-        (halo_fineness){.extent = power_of_two_above(p->extent),
-                        .tolerance = model->work->tolerance,
-                        .refinement = p->job->nodes.refinement[KNOB_RESOLUTION],
-                        .least_extent = model->term_count > 1 ? power_of_two_above(least) : 0};
+    p->fineness = (halo_fineness){.extent = halo_power_of_two_above(extents.most),
+                                  .tolerance = model->work->tolerance,
+                                  .refinement = p->job->nodes.refinement[KNOB_RESOLUTION],
+                                  .least_extent = halo_power_of_two_above(extents.least)};
 }
 
 static halo_status get_resolution(const halo_plane *p, const halo_map **out, halo_error *err) {
