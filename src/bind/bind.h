@@ -15,12 +15,20 @@ typedef struct bind_state {
     bool forgiving;    /* a search may answer the cancellation with its best point */
     bool interrupted;  /* one has, so the script goes on, but may start no other */
     size_t uncharged;  /* bytes that the collector has not been told of */
+    halo_error fault;  /* the last that was raised for want of memory, or by a device */
 } bind_state;
 
 bind_state *bind_state_of(lua_State *L);
 
 /* Raises at the line of the user's code that led here, not at one of halo's own. */
 _Noreturn void bind_raise(lua_State *L, const char *format, ...) HALO_PRINTF(2);
+
+/* Raises a failure of the core. */
+_Noreturn void bind_fail(lua_State *L, const halo_error *err);
+
+/* The status of the error on top of the stack if it is the machine's fault, whatever was put before
+ * its words since: memory or a disk is full, or a device failed. For any other, HALO_OK. */
+halo_status bind_fault_of(lua_State *L, const bind_state *state);
 
 /* Runs a call of the core that takes &err, and raises its failure. A call that runs out of memory
  * is made once more, after a collection. */

@@ -1,4 +1,5 @@
 /* Checking arguments, and raising errors at the user's line. */
+#include <errno.h>
 #include <string.h>
 
 #include "bind/bind.h"
@@ -28,6 +29,27 @@ void bind_raise(lua_State *L, const char *format, ...) {
     lua_concat(L, 2);
     lua_error(L);
     __builtin_unreachable();
+}
+
+void bind_fail(lua_State *L, const halo_error *err) {
+    if (halo_is_fault(err->status)) /* short enough to stay whole */
+        halo_error_set(&bind_state_of(L)->fault, err->status, "%.200s", err->message);
+    bind_raise(L, "%s", err->message);
+}
+
+static bool ends_with(const char *text, const char *end) {
+    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
+/* A want of room may come in words alone, as from Lua's load and io.open. */
+halo_status bind_fault_of(lua_State *L, const bind_state *state) {
+    const char *text = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "";
+    if (ends_with(text, "not enough memory") || ends_with(text, "out of host memory") ||
+        ends_with(text, strerror(ENOMEM)))
+        return HALO_ENOMEM;
+    if (ends_with(text, strerror(ENOSPC)) || ends_with(text, strerror(EDQUOT)))
+        return HALO_EIO;
+    return state && strstr(text, state->fault.message) ? state->fault.status : HALO_OK;
 }
 
 void bind_expected(lua_State *L, int index, const char *what, const char *expected) {
@@ -121,6 +143,21 @@ void *bind_scratch(lua_State *L, size_t count, size_t size) {
 /* core.fail(message) */
 static int fail(lua_State *L) { bind_raise(L, "%s", luaL_checkstring(L, 1)); }
 
+/* core.try(fn, ...) */
+static int try(lua_State *L) {
+    luaL_checkany(L, 1);
+    const bind_state *state = bind_state_of(L);
+    lua_pushboolean(L, true);
+    lua_insert(L, 1);
+    if (lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0) == LUA_OK)
+        return lua_gettop(L);
+    if (state->cancel || bind_fault_of(L, state) != HALO_OK)
+        return lua_error(L);
+    lua_pushboolean(L, false);
+    lua_replace(L, 1);
+    return 2;
+}
+
 /* core.position(): "script.lua:12: ", or "" if no code of the user's is running. */
 static int position(lua_State *L) {
     push_user_position(L);
@@ -146,10 +183,8 @@ static int choose(lua_State *L) {
 }
 
 void bind_open_support(lua_State *L) {
-    static const luaL_Reg functions[] = {{"fail", fail},
-                                         {"position", position},
-                                         {"expected", expected},
-                                         {"choose", choose},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"fail", fail},         {"try", try},
+                                         {"position", position}, {"expected", expected},
+                                         {"choose", choose},     {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

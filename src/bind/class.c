@@ -143,6 +143,6 @@ bool bind_must_repeat(lua_State *L, halo_status status, const halo_error *err, b
     else if (status == HALO_ENOMEM && !again)
         lua_gc(L, LUA_GCCOLLECT);
     else
-        bind_raise(L, "%s", err->message);
+        bind_fail(L, err);
     return status != HALO_OK;
 }

@@ -79,7 +79,7 @@ void bind_task_end(bind_task *task, halo_status status, const halo_error *err) {
     if (task->raised)
         lua_error(task->L);
     if (status != HALO_OK)
-        bind_raise(task->L, "%s", err->message);
+        bind_fail(task->L, err);
 }
 
 void bind_search_begin(lua_State *L, int options, bind_task *task) {

@@ -83,7 +83,7 @@ static void trim(const char *path) {
     size_t count = 0, capacity = 0, total = 0;
     struct stat about;
     for (const struct dirent *file; (file = readdir(folder));) {
-        if (fnmatch("????????.bin*", file->d_name, 0) != 0 ||
+        if (fnmatch("@(????????.bin|" HALO_DRAFT_PREFIX "*)", file->d_name, FNM_EXTMATCH) != 0 ||
             fstatat(dirfd(folder), file->d_name, &about, 0) != 0 ||
             GROW(entries, capacity, count + 1, NULL) != HALO_OK)
             continue;

@@ -10,8 +10,11 @@
 #include "core/text.h"
 #include "core/util.h"
 
-void halo_error_set_file(halo_error *err, const char *doing, const char *path) {
-    halo_error_set(err, HALO_EIO, "cannot %s %s: %s", doing, path, strerror(errno));
+bool halo_error_set_file(halo_error *err, const char *doing, const char *path) {
+    bool memory = errno == ENOMEM;
+    halo_error_set(err, memory ? HALO_ENOMEM : HALO_EIO, "cannot %s %s: %s", doing, path,
+                   strerror(errno));
+    return memory;
 }
 
 static halo_status read_stream(FILE *file, const char *path, size_t limit, char **out, size_t *size,
@@ -52,7 +55,7 @@ static int create_beside(halo_draft *draft, unsigned mode) {
     if (getentropy(&name, sizeof name) != 0)
         return -1;
     const char *slash = strrchr(draft->target, '/');
-    halo_format(draft->own, sizeof draft->own, "%.*s.halo-%016llx",
+    halo_format(draft->own, sizeof draft->own, "%.*s" HALO_DRAFT_PREFIX "%016llx",
                 slash ? (int)(slash + 1 - draft->target) : 0, draft->target, name);
     return open(draft->own, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 }

@@ -8,13 +8,16 @@
 
 #include "core/error.h"
 
-/* Fails with: cannot DOING PATH: and what errno says. */
-#define halo_fail_file(err, doing, path) (halo_error_set_file(err, doing, path), HALO_EIO)
-void halo_error_set_file(halo_error *err, const char *doing, const char *path);
+/* Fails with: cannot DOING PATH: and what errno says. The function says if that is ENOMEM. */
+#define halo_fail_file(err, doing, path)                                                           \
+    (halo_error_set_file(err, doing, path) ? HALO_ENOMEM : HALO_EIO)
+bool halo_error_set_file(halo_error *err, const char *doing, const char *path);
 
 /* Reads a file or pipe of at most limit bytes. The caller frees *out, which has a NUL added. */
 halo_status halo_file_read(const char *path, size_t limit, char **out, size_t *size,
                            halo_error *err);
+
+#define HALO_DRAFT_PREFIX ".halo-" /* of the name of a draft, which a kill leaves behind */
 
 /* A file in the writing. It takes the place of the old one by a rename, so that no reader sees a
  * part, and a failure loses nothing. A pipe or a device is written as it is. */

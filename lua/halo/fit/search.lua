@@ -85,13 +85,13 @@ function search.one(prepared, options)
   return conclude(prepared, lead, core.fit({ lead }, { progress = options.progress, max_steps = lead.max_steps })[1])
 end
 
----Calls a function, and gives its error as a value. An interruption is no fit's own, and so goes on up.
+---Calls a function, and gives its error as a value. An interruption or a fault is no fit's own, and so goes on up.
 ---@param fn function
 ---@param ... any
 ---@return any
 ---@return string?
 local function attempt(fn, ...)
-  local ok, value = pcall(fn, ...)
+  local ok, value = core.try(fn, ...)
   if ok then return value end
   local why = blame.reason(value)
   if why:find "interrupted$" then core.fail "interrupted" end

@@ -148,7 +148,7 @@ function Job:finish(task, fit)
     end
   end
   if task.curve then
-    local saved, why = pcall(fit.save, fit, task.curve)
+    local saved, why = core.try(fit.save, fit, task.curve)
     row.curve, row.error = saved and task.curve or nil, not saved and blame.reason(why) or nil
   end
   if self.own.chain and fit.converged then self.last = fit.best end
@@ -171,7 +171,7 @@ end
 ---@return table[]
 function Job:open(k, tasks)
   local rows, curves = {}, self.own.curves
-  local loaded, sets = pcall(sources.load, self.list[k], self.own.q_unit)
+  local loaded, sets = core.try(sources.load, self.list[k], self.own.q_unit)
   for j, data in ipairs(loaded and sets or { blame.reason(sets) }) do
     if type(data) == "string" then
       rows[j] = new_row { file = self.list[k], dataset = loaded and j or nil }
@@ -189,7 +189,7 @@ end
 function Job:fit_together(tasks)
   local specs, owners = {}, {}
   for _, task in ipairs(tasks) do
-    local made, spec = pcall(self.spec_for, self, task.data)
+    local made, spec = core.try(self.spec_for, self, task.data)
     if made then
       specs[#specs + 1], owners[#owners + 1] = spec, task
     else
