@@ -1,0 +1,161 @@
+-- Small pieces of each kind of work, to spoil and to repeat. Each function makes new objects, and gives a function that
+-- works with them and has the same result every time. That result is plain data.
+local halo = require "halo"
+local molecules = require "molecules"
+local oracle = require "oracle"
+local support = require "support"
+
+local jobs = {}
+
+local Q = { 0.01, 0.02, 0.03, 0.045, 0.06, 0.08, 0.1, 0.13 }
+
+local function spheres(radius)
+  local I = oracle.map(Q, function(q) return 0.25 * oracle.sphere(q, radius) + 0.05 end)
+  return halo.data { q = Q, I = I, dI = oracle.map(I, function(value) return 0.05 * value end) }
+end
+
+local function evaluation(expression, points, pars, options)
+  return function()
+    local model, grid = halo.model(expression), halo.grid(points)
+    return function() return model:eval(grid, pars, options):totable() end
+  end
+end
+
+local DISPERSED = { radius = 40, radius_pd = 0.1, radius_pd_n = 9 }
+
+jobs.evaluation = evaluation("sphere", { q = Q }, DISPERSED)
+jobs.pinhole = evaluation("sphere", { q = Q, dq = 0.002 }, { radius_pd = 0.1, radius_pd_n = "auto" })
+jobs.slit = evaluation("sphere", { q = Q, slit_length = 0.05 }, DISPERSED)
+jobs.sesans = evaluation("sphere", { xi = { 20, 50, 100 } }, DISPERSED)
+jobs.plane = evaluation("sphere", { qx = Q, qy = Q, dq = 0.002 }, DISPERSED)
+jobs.product = evaluation("sphere*sphere+sphere", { q = Q, dq = 0.002 }, { A_radius = 30 })
+jobs.structure = evaluation("sphere@hardsphere", { q = Q, dq = 0.002 }, DISPERSED)
+jobs.local_structure = evaluation("sphere@hardsphere", { q = Q }, oracle.merged(DISPERSED, { structure_factor_mode = 2 }))
+jobs.multiple = evaluation("sphere", { q = Q }, DISPERSED, { multiple_scattering = 0.1 })
+
+function jobs.objects()
+  return function()
+    local model, grid = halo.model "sphere", halo.grid.log(0.01, 0.1, 5)
+    return { model:eval_many(grid, { {}, DISPERSED }):totable(), #model.parameters, #spheres(40).I }
+  end
+end
+
+local FREE = { radius = { start = 38, min = 10, max = 100 }, scale = 0.02 }
+
+local function fitting(make)
+  return function()
+    local spec = make()
+    spec.model, spec.fixed, spec.max_steps = halo.model "sphere", { background = 0.05 }, 2
+    return function()
+      local fit = halo.fit(spec)
+      return { fit.best, fit.sigma, fit.chi2, fit.converged, fit.warnings }
+    end
+  end
+end
+
+jobs.fit = fitting(function() return { data = spheres(40), free = FREE } end)
+
+jobs.joint_fit = fitting(function()
+  return { parts = { { name = "a", data = spheres(40), free = FREE }, {
+    data = spheres(60), resolution = { dq_over_q = 0.01 }, free = { scale = 0.02 },
+    tied = { radius = function(p) return 1.5 * p.a.radius end },
+  } } }
+end)
+
+jobs.evolution = fitting(function()
+  local free = { radius = FREE.radius, scale = { start = 0.02, min = 0, max = 1 } }
+  return { data = spheres(40), free = free, method = "de", seed = 1, population = 6, generations = 2 }
+end)
+
+local function series(checkpoint)
+  local path = support.write("series.txt", "0.01 600 30\n0.03 490 25\n0.06 190 10\n0.1 5 1\n")
+  local spec = { model = "sphere", data = { spheres(40), path }, free = FREE, max_steps = 1, checkpoint = checkpoint }
+  spec.curves = checkpoint and support.path "curves/*.txt"
+  return function() return halo.fit_all(spec):csv() end
+end
+
+function jobs.series() return series() end
+
+function jobs.checkpoint()
+  os.remove(support.path "series.halo")
+  return series(support.path "series.halo")
+end
+
+function jobs.sampling()
+  local fit = halo.fit { model = "sphere", data = spheres(40), free = FREE, fixed = { background = 0.05 } }
+  return function() return tostring(fit:sample { seed = 1, walkers = 8, steps = 8 }) end
+end
+
+function jobs.arrays()
+  local q = halo.device():buffer("f64", Q)
+  local x = q:copy()
+  return function()
+    local y = x:copy_from(q) * x + 1
+    x:fill(2) -- which moves y's operand aside
+    return { y:sum(), y:totable(), x:slice(2, 3):to(halo.host):totable() }
+  end
+end
+
+local packed
+
+function jobs.docking()
+  local spec = molecules.spec { rotations = 6, voxel = 2, occupancy = true }
+  spec.selection = { receptor = { 1 }, ligand = { 1 } }
+  packed = packed or support.run { "gzip", "-k", spec.ligand }
+  spec.ligand = spec.ligand .. ".gz"
+  return function()
+    local found = halo.dock(spec)
+    return { found.exactly, found.violations, found.map:totable(), found.contacts }
+  end
+end
+
+local function loading(make)
+  return function()
+    local path = make()
+    return function()
+      return oracle.map(halo.load_all(path), function(data)
+        return { data.I:totable(), data.dI and data.dI:totable(), data.title, data.meta, #data.warnings }
+      end)
+    end
+  end
+end
+
+local function saved(name, make)
+  return loading(function()
+    local data = make and make() or spheres(40)
+    os.remove(support.path(name)) -- or the write would wait for the disk
+    data:save(support.path(name), { title = "Spheres" })
+    return support.path(name)
+  end)
+end
+
+local function typed(text) return loading(function() return support.write("typed.dat", text) end) end
+
+jobs.load_columns = typed "# T = 25 C\nq (1/nm), I, dI\n0.3, 1, 0.1\n0.1, 5, 0.5\n0.2, nan, 1\n0.4, 0.5, 0.1\n"
+jobs.load_xml = saved "spheres.xml"
+jobs.load_nxcansas = saved "spheres.h5"
+jobs.load_sesans = saved("spheres.ses", function() return halo.data { xi = { 20, 50 }, I = { -1, -2 }, dI = 0.1, q_accept = 1 } end)
+jobs.load_plane = typed "ASCII data\n\n-0.1 0.1 1 1\n0.1 0.1 2 1\n-0.1 -0.1 3 1\n0.1 -0.1 4 1\n"
+jobs.load_isis = typed " LOQ Tue 20-FEB-2001 13:46\n Silica\n 2 0 0 0 1 2 0\n 0 0 0 0\n 3 (F12.5)\n0.1 5 1\n0.2 4 1\n"
+jobs.load_nist = typed "LABEL: silica\nBGD: none\n0.01 5 1 0.002 0.012 0.5\n0.02 4 1 0.003 0.02 1\n"
+jobs.load_pdh = typed [[
+Silica
+SAXS BOX
+ 2 0 0 0 0 0 0 0
+ 0 261 0 1 0.1542
+ 25 1.5 0 0 0
+ 0.1 9.5 0.5
+ 0.2 4 0.4
+<?xml version="1.0"?>
+<fileinfo version="3.00"><column key="X"><value key="unit">n_m^-1</value></column></fileinfo>]]
+
+function jobs.load_npy() return function() return halo.load_npy "tests/reference/npy/fortran.npy":totable() end end
+
+function jobs.load_fit()
+  return function()
+    local spec, contents = halo.load_fit "tests/reference/saved_fit.json"
+    return { contents, #spec.parts }
+  end
+end
+
+return jobs

@@ -1,0 +1,98 @@
+-- What happens when memory, the device or the disk fails, and that long runs keep memory flat. tests/faults/ has the
+-- checks, and tests/c/faults.c the program that they run in. HALO_FAULTS=N runs every job, and fails about N calls of
+-- each kind in each; without it, a few of the jobs that need no more kernels than a sphere's.
+local lu = require "luaunit"
+local support = require "support"
+
+local MOST = math.tointeger(os.getenv "HALO_FAULTS" or 0)
+local FULL = MOST > 0
+
+local SANITIZED = support.build:find "sanitize"
+
+local program
+
+local function passes(code, env, interpreter)
+  if not program then -- it finds the adapter beside itself
+    support.run { "cp", support.build .. "/tests/faults", support.build .. "/halo-hdf5.so", support.folder "faults" }
+    program = support.path "faults/faults"
+  end
+  env = env or {}
+  env.TMPDIR = support.folder "scratch"
+  local words = interpreter or { program }
+  words[#words + 1] = "package.path = 'tests/?.lua;' .. package.path; warn '@off'; " .. code
+  lu.assertEquals({ support.run(words, { env = env }) }, { 0, "", "" })
+end
+
+---Adds a test for each of the `quick` names, and in a full run for the `others` too. `code` has a place for the name.
+local function for_each(suite, code, quick, others)
+  for name in (quick .. (FULL and " " .. others or "")):gmatch "%S+" do
+    suite["test_" .. name] = function() passes(code:format(name, FULL and MOST or 16)) end
+  end
+end
+
+TestFailingCalls = {}
+
+for_each(TestFailingCalls, "require 'faults.sweep'.job(%q, %d)", "evaluation pinhole joint_fit series load_xml", [[
+  slit sesans plane product structure local_structure objects fit evolution sampling arrays docking
+  load_columns load_isis load_nist load_pdh load_plane load_sesans load_nxcansas load_npy]])
+
+function TestFailingCalls.test_the_first_use_of_a_device()
+  passes(("require 'faults.sweep'.first_use('evaluation', %d)"):format(FULL and MOST or 4))
+end
+
+function TestFailingCalls.test_a_new_host() passes "require 'faults.sweep'.new_host(20)" end
+
+TestFailingWrites = {}
+
+for_each(TestFailingWrites, "require 'faults.disk'.writer(%q, %d // 4)", "columns npy fit docking",
+  "xml nxcansas sesans model fit_curve draws table")
+
+function TestFailingWrites.test_a_full_device_is_reported()
+  local data = halo.data { q = { 0.1 }, I = { 1 } }
+  support.raises("/dev/full: No space left", function() data:save("/dev/full", { format = "columns" }) end)
+  support.raises("/dev/full: No space left", function() halo.save_npy("/dev/full", data.I) end)
+end
+
+TestKernelCache = {}
+
+-- PoCL's own cache stays where it is, which spares most of the compiling.
+local function cache_in(folder)
+  local usual = os.getenv "XDG_CACHE_HOME" or (os.getenv "HOME" or folder) .. "/.cache"
+  return { XDG_CACHE_HOME = folder, POCL_CACHE_DIR = os.getenv "POCL_CACHE_DIR" or usual .. "/pocl/kcache" }
+end
+
+local function listing(folder) return (select(2, support.run { "ls", "-At", folder .. "/halo" })) end
+
+function TestKernelCache.test_it_drops_what_was_used_longest_ago_and_whatever_could_not_be_written()
+  local folder = support.folder "cache/halo":match "(.*)/"
+  for age, name in ipairs { "00000001.bin", "00000002.bin", ".halo-0000000000000003", "00000004.bin", "notes" } do
+    support.run { "truncate", "-s", "100M", folder .. "/halo/" .. name }
+    support.run { "touch", "-d", age .. " days ago", folder .. "/halo/" .. name }
+  end
+  passes("assert(select(2, faults.call('disk', 1, 1, require 'faults.jobs'.evaluation())))", cache_in(folder))
+  lu.assertEquals(listing(folder), "00000001.bin\n00000002.bin\nnotes\n")
+end
+
+TestLongRuns = {}
+
+---Each entry is a job, and how often to run it in a full run on kept objects and on fresh ones.
+local function soak(list, share)
+  local calls = {}
+  for name, kept, fresh in list:gmatch "(%S+) (%d+) (%d+)" do
+    for count, options in pairs { [kept // share] = "", [fresh // share] = "fresh = true, " } do
+      calls[#calls + 1] = ("require 'faults.soak'.job(%q, %d, { %sresident = %s })"):format(name, count, options,
+        FULL and not SANITIZED)
+    end
+  end
+  return table.concat(calls, "\n")
+end
+
+function TestLongRuns.test_memory_stays_flat()
+  passes(soak("evaluation 100000 2000, fit 1000 400, load_xml 1000 400, docking 200 100", FULL and 1 or 25))
+end
+
+function TestLongRuns.test_memory_stays_flat_in_a_stock_lua()
+  lu.skipIf(SANITIZED, "a sanitized module needs a sanitized interpreter")
+  local env = { LUA_CPATH = support.build .. "/?.so", LUA_CPATH_5_4 = support.build .. "/?.so" }
+  passes(soak("evaluation 20000 2000, fit 500 400", FULL and 1 or 25), env, { "lua5.4", "-e" })
+end
