@@ -220,11 +220,11 @@ local function first_spec(args)
   return spec
 end
 
----@param set halo.Data|string one of a file's data sets, or why it cannot be used
+---@param data halo.Data|string one of a file's data sets, or why it cannot be used
 ---@return halo.Data
-function words.usable(set)
-  if type(set) == "string" then core.fail(set) end
-  return set --[[@as halo.Data]]
+function words.usable(data)
+  if type(data) == "string" then core.fail(data) end
+  return data --[[@as halo.Data]]
 end
 
 ---For a simultaneous fit, it loads the files into `args.sets`.
