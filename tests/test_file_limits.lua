@@ -49,6 +49,12 @@ function TestFileLimits:test_short_files_have_a_megabyte()
   refuses("limit of 1 MB", function(path) halo.dock(molecules.spec { restraints = path }) end, "#" .. padding)
 end
 
+function TestFileLimits:test_a_folder_of_too_many_tilts_is_refused_before_any_is_read()
+  local folder = support.folder "tilts"
+  support.write("tilts/Diag_1048576.txt", "")
+  support.raises("limit of 1048576 tilts", function() halo.bloch.load(folder) end)
+end
+
 -- A pattern that backtracks would take an hour over each of these.
 function TestFileLimits:test_long_runs_of_one_character_are_read_in_one_pass()
   refuses("model_name", halo.load_fit, "sasview_parameter_values:a" .. (" "):rep(900000) .. "b")

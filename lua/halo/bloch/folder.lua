@@ -12,7 +12,7 @@ local OWN, FORMAT = "pattern.json", "halo pattern"
 local FIELDS = { "kV", "thickness", "t", "scale", "beams", "reflections", "g", "tilts" }
 local LISTS = { { "Diag", "diagonal" }, { "Intensities", "intensities" }, { "Weights", "weights" } }
 local KINDS = { Ar = true, Diag = true, Intensities = true, Weights = true }
-local MOST_FACTORS = 1 << 24
+local MOST_FACTORS, MOST_TILTS = 1 << 24, 1 << 20
 
 ---@param path string
 ---@return string
@@ -34,13 +34,14 @@ end
 ---@return integer
 local function count_tilts(path, names)
   local last, witness = -1.0, nil
-  for _, name in ipairs(check.sorted_keys(names)) do
+  for name in pairs(names) do
     local k = tilt_of(name)
-    if k and k > last then last, witness = k, name end
+    if k and k >= MOST_TILTS then check.fail("%s/%s is beyond the limit of %d tilts", path, name, MOST_TILTS) end
+    if k and (k > last or k == last and name < witness) then last, witness = k, name end
   end
   if not next(names) then read(path .. "/") end -- says why it cannot be listed
   if not witness then check.fail("%s has no Ar_0.txt; expected a pattern folder", path) end
-  for k = 0, math.min(last, math.maxinteger) do
+  for k = 0, last do
     for _, kind in ipairs { "Ar", "Diag", "Intensities" } do
       local name = ("%s_%d.txt"):format(kind, k)
       if not names[name] then
