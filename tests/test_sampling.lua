@@ -169,7 +169,7 @@ function TestSampling.test_bad_arguments_are_named()
     ["walkers"] = function() fit:sample { walker = 8 } end,
     ["level is 95"] = function() posterior:interval("scale", 95) end,
     ['"scal"'] = function() posterior:interval("scal", 0.5) end,
-    ["with a colon"] = function() posterior.column "scale" end,
+    ["expected a colon"] = function() posterior.column "scale" end,
     [".csv or .npy"] = function() posterior:save "draws.txt" end,
     ["names is"] = function() posterior:corner "scale" end,
     ["xlog is given"] = function() halo.plot(posterior, { xlog = true }) end,

@@ -54,15 +54,15 @@ end
 ---@param shelf halo.Shelf
 ---@return halo.Model
 function catalogue.make(expression, options, shelf)
-  if type(expression) == "table" then
+  if check.is_table(expression) then
     shelf.found.custom = shelf:give("custom", expression)
     expression = "custom"
   end
-  if type(options) == "table" then options = check.copy(options) end
-  if type(options) == "table" and type(options.members) == "table" then
+  if check.is_table(options) then options = check.copy(options) end
+  if options and check.is_table(options) and check.is_table(options.members) then
     options.members = check.copy(options.members)
     for name, member in pairs(options.members) do
-      if type(member) == "table" then options.members[name] = shelf:give(tostring(name), member) end
+      if check.is_table(member) then options.members[name] = shelf:give(tostring(name), member) end
     end
   end
   local members = {}

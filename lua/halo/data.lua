@@ -211,7 +211,8 @@ local function image_of(given, count)
   if not given.pixel and rows * columns ~= count then
     check.fail("shape has %d pixels; expected %d, one for each point, or else pixel", rows * columns, count)
   end
-  return { rows, columns }, core.data_pixels(given.pixel or core.spaced(1, count, count, false), count, rows * columns)
+  local pixel = given.pixel == nil and core.spaced(1, count, count, false) or given.pixel
+  return { rows, columns }, core.data_pixels(pixel, count, rows * columns)
 end
 
 ---A data set from memory. The values are copied, and keep their order.

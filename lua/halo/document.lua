@@ -21,7 +21,7 @@ end
 ---@param file table from `document.new`
 function document.write(path, file)
   local text = spell.json(file)
-  core.parse_json(text, path) -- what cannot be read is not written
+  core.parse_json(text, check.path(path)) -- what cannot be read is not written
   core.write_text(path, text .. "\n")
 end
 

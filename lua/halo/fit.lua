@@ -15,7 +15,7 @@ local fit = {}
 ---@field free? table<string, number|halo.Range> by parameter, a start or a range; not a count, a choice or a mode
 ---@field variables? table<string, number|halo.Range> free, and no parameter of the model
 ---@field tied? table<string, string|fun(p: table<string, any>): number> a formula or function of the other values
----@field resolution? false|halo.FitResolution in place of the data's; false for none
+---@field resolution? boolean|halo.FitResolution in place of the data's; false for none
 ---@field errors? {relative?: number, absolute?: number} in place of the data's dI; the two add in quadrature
 ---@field sector? halo.Sector says that 1D data are a cut through the 2D pattern
 ---@field cutoff? number leaves out the points of a dispersion mesh with less weight; 0 by default

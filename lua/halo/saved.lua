@@ -58,8 +58,8 @@ local function unless_empty(map) return map and next(map) and map or nil end
 ---@return table
 function saved.describe(model, pars, options)
   local recipe, files = catalogue.recipe(model), {}
-  core.check_pars(model, pars)
   options = check.options(options, { cutoff = "number", multiple_scattering = "number|table", progress = "function" })
+  core.check_pars(model, pars, options)
   for file, text in pairs(recipe.shelf.files) do
     files[file] = {}
     for line in (text:gsub("\n$", "") .. "\n"):gmatch "(.-)\n" do table.insert(files[file], line) end

@@ -20,21 +20,24 @@ end
 
 ---@param value any
 ---@param margin string
+---@param field? string the name that it stands under
 ---@return string
-local function lua(value, margin)
+local function lua(value, margin, field)
   if type(value) == "number" then return digits(value) end
   if type(value) == "string" then return ("%q"):format(value) end
   if type(value) == "boolean" or value == nil then return tostring(value) end
-  if type(value) ~= "table" or #margin > 16 then core.expected(value, "a part of the model's table", "plain data") end
+  if not check.is_table(value) or #margin > 16 then
+    core.expected(value, "a part of the model's " .. (field or "table"), "plain data")
+  end
   local parts, named, last = {}, {}, 0
   for key, part in pairs(value) do
     local listed = math.type(key) == "integer" and key >= 1 and key <= 10000
     if listed then last = math.max(last, key) else named[key] = part end
   end
-  for k = 1, last do parts[k] = lua(value[k], margin .. "  ") end
+  for k = 1, last do parts[k] = lua(value[k], margin .. "  ", field) end
   for _, key in ipairs(check.sorted_keys(named)) do
     local bare = key:find "^[%w_]+$" and load("local " .. key) -- a name, and no keyword
-    parts[#parts + 1] = (bare and "%s = %s" or "[%q] = %s"):format(key, lua(value[key], margin .. "  "))
+    parts[#parts + 1] = (bare and "%s = %s" or "[%q] = %s"):format(key, lua(value[key], margin .. "  ", key))
   end
   local line = "{ " .. table.concat(parts, ", ") .. " }"
   if #line <= 100 and not line:find "\n" then return line end

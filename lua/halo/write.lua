@@ -88,7 +88,7 @@ end
 ---@return string format
 ---@return string? title
 local function check_request(path, options)
-  if type(path) ~= "string" then core.expected(path, "the path", "a string") end
+  check.path(path)
   options = check.options(options, { format = "string", title = "string" })
   local format = options.format or write.format_of(path)
   if not format then core.expected(path, "the path", ".txt, .dat, .csv, .xml, .h5 or .ses at its end, or format") end

@@ -184,7 +184,8 @@ function core.model(expression, options, find) end
 ---Raises as `eval` would for a wrong name or value, and computes nothing.
 ---@param model halo.Model
 ---@param pars halo.Pars?
-function core.check_pars(model, pars) end
+---@param options table? of which it reads `cutoff` and `multiple_scattering`
+function core.check_pars(model, pars, options) end
 
 ---Caps the work of one launch, so that a test can split small work as large work is split.
 ---@param model halo.Model

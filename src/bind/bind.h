@@ -50,8 +50,13 @@ size_t bind_count(lua_State *L, int index, const char *what);
 const char *bind_string(lua_State *L, int index, const char *what);
 int bind_choice(lua_State *L, int index, const char *what, const char *const *names);
 
-/* The argument must be nil, or a table whose keys are among names. */
+/* A table, but no object such as a data set; and such a table with no named field. */
+bool bind_is_table(lua_State *L, int index);
+bool bind_is_list(lua_State *L, int index);
+
+/* The argument must be nil, or a table whose keys are among names. bind_fields says what it is. */
 void bind_options(lua_State *L, int index, const char *const *names);
+void bind_fields(lua_State *L, int index, const char *what, const char *const *names);
 
 /* Pushes a field of such a table, and says if it is there. */
 bool bind_option(lua_State *L, int index, const char *name);

@@ -1,6 +1,7 @@
 /* Diffraction patterns, and the states of a crystal that they are compared with. */
 #include "bind/bloch.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "bind/buffer.h"
@@ -46,6 +47,9 @@ double *bind_factors(lua_State *L, int index, const char *what, size_t factors) 
             }
             lua_pop(L, 1);
         }
+        if (!isfinite(u.re) || !isfinite(u.im))
+            bind_raise(L, "%s[%zu] is %g; expected a finite number", what, j + 1,
+                       halo_shown(isfinite(u.re) ? u.im : u.re));
         memcpy(ug + 2 * j, (double[]){u.re, u.im}, 2 * sizeof *ug);
     }
     return ug;
@@ -108,7 +112,7 @@ static halo_crystal_state read_state(lua_State *L) {
                                        "incident", "zigmoid", "shift", NULL};
     const halo_pattern *pattern = bind_check(L, 1, &bind_pattern_class);
     if (lua_istable(L, 2) && !lua_getmetatable(L, 2))
-        bind_options(L, 2, keys);
+        bind_fields(L, 2, "the state", keys);
     return bind_crystal_state(L, 2, pattern);
 }
 
@@ -298,7 +302,7 @@ static const uint32_t *read_index(lua_State *L, size_t k, size_t beams) {
     if (lua_rawget(L, KEPT) != LUA_TNIL && lua_rawlen(L, -1) == beams * beams * sizeof(uint32_t))
         return lua_touserdata(L, -1);
     if (lua_istable(L, value))
-        bind_push_values(L, value, HALO_F64);
+        bind_push_values(L, value, HALO_F64, what);
     else
         lua_pushvalue(L, value);
     halo_list list = bind_list(L, -1, what);
@@ -336,8 +340,8 @@ static int new_pattern(lua_State *L) {
         if (lua_rawgeti(L, TILTS, (lua_Integer)k + 1) != LUA_TTABLE)
             bind_expected(L, TILT, lua_pushfstring(L, "tilts[%I]", (lua_Integer)k + 1),
                           "a table with index and diagonal");
-        bind_options(L, TILT,
-                     (const char *const[]){"index", "diagonal", "intensities", "weights", NULL});
+        bind_fields(L, TILT, "one of the tilts",
+                    (const char *const[]){"index", "diagonal", "intensities", "weights", NULL});
         tilt->diagonal = read_values(L, k, "diagonal", &tilt->beams);
         tilt->observed = read_values(L, k, "intensities", &tilt->beams);
         tilt->weights = read_values(L, k, "weights", &tilt->beams);

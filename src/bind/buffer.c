@@ -20,14 +20,16 @@ static halo_device *check_place(lua_State *L, int index) {
     lua_pop(L, 1);
     halo_device *dev = bind_test(L, index, &bind_device_class);
     if (!host && !dev)
-        bind_expected(L, index, "the place", "a device or halo.host");
+        bind_expected(L, index, "the place",
+                      index == 1 ? "a device or halo.host, and a colon before the method's name"
+                                 : "a device or halo.host");
     return dev;
 }
 
 /* Makes the arguments from first on a list, unless they are one, and returns its length. */
 static size_t pack_arguments(lua_State *L, int first) {
     int count = lua_gettop(L) - first + 1;
-    if (count == 1 && lua_istable(L, first))
+    if (count == 1 && bind_is_list(L, first))
         return lua_rawlen(L, first);
     lua_createtable(L, count, 0);
     lua_insert(L, first);
@@ -101,7 +103,7 @@ int bind_device_buffer(lua_State *L) {
     halo_buffer *given = bind_test(L, 3, &bind_buffer_class);
     if (given && halo_buffer_device(given) == dev && given->type == type)
         return push_copy(L, given);
-    push_converted(L, given ? given : bind_push_values(L, 3, type), dev, type);
+    push_converted(L, given ? given : bind_push_values(L, 3, type, "values"), dev, type);
     return 1;
 }
 
@@ -166,7 +168,7 @@ static bool property(lua_State *L, void *object, const char *key) {
 
 static halo_buffer *push_source(lua_State *L, int index, halo_dtype type) {
     halo_buffer *buf = bind_test(L, index, &bind_buffer_class);
-    return buf ? buf : bind_push_values(L, index, type);
+    return buf ? buf : bind_push_values(L, index, type, "the source");
 }
 
 /* b[i] = value */
@@ -191,13 +193,14 @@ static int set_entry(lua_State *L) {
 
 static int to(lua_State *L) {
     lua_settop(L, 2);
-    push_converted(L, self(L), check_place(L, 2), self(L)->type);
+    halo_buffer *buf = self(L);
+    push_converted(L, buf, check_place(L, 2), buf->type);
     return 1;
 }
 
 static int astype(lua_State *L) {
-    halo_dtype type = bind_choice(L, 2, "dtype", halo_dtype_names);
-    push_converted(L, self(L), halo_buffer_device(self(L)), type);
+    halo_buffer *buf = self(L);
+    push_converted(L, buf, halo_buffer_device(buf), bind_choice(L, 2, "dtype", halo_dtype_names));
     return 1;
 }
 
@@ -230,7 +233,7 @@ static int reshape(lua_State *L) {
 }
 
 static int transpose(lua_State *L) {
-    halo_buffer *buf = self(L);
+    halo_buffer *buf = bind_buffer(L, 1, "the operand of transpose");
     size_t axes = buf->shape.axes, given = pack_arguments(L, 2), order[HALO_MOST_AXES];
     if (given > 0 && given != axes)
         bind_raise(L, "the order has %zu axes; expected %zu", given, axes);
@@ -273,7 +276,7 @@ static void read_corner(lua_State *L, const char *name, const halo_shape *shape,
 static int copy_from(lua_State *L) {
     lua_settop(L, 3);
     halo_buffer *target = self(L), *source = push_source(L, 2, target->type);
-    bind_options(L, 3, (const char *const[]){"to", "from", "shape", NULL});
+    bind_fields(L, 3, "the block", (const char *const[]){"to", "from", "shape", NULL});
     halo_block_copy block = {.shape = source->shape};
     read_corner(L, "to", &target->shape, block.to);
     read_corner(L, "from", &source->shape, block.from);

@@ -21,7 +21,7 @@ halo_number bind_element(lua_State *L, int index, halo_dtype type, const char *w
 void bind_push_number(lua_State *L, halo_number number);
 
 /* Pushes and returns a host buffer with the values of nested lists. */
-halo_buffer *bind_push_values(lua_State *L, int index, halo_dtype type);
+halo_buffer *bind_push_values(lua_State *L, int index, halo_dtype type, const char *what);
 
 /* The methods that turn a buffer into Lua values. */
 int bind_buffer_totable(lua_State *L);

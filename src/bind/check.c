@@ -79,7 +79,9 @@ size_t bind_count(lua_State *L, int index, const char *what) {
     int whole = 0;
     lua_Integer count = lua_type(L, index) == LUA_TNUMBER ? lua_tointegerx(L, index, &whole) : 0;
     if (!whole || count < 0)
-        bind_expected(L, index, what, "a whole number >= 0");
+        bind_expected(L, index, what,
+                      lua_tonumber(L, index) >= 0x1p63 ? "a whole number below 2^63"
+                                                       : "a whole number >= 0");
     return (size_t)count;
 }
 
@@ -98,15 +100,43 @@ int bind_choice(lua_State *L, int index, const char *what, const char *const *na
     return choice;
 }
 
-void bind_options(lua_State *L, int index, const char *const *names) {
+bool bind_is_table(lua_State *L, int index) {
+    if (!lua_istable(L, index))
+        return false;
+    if (luaL_getmetafield(L, index, "__name") == LUA_TNIL)
+        return true;
+    bool ours = lua_isstring(L, -1) && strncmp(lua_tostring(L, -1), "halo.", 5) == 0;
+    lua_pop(L, 1);
+    return !ours;
+}
+
+bool bind_is_list(lua_State *L, int index) {
+    int top = lua_gettop(L), list = lua_absindex(L, index);
+    bool listed = bind_is_table(L, list);
+    for (lua_pushnil(L); listed && lua_next(L, list); lua_pop(L, 1))
+        listed = lua_isinteger(L, -2);
+    lua_settop(L, top);
+    return listed;
+}
+
+void bind_fields(lua_State *L, int index, const char *what, const char *const *names) {
     if (lua_isnoneornil(L, index))
         return;
-    if (!lua_istable(L, index))
-        bind_expected(L, index, "the argument for options", "a table");
+    if (!bind_is_table(L, index))
+        bind_expected(L, index, what ? what : "the argument for options", "a table");
+    char field[80] = "option";
+    if (what)
+        halo_format(field, sizeof field, "field of %s:", what);
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        bind_string(L, -2, "the name of an option");
-        bind_choice(L, -2, "option", names);
+        if (lua_type(L, -2) != LUA_TSTRING)
+            bind_raise(L, "a value in %s has no name; expected {name = value}",
+                       what ? what : "the options");
+        bind_choice(L, -2, field, names);
     }
+}
+
+void bind_options(lua_State *L, int index, const char *const *names) {
+    bind_fields(L, index, NULL, names);
 }
 
 bool bind_option(lua_State *L, int index, const char *name) {

@@ -11,6 +11,11 @@ static const bind_class *class_of(lua_State *L) { return lua_touserdata(L, lua_u
 
 static const char *noun(const bind_class *class) { return class->name + sizeof "halo." - 1; }
 
+static _Noreturn void refuse_self(lua_State *L, const bind_class *class) {
+    bind_raise(L, "a method of %s %s is called without one; expected a colon before its name",
+               *noun(class) == 'I' ? "an" : "a", noun(class));
+}
+
 void *bind_test(lua_State *L, int index, const bind_class *class) {
     box *b = luaL_testudata(L, index, class->name);
     if (b && !b->object)
@@ -21,8 +26,7 @@ void *bind_test(lua_State *L, int index, const bind_class *class) {
 void *bind_check(lua_State *L, int index, const bind_class *class) {
     void *object = bind_test(L, index, class);
     if (!object && index == 1)
-        bind_raise(L, "a method of a %s is called without one; expected a colon before its name",
-                   noun(class));
+        refuse_self(L, class);
     if (!object)
         bind_expected(L, index, "an argument", class->name);
     return object;
@@ -49,7 +53,9 @@ void bind_hold_all(lua_State *L, int list, bool held) {
 
 /* :close(), __close and __gc. Harmless twice. */
 static int close_object(lua_State *L) {
-    box *b = luaL_checkudata(L, 1, class_of(L)->name);
+    box *b = luaL_testudata(L, 1, class_of(L)->name);
+    if (!b)
+        refuse_self(L, class_of(L));
     if (b->held)
         bind_raise(L, "the %s is in use, and cannot be closed", noun(class_of(L)));
     if (b->object)

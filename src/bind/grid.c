@@ -26,13 +26,14 @@ static halo_list borrow_list(lua_State *L, int index, const char *what) {
 bool bind_sector(lua_State *L, int options, halo_sector *sector) {
     int top = lua_gettop(L), given = top + 1;
     bool present = bind_option(L, options, "sector");
-    if (present && !lua_istable(L, given))
+    if (present && !bind_is_table(L, given))
         bind_expected(L, given, "sector", "a table of angle and width, in degrees");
     if (present) {
-        bind_options(L, given, (const char *const[]){"angle", "width", NULL});
+        bind_fields(L, given, "sector", (const char *const[]){"angle", "width", NULL});
         bind_option(L, given, "angle");
         sector->angle = bind_number(L, -1, "the angle of sector");
-        sector->width = bind_option(L, given, "width") ? bind_number(L, -1, "its width") : 0;
+        sector->width =
+            bind_option(L, given, "width") ? bind_number(L, -1, "the width of sector") : 0;
     }
     lua_settop(L, top);
     return present;
@@ -40,7 +41,7 @@ bool bind_sector(lua_State *L, int options, halo_sector *sector) {
 
 /* core.grid(fields) */
 static int new_grid(lua_State *L) {
-    if (!lua_istable(L, 1))
+    if (!bind_is_table(L, 1))
         bind_expected(L, 1, "the argument of halo.grid",
                       "a table with q, with qx and qy, or with xi");
     bind_options(L, 1, halo_grid_field_names);

@@ -42,7 +42,7 @@ static halo_range check_range(lua_State *L, const halo_kernel *kernel) {
     if (lua_istable(L, RANGE)) {
         if (lua_rawlen(L, RANGE) > 0)
             bind_expected(L, RANGE, "the range", "a count, or {global = {nx, ny}}");
-        bind_options(L, RANGE, (const char *const[]){"global", "group", NULL});
+        bind_fields(L, RANGE, "the range", (const char *const[]){"global", "group", NULL});
         bind_option(L, RANGE, "global");
         axes = read_sizes(L, "global", 0, range.global);
         if (!bind_option(L, RANGE, "group"))

@@ -13,12 +13,14 @@ static size_t read_aliases(lua_State *L, int options, halo_alias aliases[HALO_MO
     size_t count = 0;
     if (!bind_option(L, options, "members"))
         return 0;
-    if (!lua_istable(L, -1))
+    if (!bind_is_table(L, -1))
         bind_expected(L, -1, "members", "a table of models by name");
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         if (count == HALO_MOST_MEMBERS)
             bind_raise(L, "members has too many names; expected at most %d", HALO_MOST_MEMBERS);
         const char *name = bind_string(L, -2, "a member's name");
+        if (lua_type(L, -1) != LUA_TSTRING)
+            bind_expected(L, lua_gettop(L), name, "the name, path or table of a member's model");
         aliases[count++] = (halo_alias){name, bind_string(L, -1, name)};
     }
     return count;
@@ -87,7 +89,7 @@ static halo_status read_pars(lua_State *L, int index, const halo_model *model, h
                              int anchor, halo_error *err) {
     if (lua_isnil(L, index))
         return HALO_OK;
-    if (!lua_istable(L, index))
+    if (!bind_is_table(L, index))
         bind_expected(L, index, "the parameter set", "a table of values by name");
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
         TRY(read_setting(L, model, pars, anchor, err));
@@ -105,7 +107,8 @@ halo_multiple bind_multiple(lua_State *L, int options) {
     halo_multiple multiple = {0, 0.99, INFINITY};
     int top = lua_gettop(L), given = top + 1;
     if (bind_option(L, options, "multiple_scattering") && lua_istable(L, given)) {
-        bind_options(L, given, (const char *const[]){"probability", "coverage", "q_limit", NULL});
+        bind_fields(L, given, "multiple_scattering",
+                    (const char *const[]){"probability", "coverage", "q_limit", NULL});
         bind_option(L, given, "probability");
         multiple.probability = bind_number(L, -1, "the probability of multiple_scattering");
         if (bind_option(L, given, "coverage"))
@@ -119,14 +122,19 @@ halo_multiple bind_multiple(lua_State *L, int options) {
     return multiple;
 }
 
+static halo_eval_options read_evaluation(lua_State *L, int options) {
+    double cutoff = bind_option(L, options, "cutoff") ? bind_number(L, -1, "cutoff") : 0;
+    return (halo_eval_options){cutoff, NULL, bind_multiple(L, options)};
+}
+
 static halo_eval_options begin_evaluation(lua_State *L, int options, const char *const *names,
                                           bind_task *task) {
     bind_options(L, options, names);
-    double cutoff = bind_option(L, options, "cutoff") ? bind_number(L, -1, "cutoff") : 0;
-    halo_multiple multiple = bind_multiple(L, options);
+    halo_eval_options read = read_evaluation(L, options);
     bind_placed_model(L, 1);
     bind_task_begin(L, options, task);
-    return (halo_eval_options){cutoff, &task->task, multiple};
+    read.task = &task->task;
+    return read;
 }
 
 halo_eval_options bind_begin_evaluation(lua_State *L, int options, bind_task *task) {
@@ -147,7 +155,7 @@ static int evaluate(lua_State *L, bool many) {
     halo_grid *grid = bind_push_grid(L, 2);
     lua_newtable(L);
     size_t count = many ? lua_rawlen(L, PARS) : 1, bytes = halo_pars_bytes(model);
-    if (many && (!lua_istable(L, PARS) || count == 0))
+    if (many && (!bind_is_list(L, PARS) || count == 0))
         bind_expected(L, PARS, "the second argument of eval_many",
                       "a list of 1 or more parameter sets");
     halo_job *jobs = bind_scratch(L, count, sizeof *jobs + sizeof(halo_pars) + bytes);
@@ -251,11 +259,13 @@ static int describe(lua_State *L) {
     return 1;
 }
 
-/* core.check_pars(model, pars): raises as eval would, and computes nothing. */
+/* core.check_pars(model, pars, options): raises as eval would, and computes nothing. */
 static int check_pars(lua_State *L) {
     const halo_model *model = self(L);
-    lua_settop(L, 2);
+    lua_settop(L, 3);
     bind_push_pars(L, 2, model);
+    halo_eval_options options = read_evaluation(L, 3);
+    CHECKED(L, halo_eval_options_check(&options, &err));
     return 0;
 }
 

@@ -27,7 +27,7 @@ static const char *const *read_folders(lua_State *L) {
     if (!bind_option(L, OPTIONS, "includes"))
         return NULL;
     int list = lua_gettop(L);
-    if (!lua_istable(L, list))
+    if (!bind_is_list(L, list))
         bind_expected(L, list, "includes", "a list of folders");
     size_t count = lua_rawlen(L, list);
     const char **folders = bind_scratch(L, count + 1, sizeof *folders);
@@ -73,7 +73,7 @@ static const halo_define *read_defines(lua_State *L) {
     if (!bind_option(L, OPTIONS, "defines"))
         return NULL;
     int table = lua_gettop(L), texts = table + 1;
-    if (!lua_istable(L, table))
+    if (!bind_is_table(L, table))
         bind_expected(L, table, "defines", "a table of values by name");
     lua_newtable(L);
     size_t count = 0;

@@ -75,7 +75,7 @@ static void read_list(lua_State *L, reader *r, size_t depth) {
     int list = lua_gettop(L);
     size_t count = r->shape.size[depth], keys = 0;
     luaL_checkstack(L, 8, NULL);
-    if (!lua_istable(L, list))
+    if (count == 0 ? !bind_is_list(L, list) : !lua_istable(L, list))
         bind_expected(L, list, push_place(L, r, depth), "a list");
     if (lua_rawlen(L, list) != count)
         bind_raise(L, "%s has %zu entries; expected %zu, as the first has", push_place(L, r, depth),
@@ -114,11 +114,11 @@ static halo_shape shape_of_lists(lua_State *L, int index, halo_dtype type) {
     return shape;
 }
 
-halo_buffer *bind_push_values(lua_State *L, int index, halo_dtype type) {
+halo_buffer *bind_push_values(lua_State *L, int index, halo_dtype type, const char *what) {
     index = lua_absindex(L, index);
     if (!lua_istable(L, index))
-        bind_expected(L, index, "values", "a list of numbers or a buffer");
-    reader r = {.what = "values", .type = type, .shape = shape_of_lists(L, index, type)};
+        bind_expected(L, index, what, "a list of numbers or a buffer");
+    reader r = {.what = what, .type = type, .shape = shape_of_lists(L, index, type)};
     halo_buffer **box = bind_new_buffer(L);
     CHECKED(L, halo_buffer_new(NULL, type, &r.shape, box, &err));
     r.data = halo_buffer_host(*box);

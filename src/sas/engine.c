@@ -247,12 +247,17 @@ static halo_status converge_all(refiner *r, halo_job *jobs, size_t count, halo_b
     return HALO_OK;
 }
 
-halo_status halo_model_compute(halo_model *model, halo_job *jobs, size_t count,
-                               const halo_eval_options *options, halo_buffer **out,
-                               halo_error *refusal, halo_error *err) {
+halo_status halo_eval_options_check(const halo_eval_options *options, halo_error *err) {
     if (!(options->cutoff >= 0 && options->cutoff < 1))
         return halo_fail(err, HALO_EINVAL, "cutoff is %g; expected 0 <= cutoff < 1",
                          options->cutoff);
+    return halo_multiple_check(&options->multiple, NULL, err);
+}
+
+halo_status halo_model_compute(halo_model *model, halo_job *jobs, size_t count,
+                               const halo_eval_options *options, halo_buffer **out,
+                               halo_error *refusal, halo_error *err) {
+    TRY(halo_eval_options_check(options, err));
     uint8_t knobs[KNOB_COUNT];
     size_t points = 0;
     bool one_pass = true;

@@ -19,6 +19,9 @@ typedef struct halo_eval_options {
     halo_multiple multiple;
 } halo_eval_options;
 
+/* Refuses values that are out of range on any grid. */
+halo_status halo_eval_options_check(const halo_eval_options *options, halo_error *err);
+
 /* Gives the caller the curves, one after another, in a flat buffer on the model's device.
  * HALO_OK means that each job has its status; *refusal, which may be NULL, explains the first
  * that failed. */

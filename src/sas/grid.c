@@ -41,8 +41,8 @@ static const char *objection(int field, double value) {
     if (field == GRID_Q_ACCEPT)
         return value > 0 ? NULL : "a number > 0";
     if (field == GRID_QX || field == GRID_QY)
-        return fabs(value) < LARGEST ? NULL : "a finite number";
-    return value >= 0 && value < LARGEST ? NULL : "a finite number >= 0";
+        return fabs(value) < LARGEST ? NULL : "a finite number, under 1e15 in size";
+    return value >= 0 && value < LARGEST ? NULL : "a finite number >= 0, under 1e15";
 }
 
 static halo_status check_fields(const halo_list *f, halo_error *err) {

@@ -23,6 +23,11 @@ halo_status halo_multiple_check(const halo_multiple *multiple, const halo_grid *
     if (!(multiple->coverage > 0 && multiple->coverage <= 1))
         return halo_fail(err, HALO_EINVAL, "coverage is %g; expected 0 < coverage <= 1",
                          halo_shown(multiple->coverage));
+    if (!(multiple->q_limit > 0 && (multiple->q_limit < 1e6 || isinf(multiple->q_limit))))
+        return halo_fail(err, HALO_EINVAL, "q_limit is %g; expected it above 0 and under 1e6",
+                         halo_shown(multiple->q_limit));
+    if (!grid)
+        return HALO_OK;
     if (halo_grid_is_sector(grid))
         return halo_fail(err, HALO_EINVAL,
                          "multiple_scattering is not for a sector; expected a curve or a pattern");
@@ -30,9 +35,9 @@ halo_status halo_multiple_check(const halo_multiple *multiple, const halo_grid *
         return halo_fail(err, HALO_EINVAL,
                          "multiple_scattering needs a grid in q; SESANS, which is a logarithm of "
                          "the polarisation, holds it already");
-    if (!(multiple->q_limit > grid->q_max && (multiple->q_limit < 1e6 || isinf(multiple->q_limit))))
+    if (multiple->q_limit <= grid->q_max)
         return halo_fail(err, HALO_EINVAL,
-                         "q_limit is %g; expected it above the grid's largest q, %g, and under 1e6",
+                         "q_limit is %g; expected it above the grid's largest q, %g",
                          halo_shown(multiple->q_limit), grid->q_max);
     return HALO_OK;
 }

@@ -4,7 +4,7 @@
 
 #include "sas/engine.h"
 
-/* Refuses values out of range, and a grid that they do not suit. */
+/* Refuses values out of range, and a grid, if there is one, that they do not suit. */
 halo_status halo_multiple_check(const halo_multiple *multiple, const halo_grid *grid,
                                 halo_error *err);
 

@@ -1,4 +1,5 @@
 -- Joining, gathering and binning. lua/types/array.lua documents them.
+local blame = require "halo.blame"
 local check = require "halo.check"
 local core = require "halo.core"
 local operands = require "halo.array.operands"
@@ -29,7 +30,7 @@ local function joined_shape(buffers, axis)
 end
 
 function arrange.concatenate(buffers, options)
-  if type(buffers) ~= "table" or #buffers == 0 then core.expected(buffers, "the argument", "a list of buffers") end
+  if not check.is_list(buffers) or #buffers == 0 then core.expected(buffers, "the argument", "a list of buffers") end
   local place, dtype = core.host --[[@as halo.Place]], "u8"
   for k = 1, #buffers do
     local buffer, what = buffers[k], "buffer " .. k
@@ -50,7 +51,7 @@ function arrange.concatenate(buffers, options)
 end
 
 function arrange.take(buffer, indices, options)
-  if type(indices) == "table" then indices = core.host:buffer("i64", indices) end
+  if type(indices) == "table" then indices = blame.within("indices: ", core.host.buffer, core.host, "i64", indices) end
   local device = core.device_of(buffer, indices)
   buffer, indices = placed(buffer, "the operand of take", device), placed(indices, "indices", device)
   if not operands.whole[indices.dtype] then
@@ -64,11 +65,13 @@ end
 ---@param range? number[]
 ---@return halo.Buffer
 local function even_edges(values, count, range)
-  if not math.tointeger(count) or count < 1 then core.expected(count, "bins", "a whole number >= 1, or edges") end
+  if not math.tointeger(count) or count < 1 or count > 1 << 30 then
+    core.expected(count, "bins", "a whole number from 1 to 2^30, or edges")
+  end
   local what = range and "range" or "the values, with no range given,"
   range = range or values.size == 0 and { 0, 1 } or { values:min(), values:max() }
-  local least = operands.finite(range[1], "the start of " .. what)
-  local most = operands.finite(range[2], "the end of " .. what)
+  local least = check.finite(range[1], "the start of " .. what)
+  local most = check.finite(range[2], "the end of " .. what)
   if least > most then check.fail("range is %g to %g; expected it to rise", least, most) end
   if least == most then least, most = least - 0.5, most + 0.5 end
   return values.device --[[@as halo.Device]]:linspace(values.dtype, least, most, count + 1)

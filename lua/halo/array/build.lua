@@ -24,7 +24,9 @@ end
 ---@return halo.Dtype? dtype
 local function operation(names, expression, options)
   options = check.options(options, { name = "string", preamble = "string", dtype = "string" })
-  if type(expression) ~= "string" then core.expected(expression, "the expression", "a string of OpenCL C") end
+  if type(expression) ~= "string" or expression:find "\0" then
+    core.expected(expression, "the expression", "a string of OpenCL C")
+  end
   if options.dtype then core.promote(options.dtype, "u8") end
   local file, line = core.position():match "^(.*):(%d+): $"
   local origin = ('\n#line %d "%s"\n'):format(line or 1, (file or "expression"):gsub('[%c"\\]', "_"))

@@ -31,11 +31,16 @@ local function check_range(dtype, ...)
   end
 end
 
+---@param device any
+---@param dtype any
+local function check_request(device, dtype) check.self(device, "halo.Device", "a Device"):supports(dtype) end
+
 function create.arange(device, dtype, start, stop, step)
+  check_request(device, dtype)
   if stop == nil then start, stop = 0, start end
-  operands.finite(start, "start")
-  operands.finite(stop, "stop")
-  step = step == nil and 1 or operands.finite(step, "step")
+  check.finite(start, "start")
+  check.finite(stop, "stop")
+  step = step == nil and 1 or check.finite(step, "step")
   if step == 0 then core.expected(step, "step", "a number other than 0") end
   local span = stop + 0.0 - start
   if math.abs(span) < 2 ^ 53 then span = stop - start end -- exact, for whole numbers
@@ -49,16 +54,18 @@ function create.arange(device, dtype, start, stop, step)
 end
 
 function create.linspace(device, dtype, first, last, count)
-  operands.finite(first, "first")
-  operands.finite(last, "last")
+  check_request(device, dtype)
+  check.finite(first, "first")
+  check.finite(last, "last")
   if operands.whole[dtype] then core.expected(dtype, "dtype", "a float one; arange makes whole numbers") end
-  local index = core.index(device, check.number(count, "count"))
+  local index = core.index(device, check.whole(count, "count", 0, math.maxinteger))
   local steps = math.max(count - 1, 1)
   local ramp = widest_float(device, index) * ((last + 0.0 - first) / steps) + first
   return stored(core.ops.where(core.ops.eq(index, math.tointeger(steps)), last, ramp), dtype)
 end
 
 function create.random(device, dtype, shape, options)
+  check_request(device, dtype)
   options = check.options(options, { seed = "number", distribution = "string" })
   core.choose(options.distribution or "uniform", "distribution", { "uniform", "normal" })
   local seed = math.tointeger(options.seed or math.random(0))

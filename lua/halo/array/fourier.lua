@@ -118,7 +118,7 @@ end
 local function real_shape(half, given)
   local shape, last = { table.unpack(half) }, #half
   local sizes = type(given) == "table" and given or { given or math.max(2 * half[last] - 2, 1) }
-  for k = 1, #sizes do count(sizes[k], "a size") end
+  for k = 1, #sizes do count(sizes[k], "a size of the shape") end
   local agrees = #sizes >= 1 and #sizes <= last
   for k = 1, agrees and #sizes or 0 do
     local axis = last - #sizes + k
@@ -188,10 +188,11 @@ end
 ---@return halo.Buffer
 local function frequencies(first, last, n, spacing, options)
   options = check.options(options, { device = "any", precision = "string" })
-  if operands.finite(spacing or 1, "spacing") == 0 then core.expected(spacing, "spacing", "a number other than 0") end
+  if spacing == nil then spacing = 1 end
+  if check.finite(spacing, "spacing") == 0 then core.expected(spacing, "spacing", "a number other than 0") end
   core.choose(options.precision or "f64", "precision", { "f32", "f64" })
   local steps <close> = core.device(options.device):arange(options.precision or "f64", first, last + 1)
-  return steps / (n * (spacing or 1))
+  return steps / (n * (spacing + 0.0))
 end
 
 function fourier.fftfreq(n, spacing, options)

@@ -1,4 +1,5 @@
 -- Gives buffers and devices their array methods, and returns the array functions of `halo`.
+local check = require "halo.check"
 local core = require "halo.core"
 
 local ops = core.ops
@@ -6,15 +7,26 @@ local ops = core.ops
 ---@type table<string, function>
 local functions = {}
 
+---Checks an operand under its own name, which the operations that are made of it do not know.
+---@param value any
+---@param what string
+---@return any
+local function operand(value, what)
+  if type(value) ~= "number" and check.class_of(value) ~= "halo.Buffer" then
+    core.expected(value, what, "a buffer or a number")
+  end
+  return value
+end
+
 function functions.if_positive(test, a, b, options)
   if type(test) == "number" then return ops.where(test > 0 and 1 or 0, a, b, options) end
-  local positive <close> = ops.gt(test, 0)
+  local positive <close> = ops.gt(operand(test, "the test of if_positive"), 0)
   return ops.where(positive, a, b, options)
 end
 
 function functions.clip(x, least, most, options)
-  local raised <close> = ops.maximum(x, least)
-  return ops.minimum(raised, most, options)
+  local raised <close> = ops.maximum(operand(x, "the operand of clip"), operand(least, "least"))
+  return ops.minimum(raised, operand(most, "most"), options)
 end
 
 ---A function whose module is loaded when it is first called, to keep halo quick to start.
@@ -45,7 +57,7 @@ for name, method in pairs(functions) do core.buffer_methods[name] = method end
 functions.transpose = core.buffer_methods.transpose
 declare(functions, { arrange = "concatenate", build = "elementwise reduction", fourier = "fftfreq rfftfreq" })
 functions.load_npy, functions.save_npy = core.load_npy, core.save_npy
-function core.buffer_methods.save(buffer, path) core.save_npy(path, buffer) end
+function core.buffer_methods.save(buffer, path) core.save_npy(path, check.self(buffer, "halo.Buffer", "a Buffer")) end
 declare(core.device_methods, { create = "arange linspace random" })
 
 return functions

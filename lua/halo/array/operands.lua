@@ -42,7 +42,11 @@ function operands.typed(buffer, dtype) return dtype and dtype ~= buffer.dtype an
 function operands.axis(buffer, options)
   if options == nil then return nil end
   local axis = options --[[@as integer?]]
-  if type(options) ~= "number" then axis = check.options(options --[[@as table]], { axis = "number" }).axis end
+  if type(options) == "table" then
+    axis = check.options(options --[[@as table]], { axis = "number" }).axis
+  elseif type(options) ~= "number" then
+    core.expected(options, "axis", "a number, or {axis = n}")
+  end
   if not axis then return nil end
   local axes = #buffer.shape
   if not math.tointeger(axis) or axis == 0 or axis > axes or axis < -axes then
@@ -57,14 +61,6 @@ end
 function operands.same_shape(a, b, what)
   local first, second = table.concat(a.shape, " x "), table.concat(b.shape, " x ")
   if first ~= second then check.fail("the shapes of %s are %s and %s; expected the same", what, first, second) end
-end
-
----@param value any
----@param what string
----@return number
-function operands.finite(value, what)
-  if math.abs(check.number(value, what)) == math.huge then core.expected(value, what, "a finite number") end
-  return value
 end
 
 return operands

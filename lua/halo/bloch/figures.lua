@@ -135,6 +135,7 @@ function figures.rocking(pattern, state, options)
     list[n] = series
   end
   return setmetatable({}, {
+    __name = "halo.Figure",
     __tostring = function() return ("%d rocking curves of %d tilts, for halo.plot"):format(#list, #line) end,
     __plot = function(_, script, given) require "halo.plot.curves" (script, list, given, given.title or "") end,
   })

@@ -106,6 +106,7 @@ end
 function folder.load(path, options)
   if type(path) ~= "string" or path == "" then core.expected(path, "the folder", "a path") end
   options = check.options(options, { ug = "string|boolean", kV = "number", device = "any", precision = "string" })
+  if options.ug == true then core.expected(true, "ug", "a path, or false for none") end
   path = path:gsub("(.)/+$", "%1")
   local names = core.list_folder(path)
   local count = count_tilts(path, names)

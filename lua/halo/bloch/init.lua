@@ -1,4 +1,5 @@
 -- Dynamical electron diffraction. Each part is loaded when it is first called.
+local check = require "halo.check"
 local core = require "halo.core"
 
 ---@class halo.bloch
@@ -28,14 +29,18 @@ function bloch.refine(options) return require "halo.bloch.refine" (options) end
 ---@class halo.Pattern
 local Pattern = core.pattern_methods
 
+---@param pattern any
+---@return halo.Pattern
+local function checked(pattern) return check.self(pattern, "halo.Pattern", "a Pattern") end
+
 ---Writes a folder that `halo.bloch.load` reads. It replaces only a pattern that halo wrote.
 ---@param folder string
-function Pattern:save(folder) require "halo.bloch.folder".save(self, folder) end
+function Pattern:save(folder) require "halo.bloch.folder".save(checked(self), folder) end
 
 ---The intensities along a line of tilts, for `halo.plot`.
 ---@param options? halo.RockingOptions
 ---@return table
-function Pattern:rocking_curves(options) return require "halo.bloch.figures".rocking(self, nil, options) end
+function Pattern:rocking_curves(options) return require "halo.bloch.figures".rocking(checked(self), nil, options) end
 
 ---@param pattern halo.Pattern
 ---@param script halo.plot.Script

@@ -10,7 +10,7 @@ local VALUES = {
   calibration = "boolean|table", corrections = "boolean|table|userdata",
 }
 local OPTIONS = {
-  pattern = "any", start = "table|string", fixed = "table", scan = "table|userdata", t_per_tilt = "boolean",
+  pattern = "any", start = "halo.Refinement|table|string", fixed = "table", scan = "table|userdata", t_per_tilt = "boolean",
   constraint = "string", ridge = "number", kinematic = "number", amplitudes = "table|userdata", friedel = "number",
   incident = "number", zigmoid = "number", max_steps = "number", progress = "function",
 }
@@ -19,7 +19,7 @@ local DEFAULTS = {
   scale = 1, offset = 0, constraint = "hermitian", ridge = 0, kinematic = 0, friedel = 0, incident = 1,
   max_steps = 1000,
 }
-local DEFAULT_T, MOST_STARTS = 10, 1000
+local DEFAULT_T, MOST_STARTS, MOST_STEPS = 10, 1000, 1000000000
 
 ---@param pattern halo.Pattern
 ---@param what string needs it
@@ -37,7 +37,7 @@ local function with_t(values, pattern)
   for name, value in pairs(values) do copy[name] = value end
   if not values.thickness then return copy end
   if values.t then check.fail "both t and thickness are given; expected one of them" end
-  if values.thickness < 0 then core.expected(values.thickness, "thickness", "a number >= 0") end
+  if check.finite(values.thickness, "thickness") < 0 then core.expected(values.thickness, "thickness", "a number >= 0") end
   copy.t, copy.thickness = math.pi * wavelength_of(pattern, "a thickness in Å") * values.thickness, nil
   return copy
 end
@@ -78,7 +78,9 @@ local function add_tilts(problem, pattern)
   local types = {}
   for _, name in ipairs(results.CALIBRATION) do types[name] = "number" end
   calibration, problem.calibration = check.options(calibration ~= true and calibration or nil, types, "calibration"), {}
-  for i, name in ipairs(results.CALIBRATION) do problem.calibration[i] = calibration[name] or i <= 2 and 1 or 0 end
+  for i, name in ipairs(results.CALIBRATION) do
+    problem.calibration[i] = check.finite(calibration[name] or i <= 2 and 1 or 0, "calibration." .. name)
+  end
 end
 
 ---@param problem table
@@ -99,6 +101,8 @@ local function check_problem(problem)
     local weight = problem[name]
     if not (weight >= 0 and weight < math.huge) then core.expected(weight, name, "a finite number >= 0") end
   end
+  check.whole(problem.max_steps, "max_steps", 0, MOST_STEPS)
+  if problem.zigmoid then check.finite(problem.zigmoid, "zigmoid") end
   if problem.t == 0 and not problem.fixed.t then core.expected(0, "t", "a start above 0") end
   for name in pairs(VALUES) do
     if (problem[name] or name == "ug" or name == "t") and not problem.fixed[name] then return end
@@ -140,9 +144,10 @@ end
 ---@param spec halo.RefineOptions
 ---@return halo.Refinement
 return function(spec)
-  spec = check.options(spec, OPTIONS)
+  if not check.is_table(spec) then core.expected(spec, "the argument of halo.bloch.refine", "a table") end
+  check.options(spec, OPTIONS)
   local pattern = spec.pattern
-  if (getmetatable(pattern) or {}).__name ~= "halo.Pattern" then core.expected(pattern, "pattern", "a pattern") end
+  if check.class_of(pattern) ~= "halo.Pattern" then core.expected(pattern, "pattern", "a pattern") end
   local problem = merge(spec)
   add_tilts(problem, pattern)
   check_problem(problem)

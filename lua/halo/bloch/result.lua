@@ -42,6 +42,10 @@ local WARNINGS = {
 local Refinement = { __name = "halo.Refinement" }
 Refinement.__index = Refinement
 
+---@param result any
+---@return halo.Refinement
+local function checked(result) return check.self(result, "halo.Refinement", "a refinement") end
+
 ---@param values number|number[]
 ---@return number
 function results.mean(values)
@@ -108,7 +112,10 @@ end
 
 ---Writes the result as JSON, from which `halo.bloch.refine` can continue: see its option `start`.
 ---@param path string
-function Refinement:save(path) stored.write(path, FORMAT, results.plain(self), KEPT) end
+function Refinement:save(path)
+  local fields = results.plain(checked(self))
+  stored.write(check.path(path), FORMAT, fields, KEPT)
+end
 
 ---@param result table
 ---@param pattern halo.Pattern
@@ -220,6 +227,6 @@ Refinement.__tostring, Refinement.__plot = describe, plot
 ---Measured and calculated intensities along a line of tilts, for `halo.plot`.
 ---@param options? halo.RockingOptions
 ---@return table
-function Refinement:rocking_curves(options) return figures.rocking(self.pattern, self, options) end
+function Refinement:rocking_curves(options) return figures.rocking(checked(self).pattern, self, options) end
 
 return results

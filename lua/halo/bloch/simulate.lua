@@ -6,7 +6,8 @@ local new_pattern = require "halo.bloch.pattern"
 local stored = require "halo.bloch.stored"
 
 local OPTIONS = {
-  cell = "any", atoms = "any", kV = "any", zone = "any", x = "any", gmax = "any", tilts = "any", thickness = "any",
+  cell = "any", atoms = "any", kV = "any", gmax = "any", thickness = "any",
+  zone = "table|userdata", x = "table|userdata", tilts = "table|userdata",
   scattering = "table", absorption = "number|string", electrons = "number", seed = "number", device = "any",
   precision = "string", progress = "function",
 }
@@ -44,9 +45,7 @@ end
 local function indices_of(given, what)
   local indices = stored.numbers(given, what, 3)
   for i, index in ipairs(indices) do
-    if math.type(index) ~= "integer" or math.abs(index) > MOST_INDEX then
-      core.expected(index, ("%s[%d]"):format(what, i), ("a whole number from %d to %d"):format(-MOST_INDEX, MOST_INDEX))
-    end
+    indices[i] = check.whole(index, ("%s[%d]"):format(what, i), -MOST_INDEX, MOST_INDEX)
   end
   if table.concat(indices) == "000" then check.fail("%s is {0, 0, 0}; expected a direction", what) end
   return indices
@@ -143,7 +142,8 @@ end
 ---@param spec halo.Crystal
 ---@return halo.Pattern
 return function(spec)
-  spec = check.options(spec, OPTIONS)
+  if not check.is_table(spec) then core.expected(spec, "the argument of halo.bloch.simulate", "a table") end
+  check.options(spec, OPTIONS)
   local wavelength, angles = core.wavelength(spec.kV), tilts_of(spec.tilts or { { 0, 0 } })
   local t = math.pi * wavelength * within(spec.thickness, "thickness", 0, 1e7, "Å")
   local electrons = spec.electrons and within(spec.electrons, "electrons", 1, 1e15)

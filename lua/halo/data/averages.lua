@@ -25,10 +25,7 @@ local Annulus = {}
 ---@param path string
 ---@param options? halo.WriteOptions
 function Annulus:save(path, options)
-  if (debug.getmetatable(self) or {}).__name ~= "halo.Annulus" then
-    core.fail "a method of an annulus is called without one; expected a colon before its name"
-  end
-  require "halo.write".annulus(self, path, options)
+  require "halo.write".annulus(check.self(self, "halo.Annulus", "an annulus"), path, options)
 end
 
 ---@param set halo.Data
@@ -53,7 +50,9 @@ end
 local function average(set, bins, make)
   if bins.bins == nil and set.kind == "2d" then bins.bins = math.ceil(math.sqrt(#set / 2)) end
   local columns, unknown = core.data_bin(operations.columns(set), bins)
-  if not columns then check.fail("the bins hold no point of the %s", tostring(set)) end
+  if not columns then
+    check.fail("the bins hold no point of the %s; expected other bins, qmin or qmax", tostring(set))
+  end
   local result = make(columns --[[@as table]])
   if unknown > 0 then
     operations.warn(result, bins.weighted and "Left out %d points with dI = 0, which have no weight."

@@ -11,16 +11,11 @@ local COLUMNS = { "q", "qx", "qy", "xi", "I", "dI", "dq", "dq_perp", "slit_lengt
 
 ---@param value any
 ---@return boolean
-function operations.is_data(value) return (debug.getmetatable(value) or {}).__name == "halo.Data" end
+function operations.is_data(value) return check.class_of(value) == "halo.Data" end
 
 ---@param set any what a method was called on
 ---@return halo.Data
-function operations.checked(set)
-  if not operations.is_data(set) then
-    core.fail "a method of a data set is called without one; expected a colon before its name"
-  end
-  return set
-end
+function operations.checked(set) return check.self(set, "halo.Data", "a data set") end
 
 ---@param set halo.Data
 ---@return table<string, halo.Buffer>
@@ -68,7 +63,9 @@ function operations.region(set, options, types)
   if region.angle or region.width or region.opposite ~= nil then
     if set.kind ~= "2d" then check.fail("a sector is asked of %s data; expected 2D", set.kind:upper()) end
     region.opposite = region.opposite ~= false
-    if math.abs(check.number(region.angle, "angle")) > 720 then core.expected(region.angle, "angle", "degrees") end
+    if math.abs(check.number(region.angle, "angle") + 0.0) > 720 then
+      core.expected(region.angle, "angle", "-720 to 720 degrees")
+    end
     if check.number(region.width, "width") <= 0 or region.width > (region.opposite and 180 or 360) then
       core.expected(region.width, "width", "over 0 and at most 180 degrees, or 360 with opposite = false")
     end
@@ -103,19 +100,11 @@ function operations.select(set, rows, inside)
   return operations.derive(set, core.data_select(columns, region --[[@as table]], inside))
 end
 
----@param value any
----@param what string
----@return number
-local function finite(value, what)
-  if math.abs(check.number(value, what)) == math.huge then core.expected(value, what, "a finite number") end
-  return value
-end
-
 ---@param set halo.Data
 ---@param factor number
 ---@return halo.Data
 function operations.scale(set, factor)
-  return operations.derive(set, core.data_adjust(operations.columns(set), finite(factor, "the factor"), 0, 0))
+  return operations.derive(set, core.data_adjust(operations.columns(set), check.finite(factor, "the factor"), 0, 0))
 end
 
 ---@param set halo.Data
@@ -135,9 +124,9 @@ end
 function operations.subtract(set, background, options)
   local columns = operations.columns(set)
   if type(background) == "number" then
-    local dI = finite(check.options(options, { dI = "number" }).dI or 0, "dI")
+    local dI = check.finite(check.options(options, { dI = "number" }).dI or 0, "dI")
     if dI < 0 then core.expected(dI, "dI", "a number >= 0") end
-    return operations.derive(set, core.data_adjust(columns, 1, -finite(background, "the background"), dI))
+    return operations.derive(set, core.data_adjust(columns, 1, -check.finite(background, "the background"), dI))
   end
   if not operations.is_data(background) then core.expected(background, "the background", "a number or a data set") end
   local interpolate = check.options(options, { interpolate = "boolean" }).interpolate

@@ -34,7 +34,7 @@ end
 local function numbers(list, count, what)
   if type(list) ~= "table" or #list ~= count then core.expected(list, what, ("a list of %d numbers"):format(count)) end
   local values = {}
-  for k = 1, count do values[k] = operands.finite(list[k], ("%s[%d]"):format(what, k)) + 0.0 end
+  for k = 1, count do values[k] = check.finite(list[k], ("%s[%d]"):format(what, k)) + 0.0 end
   return table.unpack(values)
 end
 

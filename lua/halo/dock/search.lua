@@ -19,18 +19,6 @@ local DEFAULTS = { voxel = 1, interaction_radius = 3, max_clash = 200, min_inter
 
 local MOST_THREADS = 1024
 
----@param value number
----@param what string
----@param least integer
----@param most integer
----@return integer
-local function whole(value, what, least, most)
-  if value < least or value > most or value % 1 ~= 0 then
-    core.expected(value, what, ("a whole number from %d to %d"):format(least, most))
-  end
-  return math.floor(value)
-end
-
 ---nil stands for the processor, which is searched in C, and so needs no OpenCL.
 ---@param choice any
 ---@return halo.Device?
@@ -57,7 +45,7 @@ local function read_problem(spec, found)
   local rotations = read_rotations(spec, found.warnings)
   found.receptor, found.ligand, found.restraints = receptor:about(), ligand:about(), restraints
   found.rotations = #rotations
-  found.min_level = whole(spec.min_level or math.min(math.max(M - 3, 1), M), "min_level", 0, M)
+  found.min_level = check.whole(spec.min_level or math.min(math.max(M - 3, 1), M), "min_level", 0, M)
   local problem = {
     receptor = receptor.spheres, ligand = ligand.spheres, restraints = numbers, rotations = rotations,
     receptor_residues = points.receptor, ligand_residues = points.ligand,
@@ -119,7 +107,7 @@ return function(spec)
   if type(spec) ~= "table" then core.expected(spec, "the argument of halo.dock", "a table") end
   check.options(spec, OPTIONS)
   if spec.precision then core.choose(spec.precision, "precision", { "f32", "f64" }) end
-  local threads = spec.threads and whole(spec.threads, "threads", 1, MOST_THREADS)
+  local threads = spec.threads and check.whole(spec.threads, "threads", 1, MOST_THREADS)
   local place = { device = device_of(spec.device), threads = threads, progress = spec.progress }
   local start, found = core.clock(), setmetatable({ warnings = {}, started = os.time(), ranks = core.ranks }, Docking)
   found.path, threads = core.dock_path(place)

@@ -28,10 +28,9 @@ end
 ---@return halo.fit.Evolved
 return function(prepared, options)
   check_bounds(prepared.unknowns)
-  local generations = population.count(options.generations, "generations", 1, population.MOST_STEPS) or 1000
+  local generations = options.generations or 1000
   local found = core.evolve(prepared.objective, {
-    population = population.count(options.population, "population", 4, population.MOST)
-      or math.max(20 * #prepared.unknowns, 80),
+    population = options.population or math.max(20 * #prepared.unknowns, 80),
     max_steps = generations, seed = population.seed(options.seed), progress = options.progress,
   })
   local warnings = {}

@@ -36,9 +36,7 @@ for name, kind in pairs(parts.FIELDS) do PART_FIELDS[name] = kind end
 local RESOLUTION = { dq_over_q = "number", dq = "number", slit_length = "number", slit_width = "number" }
 local ERRORS = { relative = "number", absolute = "number" }
 
----@param value any
----@return string?
-local function class_of(value) return (debug.getmetatable(value) or {}).__name end
+local class_of = check.class_of
 
 ---Copies the numbers of an option such as `errors = {relative = 0.02}`.
 ---@param selection table<string, any>
@@ -83,7 +81,7 @@ local function model_of(spec)
   local options = {
     device = spec.device, precision = spec.precision, tolerance = spec.tolerance, members = spec.members,
   }
-  if type(model) == "string" or type(model) == "table" then
+  if type(model) == "string" or check.is_table(model) then
     return catalogue.model(model --[[@as string|halo.ModelTable]], options)
   end
   if class_of(model) ~= "halo.Model" then core.expected(model, "model", "a name or a halo.Model") end
@@ -127,7 +125,7 @@ local function new_part(list, top, own)
     if not top.parts or part.names:has(name) then part.fixed[name] = value end
   end
   for name, value in pairs(own.fixed or {}) do part.fixed[name] = value end
-  core.check_pars(model, part.fixed)
+  core.check_pars(model, part.fixed, spec)
   parts.measure(part, spec.data)
   return part
 end

@@ -1,4 +1,5 @@
 -- The options that the searches by a population share.
+local check = require "halo.check"
 local core = require "halo.core"
 
 local population = {}
@@ -10,13 +11,7 @@ population.MOST, population.MOST_STEPS = 10000, 1000000000
 ---@param least integer
 ---@param most integer
 ---@return integer?
-function population.count(value, what, least, most)
-  local count = value and math.tointeger(value)
-  if value and not (count and count >= least and count <= most) then
-    core.expected(value, what, ("a whole number from %d to %d"):format(least, most))
-  end
-  return count
-end
+function population.count(value, what, least, most) return value and check.whole(value, what, least, most) end
 
 ---@param seed? number
 ---@return integer

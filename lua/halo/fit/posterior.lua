@@ -31,21 +31,17 @@ local Posterior = {}
 local meta = { __name = "halo.Posterior", __index = Posterior }
 
 local ONE_SIGMA = 0.6826894921370859
+local VALUE = "value of the posterior"
 
 ---@param posterior any
 ---@return halo.Posterior
-local function checked(posterior)
-  if getmetatable(posterior) ~= meta then
-    core.expected(posterior, "the posterior", "one from fit:sample, with a colon before the method")
-  end
-  return posterior
-end
+local function checked(posterior) return check.self(posterior, "halo.Posterior", "a posterior") end
 
 ---The draws of one value. Sums and products of such columns are draws of the sum or product.
 ---@param name string
 ---@return halo.Buffer
 function Posterior:column(name)
-  core.choose(name, "value of the posterior,", checked(self).names)
+  core.choose(name, VALUE, checked(self).names)
   local k = 1
   while self.names[k] ~= name do k = k + 1 end
   return core.draws_column(self.draws, #self.names, k)
@@ -70,7 +66,8 @@ end
 ---@return table
 local function figure(posterior, kind, names)
   names = names == nil and posterior.names or names
-  if type(names) ~= "table" or #names == 0 then core.expected(names, "names", "a list of one name or more") end
+  if not check.is_list(names) or #names == 0 then core.expected(names, "names", "a list of one name or more") end
+  for _, name in ipairs(names) do core.choose(name, VALUE, posterior.names) end
   return setmetatable({}, {
     __name = "halo.Figure",
     __tostring = function() return ("the %s of a posterior, for halo.plot"):format(kind) end,

@@ -3,6 +3,7 @@ local check = require "halo.check"
 local core = require "halo.core"
 local list_parts = require "halo.fit.parts"
 local list_unknowns = require "halo.fit.unknowns"
+local population = require "halo.fit.population"
 local ties = require "halo.fit.ties"
 
 local prepare = {}
@@ -21,6 +22,15 @@ prepare.SEARCH = {
 local FIELDS = check.copy(list_parts.FIELDS)
 FIELDS.parts = "table"
 for name, kind in pairs(prepare.SEARCH) do FIELDS[name] = kind end
+
+---@param options halo.SearchOptions
+function prepare.check_search(options)
+  if options.method then core.choose(options.method, "method", { "lm", "de" }) end
+  if options.seed then population.seed(options.seed) end
+  population.count(options.max_steps, "max_steps", 0, population.MOST_STEPS)
+  population.count(options.generations, "generations", 1, population.MOST_STEPS)
+  population.count(options.population, "population", 4, population.MOST)
+end
 
 ---@param part halo.fit.Part
 ---@param count integer of unknowns
@@ -57,8 +67,9 @@ end
 ---@param what string the function that was called
 ---@return halo.fit.Prepared
 function prepare.new(spec, what)
-  if type(spec) ~= "table" then core.expected(spec, "the argument of " .. what, "a table") end
+  if not check.is_table(spec) then core.expected(spec, "the argument of " .. what, "a table") end
   spec = check.copy(check.options(spec, FIELDS))
+  prepare.check_search(spec)
   local parts = list_parts.list(spec)
   return prepare.join(spec, parts, list_unknowns(spec, parts))
 end

@@ -55,10 +55,10 @@ end
 ---@param pars any
 ---@return halo.fit.Prepared
 local function with_values(prepared, pars)
-  if type(pars) ~= "table" then core.expected(pars, "the parameter set", "a table of values by name") end
+  if not check.is_table(pars) then core.expected(pars, "the parameter set", "a table of values by name") end
   local parts, unknowns = copies(prepared.parts), copies(prepared.unknowns)
   for _, part in ipairs(parts) do part.fixed, part.ties = check.copy(part.fixed), check.copy(part.ties) end
-  local names = check.sorted_keys(pars)
+  local names = check.sorted_keys(pars, "the parameter set")
   for _, of_a_part in ipairs { false, true } do
     for _, name in ipairs(names) do
       if (name:find ".%." ~= nil) == of_a_part then assign(parts, unknowns, name, pars[name]) end
@@ -107,8 +107,9 @@ function Problem:fit(options)
   options = check.options(options, OPTIONS)
   local spec, unknowns, by_name = check.copy(prepared.spec), copies(prepared.unknowns), {}
   for name in pairs(prepare.SEARCH) do spec[name] = options[name] or spec[name] end
+  prepare.check_search(spec)
   for _, u in ipairs(unknowns) do by_name[u.name] = u end
-  for _, name in ipairs(check.sorted_keys(options.start or {})) do
+  for _, name in ipairs(check.sorted_keys(options.start or {}, "start")) do
     local u, start = by_name[name], check.number(options.start[name], "the start of " .. name)
     if not u then core.choose(name, "free value", check.sorted_keys(by_name)) end
     if start < u.min or start > u.max or math.abs(start) == math.huge then

@@ -20,10 +20,6 @@ local function check_search(prepared, options)
     check.fail("the fit has %d free values and %d rows; expected at most %d values, and a product of at most %d", n,
       rows, MOST_UNKNOWNS, MOST_DERIVATIVES)
   end
-  if (math.tointeger(options.max_steps or 0) or -1) < 0 then
-    core.expected(options.max_steps, "max_steps", "a whole number >= 0")
-  end
-  if options.method then core.choose(options.method, "method", { "lm", "de" }) end
   if options.method ~= "de" and (options.population or options.generations) then
     core.fail 'population and generations are for method = "de"'
   end

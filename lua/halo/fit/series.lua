@@ -27,6 +27,7 @@ local OWN = {
 }
 local OF_MODEL = { model = true, members = true, device = true, precision = true, tolerance = true }
 local BY_NAME = { fixed = true, free = true, variables = true }
+local NO_TRIAL = { qmin = true, qmax = true, tied = true }
 
 local FIELDS = check.copy(OWN)
 for _, fields in ipairs { require "halo.fit.parts".FIELDS, prepare.SEARCH } do
@@ -55,7 +56,7 @@ local function varies(name, value)
   return type(value) == "function"
 end
 
----Makes the model by preparing a fit of made-up data, so that a mistake in the parameters raises, where it would
+---Makes the model by preparing a fit of made-up data, so that a mistake in the settings raises, where it would
 ---otherwise fail every row.
 ---@param spec halo.SeriesSpec
 ---@return halo.Model
@@ -65,6 +66,9 @@ local function model_of(spec)
   local names = { "fixed", "free", "variables", "tied" }
   for _, name in ipairs(names) do steady = steady and not varies(name, spec[name]) end
   for _, name in ipairs(steady and names or {}) do trial[name] = spec[name] end
+  for name, value in pairs(spec) do
+    if not (OWN[name] or BY_NAME[name] or NO_TRIAL[name] or varies(name, value)) then trial[name] = value end
+  end
   return prepare.new(trial, "halo.fit_all").parts[1].model
 end
 

@@ -33,7 +33,7 @@ function sources.list(given, sort)
   end
   for k = 1, #list do
     local source = list[k]
-    if (debug.getmetatable(source) or {}).__name == "halo.Data" then
+    if check.class_of(source) == "halo.Data" then
       only_paths = false
     elseif type(source) ~= "string" or source:find "\0" then
       core.expected(source, ("data[%d]"):format(k), "a path or a data set")

@@ -34,6 +34,10 @@ local BEFORE = { "file", "dataset", "title", "run", "temperature", "time" }
 local AFTER = { "chi2", "chi2_reduced", "n", "converged", "curve", "warnings", "error" }
 local MOST_PRINTED = 40 -- rows
 
+---@param series any
+---@return halo.Series
+local function checked(series) return check.self(series, "halo.Series", "a series") end
+
 ---@alias halo.SeriesCell fun(row: halo.SeriesRow, k: integer): any
 
 ---The columns of the table, in order, and how to read each from a row.
@@ -81,7 +85,7 @@ end
 ---The table as CSV, with a line of headings. Numbers have ten digits.
 ---@return string
 function Series:csv()
-  local order, cells = columns_of(self)
+  local order, cells = columns_of(checked(self))
   local lines, line = {}, {}
   for j, column in ipairs(order) do line[j] = column:find "^[%a_][%w_.]*$" and column or quoted(column, true) end
   lines[1] = table.concat(line, ",")
@@ -95,8 +99,8 @@ end
 ---Writes the table as CSV or, if the name ends in .json, as JSON with every digit.
 ---@param path string
 function Series:save(path)
-  if type(path) ~= "string" then core.expected(path, "the path", "a string") end
-  local json = path:lower():find "%.json$"
+  checked(self)
+  local json = check.path(path):lower():find "%.json$"
   core.write_text(path, json and core.json(getmetatable(self).__json(self)) .. "\n" or self:csv())
 end
 
@@ -155,11 +159,12 @@ end
 ---@param against? string a column, such as "temperature" or "time"; "row" by default
 ---@return table
 function Series:trend(value, against)
-  local order = columns_of(self)
-  against = against or "row"
+  local order = columns_of(checked(self))
+  if against == nil then against = "row" end
   core.choose(value, "column", order)
   core.choose(against, "column", order)
   return setmetatable({}, {
+    __name = "halo.Figure",
     __tostring = function() return ("%s against %s, for halo.plot"):format(value, against) end,
     __plot = function(_, script, options) draw(self, script, options, value, against) end,
   })

@@ -40,7 +40,7 @@ end
 ---@return halo.fit.Unknown
 local function unknown(name, given, parameters, fixed)
   if type(given) == "number" then given = { start = check.number(given, name) } end
-  if type(given) ~= "table" then core.expected(given, name, "a start, or a table of start, min and max") end
+  if not check.is_table(given) then core.expected(given, name, "a start, or a table of start, min and max") end
   local range, first = check.options(given --[[@as halo.Range]], RANGE, name), parameters[1] or NONE
   local prior = range.prior and prior_of(range.prior, name)
   local start = range.start or fixed or prior and prior.mean or first.default
@@ -96,7 +96,7 @@ end
 ---@param level halo.fit.Level
 local function add_free(list, level)
   local free, takers = level.says.free or NONE, {}
-  for _, name in ipairs(check.sorted_keys(free)) do takers[name] = takers_of(level, name, "fit") end
+  for _, name in ipairs(check.sorted_keys(free, "free")) do takers[name] = takers_of(level, name, "fit") end
   for _, owner in ipairs(level.parts) do
     for _, p in ipairs(owner.names.list) do
       local name = p.name
@@ -115,7 +115,7 @@ end
 local function add_level(list, level)
   local tied, variables = level.says.tied or NONE, level.says.variables or NONE
   add_free(list, level)
-  for _, name in ipairs(check.sorted_keys(tied)) do
+  for _, name in ipairs(check.sorted_keys(tied, "tied")) do
     local tie = tied[name] --[[@as any]]
     local formula = type(tie) == "string" and tie or nil
     tie = formula and require "halo.fit.formula" (formula, name) or tie
@@ -123,7 +123,7 @@ local function add_level(list, level)
     if (level.says.free or NONE)[name] then check.fail("%s is both free and tied; expected one", name) end
     if type(tie) ~= "function" then core.expected(tie, "tied." .. name, "a function, or a formula in a string") end
   end
-  for _, name in ipairs(check.sorted_keys(variables)) do
+  for _, name in ipairs(check.sorted_keys(variables, "variables")) do
     list[#list + 1] = unknown(level.prefix .. name, variables[name], NONE)
     for _, part in ipairs(level.parts) do
       if part.names:has(name) then check.fail("variable %s is a parameter of the model; expected it in free", name) end

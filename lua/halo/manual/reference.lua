@@ -102,7 +102,7 @@ end
 
 ---@param class string
 ---@return boolean # it is a table that the user writes, not an object that halo gives
-local function is_written(class)
+function reference.is_written(class)
   for _, item in ipairs(annotations.members(class)) do
     if item.params or item.name == "kind" then return false end
   end
@@ -123,7 +123,7 @@ function reference.item(name, item, whole)
     local alias = annotations.types[class].alias
     if alias then
       page.add(blocks, { label = class, rows = { { alias, annotations.types[class].doc } } })
-    elseif is_written(class) then
+    elseif reference.is_written(class) then
       page.add(blocks, { label = class, rows = rows_of(annotations.members(class)) })
     end
   end

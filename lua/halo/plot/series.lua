@@ -41,9 +41,7 @@ local AXES = {
 
 local EXPECTED = "a data set, a fit, a distribution, a buffer, {grid, I}, {x, y}, or a list of these"
 
----@param value any
----@return string?
-local function class_of(value) return (debug.getmetatable(value) or {}).__name end
+local class_of = check.class_of
 
 ---@param value any
 ---@return boolean

@@ -182,7 +182,7 @@ local function parameter(field)
   row[5] = (row[5] == nil or row[5] == "") and "plain" or row[5]
   field:at(5):run(core.choose, row[5], "kind of parameter", { "plain", "sld", "volume", "orientation" })
   if row[5] == "orientation" then field:at(1):run(core.choose, name, "angle", { "theta", "phi", "psi" }) end
-  row[4] = row[4] or { row[5] == "volume" and 0 or -math.huge, math.huge }
+  if row[4] == nil then row[4] = { row[5] == "volume" and 0 or -math.huge, math.huge } end
   local low, high = table.unpack(type(row[4]) == "table" and #row[4] == 2 and row[4] or {})
   field:at(4):expect(type(low) == "number" and type(high) == "number" and low <= high,
     "{least, most}, such as {0, inf}, or in a script {0, math.huge}", "the range of " .. name)
