@@ -27,7 +27,8 @@ return function(model)
     names.defaults[p.name] = p.default
     if p.kind == "volume" or p.kind == "orientation" then
       local units = p.kind == "orientation" and p.units or ""
-      table.insert(names.list, { name = p.name .. "_pd", default = 0, limits = { 0, math.huge }, units = units })
+      table.insert(names.list,
+        { name = p.name .. "_pd", default = 0, limits = { 0, math.huge }, units = units, whole = p.whole })
     end
   end
   for _, p in ipairs(names.list) do names.of[p.name] = p end

@@ -48,7 +48,8 @@ local function unknown(name, given, parameters, fixed)
   local min, max = range.min or -math.huge, range.max or math.huge
   for _, p in ipairs(parameters) do
     if p.whole then
-      check.fail("%s is free, but it is a whole number, which a fit cannot vary; expected it fixed", name)
+      check.fail("%s is free, but %s is a whole number, which a fit cannot vary; expected it fixed", name,
+        (p.name:gsub("_pd$", "")))
     end
     min, max = math.max(min, p.limits[1]), math.min(max, p.limits[2])
   end
