@@ -40,6 +40,8 @@ static halo_status check_memory(const halo_device *dev, cl_mem mem, halo_error *
     cl_mem_flags flags = 0;
     void *host = NULL;
     cl_int rc = ASK(clGetMemObjectInfo, mem, CL_MEM_TYPE, type);
+    if (rc == CL_INVALID_MEM_OBJECT)
+        return halo_fail(err, HALO_EINVAL, "the cl_mem is not valid; expected a buffer");
     if (rc != CL_SUCCESS)
         return halo_fail_cl(err, rc, "inspecting a cl_mem");
     ASK(clGetMemObjectInfo, mem, CL_MEM_CONTEXT, context);
