@@ -42,6 +42,11 @@ static void look_up_type(halo_formal *formal) {
     }
 }
 
+/* A query that the driver does not know, or an answer too long for its field, is no failure. */
+static cl_int first_failure(cl_int rc, cl_int next) {
+    return rc != CL_SUCCESS || next == CL_INVALID_VALUE ? rc : next;
+}
+
 #define ASK(what, into) clGetKernelArgInfo(handle, i, what, sizeof(into), &(into), NULL)
 
 static cl_int read_formal(cl_kernel handle, cl_uint i, halo_formal *formal) {
@@ -49,9 +54,9 @@ static cl_int read_formal(cl_kernel handle, cl_uint i, halo_formal *formal) {
     cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_NONE;
     cl_kernel_arg_type_qualifier qualifiers = 0;
     cl_int rc = ASK(CL_KERNEL_ARG_ADDRESS_QUALIFIER, space);
-    ASK(CL_KERNEL_ARG_ACCESS_QUALIFIER, access);
-    ASK(CL_KERNEL_ARG_TYPE_QUALIFIER, qualifiers);
-    ASK(CL_KERNEL_ARG_TYPE_NAME, formal->type);
+    rc = first_failure(rc, ASK(CL_KERNEL_ARG_ACCESS_QUALIFIER, access));
+    rc = first_failure(rc, ASK(CL_KERNEL_ARG_TYPE_QUALIFIER, qualifiers));
+    rc = first_failure(rc, ASK(CL_KERNEL_ARG_TYPE_NAME, formal->type));
     if (ASK(CL_KERNEL_ARG_NAME, formal->name) != CL_SUCCESS) /* too long for its field */
         halo_format(formal->name, sizeof formal->name, "argument %u", i + 1);
     char *star = strchrnul(formal->type, '*');
@@ -80,11 +85,11 @@ halo_status halo_signature_read(halo_kernel *kernel, halo_error *err) {
     halo_kernel_info *info = &kernel->info;
     cl_ulong local = 0;
     cl_uint count = 0;
-    ASK_GROUP(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, info->warp);
-    ASK_GROUP(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, info->fixed_group);
-    ASK_GROUP(CL_KERNEL_LOCAL_MEM_SIZE, local);
-    info->local_memory = local;
     cl_int rc = clGetKernelInfo(kernel->handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    rc = first_failure(rc, ASK_GROUP(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, info->warp));
+    rc = first_failure(rc, ASK_GROUP(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, info->fixed_group));
+    rc = first_failure(rc, ASK_GROUP(CL_KERNEL_LOCAL_MEM_SIZE, local));
+    info->local_memory = local;
     if (!(info->formals = calloc(count + 1, sizeof *info->formals)))
         return halo_fail_memory(err);
     info->formal_count = count;
