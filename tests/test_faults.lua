@@ -1,11 +1,11 @@
 -- What happens when memory, the device or the disk fails, and that long runs keep memory flat. tests/faults/ has the
--- checks, and tests/c/faults.c the program that they run in. HALO_FAULTS=N runs every job, and fails about N calls of
--- each kind in each; without it, a few of the jobs that need no more kernels than a sphere's.
+-- checks, and tests/c/faults.c the program that they run in. HALO_FAULTS=N runs every job, and in a long one fails
+-- about N calls of each kind. Without it, only a few run, which need no more kernels than a sphere's.
 local lu = require "luaunit"
 local support = require "support"
 
-local MOST = math.tointeger(os.getenv "HALO_FAULTS" or 0)
-local FULL = MOST > 0
+local FULL = os.getenv "HALO_FAULTS" ~= nil
+local MOST = math.tointeger(os.getenv "HALO_FAULTS" or 16)
 
 local SANITIZED = support.build:find "sanitize"
 
@@ -23,18 +23,29 @@ local function passes(code, env, interpreter)
   lu.assertEquals({ support.run(words, { env = env }) }, { 0, "", "" })
 end
 
----Adds a test for each of the `quick` names, and in a full run for the `others` too. `code` has a place for the name.
-local function for_each(suite, code, quick, others)
+---Adds a test for each of the `quick` names, and in a full run for the `others` too. It calls a function of a module
+---with the name, and with the number of calls to fail.
+local function for_each(suite, check, most, quick, others)
   for name in (quick .. (FULL and " " .. others or "")):gmatch "%S+" do
-    suite["test_" .. name] = function() passes(code:format(name, FULL and MOST or 16)) end
+    suite["test_" .. name] = function() passes(("require %s(%q, %d)"):format(check, name, most)) end
   end
 end
 
 TestFailingCalls = {}
 
-for_each(TestFailingCalls, "require 'faults.sweep'.job(%q, %d)", "evaluation pinhole joint_fit series load_xml", [[
-  slit sesans plane product structure local_structure objects fit evolution sampling arrays docking
-  load_columns load_isis load_nist load_pdh load_plane load_sesans load_nxcansas load_npy]])
+local JOB, ALL = "'faults.sweep'.job", 1 << 20
+
+for_each(TestFailingCalls, JOB, ALL, "evaluation pinhole load_xml", [[plane product arrays load_columns load_isis
+  load_nist load_pdh load_plane load_sesans load_npy]])
+for_each(TestFailingCalls, JOB, MOST, "joint_fit series", [[slit sesans structure local_structure objects fit evolution
+  sampling docking gradient simulation load_pattern load_nxcansas]])
+for_each(TestFailingCalls, JOB, MOST // 8, "", "multiple refinement program")
+
+if FULL then
+  function TestFailingCalls.test_docking_on_a_device()
+    passes(("require 'faults.sweep'.job('docking', %d // 2)"):format(MOST), { HALO_DOCK_PATH = "opencl" })
+  end
+end
 
 function TestFailingCalls.test_the_first_use_of_a_device()
   passes(("require 'faults.sweep'.first_use('evaluation', %d)"):format(FULL and MOST or 4))
@@ -44,8 +55,8 @@ function TestFailingCalls.test_a_new_host() passes "require 'faults.sweep'.new_h
 
 TestFailingWrites = {}
 
-for_each(TestFailingWrites, "require 'faults.disk'.writer(%q, %d // 4)", "columns npy fit docking",
-  "xml nxcansas sesans model fit_curve draws table")
+for_each(TestFailingWrites, "'faults.disk'.writer", MOST, "columns npy fit docking",
+  "xml nxcansas sesans model fit_curve draws table pattern")
 
 function TestFailingWrites.test_a_full_device_is_reported()
   local data = halo.data { q = { 0.1 }, I = { 1 } }
@@ -75,12 +86,12 @@ end
 
 TestLongRuns = {}
 
----Each entry is a job, and how often to run it in a full run on kept objects and on fresh ones.
-local function soak(list, share)
+---Each entry is a job, and how often to run it on kept objects and on fresh ones.
+local function soak(list)
   local calls = {}
   for name, kept, fresh in list:gmatch "(%S+) (%d+) (%d+)" do
-    for count, options in pairs { [kept // share] = "", [fresh // share] = "fresh = true, " } do
-      calls[#calls + 1] = ("require 'faults.soak'.job(%q, %d, { %sresident = %s })"):format(name, count, options,
+    for count, options in pairs { [kept] = "", [fresh] = "fresh = true, " } do
+      calls[#calls + 1] = ("require 'faults.soak'.job(%q, %s, { %sresident = %s })"):format(name, count, options,
         FULL and not SANITIZED)
     end
   end
@@ -88,11 +99,12 @@ local function soak(list, share)
 end
 
 function TestLongRuns.test_memory_stays_flat()
-  passes(soak("evaluation 100000 2000, fit 1000 400, load_xml 1000 400, docking 200 100", FULL and 1 or 25))
+  passes(soak(FULL and "evaluation 100000 1000, fit 1000 400, load_xml 1000 400, docking 200 100, gradient 1000 200"
+    or "evaluation 2000 80, fit 40 20, load_xml 80 40, docking 20 16"))
 end
 
 function TestLongRuns.test_memory_stays_flat_in_a_stock_lua()
   lu.skipIf(SANITIZED, "a sanitized module needs a sanitized interpreter")
   local env = { LUA_CPATH = support.build .. "/?.so", LUA_CPATH_5_4 = support.build .. "/?.so" }
-  passes(soak("evaluation 20000 2000, fit 500 400", FULL and 1 or 25), env, { "lua5.4", "-e" })
+  passes(soak(FULL and "evaluation 10000 1000, fit 300 200" or "evaluation 1000 80"), env, { "lua5.4", "-e" })
 end

@@ -4,8 +4,8 @@
 ---@class halo.core
 local core = {}
 
----As `pcall`, but only for errors that the input may have caused. Running out of memory or disk, a failure of the device
----and an interruption go on up.
+---As `pcall`, but only for errors that the input may have caused. Running out of memory or disk, a failure of the
+---device and an interruption go on up.
 ---@param fn function
 ---@param ... any
 ---@return boolean

@@ -10,7 +10,7 @@ local disk = {}
 local function files_in(folder)
   local files = {}
   for name in pairs(core.list_folder(folder)) do
-    if name ~= "." and name ~= ".." then files[name] = support.read(folder .. "/" .. name) end
+    if name ~= "." and name ~= ".." then files[name] = support.read(folder .. "/" .. name) or "a folder" end
   end
   return files
 end
@@ -20,22 +20,24 @@ local function same(name, a, b) return a == b or name:find "%.h5$" and #a == #b 
 
 function disk.writer(name, most)
   local folder, write = support.folder(name), writers[name](2)
+  writers[name](1)(folder)
+  local old = files_in(folder)
   write(folder)
   local new, largest = files_in(folder), 0
   for _, text in pairs(new) do largest = math.max(largest, #text) end
 
   ---`attempt` calls its argument, and says if that returned. Each file is then new or, if it did not, may be as it was.
   local function check(attempt, leaves_draft)
-    for file in pairs(new) do support.write(name .. "/" .. file, "earlier") end
+    for file, text in pairs(old) do support.write(name .. "/" .. file, text) end
     local written, why = attempt(function() write(folder) end)
     local found = files_in(folder)
     for file, text in pairs(new) do
-      assert(same(file, found[file], text) or not written and found[file] == "earlier", file .. " is damaged")
+      assert(same(file, found[file], text) or not written and found[file] == old[file], file .. " is damaged")
       found[file] = nil
     end
     for file in pairs(found) do
       assert(leaves_draft and file:find "^%.halo%-", file .. " is left behind")
-      os.remove(folder .. "/" .. file)
+      support.run { "rm", "-r", folder .. "/" .. file }
     end
     return written, why
   end
@@ -52,7 +54,7 @@ function disk.writer(name, most)
         local outcome = table.pack(faults.call(kind, first, count, fn))
         calls = outcome[1]
         return outcome[2]
-      end)
+      end, name == "pattern" and kind ~= "disk") -- Lua needs memory to remove a folder
       assert(kind ~= "disk" or written == (first > calls), "a failed sync or rename is not reported")
       assert(kind ~= "disk" or not written or calls >= 2, "the file is not both synced and renamed")
       return calls

@@ -1,5 +1,6 @@
 -- Small pieces of each kind of work, to spoil and to repeat. Each function makes new objects, and gives a function that
 -- works with them and has the same result every time. That result is plain data.
+local core = require "halo.core"
 local halo = require "halo"
 local molecules = require "molecules"
 local oracle = require "oracle"
@@ -30,7 +31,8 @@ jobs.sesans = evaluation("sphere", { xi = { 20, 50, 100 } }, DISPERSED)
 jobs.plane = evaluation("sphere", { qx = Q, qy = Q, dq = 0.002 }, DISPERSED)
 jobs.product = evaluation("sphere*sphere+sphere", { q = Q, dq = 0.002 }, { A_radius = 30 })
 jobs.structure = evaluation("sphere@hardsphere", { q = Q, dq = 0.002 }, DISPERSED)
-jobs.local_structure = evaluation("sphere@hardsphere", { q = Q }, oracle.merged(DISPERSED, { structure_factor_mode = 2 }))
+jobs.local_structure = evaluation("sphere@hardsphere", { q = Q },
+  oracle.merged(DISPERSED, { structure_factor_mode = 2 }))
 jobs.multiple = evaluation("sphere", { q = Q }, DISPERSED, { multiple_scattering = 0.1 })
 
 function jobs.objects()
@@ -96,17 +98,52 @@ function jobs.arrays()
   end
 end
 
-local packed
+function jobs.program()
+  local source = "typedef real number; kernel void twice(global number *x) { x[get_global_id(0) % 8] = 2; }"
+  return function()
+    local x = halo.device():buffer("f64", Q)
+    halo.device():program(source, { precision = "f64" }):kernel "twice":run({ global = { 8 }, group = { 8 } }, x)
+    return x:totable()
+  end
+end
 
 function jobs.docking()
   local spec = molecules.spec { rotations = 6, voxel = 2, occupancy = true }
   spec.selection = { receptor = { 1 }, ligand = { 1 } }
-  packed = packed or support.run { "gzip", "-k", spec.ligand }
+  if not core.file_stamp(spec.ligand .. ".gz") then support.run { "gzip", "-k", spec.ligand } end
   spec.ligand = spec.ligand .. ".gz"
   return function()
     local found = halo.dock(spec)
     return { found.exactly, found.violations, found.map:totable(), found.contacts }
   end
+end
+
+local function crystal()
+  return halo.bloch.simulate {
+    cell = { 4, 4, 4 }, atoms = { { "Sr", 0, 0, 0, 0.5 } }, kV = 120, gmax = 0.3, tilts = { { 0, 0 }, { 10, -5 } },
+    thickness = 100,
+  }
+end
+
+function jobs.gradient()
+  local pattern = crystal()
+  return function()
+    local gradient = pattern:gradient { ug = pattern.ug, t = 0.9 * pattern.t }
+    return { gradient.square, gradient.t, gradient.ug:totable() }
+  end
+end
+
+function jobs.simulation() return function() return crystal().ug end end
+
+function jobs.refinement()
+  local pattern = crystal()
+  return function() return halo.bloch.refine { pattern = pattern, t = 0.9 * pattern.t, max_steps = 2 }.square end
+end
+
+function jobs.load_pattern()
+  local path = support.path "pattern"
+  if not core.file_stamp(path) then crystal():save(path) end
+  return function() return halo.bloch.load(path).ug end
 end
 
 local function loading(make)
@@ -134,7 +171,9 @@ local function typed(text) return loading(function() return support.write("typed
 jobs.load_columns = typed "# T = 25 C\nq (1/nm), I, dI\n0.3, 1, 0.1\n0.1, 5, 0.5\n0.2, nan, 1\n0.4, 0.5, 0.1\n"
 jobs.load_xml = saved "spheres.xml"
 jobs.load_nxcansas = saved "spheres.h5"
-jobs.load_sesans = saved("spheres.ses", function() return halo.data { xi = { 20, 50 }, I = { -1, -2 }, dI = 0.1, q_accept = 1 } end)
+jobs.load_sesans = saved("echo.ses", function()
+  return halo.data { xi = { 20, 50 }, I = { -1, -2 }, dI = 0.1, q_accept = 1 }
+end)
 jobs.load_plane = typed "ASCII data\n\n-0.1 0.1 1 1\n0.1 0.1 2 1\n-0.1 -0.1 3 1\n0.1 -0.1 4 1\n"
 jobs.load_isis = typed " LOQ Tue 20-FEB-2001 13:46\n Silica\n 2 0 0 0 1 2 0\n 0 0 0 0\n 3 (F12.5)\n0.1 5 1\n0.2 4 1\n"
 jobs.load_nist = typed "LABEL: silica\nBGD: none\n0.01 5 1 0.002 0.012 0.5\n0.02 4 1 0.003 0.02 1\n"

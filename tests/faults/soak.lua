@@ -1,4 +1,4 @@
--- Repeats a job, and sees that memory stays flat. It runs in build/tests/faults, which counts every byte, or in any Lua.
+-- Repeats a job, and sees that memory stays flat. It runs in any Lua; build/tests/faults counts every byte.
 -- luacheck: read globals faults
 local halo = require "halo"
 local jobs = require "faults.jobs"

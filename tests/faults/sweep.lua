@@ -15,7 +15,7 @@ local COUNTS = { lua = { 2, NEVER }, memory = { 1, NEVER }, opencl = { 1, NEVER 
 ---or with about `most` of them, evenly spread.
 function sweep.each(kind, most, trial)
   local calls = trial(NEVER, 1)
-  local step = math.max(calls // most, 1)
+  local step = math.max(calls // math.max(most, 1), 1)
   for k, count in ipairs(COUNTS[kind]) do
     for first = 1 + (k - 1) * step // 2, calls, step do
       local passed, why = pcall(trial, first, count)
@@ -62,7 +62,7 @@ function sweep.kind(name, kind, most)
 end
 
 function sweep.job(name, most)
-  for run = 1, 2 do in_host(run, "expected", name) end
+  for _ = 1, 2 do in_host(true, "expected", name) end
   for _, kind in ipairs { "opencl", "memory", "lua", "disk" } do
     in_host(false, "kind", name, kind, kind == "lua" and most // 4 or most)
   end
@@ -72,15 +72,18 @@ end
 function sweep.first_use(name, most)
   local expected = in_host(true, "expected", name)
   for _, kind in ipairs { "opencl", "memory" } do
-    sweep.each(kind, most, function(first, count) return in_host(false, "trial", name, kind, first, count, expected) end)
+    sweep.each(kind, most, function(first, count)
+      return in_host(false, "trial", name, kind, first, count, expected)
+    end)
   end
 end
 
 function sweep.new_host(most)
   sweep.each("memory", most, function(first, count)
-    local blocks, result
+    local blocks, _, result
     local calls = faults.call("memory", first, count, function() blocks, _, result = faults.host "result = 1" end)
-    assert(not blocks or blocks == 0 and (result == 1 or result:find "memory"), ("%s blocks, %s"):format(blocks, result))
+    assert(not blocks or blocks == 0, ("%s blocks leak"):format(blocks))
+    assert(not result or result == 1 or result:find "memory", result)
     return calls
   end)
 end

@@ -41,8 +41,15 @@ function writers.plot(n)
 end
 
 function writers.docking(n)
-  local found = halo.dock(require "molecules".spec { rotations = n, occupancy = true })
+  local found = halo.dock(require "molecules".spec { rotations = n, occupancy = true, min_level = 3 })
   return function(folder) found:save(folder) end
+end
+
+function writers.pattern(n)
+  local pattern = halo.bloch.simulate {
+    cell = { 4, 4, 4 }, atoms = { { "Sr", 0, 0, 0, n } }, kV = 120, gmax = 0.3, tilts = { { 0, 0 } }, thickness = 100,
+  }
+  return function(folder) pattern:save(folder) end
 end
 
 return writers
