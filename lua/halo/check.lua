@@ -31,7 +31,9 @@ end
 function check.sorted_keys(map, what)
   local keys = {}
   for key in pairs(map) do
-    if type(key) ~= "string" then check.fail("a value in %s has no name; expected {name = value}", what or "a table") end
+    if type(key) ~= "string" then
+      check.fail("a value in %s has no name; expected {name = value}", what or "a table")
+    end
     keys[#keys + 1] = key
   end
   table.sort(keys)

@@ -14,6 +14,7 @@ local share = require "halo.share"
 ---@param options? halo.MapOptions
 ---@return any[]
 return function(list, fn, options)
+  share.check_length(list, "the list")
   if not check.is_list(list) then core.expected(list, "the list", "a table with no gap and no named field") end
   if type(fn) ~= "function" then core.expected(fn, "fn", "a function of (item, index)") end
   options = check.options(options, { progress = "function", checkpoint = "string", key = "any" })

@@ -21,6 +21,17 @@ local pack = require "halo.pack"
 
 local share = {}
 
+local MOST_ITEMS = 10000000
+
+---Raises if a user's list is too long to share.
+---@param list any
+---@param what string
+function share.check_length(list, what)
+  if type(list) == "table" and #list > MOST_ITEMS then
+    check.fail("%s has %d items; expected at most %d", what, #list, MOST_ITEMS)
+  end
+end
+
 -- A journal is merged when it has grown to so many times its size after the last merge, and by so many bytes.
 local GROWTH, LEAST_GROWTH = 4, 1 << 20
 

@@ -8,10 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fit/condense.h"
 #include "fit/jacobian.h"
 #include "fit/secant.h"
 
-enum { WORK_VECTORS = 3 };
+enum { WORK_VECTORS = 3, MANY_UNKNOWNS = 16 };
 
 struct halo_lm {
     halo_lm_problem problem;
@@ -98,9 +99,11 @@ static double *column_of(const halo_lm *lm, double *matrix, size_t j) {
 static void factor(halo_lm *lm) {
     size_t m = lm->problem.m;
     double *diagonal = lm->work[0];
-    qrfac((int)m, lm->moving, lm->qr, (int)m, 1, lm->pivot, lm->moving, diagonal, lm->work[1],
-          lm->work[2]);
     memcpy(lm->projected, lm->state.residuals, m * sizeof *lm->projected);
+    if (lm->moving >= MANY_UNKNOWNS)
+        m = halo_condense(lm->qr, lm->projected, m, (size_t)lm->moving, lm->pivot);
+    qrfac((int)m, lm->moving, lm->qr, (int)lm->problem.m, 1, lm->pivot, lm->moving, diagonal,
+          lm->work[1], lm->work[2]);
     for (size_t k = 0; k < (size_t)lm->moving; k++) {
         double *reflector = column_of(lm, lm->qr, k);
         double along =

@@ -10,9 +10,9 @@ local VALUES = {
   calibration = "boolean|table", corrections = "boolean|table|userdata",
 }
 local OPTIONS = {
-  pattern = "any", start = "halo.Refinement|table|string", fixed = "table", scan = "table|userdata", t_per_tilt = "boolean",
+  pattern = "any", start = "halo.Refinement|table|string", fixed = "table", scan = "table|userdata",
   constraint = "string", ridge = "number", kinematic = "number", amplitudes = "table|userdata", friedel = "number",
-  incident = "number", zigmoid = "number", max_steps = "number", progress = "function",
+  incident = "number", zigmoid = "number", max_steps = "number", progress = "function", t_per_tilt = "boolean",
 }
 for name, types in pairs(VALUES) do OPTIONS[name] = types end
 local DEFAULTS = {
@@ -37,8 +37,9 @@ local function with_t(values, pattern)
   for name, value in pairs(values) do copy[name] = value end
   if not values.thickness then return copy end
   if values.t then check.fail "both t and thickness are given; expected one of them" end
-  if check.finite(values.thickness, "thickness") < 0 then core.expected(values.thickness, "thickness", "a number >= 0") end
-  copy.t, copy.thickness = math.pi * wavelength_of(pattern, "a thickness in Å") * values.thickness, nil
+  local thickness = check.finite(values.thickness, "thickness")
+  if thickness < 0 then core.expected(thickness, "thickness", "a number >= 0") end
+  copy.t, copy.thickness = math.pi * wavelength_of(pattern, "a thickness in Å") * thickness, nil
   return copy
 end
 

@@ -111,8 +111,11 @@ local function tilts_of(given)
     end
     return tilts
   end
+  if check.class_of(given) ~= "halo.Buffer" and not check.is_table(given) then
+    core.expected(given, "tilts", "a list of {x, y}, or {radius = , step = }")
+  end
+  if #given > MOST_TILTS then check.fail("there are %d tilts; expected at most %d", #given, MOST_TILTS) end
   local tilts = stored.rows(given, "tilts", 2)
-  if #tilts > MOST_TILTS then check.fail("there are %d tilts; expected at most %d", #tilts, MOST_TILTS) end
   for k, tilt in ipairs(tilts) do
     for i = 1, 2 do within(tilt[i], ("tilts[%d][%d]"):format(k, i), -STEEPEST, STEEPEST, "mrad") end
   end

@@ -150,13 +150,24 @@ local function setting_of(set)
   return both and ("%a %a"):format(both[1], both[2]) or ""
 end
 
+---Merges by halves, so that a long list costs little more than its points.
+---@param list table<string, halo.Buffer>[]
+---@param first integer
+---@param last integer
+---@return table<string, halo.Buffer>
+local function merged(list, first, last)
+  if first == last then return list[first] end
+  local middle = (first + last) // 2
+  return core.data_merge(merged(list, first, middle), merged(list, middle + 1, last))
+end
+
 ---@param set halo.Data
 ---@param others any
 ---@param options? table
 ---@return halo.Data
 ---@return number[]
 function operations.merge(set, others, options)
-  local columns, factors, unknown = operations.columns(set), {}, set.dI and 0 or #set
+  local list, factors, unknown = { operations.columns(set) }, {}, set.dI and 0 or #set
   local scale = check.options(options, { scale = "boolean" }).scale
   if scale and set.kind == "2d" then core.fail "2D data cannot be scaled by their overlap; expected curves" end
   if operations.is_data(others) or type(others) ~= "table" or #others == 0 then others = { others } end
@@ -165,10 +176,12 @@ function operations.merge(set, others, options)
     if setting_of(others[k]) ~= setting_of(set) then
       check.fail("the data sets differ in %s; expected the same", set.kind == "1d" and "sector" or "q_range")
     end
-    factors[k] = scale and core.data_overlap(columns, added) or 1
-    columns = core.data_merge(columns, core.data_adjust(added, factors[k], 0, 0))
+    factors[k] = scale and core.data_overlap(list[1], added) or 1
+    list[#list + 1] = core.data_adjust(added, factors[k], 0, 0)
+    if scale then list = { merged(list, 1, 2) } end -- the next is brought onto all of these
     unknown = unknown + (added.dI and 0 or #added.I)
   end
+  local columns = merged(list, 1, #list)
   columns.pixel = nil
   local result = operations.derive(set, columns)
   if result.dI and unknown > 0 then

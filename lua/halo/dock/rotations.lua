@@ -68,10 +68,11 @@ end
 return function(spec, warnings)
   if spec.rotations and spec.angle then core.fail "both rotations and angle are given; expected one of them" end
   local source = spec.rotations or count_for(spec.angle or 15) ---@type any
-  if type(source) == "userdata" then
-    core.check_buffer(source, "rotations")
-    source = source:totable()
+  if type(source) == "userdata" then core.check_buffer(source, "rotations") end
+  if type(source) ~= "number" and #source > MOST then
+    check.fail("rotations has %d rows; expected at most %d", #source, MOST)
   end
+  if type(source) == "userdata" then source = source:totable() end
   if type(source) ~= "number" then return listed(source, warnings) end
   if source < 1 or source > MOST or source % 1 ~= 0 then
     core.expected(source, "rotations", ("a count from 1 to %d, a file or a list"):format(MOST))

@@ -140,9 +140,11 @@ local function check_names(list, top)
     taken[part.name] = true
   end
   for _, part in ipairs(list) do
-    for name in pairs(taken) do
-      if part.names.of[name] or (top.variables or {})[name] or (part.own.variables or {})[name] then
-        check.fail("a part is named %q, as a parameter or variable is; expected another name", name)
+    for _, names in ipairs { part.names.of, top.variables or {}, part.own.variables or {} } do
+      for name in pairs(names) do
+        if taken[name] then
+          check.fail("a part is named %q, as a parameter or variable is; expected another name", name)
+        end
       end
     end
   end

@@ -6,7 +6,7 @@ local result = require "halo.fit.result"
 
 local search = {}
 
-local MOST_UNKNOWNS, MOST_DERIVATIVES = 2000, 1 << 28
+local MOST_DERIVATIVES = 1 << 28
 
 ---@param prepared halo.fit.Prepared
 ---@param options halo.SearchOptions
@@ -16,9 +16,8 @@ local function check_search(prepared, options)
   for _, u in ipairs(prepared.unknowns) do rows = rows + (u.prior and 1 or 0) end
   if n == 0 then core.fail "the fit has nothing free; expected at least one free parameter" end
   if rows < n then check.fail("the fit has %d free values and %d rows; expected a row for each value", n, rows) end
-  if n > MOST_UNKNOWNS or n * rows > MOST_DERIVATIVES then
-    check.fail("the fit has %d free values and %d rows; expected at most %d values, and a product of at most %d", n,
-      rows, MOST_UNKNOWNS, MOST_DERIVATIVES)
+  if n * rows > MOST_DERIVATIVES then
+    check.fail("the fit has %d free values and %d rows; expected a product of at most %d", n, rows, MOST_DERIVATIVES)
   end
   if options.method ~= "de" and (options.population or options.generations) then
     core.fail 'population and generations are for method = "de"'

@@ -81,6 +81,7 @@ local function new_job(spec)
   if spec.curves and not spec.curves:find "^[^*]*%*[^*/]*$" then
     core.expected(spec.curves, "curves", 'a path with one * in the name of the file, such as "fits/*.txt"')
   end
+  share.check_length(spec.data, "data")
   local job = { own = spec, settings = {}, varying = {}, list = sources.list(spec.data, spec.sort) }
   for _, name in ipairs(check.sorted_keys(spec)) do
     if not OWN[name] and not OF_MODEL[name] then

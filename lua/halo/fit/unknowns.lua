@@ -19,6 +19,7 @@ local core = require "halo.core"
 
 local RANGE = { start = "number", min = "number", max = "number", prior = "table" }
 local NONE = {}
+local MOST = 2000
 
 ---@param prior table
 ---@param name string
@@ -131,6 +132,7 @@ local function add_level(list, level)
       part.places[name] = #list
     end
   end
+  if #list > MOST then check.fail("the fit has %d or more free values; expected at most %d", #list, MOST) end
 end
 
 ---The shared values, then each part's own: parameters in the model's order, then variables by name. It fills in the
