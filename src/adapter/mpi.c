@@ -107,7 +107,7 @@ static halo_status require_sendable(halo_bytes bytes, halo_error *err) {
     return HALO_OK;
 }
 
-static void work_for_rank_0(const halo_map *map, const message *order) {
+static void work_for_rank_0(const halo_ranks_work *map, const message *order) {
     halo_hand hand;
     halo_bytes result;
     halo_error err;
@@ -119,7 +119,7 @@ static void work_for_rank_0(const halo_map *map, const message *order) {
         send_text(0, FAILURE, err.message);
 }
 
-static halo_status follow(const halo_map *map, halo_error *err) {
+static halo_status follow(const halo_ranks_work *map, halo_error *err) {
     send_text(0, READY, map->name);
     message *m;
     for (; (m = await_message())->tag == HAND; free(m))
@@ -133,7 +133,7 @@ static halo_status follow(const halo_map *map, halo_error *err) {
 
 /* What the two threads of rank 0 share. */
 typedef struct {
-    const halo_map *map;
+    const halo_ranks_work *map;
     pthread_mutex_t lock;
     size_t dealt;          /* so many pieces, from the first */
     bool *collected;       /* by piece, and one more */
@@ -232,7 +232,7 @@ static void *deal(void *user) {
 
 /* Collects the result in m or, with none, works on rank 0's own hand and collects that. */
 static void settle(table *t, const message *m) {
-    const halo_map *map = t->map;
+    const halo_ranks_work *map = t->map;
     halo_error err;
     halo_hand hand = m ? m->hand : workers[0].hand;
     halo_bytes result = {m ? m->data : NULL, m ? m->size : 0};
@@ -286,7 +286,7 @@ static halo_status conclude(const table *t, halo_bytes *conclusion, halo_error *
     return require_sendable(*conclusion, err);
 }
 
-static halo_status lead(const halo_map *map, halo_error *err) {
+static halo_status lead(const halo_ranks_work *map, halo_error *err) {
     table t = {.map = map, .lock = PTHREAD_MUTEX_INITIALIZER};
     t.collected = allocate(map->count + 1, sizeof *t.collected);
     pthread_t dealer;
@@ -309,7 +309,7 @@ static halo_status lead(const halo_map *map, halo_error *err) {
     return status;
 }
 
-static halo_status run_map(const halo_map *map, halo_error *err) {
+static halo_status run_map(const halo_ranks_work *map, halo_error *err) {
     return rank == 0 ? lead(map, err) : follow(map, err);
 }
 

@@ -101,7 +101,7 @@ static int run_map(lua_State *L) {
     luaL_checktype(L, JOB, LUA_TTABLE);
     lua_settop(L, RAISED);
     mapping m = {0};
-    halo_map map = {
+    halo_ranks_work map = {
         .work = work, .collect = collect, .conclude = conclude, .keep = keep, .user = &m};
     bind_option(L, JOB, "name");
     map.name = bind_string(L, -1, "name");

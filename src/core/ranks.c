@@ -65,7 +65,7 @@ halo_place halo_ranks_place(void) {
                         .cores = known ? CPU_COUNT(&own) : (int)sysconf(_SC_NPROCESSORS_ONLN)};
 }
 
-static halo_status map_alone(const halo_map *map, halo_error *err) {
+static halo_status map_alone(const halo_ranks_work *map, halo_error *err) {
     halo_bytes bytes;
     for (size_t done = 0, wanted = 1; done < map->count;) {
         halo_hand hand = {done, MIN(wanted, map->count - done)};
@@ -78,7 +78,7 @@ static halo_status map_alone(const halo_map *map, halo_error *err) {
     return map->conclude(map->user, &bytes, err);
 }
 
-halo_status halo_ranks_map(const halo_map *map, halo_error *err) {
+halo_status halo_ranks_map(const halo_ranks_work *map, halo_error *err) {
     if (!mpi || mapping)
         return map_alone(map, err);
     mapping = true;

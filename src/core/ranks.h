@@ -25,7 +25,7 @@ typedef struct halo_hand {
 
 /* Every rank passes the same name and count. What a callback gives must last until the next one is
  * called. They all run on the calling thread. */
-typedef struct halo_map {
+typedef struct halo_ranks_work {
     const char *name;   /* ranks whose names differ are not in the same map, and it fails */
     size_t count, most; /* pieces in all, and in one hand */
     /* On one of the ranks. */
@@ -36,10 +36,10 @@ typedef struct halo_map {
     halo_status (*conclude)(void *user, halo_bytes *out, halo_error *err);
     halo_status (*keep)(void *user, halo_bytes conclusion, halo_error *err);
     void *user;
-} halo_map;
+} halo_ranks_work;
 
 /* A rank's next hand is sized to take a second, by the time of its last; its first is one piece. */
-static inline size_t halo_next_hand(const halo_map *map, halo_hand last, double seconds) {
+static inline size_t halo_next_hand(const halo_ranks_work *map, halo_hand last, double seconds) {
     double count = (double)last.count / MAX(seconds, 0.25);
     return MAX(MIN((size_t)count, map->most), 1);
 }
@@ -47,7 +47,7 @@ static inline size_t halo_next_hand(const halo_map *map, halo_hand last, double 
 /* The table of src/adapter/mpi.c. */
 typedef struct halo_mpi {
     halo_status (*join)(halo_place *place, halo_error *err);
-    halo_status (*map)(const halo_map *map, halo_error *err);
+    halo_status (*map)(const halo_ranks_work *map, halo_error *err);
     bool (*leave)(const char *failure);
     void (*abandon)(void); /* ends every rank at once */
 } halo_mpi;
@@ -59,7 +59,7 @@ halo_status halo_ranks_join(halo_error *err);
 halo_place halo_ranks_place(void);
 
 /* A failure of any rank is that of all. Within a callback, a map runs on that rank alone. */
-halo_status halo_ranks_map(const halo_map *map, halo_error *err);
+halo_status halo_ranks_map(const halo_ranks_work *map, halo_error *err);
 
 /* Waits for the others to leave too; a map that they are in, or begin, fails. failure says why this
  * one ends, or is "". Returns false if rank 0 ends with the same words, which need be shown only

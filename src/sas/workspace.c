@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "array/buffer.h"
+#include "core/ranks.h"
 #include "core/text.h"
 #include "core/util.h"
 #include "sas/gauss.h"
@@ -37,9 +38,10 @@ halo_status halo_workspace_new(halo_device *dev, const halo_model_options *optio
     work->group = 1;
     while (info->kind != HALO_CPU && work->group * 2 <= MIN(info->max_group, 256 / work->lanes[1]))
         work->group *= 2;
-    /* It shapes the sums, so a CPU's is by all of its cores, not by an MPI rank's share of them. */
-    work->fill = info->kind == HALO_CPU ? 8 * (size_t)sysconf(_SC_NPROCESSORS_ONLN)
-                                        : 1024 * (size_t)info->units;
+    /* It shapes the sums, so an MPI rank goes by all of a CPU's cores, as a lone process does. */
+    bool shared = info->kind == HALO_CPU && halo_ranks_place().ranks > 1;
+    size_t units = shared ? (size_t)sysconf(_SC_NPROCESSORS_ONLN) : info->units;
+    work->fill = units * (info->kind == HALO_CPU ? 8 : 1024);
     work->launch_work = launch_work(info, work->type);
     work->most_work = 32 * work->launch_work;
     return HALO_OK;
