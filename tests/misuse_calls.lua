@@ -37,7 +37,7 @@ local image = device:image(floats)
 
 local CRYSTAL = {
   cell = { 4, 4, 4 }, atoms = { { "Sr", 0, 0, 0 } }, kV = 120, zone = { 0, 0, 1 }, x = { 1, 0, 0 }, gmax = 0.3,
-  thickness = 50, tilts = { { 0, 0 }, { 5, 0 }, { 0, 5 } }, electrons = 1e6,
+  thickness = 50, tilts = { { 0, 0 }, { 5, 0 }, { 0, 5 } }, electrons = 1e6, seed = 1,
   scattering = { Sr = { a = { 1 }, b = { 1 } } },
 }
 local TILTS = { tilts = { { index = { { 0, 1 }, { 1, 0 } }, diagonal = { 0, 1 } } }, ug = { 0.1 } }

@@ -46,6 +46,7 @@ local CASES = {
     { "8192", halo.grid.square, 0.1, 8193 },
     { "at most 16 models", halo.model, ("sphere+"):rep(100000) .. "sphere" },
     { "1048576", eval, "sphere", grid, { radius_pd = 0.1, radius_pd_n = (1 << 20) + 1 } },
+    { "out of host memory", halo.host.zeros, halo.host, "f64", 1 << 40 },
     { "1 to 8", halo.host.zeros, halo.host, "f64", copies(1, 9) },
     { "1 to 3", halo.fft, halo.host:zeros("f32", { 2, 2, 2, 2 }) },
     { "1000000", curve(10).rebin, curve(10), { bins = 1000001 } },

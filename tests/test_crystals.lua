@@ -203,7 +203,7 @@ end
 function TestPatternFolder.test_a_saved_pattern_reads_back_exactly_and_replaces_a_longer_one()
   local path = support.path "saved"
   simulate { tilts = { radius = 10, step = 5 } }:save(path)
-  local pattern <close> = simulate { electrons = 1000, absorption = 0.05 }
+  local pattern <close> = simulate { electrons = 1000, seed = 1, absorption = 0.05 }
   pattern:save(path)
   local again <close> = halo.bloch.load(path)
   lu.assertEquals({ again:residual(truth(again)) }, { pattern:residual(truth(pattern)) })

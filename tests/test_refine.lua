@@ -155,7 +155,7 @@ function TestRefine.test_a_scan_keeps_the_best_minimum_and_its_progress_rises()
 end
 
 function TestRefine.test_a_stopped_search_keeps_its_best_point_and_continues_from_a_file()
-  local pattern <close> = simulate { electrons = 1e5 }
+  local pattern <close> = simulate { electrons = 1e5, seed = 1 }
   local spec = { pattern = pattern, constraint = "real", ridge = 0.1, fixed = { offset = 0 }, calibration = true }
   local whole = refine(spec)
   spec.progress = function(done) return done < 4 end
@@ -183,7 +183,7 @@ function TestRefine.test_the_sample_of_version_1_continues()
 end
 
 function TestRefine.test_least_errors_are_those_of_the_jacobian()
-  local pattern <close> = simulate { electrons = 1e5, atoms = POLAR }
+  local pattern <close> = simulate { electrons = 1e5, seed = 1, atoms = POLAR }
   local result = refine { pattern = pattern, ug = pattern.ug, constraint = "none", max_steps = 0, zigmoid = 0 }
   local ug, base = pattern.ug:totable(), pattern:intensities(result):totable()
   local variance, product = result.square / (#base - 2 * #ug - 3), 1
@@ -204,12 +204,12 @@ function TestRefine.test_least_errors_are_those_of_the_jacobian()
 end
 
 function TestRefine.test_the_report_says_what_is_undetermined()
-  local faint <close> = simulate { electrons = 1e3 }
+  local faint <close> = simulate { electrons = 1e3, seed = 1 }
   local result = refine { pattern = faint, constraint = "real", ridge = 100 }
   support.contains(table.concat(result.undetermined), { "half a cell", "u[0]", "16 of the 24", "penalties", "scan" })
   lu.assertEquals(refine { pattern = faint, fixed = { ug = faint.ug, t = faint.t } }.undetermined, {})
 
-  local centred <close> = simulate { atoms = { CENTRIC[1], { "Sr", 0.5, 0.5, 0, 0.6 } }, electrons = 1e4 }
+  local centred <close> = simulate { atoms = { CENTRIC[1], { "Sr", 0.5, 0.5, 0, 0.6 } }, electrons = 1e4, seed = 1 }
   result = refine { pattern = centred, constraint = "real" }
   lu.assertEquals({ table.unpack(result.weak, 1, 4) }, { 1, 2, 3, 4 }) -- {100} is forbidden
   support.contains(table.concat(result.undetermined), "12 structure factors change no intensity")
@@ -248,7 +248,7 @@ TestRefineCommand = {}
 
 function TestRefineCommand.test_it_refines_saves_plots_and_continues()
   local folder, saved, plot = support.path "larbed", support.path "larbed.json", support.path "larbed.svg"
-  simulate { electrons = 1e6 }:save(folder)
+  simulate { electrons = 1e6, seed = 1 }:save(folder)
   local status, output, errors = support.halo { "refine", folder, "--scan", "11:13:2", "--constraint", "real",
     "--max-steps", "3", "--save", saved, "--plot", plot }
   lu.assertEquals(status, 1)

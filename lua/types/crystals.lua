@@ -33,7 +33,7 @@
 ---@field scattering? table<string, {a: number[], b: number[]}> Gaussians, in place of an element's built-in ones
 ---@field absorption? number|"thermal" a share of the potential, or the thermal diffuse scattering that B implies
 ---@field electrons? number for each tilt; the intensities then have counting noise
----@field seed? integer of that noise; by default 1
+---@field seed? integer of that noise; by default it is drawn by `math.random`
 ---@field device? halo.DeviceChoice
 ---@field precision? "f64"|"f32"
 ---@field progress? fun(done: integer, total: integer): boolean?
@@ -107,6 +107,10 @@
 ---@field steps integer
 ---@field evaluations integer
 ---@field warnings string[]
+---@field constraint string as it was given, like the next three
+---@field ridge number
+---@field kinematic number
+---@field friedel number
 
 ---@class halo.RockingOptions
 ---@field beams? integer[] each by the number of its structure factor, or 0 for 000; by default three of the strongest

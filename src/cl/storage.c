@@ -1,4 +1,5 @@
 #include <string.h>
+#include <unistd.h>
 
 #include "cl/internal.h"
 #include "core/util.h"
@@ -33,6 +34,12 @@ halo_status halo_storage_check_room(const halo_device *dev, size_t bytes, halo_e
     return HALO_OK;
 }
 
+/* malloc may promise more than the machine has, and the process is then killed for using it. */
+static bool exceeds_host(size_t bytes) {
+    return bytes > 1 << 30 &&
+           bytes / (size_t)sysconf(_SC_PAGESIZE) > (size_t)sysconf(_SC_PHYS_PAGES);
+}
+
 static halo_status take_memory(halo_storage *storage, halo_device *dev, size_t bytes,
                                placement where, halo_error *err) {
     halo_charge charge;
@@ -41,7 +48,7 @@ static halo_status take_memory(halo_storage *storage, halo_device *dev, size_t b
     if (where == PINNED || where == DEVICE) {
         TRY(halo_block_take(dev, bytes, where == PINNED, &storage->block, err));
         storage->host = storage->block.mapped;
-    } else if (!(storage->host = malloc(MAX(bytes, 1)))) {
+    } else if (exceeds_host(bytes) || !(storage->host = malloc(MAX(bytes, 1)))) {
         return halo_fail(err, HALO_ENOMEM, "out of host memory for %zu bytes", bytes);
     }
     return HALO_OK;

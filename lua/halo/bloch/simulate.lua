@@ -158,7 +158,8 @@ return function(spec)
   local scale = math.exp(-2 * t * u0[2]) -- the mean absorption, which A leaves out
   local blank <close> = new_pattern(parts)
   local intensities = blank:intensities({ ug = ug, t = t }, nil, { progress = spec.progress }):to(core.host)
-  intensities = core.expose(intensities, scale, electrons, spec.seed or 1):reshape(#angles, beams)
+  local seed = spec.seed or electrons and math.random(1e9) or 0
+  intensities = core.expose(intensities, scale, electrons, seed):reshape(#angles, beams)
   for k, tilt in ipairs(tilts) do tilt.intensities = intensities[k] end
 
   local pattern = new_pattern(parts)

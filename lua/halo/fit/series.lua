@@ -11,7 +11,7 @@ local sources = require "halo.fit.sources"
 
 ---The table of `halo.fit`, with these. Any setting but the model's own, and any value in `fixed`, `free` or
 ---`variables`, may be a function of the data set.
----@class halo.SeriesSpec: halo.FitSpec
+---@class halo.SeriesSpec: halo.FitFields, halo.SearchOptions
 ---@field data string|(string|halo.Data)[] a pattern such as "runs/*.dat", or a list; "a.xml#2" is a file's second set
 ---@field sort? boolean false keeps a list of paths in its order; by default run2 comes before run10
 ---@field q_unit? string as for `halo.load`
