@@ -93,6 +93,9 @@ EXPORTED char *strdup(const char *text) {
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
+/* LeakSanitizer excuses what the dynamic loader keeps only if that called it directly. */
+EXPORTED const char *__lsan_default_suppressions(void) { return "leak:ld-linux"; }
+
 /* ---- Other functions ----
  * Each takes at most 14 arguments, all integers or pointers, so one signature passes them all on.
  */

@@ -40,7 +40,7 @@ function soak.job(name, count, options)
     end
     return peak
   end
-  run(count // 4)
+  run(math.min(count // 4, 1000))
   local before, process = settled(), resident()
   local peak = run(count)
   local growth, after = resident() - process, settled()
