@@ -3,7 +3,7 @@ local annotations = require "halo.manual.annotations"
 local check = require "halo.check"
 local reference = require "halo.manual.reference"
 
-local misuse = {}
+local misuse = { OF_LUA = "an error of Lua's own" }
 
 ---Every public function, by a name such as "halo.fit" or "Model:eval", with its `params` and, unless it is a method,
 ---its `fn`.
@@ -127,7 +127,7 @@ function misuse.try(fn, args, count)
   if ok then return nil end
   message = tostring(message)
   for _, words in ipairs(NOT_HALOS) do
-    if message:find(words, 1, true) then return message, "an error of Lua's own" end
+    if message:find(words, 1, true) then return message, misuse.OF_LUA end
   end
   return message:gsub(POSITION, ""), not message:find(POSITION) and "not at the caller's line" or nil
 end

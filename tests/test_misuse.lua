@@ -186,6 +186,24 @@ function TestMisuse.test_several_wrong_values_at_once_give_an_error_of_halos_own
   assert_none(faults)
 end
 
+function TestMisuse.test_operators_and_built_functions_give_errors_of_halos_own()
+  local x, faults = halo.host:buffer("i64", { 1, 2 }), {}
+  local doubled, total = halo.elementwise("a", "2 * a", { dtype = "f64" }), halo.reduction("a + b", 0)
+  for name, use in pairs {
+    index = function(value) return (x[value]) end, key = function(value) x[value] = 1 end,
+    store = function(value) x[1] = value end, add = function(value) return (x + value) end,
+    less = function(value) return (x < value) end, elementwise = function(value) return (doubled(value)) end,
+    out = function(value) return (doubled(x, { out = value })) end,
+    axis = function(value) return value ~= nil and value ~= -1 and total(x, { axis = value }) end,
+  } do
+    for _, value in ipairs(bad_values()) do
+      local message, fault = misuse.try(use, { value[2] }, 1)
+      faults[#faults + 1] = fault == misuse.OF_LUA and ("%s %s: %s"):format(name, value[1], message) or nil
+    end
+  end
+  assert_none(faults)
+end
+
 function TestMisuse.test_an_object_of_a_closed_model_or_buffer_says_so()
   local data = halo.data { q = { 0.1, 0.2 }, I = { 1, 2 }, dI = 1 }
   local model = halo.model "sphere"

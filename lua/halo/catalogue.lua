@@ -49,21 +49,30 @@ function catalogue.find(name, shelf, depth)
   return chunk(), assert(core.embedded("models/" .. name .. ".cl"))
 end
 
+---A copy, in which each member that is a table is its path on the shelf.
+---@param members table<string, any>
+---@param shelf halo.Shelf
+---@return table<string, any>
+local function shelved(members, shelf)
+  local paths = {}
+  for name, member in pairs(members) do
+    paths[name] = check.is_table(member) and shelf:give(tostring(name), member) or member
+  end
+  return paths
+end
+
 ---@param expression string|halo.ModelTable
 ---@param options? halo.ModelOptions
 ---@param shelf halo.Shelf
 ---@return halo.Model
 function catalogue.make(expression, options, shelf)
   if check.is_table(expression) then
-    shelf.found.custom = shelf:give("custom", expression)
+    shelf.found.custom = shelf:give("custom", expression --[[@as table]])
     expression = "custom"
   end
-  if check.is_table(options) then options = check.copy(options) end
-  if options and check.is_table(options) and check.is_table(options.members) then
-    options.members = check.copy(options.members)
-    for name, member in pairs(options.members) do
-      if check.is_table(member) then options.members[name] = shelf:give(tostring(name), member) end
-    end
+  if options and check.is_table(options) then
+    options = check.copy(options)
+    if check.is_table(options.members) then options.members = shelved(options.members, shelf) end
   end
   local members = {}
   local model = core.model(expression --[[@as string]], options, function(name)

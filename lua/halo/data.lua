@@ -212,7 +212,7 @@ local function image_of(given, count)
     check.fail("shape has %d pixels; expected %d, one for each point, or else pixel", rows * columns, count)
   end
   local pixel = given.pixel == nil and core.spaced(1, count, count, false) or given.pixel
-  return { rows, columns }, core.data_pixels(pixel, count, rows * columns)
+  return { rows, columns }, core.data_pixels(pixel --[[@as halo.Buffer]], count, rows * columns)
 end
 
 ---A data set from memory. The values are copied, and keep their order.

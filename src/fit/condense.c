@@ -60,8 +60,10 @@ size_t halo_condense(double *a, double *b, size_t m, size_t n, int *work) {
         }
         kept += rows;
     }
-    for (; kept < n; b[kept++] = 0)
+    for (; kept < n; kept++) {
+        b[kept] = 0;
         for (size_t j = 0; j < n; j++)
             a[j * m + kept] = 0;
+    }
     return kept;
 }

@@ -47,7 +47,7 @@ function build.elementwise(arguments, expression, options)
   return function(...)
     local given = table.pack(...)
     for k = 1, #names do
-      if type(given[k]) == "userdata" then given[k] = operands.typed(given[k], dtype) end
+      if check.class_of(given[k]) == "halo.Buffer" then given[k] = operands.typed(given[k], dtype) end
     end
     return apply(table.unpack(given, 1, given.n))
   end

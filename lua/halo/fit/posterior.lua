@@ -67,7 +67,7 @@ end
 local function figure(posterior, kind, names)
   names = names == nil and posterior.names or names
   if not check.is_list(names) or #names == 0 then core.expected(names, "names", "a list of one name or more") end
-  for _, name in ipairs(names) do core.choose(name, VALUE, posterior.names) end
+  for _, name in ipairs(names --[[@as table]]) do core.choose(name, VALUE, posterior.names) end
   return setmetatable({}, {
     __name = "halo.Figure",
     __tostring = function() return ("the %s of a posterior, for halo.plot"):format(kind) end,
