@@ -37,8 +37,8 @@ local JOB, ALL = "'faults.sweep'.job", 1 << 20
 
 for_each(TestFailingCalls, JOB, ALL, "evaluation pinhole load_xml", [[plane product arrays load_columns load_isis
   load_nist load_pdh load_plane load_sesans load_npy]])
-for_each(TestFailingCalls, JOB, MOST, "joint_fit series", [[slit sesans structure local_structure objects fit
-  evolution sampling docking gradient simulation load_pattern load_nxcansas]])
+for_each(TestFailingCalls, JOB, MOST, "joint_fit checkpoint", [[slit sesans structure local_structure objects fit
+  evolution series sampling docking gradient simulation load_pattern load_nxcansas load_fit]])
 for_each(TestFailingCalls, JOB, MOST // 8, "", "multiple refinement program")
 
 if FULL then
@@ -55,8 +55,8 @@ function TestFailingCalls.test_a_new_host() passes "require 'faults.sweep'.new_h
 
 TestFailingWrites = {}
 
-for_each(TestFailingWrites, "'faults.disk'.writer", MOST, "columns npy fit docking",
-  "xml nxcansas sesans model fit_curve draws table pattern")
+for_each(TestFailingWrites, "'faults.disk'.writer", MOST, "columns npy fit plot docking",
+  "xml nxcansas sesans model fit_curve draws table json_table pattern")
 
 function TestFailingWrites.test_a_full_device_is_reported()
   local data = halo.data { q = { 0.1 }, I = { 1 } }

@@ -157,7 +157,7 @@ local function restore_sector(fields)
   if not angle then return nil end
   local points = data.grid_fields(fields)
   points.sector = { angle = tonumber(angle) --[[@as number]], width = tonumber(width) or -1 }
-  local ok, grid = pcall(core.grid, points)
+  local ok, grid = core.try(core.grid, points)
   if ok then fields.sector, fields.meta[key] = grid.sector, nil end
   return ok and grid or nil
 end

@@ -53,6 +53,7 @@ end
 ---Hands over each whole record, and drops whatever follows the last.
 ---@param take fun(number: integer, bytes: string)
 function Journal:replay(take)
+  self:claim()
   local file, at = self.file, #self.start
   file:seek("set", at)
   while self.size - at >= FRAME do
@@ -71,6 +72,7 @@ end
 ---@param start string
 ---@return halo.Journal
 local function locked(path, start)
+  local journal = setmetatable({ path = path, start = start, size = 0 }, Journal)
   local file, why = io.open(path, "a+b")
   if not file then check.fail("cannot open the checkpoint %s", why) end
   ---@cast file file*
@@ -78,7 +80,8 @@ local function locked(path, start)
     file:close()
     check.fail("the checkpoint %s is in use by another run; wait for that to end, or name another file", path)
   end
-  return setmetatable({ path = path, start = start, file = file, size = file:seek "end" }, Journal)
+  journal.file, journal.size = file, file:seek "end"
+  return journal
 end
 
 function Journal:begin()
@@ -98,22 +101,22 @@ function Journal:replace(records)
   self.file, draft.file, self.size = draft.file, self.file, draft.size
 end
 
----Opens the journal of the job that `key` stands for, or makes it. Any other file is refused, and left as it is.
----@param path string
----@param key string
----@return halo.Journal
-return function(path, key)
-  local journal = locked(path, HEADING .. table.concat { record(0, key) })
-  journal.file:seek "set"
-  local found = journal.file:read(#journal.start) or ""
-  if found ~= journal.start:sub(1, #found) then
-    journal.file:close()
+---Begins the file, unless this job has begun it. Any other file is refused, and left as it is.
+function Journal:claim()
+  self.file:seek "set"
+  local found = self.file:read(#self.start) or ""
+  if found ~= self.start:sub(1, #found) then
     local version = found:match "^halo checkpoint (%d+)\n"
-    check.fail("%s is %s; name another file, or remove it to start afresh", path,
+    check.fail("%s is %s; name another file, or remove it to start afresh", self.path,
       not version and "not a checkpoint of halo's"
       or version == "1" and "the checkpoint of another job, with other inputs or settings"
       or ("a checkpoint of version %s, and this halo reads version 1"):format(version))
   end
-  if #found < #journal.start then journal:begin() end
-  return journal
+  if #found < #self.start then self:begin() end
 end
+
+---Opens and locks the journal of the job that `key` stands for. The caller closes it, and replays it before all else.
+---@param path string
+---@param key string
+---@return halo.Journal
+return function(path, key) return locked(path, HEADING .. table.concat { record(0, key) }) end

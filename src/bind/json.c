@@ -1,4 +1,5 @@
 /* Lua values as JSON, through Jansson, which writes a double so that it reads back exactly. */
+#include <errno.h>
 #include <jansson.h>
 #include <math.h>
 
@@ -49,7 +50,9 @@ static int describe(lua_State *L) {
     const json_t *json = bind_check(L, 1, &json_class);
     size_t size = json_dumpb(json, NULL, 0, flags);
     char *text = bind_scratch(L, size, 1);
-    lua_pushlstring(L, text, json_dumpb(json, text, size, flags));
+    if (size == 0 || json_dumpb(json, text, size, flags) != size)
+        bind_raise(L, "out of host memory");
+    lua_pushlstring(L, text, size);
     return 1;
 }
 
@@ -57,7 +60,10 @@ static int describe(lua_State *L) {
 static int encode(lua_State *L) {
     void **box = bind_new(L, &json_class);
     lua_pushvalue(L, 1);
-    if (!(*box = to_json(L, 0)))
+    errno = 0;
+    if (!(*box = to_json(L, 0)) && errno == ENOMEM)
+        bind_raise(L, "out of host memory");
+    if (!*box)
         bind_raise(L, "the result has no JSON form; expected numbers, lists, and text in UTF-8");
     luaL_tolstring(L, -2, NULL);
     return 1;
@@ -90,7 +96,11 @@ static int decode(lua_State *L) {
     const char *text = bind_string(L, 1, "JSON"), *name = bind_string(L, 2, "its name");
     void **box = bind_new(L, &json_class);
     json_error_t why;
-    if (!(*box = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &why)))
+    errno = 0; /* Jansson reports most failures to allocate as bad syntax */
+    *box = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &why);
+    if (!*box && errno == ENOMEM)
+        bind_raise(L, "out of host memory");
+    if (!*box)
         bind_raise(L, "%s:%d: the JSON is damaged: %s", name, why.line, why.text);
     push_json(L, *box);
     return 1;

@@ -1,5 +1,6 @@
 /* What plug-ins and saved models need of C: files as text, and a table that is only data. */
 #include <dirent.h>
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -38,15 +39,17 @@ static int read_text(lua_State *L) {
     return 2;
 }
 
-static halo_status replace(const char *path, const char *text, halo_error *err) {
+static halo_status replace(const char *path, const char *bytes, size_t size, halo_error *err) {
     halo_draft draft;
     TRY(halo_draft_open(&draft, path, 0666, err));
-    return halo_draft_close(&draft, halo_draft_write(&draft, text, strlen(text), err), err);
+    return halo_draft_close(&draft, halo_draft_write(&draft, bytes, size, err), err);
 }
 
 /* core.write_text(path, text) */
 static int write_text(lua_State *L) {
-    CHECKED(L, replace(bind_string(L, 1, "the path"), bind_string(L, 2, "the text"), &err));
+    size_t size;
+    const char *bytes = luaL_checklstring(L, 2, &size);
+    CHECKED(L, replace(bind_string(L, 1, "the path"), bytes, size, &err));
     return 0;
 }
 
@@ -55,7 +58,8 @@ static int list_folder(lua_State *L) {
     const char *path = bind_string(L, 1, "the path");
     void **folder = push_guard(L, &folder_class);
     lua_newtable(L);
-    *folder = opendir(path);
+    if (!(*folder = opendir(path)) && errno == ENOMEM)
+        bind_raise(L, "out of host memory");
     for (const struct dirent *entry; *folder && (entry = readdir(*folder));) {
         lua_pushboolean(L, true);
         lua_setfield(L, -2, entry->d_name);

@@ -163,10 +163,7 @@ end
 function Script:run()
   local picture = self:render()
   if not self.file then return print((("\n" .. picture):gsub("%s*\n", "\n"):sub(2):gsub("%s+$", ""))) end
-  local draft <close> = setmetatable({ ("%s.%x"):format(self.file, core.clock() * 1e6 // 1 % 2 ^ 24) }, Scratch)
-  local written, why = write(draft[1], { picture })
-  if written then written, why = os.rename(draft[1], self.file) end
-  if not written then check.fail("cannot write %s: %s", self.file, (why or ""):match "[^:]*$":match "^ ?(.*)") end
+  core.write_text(self.file, picture)
 end
 
 return gnuplot
