@@ -35,8 +35,8 @@ TEST_SOURCES := $(wildcard tests/c/*.c)
 TEST_PROGRAMS := $(TEST_SOURCES:tests/c/%.c=$(BUILD)/tests/%) $(BUILD)/tests/example $(BUILD)/tests/example++
 
 # Each is built where its library is.
-ADAPTERS := $(filter $(ADAPTER_SOURCES:src/adapter/%.c=$(BUILD)/halo-%.so), \
-    $(if $(shell pkg-config --exists hdf5 && echo y),$(BUILD)/halo-hdf5.so) $(if $(MPICC),$(BUILD)/halo-mpi.so))
+ADAPTERS := $(if $(shell pkg-config --exists hdf5 && echo y),$(BUILD)/halo-hdf5.so $(BUILD)/halo-hdf5-reader) \
+    $(if $(MPICC),$(BUILD)/halo-mpi.so)
 system_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
 
 PACKAGES_SH = CC='$(CC)' scripts/tools/packages.sh
@@ -100,6 +100,10 @@ ADAPTER_OBJECTS := $(BUILD)/obj/core/error.o $(BUILD)/obj/core/text.o
 
 $(BUILD)/halo-hdf5.so: src/adapter/hdf5.c $(ADAPTER_OBJECTS)
 	$(COMPILE) $(call system_includes,hdf5) $(ADAPTER_INPUTS) $(shell pkg-config --libs hdf5) -lm
+
+$(BUILD)/halo-hdf5-reader: $(ADAPTER_OBJECTS) $(patsubst %,$(BUILD)/obj/%.o, \
+    adapter/hdf5_reader array/shape core/adapter io/dataset io/nxcansas io/units io/wire)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -pthread -o $@
 
 $(BUILD)/halo-mpi.so: private override CC := $(MPICC)
 $(BUILD)/halo-mpi.so: src/adapter/mpi.c $(ADAPTER_OBJECTS)
@@ -166,7 +170,7 @@ uninstall:
 	rm -f "$(DESTDIR)$(BINDIR)/halo" "$(DESTDIR)$(INCLUDEDIR)/halo.h" "$(DESTDIR)$(MODULEDIR)/halo.so"
 	rm -f "$(LIB)/libhalo.a" "$(LIB)/libhalo.so" "$(LIB)/$(SONAME)" "$(LIB)/libhalo.so.$(VERSION)"
 	rm -f "$(LIB)/pkgconfig/halo.pc" "$(DATA)/man/man1/halo.1"
-	rm -f "$(DESTDIR)$(ADAPTERDIR)"/halo-*.so
+	rm -f "$(DESTDIR)$(ADAPTERDIR)"/halo-*.so "$(DESTDIR)$(ADAPTERDIR)/halo-hdf5-reader"
 	[ ! -d "$(DESTDIR)$(ADAPTERDIR)" ] || rmdir --ignore-fail-on-non-empty "$(DESTDIR)$(ADAPTERDIR)"
 	rm -rf "$(DATA)/halo/lua" "$(DATA)/doc/halo"
 	[ ! -d "$(DATA)/halo" ] || rmdir --ignore-fail-on-non-empty "$(DATA)/halo"
@@ -225,4 +229,4 @@ include tests/fuzz/fuzz.mk
 clean:
 	rm -rf $(BUILD)
 
--include $(CLI_OBJECTS:.o=.d) $(LIB_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d) $(ADAPTERS:.so=.d)
+-include $(CLI_OBJECTS:.o=.d) $(LIB_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d) $(wildcard $(BUILD)/*.d $(BUILD)/obj/adapter/*.d)

@@ -13,7 +13,9 @@ local program
 
 local function passes(code, env, interpreter)
   if not program then -- it finds the adapter beside itself
-    support.run { "cp", support.build .. "/tests/faults", support.build .. "/halo-hdf5.so", support.folder "faults" }
+    for _, file in ipairs { "tests/faults", "halo-hdf5.so", "halo-hdf5-reader" } do
+      support.run { "cp", support.build .. "/" .. file, support.folder "faults" }
+    end
     program = support.path "faults/faults"
   end
   env = env or {}

@@ -77,8 +77,23 @@ function TestNxcansas:test_a_file_that_is_cut_short_gets_one_message()
   lu.assertNotStrContains(errors, "HDF5-DIAG")
 end
 
+-- These three bytes make HDF5 1.10.8 crash.
+function TestNxcansas:test_a_damaged_file_gets_an_error_and_the_next_is_read()
+  local bytes = support.read(FOLDER .. "series.h5")
+  for at, byte in pairs { [9004] = 45, [6191] = 132, [6174] = 170 } do
+    bytes = bytes:sub(1, at - 1) .. string.char(byte) .. bytes:sub(at + 1)
+  end
+  local path = support.write("damaged.h5", bytes)
+  for _ = 1, 2 do
+    support.raises({ path, "damaged" }, function() halo.load_all(path) end)
+    near(halo.load(FOLDER .. "series.h5").I, { 30, 20, 10 })
+  end
+end
+
 function TestNxcansas:test_threads_may_load_at_once_and_nothing_is_printed()
   local folder = support.folder "threads" -- a program finds the adapter beside itself
-  support.run { "cp", support.build .. "/tests/hdf5_threads", support.build .. "/halo-hdf5.so", folder }
+  for _, file in ipairs { "tests/hdf5_threads", "halo-hdf5.so", "halo-hdf5-reader" } do
+    support.run { "cp", support.build .. "/" .. file, folder }
+  end
   lu.assertEquals({ support.run { folder .. "/hdf5_threads", FOLDER .. "series.h5" } }, { 0, "160\n", "" })
 end

@@ -18,20 +18,26 @@ static void find(const char *name, char *path) {
     char real[PATH_MAX];
     if (dladdr1(installed, &info, (void **)&own, RTLD_DL_LINKMAP) &&
         realpath(*own->l_name ? own->l_name : "/proc/self/exe", real)) {
-        halo_format(path, PATH_MAX, "%s/halo-%s.so", dirname(real), name);
+        halo_format(path, PATH_MAX, "%s/halo-%s", dirname(real), name);
         if (access(path, F_OK) == 0)
             return;
     }
-    halo_format(path, PATH_MAX, "%s/halo-%s.so", installed, name);
+    halo_format(path, PATH_MAX, "%s/halo-%s", installed, name);
 }
 
-halo_status halo_adapter_open(const char *name, const char *package, const void **table,
-                              halo_error *err) {
-    char path[PATH_MAX];
+halo_status halo_adapter_find(const char *name, const char *package, char *path, halo_error *err) {
     find(name, path);
     if (access(path, F_OK) != 0)
         return halo_fail(err, HALO_EIO, "this halo has no %s; install %s, and build halo again",
                          path, package);
+    return HALO_OK;
+}
+
+halo_status halo_adapter_open(const char *name, const char *package, const void **table,
+                              halo_error *err) {
+    char file[NAME_MAX], path[PATH_MAX];
+    halo_format(file, sizeof file, "%s.so", name);
+    TRY(halo_adapter_find(file, package, path, err));
     /* Global, since MPI loads plug-ins that need its symbols. */
     void *module = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
     if (!module)

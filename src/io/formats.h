@@ -9,4 +9,7 @@ halo_recogniser halo_cansas_recognise, halo_sesans_recognise, halo_pdh_recognise
 halo_reader halo_cansas_read, halo_sesans_read, halo_pdh_read, halo_isis_read, halo_nist_2d_read,
     halo_nxcansas_read, halo_columns_read;
 
+/* halo_nxcansas_read in another process (io/apart.c). */
+halo_reader halo_nxcansas_read_apart;
+
 #endif

@@ -18,7 +18,7 @@ static const struct {
     halo_recogniser *recognise;
     halo_reader *read;
 } formats[] = {
-    {"NXcanSAS", halo_nxcansas_recognise, halo_nxcansas_read},
+    {"NXcanSAS", halo_nxcansas_recognise, halo_nxcansas_read_apart},
     {"canSAS XML", halo_cansas_recognise, halo_cansas_read},
     {"SESANS", halo_sesans_recognise, halo_sesans_read},
     {"Anton Paar PDH", halo_pdh_recognise, halo_pdh_read},
