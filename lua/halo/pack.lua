@@ -11,7 +11,7 @@ local POINTS = "q qx qy xi dq dq_perp slit_length slit_width q_accept q_range se
 ---@param value any
 ---@return any
 local function essence_of(value)
-  local class, fields = (debug.getmetatable(value) or {}).__name, {}
+  local class, fields = check.class_of(value), {}
   if class == "halo.Model" then
     local recipe = require "halo.catalogue".recipe(value)
     local options = recipe.options
@@ -31,7 +31,7 @@ local function key_of(value, what, open, depth)
   value = essence_of(value)
   local kind = type(value)
   if kind == "function" then return debug.getinfo(value, "S").what == "C" and "C" or string.dump(value, true) end
-  if kind == "thread" or kind == "userdata" and (debug.getmetatable(value) or {}).__name ~= "halo.Buffer" then
+  if kind == "thread" or kind == "userdata" and check.class_of(value) ~= "halo.Buffer" then
     return (tostring(value):gsub("0x%x+", ""))
   end
   if kind ~= "table" then return core.pack(value) end
