@@ -2,6 +2,7 @@
 local halo = require "halo"
 local lu = require "luaunit"
 local molecules = require "molecules"
+local ranks = require "ranks"
 local support = require "support"
 
 local function dock(changes) return halo.dock(molecules.spec(changes)) end
@@ -292,10 +293,12 @@ function TestDockCommand:test_wrong_usage_and_failure_have_their_own_status()
 end
 
 function TestDockCommand:test_three_ranks_give_the_same_result()
-  lu.skipIf(support.run { "sh", "-c", "command -v mpiexec.mpich" } ~= 0, "MPICH is not installed")
+  ranks.skip_without_mpich()
   local given = command("--rotations", "100", "-vs", "1.5", "-cv", "10", "-iv", "30", "-oa", "-p", "1", "--json")
   local alone, occupancy = json_of(given), support.read(support.path "out/occupancy_2.mrc")
-  local shared = json_of { "timeout", "60", "mpiexec.mpich", "-n", "3", table.unpack(given) }
+  local status, output, errors = ranks.halo(table.unpack(given, 2))
+  lu.assertEquals(status, 0, errors)
+  local shared = require "halo.core".parse_json(output, "the output")
   lu.assertEquals({ shared.ranks, shared.exactly, shared.violations }, { 3, alone.exactly, alone.violations })
   lu.assertTrue(support.read(support.path "out/occupancy_2.mrc") == occupancy)
 end

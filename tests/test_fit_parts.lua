@@ -60,6 +60,20 @@ function TestParts.test_a_weight_multiplies_chi2()
   near(fit.chi2, fit.parts[1].chi2 + 3 * fit.parts[2].chi2, 1e-14, 0)
 end
 
+-- With so many values, the Jacobian is condensed part by part. The normal equations give the variance in closed form.
+function TestParts.test_many_parts_share_a_background()
+  local parts, precision = {}, 0
+  for k = 1, 20 do
+    parts[k] = { data = spheres(40, 0.001 * k, 0.05), free = { scale = 1 } }
+    local x, one, dI = 0, 0, parts[k].data.dI
+    for i, value in ipairs(shape(40)) do x, one = x + value / dI[i] ^ 2, one + dI[i] ^ -2 end
+    precision = precision + one - x * x / sums(parts[k].data)
+  end
+  local fit = halo.fit { model = sphere, parts = parts, free = { background = 0 }, fixed = { radius = 40 } }
+  near({ fit.best.background, fit.parts[20].best.scale, fit.sigma.background }, { 0.05, 0.02, precision ^ -0.5 }, 1e-6)
+  near(halo.fit { model = sphere, parts = parts, free = { background = 0, radius = 38 } }.best.radius, 40, 1e-8, 0)
+end
+
 function TestParts.test_a_tie_reads_another_part_and_carries_its_error()
   local fit = halo.fit {
     model = sphere, fixed = { background = 0.05 },
