@@ -35,7 +35,7 @@ TEST_SOURCES := $(wildcard tests/c/*.c)
 TEST_PROGRAMS := $(TEST_SOURCES:tests/c/%.c=$(BUILD)/tests/%) $(BUILD)/tests/example $(BUILD)/tests/example++
 
 # Each is built where its library is.
-ADAPTERS := $(if $(shell pkg-config --exists hdf5 && echo y),$(BUILD)/halo-hdf5.so $(BUILD)/halo-hdf5-reader) \
+ADAPTERS := $(if $(shell pkg-config --exists hdf5 2>/dev/null && echo y),$(BUILD)/halo-hdf5.so $(BUILD)/halo-hdf5-reader) \
     $(if $(MPICC),$(BUILD)/halo-mpi.so)
 system_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
 
