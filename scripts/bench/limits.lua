@@ -3,7 +3,7 @@
 local common = require "common"
 local dev = halo.device()
 
-local program <close> = dev:program [[
+local program <close> = dev:program([[
 kernel void peak(global real *out, real a, uint rounds) {
     realv x[10], sum = 0;
     for (int k = 0; k < 10; k++)
@@ -19,7 +19,7 @@ kernel void peak(global real *out, real a, uint rounds) {
         out[1] = 0;
     if (get_global_id(0) == 0)
         out[255] = LANES;
-}]]
+}]], { lanes = "native" })
 local peak, cell = program:kernel "peak", dev:buffer("f64", 256)
 local gpu = dev.kind ~= "cpu"
 local range, rounds = { global = { dev.compute_units * (gpu and 4096 or 64) }, group = { gpu and 256 or 1 } }, 20000
