@@ -40,6 +40,17 @@ function check.sorted_keys(map, what)
   return keys
 end
 
+---Where a free value starts.
+---@param name string
+---@param start number
+---@param min number
+---@param max number
+function check.start(name, start, min, max)
+  if start < min or start > max or math.abs(start) == math.huge then
+    check.fail("%s starts at %g; expected a finite value within its bounds, %g to %g", name, start, min, max)
+  end
+end
+
 ---A copy of a table's own fields.
 ---@generic T: table
 ---@param map T

@@ -17,6 +17,11 @@ function document.new(format, fields, order)
   return spell.ordered(fields, { "format", "version", "written_by", table.unpack(order) })
 end
 
+---For a field that is left out when it holds nothing.
+---@param map table?
+---@return table?
+function document.unless_empty(map) return map and next(map) and map or nil end
+
 ---@param path string
 ---@param file table from `document.new`
 function document.write(path, file)

@@ -48,9 +48,7 @@ local function chosen(options, types)
   return kept
 end
 
----@param map table?
----@return table?
-local function unless_empty(map) return map and next(map) and map or nil end
+local unless_empty = document.unless_empty
 
 ---@param model halo.Model
 ---@param pars? halo.Pars

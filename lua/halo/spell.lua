@@ -56,6 +56,11 @@ function spell.lua(value) return lua(value, "") end
 ---@return T
 function spell.ordered(map, keys) return setmetatable(map, { order = keys }) end
 
+---Text for a format that holds only UTF-8, where the name of a file may be any bytes.
+---@param text string
+---@return string
+function spell.utf8(text) return utf8.len(text) and text or (text:gsub("[\128-\255]", "?")) end
+
 ---JSON for people to read: a list of numbers is on one line, an empty table is an object, and a number that is not
 ---finite is null.
 ---@param value any
@@ -63,7 +68,7 @@ function spell.ordered(map, keys) return setmetatable(map, { order = keys }) end
 ---@return string
 function spell.json(value, margin)
   if type(value) == "number" then return value - value == 0 and digits(value) or "null" end
-  if type(value) == "string" and not utf8.len(value) then value = value:gsub("[\128-\255]", "?") end
+  if type(value) == "string" then return core.json(spell.utf8(value)) end
   if type(value) ~= "table" then return core.json(value) end
   local parts, inner, done = {}, (margin or "") .. "  ", {}
   for k, part in ipairs(value) do parts[k] = spell.json(part, inner) end

@@ -3,6 +3,7 @@ local check = require "halo.check"
 local core = require "halo.core"
 local data = require "halo.data"
 local operations = require "halo.data.operations"
+local spell = require "halo.spell"
 
 local write = {}
 local exactly = data.number_text
@@ -48,8 +49,7 @@ function write.format_of(path) return EXTENSIONS[(path:match "%.(%w+)$" or ""):l
 ---@param text string
 ---@return string
 local function one_line(text)
-  if not utf8.len(text) then text = text:gsub("[\128-\255]", "?") end
-  return (text:gsub("[\0-\31\127]+", " "):gsub("\239\191[\190\191]", "?"))
+  return (spell.utf8(text):gsub("[\0-\31\127]+", " "):gsub("\239\191[\190\191]", "?"))
 end
 
 ---In 2D, a reader takes dq for a dq_perp that is absent, so both are written or neither.

@@ -41,7 +41,7 @@ size_t halo_jacobian_ask(halo_jacobian *jac, const double *x, double *points) {
     return count;
 }
 
-static bool all_finite(const double *values, size_t count) {
+bool halo_all_finite(const double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (!isfinite(values[i]))
             return false;
@@ -52,7 +52,8 @@ static bool all_finite(const double *values, size_t count) {
  * move, the column is zero. */
 static void take_column(const halo_lm_problem *problem, halo_column *c, const double *upper,
                         const double *lower, double *column) {
-    bool up_refused = !all_finite(upper, problem->m), down_refused = !all_finite(lower, problem->m);
+    bool up_refused = !halo_all_finite(upper, problem->m),
+         down_refused = !halo_all_finite(lower, problem->m);
     double change = 0, step = c->up + c->down, noise = problem->epsilon * problem->magnitude;
     for (size_t i = 0; i < problem->m; i++) {
         double difference = up_refused || down_refused ? 0 : upper[i] - lower[i];

@@ -23,6 +23,9 @@ static inline bool halo_is_coarse(const halo_lm_problem *problem) {
     return problem->epsilon > 1e-10;
 }
 
+/* False for the residuals of a point that was refused. */
+bool halo_all_finite(const double *values, size_t count);
+
 /* The size of an unknown, for steps and distances. */
 double halo_typical_size(const halo_lm_problem *problem, const double *x, size_t j);
 

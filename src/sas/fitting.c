@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/util.h"
+#include "fit/jacobian.h"
 #include "sas/idle.h"
 #include "sas/linear.h"
 
@@ -58,17 +59,10 @@ static halo_status begin(driver *d, const halo_fit *fit, runner *r, halo_error *
     return halo_lm_new(&problem, &r->lm, err);
 }
 
-static bool all_finite(const double *values, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (!isfinite(values[i]))
-            return false;
-    return true;
-}
-
 /* The residuals of the moved trial come from its shapes, and so cost no launch. */
 static halo_status tell(const driver *d, runner *r, const halo_request *request, halo_error *err) {
     const halo_objective *o = request->objective;
-    if (!request->nearby && all_finite(r->residuals, halo_objective_rows(o))) {
+    if (!request->nearby && halo_all_finite(r->residuals, halo_objective_rows(o))) {
         TRY(halo_solve_linear(o, r->bases, halo_lm_trial(r->lm), r->residuals, err));
         if (!o->tie)
             TRY(halo_requests_answer(request, 1, d->task, NULL, err));

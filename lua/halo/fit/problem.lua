@@ -112,9 +112,7 @@ function Problem:fit(options)
   for _, name in ipairs(check.sorted_keys(options.start or {}, "start")) do
     local u, start = by_name[name], check.number(options.start[name], "the start of " .. name)
     if not u then core.choose(name, "free value", check.sorted_keys(by_name)) end
-    if start < u.min or start > u.max or math.abs(start) == math.huge then
-      check.fail("%s starts at %g; expected a finite value within its bounds, %g to %g", name, start, u.min, u.max)
-    end
+    check.start(name, start, u.min, u.max)
     u.start = start
   end
   return search.one(prepare.join(spec, prepared.parts, unknowns), spec)

@@ -35,9 +35,7 @@ local SOURCE = { file = "string", dataset = "number", q_unit = "string", title =
 ---@return any
 local function finite(value) return (type(value) ~= "number" or value - value == 0) and value or nil end
 
----@param map table
----@return table?
-local function unless_empty(map) return next(map) and map or nil end
+local unless_empty = document.unless_empty
 
 ---That of the file; for data from memory, that of their points and values as doubles.
 ---@param data halo.Data

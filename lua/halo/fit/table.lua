@@ -2,6 +2,7 @@
 local check = require "halo.check"
 local core = require "halo.core"
 local report = require "halo.report"
+local spell = require "halo.spell"
 
 ---A data set that could not be read or fitted has `error`, and no values.
 ---@class halo.SeriesRow
@@ -223,7 +224,7 @@ end
 ---@param value any
 ---@return any
 local function as_utf8(value)
-  if type(value) == "string" and not utf8.len(value) then return (value:gsub("[\128-\255]", "?")) end
+  if type(value) == "string" then return spell.utf8(value) end
   if type(value) ~= "table" then return value end
   local copy = {}
   for key, item in pairs(value) do copy[key] = as_utf8(item) end

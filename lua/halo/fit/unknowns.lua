@@ -55,9 +55,7 @@ local function unknown(name, given, parameters, fixed)
     min, max = math.max(min, p.limits[1]), math.min(max, p.limits[2])
   end
   if min >= max then check.fail("%s has min %g and max %g; expected min < max", name, min, max) end
-  if start < min or start > max or math.abs(start) == math.huge then
-    check.fail("%s starts at %g; expected a finite value within its bounds, %g to %g", name, start, min, max)
-  end
+  check.start(name, start, min, max)
   return {
     name = name, start = start, min = min, max = max, prior = prior, units = first.units or "",
     variable = first == NONE,
