@@ -54,20 +54,6 @@ function core.json(value) end
 ---@return any
 function core.parse_json(text, name) end
 
----@param path string
----@return string?
----@return string? # why not
-function core.read_text(path) end
-
----Replaces a file once the new one is complete.
----@param path string
----@param text string
-function core.write_text(path, text) end
-
----@param path string
----@return table<string, true> # the names in it
-function core.list_folder(path) end
-
 ---What Lua text returns, where it sees only `inf`, and has 2 s and 16 MB.
 ---@param text string
 ---@param name string for messages

@@ -1,5 +1,5 @@
 ---@meta
--- What lua/halo/share.lua stands on: src/bind/map.c, pack.c and files.c.
+-- What lua/halo/share.lua stands on: src/bind/map.c and pack.c.
 
 ---@class halo.core
 ---@field rank integer under `mpiexec`, this process's number, from 0; otherwise 0
@@ -36,30 +36,3 @@ function core.pack(value, what) end
 ---@param bytes string
 ---@return any
 function core.unpack(bytes) end
-
----Locks an open file until it is closed. False if another has it, or `path` no longer names it.
----@param file file*
----@param path string
----@return boolean
-function core.lock_file(file, path) end
-
----Drops all but the first `size` bytes of a file, and waits until those are on the disk.
----@param file file*
----@param size integer
----@return boolean?
----@return string? why
-function core.cut_file(file, size) end
-
----A file's size and the time of its last change, as text; nothing if there is no such file.
----@param path string
----@return string?
-function core.file_stamp(path) end
-
----Makes a folder and those above it, and raises unless files can be written there.
----@param path string
-function core.make_folder(path) end
-
----The paths that match a pattern of the shell's, in no order.
----@param pattern string
----@return string[]
-function core.glob(pattern) end

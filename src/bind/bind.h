@@ -81,6 +81,7 @@ void bind_push_methods(lua_State *L, const bind_class *class); /* their table, t
 
 /* Pushes an empty box, which has one user value. */
 void **bind_new(lua_State *L, const bind_class *class);
+void **bind_guard(lua_State *L, const bind_class *class); /* one that closes on return or error */
 void *bind_check(lua_State *L, int index, const bind_class *class);
 void *bind_test(lua_State *L, int index, const bind_class *class); /* NULL for another type */
 
@@ -134,6 +135,7 @@ void bind_open_fit(lua_State *L);
 void bind_open_load(lua_State *L);
 void bind_open_datasets(lua_State *L);
 void bind_open_samplers(lua_State *L);
+void bind_open_files(lua_State *L);
 void bind_open_map(lua_State *L);
 void bind_open_dock(lua_State *L);
 void bind_open_bloch(lua_State *L);

@@ -16,6 +16,12 @@ static _Noreturn void refuse_self(lua_State *L, const bind_class *class) {
                *noun(class) == 'I' ? "an" : "a", noun(class));
 }
 
+void **bind_guard(lua_State *L, const bind_class *class) {
+    void **guard = bind_new(L, class);
+    lua_toclose(L, -1);
+    return guard;
+}
+
 void *bind_test(lua_State *L, int index, const bind_class *class) {
     box *b = luaL_testudata(L, index, class->name);
     if (b && !b->object)

@@ -1,13 +1,70 @@
-#include "bind/files.h"
-
+/* What halo needs of files and folders, and Lua's own library lacks. */
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bind/bind.h"
 #include "core/file.h"
+#include "core/util.h"
+
+enum { LONGEST_TEXT = 128 << 20 };
+
+static void close_folder(void *folder) { closedir(folder); }
+static void release_matches(void *matches) { globfree(matches); }
+
+static const bind_class text_class = {"halo.Text", free, NULL, NULL};
+static const bind_class folder_class = {"halo.Folder", close_folder, NULL, NULL};
+static const bind_class matches_class = {"halo.Matches", release_matches, NULL, NULL};
+
+/* core.read_text(path): the text, or nil and why not. */
+static int read_text(lua_State *L) {
+    const char *path = bind_string(L, 1, "the path");
+    char **text = (char **)bind_guard(L, &text_class);
+    size_t size;
+    halo_error why;
+    if (halo_file_read(path, LONGEST_TEXT, text, &size, &why) == HALO_OK) {
+        lua_pushlstring(L, *text, size);
+        return 1;
+    }
+    lua_pushnil(L);
+    lua_pushstring(L, why.message);
+    return 2;
+}
+
+static halo_status replace(const char *path, const char *bytes, size_t size, halo_error *err) {
+    halo_draft draft;
+    TRY(halo_draft_open(&draft, path, 0666, err));
+    return halo_draft_close(&draft, halo_draft_write(&draft, bytes, size, err), err);
+}
+
+/* core.write_text(path, text) */
+static int write_text(lua_State *L) {
+    size_t size;
+    const char *bytes = luaL_checklstring(L, 2, &size);
+    CHECKED(L, replace(bind_string(L, 1, "the path"), bytes, size, &err));
+    return 0;
+}
+
+/* core.list_folder(path): its names, as the keys of a table. One that cannot be read has none. */
+static int list_folder(lua_State *L) {
+    const char *path = bind_string(L, 1, "the path");
+    void **folder = bind_guard(L, &folder_class);
+    lua_newtable(L);
+    if (!(*folder = opendir(path)) && errno == ENOMEM)
+        bind_raise(L, "out of host memory");
+    for (const struct dirent *entry; *folder && (entry = readdir(*folder));) {
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+            continue;
+        lua_pushboolean(L, true);
+        lua_setfield(L, -2, entry->d_name);
+    }
+    return 1;
+}
 
 static FILE *check_file(lua_State *L) {
     const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
@@ -46,10 +103,6 @@ static int file_stamp(lua_State *L) {
     return 1;
 }
 
-static void release_matches(void *matches) { globfree(matches); }
-
-static const bind_class matches_class = {"halo.Matches", release_matches, NULL, NULL};
-
 /* core.glob(pattern) */
 static int find_matches(lua_State *L) {
     const char *pattern = bind_string(L, 1, "the pattern");
@@ -80,9 +133,12 @@ static int make_folder(lua_State *L) {
 }
 
 void bind_open_files(lua_State *L) {
-    static const luaL_Reg functions[] = {{"lock_file", lock_file},     {"cut_file", cut_file},
-                                         {"file_stamp", file_stamp},   {"glob", find_matches},
-                                         {"make_folder", make_folder}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"read_text", read_text},     {"write_text", write_text}, {"list_folder", list_folder},
+        {"make_folder", make_folder}, {"lock_file", lock_file},   {"cut_file", cut_file},
+        {"file_stamp", file_stamp},   {"glob", find_matches},     {NULL, NULL}};
+    bind_register(L, &text_class);
+    bind_register(L, &folder_class);
     bind_register(L, &matches_class);
     luaL_setfuncs(L, functions, 0);
 }

@@ -1,7 +1,6 @@
 /* What lua/halo/share.lua stands on: the map over ranks, and checksums. */
 #include <zlib.h>
 
-#include "bind/files.h"
 #include "bind/pack.h"
 #include "core/ranks.h"
 
@@ -136,7 +135,6 @@ static int checksum(lua_State *L) {
 void bind_open_map(lua_State *L) {
     static const luaL_Reg functions[] = {{"map", run_map}, {"crc32", checksum}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
-    bind_open_files(L);
     bind_open_pack(L);
     halo_place place = halo_ranks_place();
     lua_pushinteger(L, place.rank);

@@ -60,6 +60,7 @@ static int open_core(lua_State *L) {
     bind_open_load(L);
     bind_open_datasets(L);
     bind_open_samplers(L);
+    bind_open_files(L);
     bind_open_map(L);
     bind_open_dock(L);
     bind_open_bloch(L);

@@ -1,71 +1,15 @@
-/* What plug-ins and saved models need of C: files as text, and a table that is only data. */
-#include <dirent.h>
-#include <errno.h>
+/* What plug-ins and saved models need of C: a table that is only data. */
 #include <math.h>
 #include <string.h>
 
 #include "bind/definition.h"
-#include "core/file.h"
 #include "core/util.h"
 
 enum { MOST_BYTES = 16 << 20, DEEPEST = 16 };
 
-/* A box for what must be given back if Lua raises. */
-static void close_folder(void *folder) { closedir(folder); }
 static void close_state(void *state) { lua_close(state); }
 
-static const bind_class text_class = {"halo.Text", free, NULL, NULL};
-static const bind_class folder_class = {"halo.Folder", close_folder, NULL, NULL};
 static const bind_class state_class = {"halo.State", close_state, NULL, NULL};
-
-static void **push_guard(lua_State *L, const bind_class *class) {
-    void **box = bind_new(L, class);
-    lua_toclose(L, -1);
-    return box;
-}
-
-/* core.read_text(path): the text, or nil and why not. */
-static int read_text(lua_State *L) {
-    const char *path = bind_string(L, 1, "the path");
-    char **text = (char **)push_guard(L, &text_class);
-    size_t size;
-    halo_error why;
-    if (halo_file_read(path, (size_t)8 * MOST_BYTES, text, &size, &why) == HALO_OK) {
-        lua_pushlstring(L, *text, size);
-        return 1;
-    }
-    lua_pushnil(L);
-    lua_pushstring(L, why.message);
-    return 2;
-}
-
-static halo_status replace(const char *path, const char *bytes, size_t size, halo_error *err) {
-    halo_draft draft;
-    TRY(halo_draft_open(&draft, path, 0666, err));
-    return halo_draft_close(&draft, halo_draft_write(&draft, bytes, size, err), err);
-}
-
-/* core.write_text(path, text) */
-static int write_text(lua_State *L) {
-    size_t size;
-    const char *bytes = luaL_checklstring(L, 2, &size);
-    CHECKED(L, replace(bind_string(L, 1, "the path"), bytes, size, &err));
-    return 0;
-}
-
-/* core.list_folder(path): its names, as the keys of a table. One that cannot be read has none. */
-static int list_folder(lua_State *L) {
-    const char *path = bind_string(L, 1, "the path");
-    void **folder = push_guard(L, &folder_class);
-    lua_newtable(L);
-    if (!(*folder = opendir(path)) && errno == ENOMEM)
-        bind_raise(L, "out of host memory");
-    for (const struct dirent *entry; *folder && (entry = readdir(*folder));) {
-        lua_pushboolean(L, true);
-        lua_setfield(L, -2, entry->d_name);
-    }
-    return 1;
-}
 
 /* A table is worked out in a state of its own, which has no library, not even that of strings. */
 typedef struct {
@@ -168,7 +112,7 @@ static int plain_data(lua_State *L) {
     t->text = luaL_checklstring(L, 1, &t->length);
     t->name = bind_string(L, 2, "the name");
     t->deadline = halo_clock() + 2;
-    void **box = push_guard(L, &state_class);
+    void **box = bind_guard(L, &state_class);
     lua_State *own = *box = lua_newstate(allocate, t);
     if (!own)
         bind_raise(L, "out of host memory");
@@ -199,13 +143,7 @@ static int save(lua_State *L) {
 }
 
 void bind_open_plugins(lua_State *L) {
-    static const luaL_Reg functions[] = {{"read_text", read_text},
-                                         {"write_text", write_text},
-                                         {"list_folder", list_folder},
-                                         {"plain_data", plain_data},
-                                         {NULL, NULL}};
-    bind_register(L, &text_class);
-    bind_register(L, &folder_class);
+    static const luaL_Reg functions[] = {{"plain_data", plain_data}, {NULL, NULL}};
     bind_register(L, &state_class);
     luaL_setfuncs(L, functions, 0);
     bind_push_methods(L, &bind_model_class);

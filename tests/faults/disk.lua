@@ -10,7 +10,7 @@ local disk = {}
 local function files_in(folder)
   local files = {}
   for name in pairs(core.list_folder(folder)) do
-    if name ~= "." and name ~= ".." then files[name] = support.read(folder .. "/" .. name) or "a folder" end
+    files[name] = support.read(folder .. "/" .. name) or "a folder"
   end
   return files
 end
