@@ -106,7 +106,7 @@ $(BUILD)/halo-hdf5-reader: $(ADAPTER_OBJECTS) $(patsubst %,$(BUILD)/obj/%.o, \
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -pthread -o $@
 
 $(BUILD)/halo-mpi.so: private override CC := $(MPICC)
-$(BUILD)/halo-mpi.so: src/adapter/mpi.c $(ADAPTER_OBJECTS)
+$(BUILD)/halo-mpi.so: src/adapter/mpi.c $(ADAPTER_OBJECTS) $(BUILD)/obj/core/task.o
 	$(COMPILE) $(ADAPTER_INPUTS) -lm
 
 test-programs: $(TEST_PROGRAMS)

@@ -28,21 +28,4 @@ function layout.wrap(text, columns)
   return layout.fill(words, columns)
 end
 
----Names down columns, as ls has them.
----@param names string[]
----@param columns integer
----@return string
-function layout.columns(names, columns)
-  local widest, rows = 0, {}
-  for _, name in ipairs(names) do widest = math.max(widest, layout.width(name)) end
-  local across = math.max(columns // (widest + 2), 1)
-  local down = (#names + across - 1) // across
-  for k, name in ipairs(names) do
-    local row = (k - 1) % down + 1
-    rows[row] = rows[row] or {}
-    table.insert(rows[row], name)
-  end
-  return require("halo.report").table(rows, "")
-end
-
 return layout

@@ -30,7 +30,10 @@ end
 local function key_of(value, what, open, depth)
   value = essence_of(value)
   local kind = type(value)
-  if kind == "function" then return debug.getinfo(value, "S").what == "C" and "C" or string.dump(value, true) end
+  if kind == "function" then -- halo's own code changes with the release, and so counts as C does
+    local about = debug.getinfo(value, "S")
+    return (about.what == "C" or about.source:find "^=halo:") and "C" or string.dump(value, true)
+  end
   if kind == "thread" or kind == "userdata" and check.class_of(value) ~= "halo.Buffer" then
     return (tostring(value):gsub("0x%x+", ""))
   end

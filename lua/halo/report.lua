@@ -1,9 +1,7 @@
 -- Results as text for people to read.
-local report = {}
+local width = require "halo.layout".width
 
----@param text string
----@return integer
-local function width(text) return utf8.len(text) or #text end
+local report = {}
 
 ---Rows of cells, in columns. `align` has an "l" or an "r" for each.
 ---@param rows string[][]

@@ -9,11 +9,11 @@
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "core/adapter.h"
 #include "core/ranks.h"
+#include "core/task.h"
 
 /* The tags, and what a message with each holds. */
 enum {
@@ -56,13 +56,6 @@ static void *allocate(size_t count, size_t size) {
     if (!block)
         abandon();
     return block;
-}
-
-/* Not MPI_Wtime, since only one thread at a time may call MPI. */
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
 /* MPI's own waits spin, on a core that another rank could use. */
@@ -159,13 +152,13 @@ static bool deal_to(table *t, worker *w) {
         return false;
     size_t fair = ceil_div(t->map->count - t->dealt, 2 * (size_t)ranks);
     w->hand = (halo_hand){t->dealt, MIN(halo_next_hand(t->map, w->hand, w->seconds), fair)};
-    w->dealt_at = now();
+    w->dealt_at = halo_clock();
     t->dealt += w->hand.count;
     return true;
 }
 
 static void note_result(table *t, worker *w, size_t size) {
-    w->seconds = now() - w->dealt_at;
+    w->seconds = halo_clock() - w->dealt_at;
     t->largest = MAX(t->largest, size / w->hand.count);
 }
 

@@ -181,7 +181,7 @@ static int try(lua_State *L) {
     lua_insert(L, 1);
     if (lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0) == LUA_OK)
         return lua_gettop(L);
-    if (state->cancel || bind_fault_of(L, state) != HALO_OK)
+    if (state->cancel || state->interrupted || bind_fault_of(L, state) != HALO_OK)
         return lua_error(L);
     lua_pushboolean(L, false);
     lua_replace(L, 1);

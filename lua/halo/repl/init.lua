@@ -1,5 +1,7 @@
 -- What the lines of the REPL mean. src/cli/repl.c reads them, and calls the functions here.
 local halo = require "halo"
+local layout = require "halo.layout"
+local report = require "halo.report"
 local show = require "halo.repl.show"
 
 local repl = {}
@@ -80,6 +82,23 @@ function repl.run()
   if not ran then error(message, 0) end
 end
 
+---Names down columns, as ls has them.
+---@param names string[]
+---@param columns integer
+---@return string
+local function down_columns(names, columns)
+  local widest, rows = 0, {}
+  for _, name in ipairs(names) do widest = math.max(widest, layout.width(name)) end
+  local across = math.max(columns // (widest + 2), 1)
+  local down = (#names + across - 1) // across
+  for k, name in ipairs(names) do
+    local row = (k - 1) % down + 1
+    rows[row] = rows[row] or {}
+    table.insert(rows[row], name)
+  end
+  return report.table(rows, "")
+end
+
 ---What Tab does.
 ---@param line string up to the cursor
 ---@param columns integer
@@ -94,7 +113,7 @@ function repl.complete(line, columns)
     while choice:sub(1, #shared) ~= shared do shared = shared:sub(1, -2) end
   end
   if #shared > #word or #choices < 2 then return shared:sub(#word + 1) end
-  return "", require("halo.layout").columns(choices, columns)
+  return "", down_columns(choices, columns)
 end
 
 return repl
