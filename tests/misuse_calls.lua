@@ -95,7 +95,6 @@ local calls = {
   ["Buffer:save"] = { x, path "out.npy" },
   ["Buffer:close"] = { list() },
   ["halo.load_npy"] = { path "x.npy" },
-  ["halo.save_npy"] = { path "out.npy", x },
   ["halo.where"] = { x, x, x },
   ["halo.if_positive"] = { x, x, x },
   ["halo.clip"] = { x, 1, 2 },
@@ -107,7 +106,6 @@ local calls = {
   ["halo.elementwise"] = { "a", "a + 1" },
   ["halo.reduction"] = { "a + b", 0 },
   ["halo.correlate"] = { x, x },
-  ["Buffer:correlate"] = { x, x },
   ["halo.fftfreq"] = { 4, 1 },
   ["halo.rfftfreq"] = { 4, 1 },
 
@@ -188,9 +186,7 @@ local calls = {
   ["Refinement:rocking_curves"] = { refinement },
 }
 
-for name in ("fft ifft rfft irfft fftshift ifftshift"):gmatch "%S+" do
-  calls["halo." .. name], calls["Buffer:" .. name] = { x }, { x }
-end
+for name in ("fft ifft rfft irfft fftshift ifftshift"):gmatch "%S+" do calls["halo." .. name] = { x } end
 for _, item in ipairs(require "halo.manual.annotations".members "halo.Arrays") do
   if item.brief then calls["halo." .. item.name] = { whole, #item.params > 2 and whole or nil } end
 end

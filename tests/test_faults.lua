@@ -63,7 +63,7 @@ for_each(TestFailingWrites, "'faults.disk'.writer", MOST, "columns npy fit plot 
 function TestFailingWrites.test_a_full_device_is_reported()
   local data = halo.data { q = { 0.1 }, I = { 1 } }
   support.raises("/dev/full: No space left", function() data:save("/dev/full", { format = "columns" }) end)
-  support.raises("/dev/full: No space left", function() halo.save_npy("/dev/full", data.I) end)
+  support.raises("/dev/full: No space left", function() data.I:save "/dev/full" end)
 end
 
 TestKernelCache = {}

@@ -78,7 +78,7 @@ local cases = {
 function TestFft.test_complex_transforms_are_the_defining_sums()
   for _, case in ipairs(cases) do
     local _, dtype, shape, axes = table.unpack(case)
-    local x, options = random(dtype, shape), axes < #shape and { axes = axes } or nil
+    local x, options = random(dtype, shape), axes < #shape and { last_axes = axes } or nil
     agrees(halo.fft(x, options), dtype, shape, dft(x, axes, -1))
     agrees(x:ifft(options), dtype, shape, dft(x, axes, 1))
   end
@@ -92,9 +92,9 @@ function TestFft.test_a_real_transform_is_half_the_complex_one_and_goes_back()
     for i, value in ipairs(dft(x, axes, -1)) do
       if (i - 1) % shape[#shape] < half[#half] then want[#want + 1] = value end
     end
-    local spectrum = x:rfft { axes = axes }
+    local spectrum = x:rfft { last_axes = axes }
     agrees(spectrum, complex, half, want)
-    agrees(spectrum:irfft { axes = axes, shape = shape }, real, shape, flat(x))
+    agrees(spectrum:irfft { last_axes = axes, shape = shape }, real, shape, flat(x))
   end
 end
 
@@ -143,7 +143,7 @@ end
 function TestFft.test_shifts_and_frequencies_are_numpys()
   local x = halo.host:buffer("i32", { { 1, 2, 3 }, { 4, 5, 6 } })
   lu.assertEquals(x:fftshift():totable(), { { 6, 4, 5 }, { 3, 1, 2 } })
-  lu.assertEquals(x:ifftshift { axes = 1 }:totable(), { { 2, 3, 1 }, { 5, 6, 4 } })
+  lu.assertEquals(x:ifftshift { last_axes = 1 }:totable(), { { 2, 3, 1 }, { 5, 6, 4 } })
   support.near(halo.fftfreq(5), { 0, 0.2, 0.4, -0.4, -0.2 }, 1e-15)
   support.near(halo.fftfreq(4, 0.5), { 0, 0.5, -1, -0.5 }, 1e-15)
   support.near(halo.rfftfreq(4, 0.5), { 0, 0.5, 1 }, 1e-15)
@@ -194,7 +194,7 @@ function TestFft.test_bad_input_is_refused()
   local function zeros(...) return halo.host:zeros("f32", { ... }) end
   support.raises("empty, with shape 0 x 3", function() zeros(0, 3):fft() end)
   support.raises("has 4 axes; expected 1 to 3", function() zeros(2, 2, 2, 2):ifft() end)
-  support.raises("is 3; expected 1 to 2", function() zeros(2, 2):fft { axes = 3 } end)
+  support.raises("is 3; expected 1 to 2", function() zeros(2, 2):fft { last_axes = 3 } end)
   support.raises("axis", function() zeros(2, 2):fft { axis = 1 } end)
   support.raises("expected a buffer", function() halo.fft { 1, 2 } end)
   support.raises("expected real numbers", function() halo.host:zeros("c64", 2):rfft() end)
@@ -211,14 +211,14 @@ end
 -- The round trip sees every element, and the sums see a fault that would undo itself.
 local function probe(dtype, shape, axes)
   local x = halo.device():random(dtype, shape, { seed = 1, distribution = "normal" })
-  local spectrum, label = x:fft { axes = axes }, dtype .. " " .. table.concat(shape, " x ")
+  local spectrum, label = x:fft { last_axes = axes }, dtype .. " " .. table.concat(shape, " x ")
   local values, entries = flat(x), spectrum:reshape(x.size)
   local scale = spectrum:norm() / math.sqrt(x.size)
   for _, i in ipairs { math.random(x.size), math.random(x.size), x.size } do
     -- The plain sum has its own rounding, which grows as the root of n.
     support.near(entries[i], dft_at(values, shape, axes, i, -1), 0, scale * math.max(tolerance[dtype], 1e-12), label)
   end
-  support.near((spectrum:ifft { axes = axes } - x):abs():max(), 0, 0, 2 * tolerance[dtype], label)
+  support.near((spectrum:ifft { last_axes = axes } - x):abs():max(), 0, 0, 2 * tolerance[dtype], label)
 end
 
 function TestFft.test_each_of_vkffts_algorithms_agrees_with_the_sums()

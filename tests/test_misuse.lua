@@ -55,7 +55,7 @@ local SYNONYMS = {
   ["^halo%.[%w_]+ [abx]$"] = "operand|is given f64", ["where condition"] = "operand", [" spectrum$"] = "operand",
   [" half$"] = "operand", ["correlate b"] = "operand", ["transpose %.%.%."] = "axis",
   ["reshape %.%.%."] = "size|shape", ["shape$"] = "size|shape|bytes|block", ["buffer values"] = "size|shape|bytes",
-  [" count$"] = "shape|bytes", ["freq n$"] = "size|shape|bytes", ["save_npy buffer"] = "to be saved",
+  [" count$"] = "shape|bytes", ["freq n$"] = "size|shape|bytes",
   ["run range"] = "work-", ["run %.%.%."] = "a is", ["device choice"] = "device", ["profile work"] = "what to profile",
   ["rotate rotation"] = "quaternion|matrix", ["plot what"] = "plot|series", ["concatenate buffers"] = "buffer",
 

@@ -87,7 +87,7 @@ function TestNpy.test_a_saved_file_has_the_bytes_that_numpy_writes()
       lu.assertEquals(support.read(path), support.read(sample(code)))
     end
   end
-  halo.save_npy(path, halo.host:buffer("f64", { 9, 0, 1, 2, 9 }):slice(2, 4))
+  halo.host:buffer("f64", { 9, 0, 1, 2, 9 }):slice(2, 4):save(path)
   lu.assertEquals(support.read(path), support.read(sample "list"))
   halo.device():zeros("f32", { 0, 3 }):save(path)
   lu.assertEquals(support.read(path), support.read(sample "empty"))
@@ -169,5 +169,5 @@ function TestNpy.test_bad_arguments_to_save_raise()
   support.raises("No such file", function() buffer:save(support.path "no/such/folder.npy") end)
   support.raises("Is a directory", function() buffer:save(support.folder "folder.npy") end)
   support.raises("the path is missing", function() buffer:save() end)
-  support.raises("expected a buffer", function() halo.save_npy(support.path "list.npy", { 1, 2 }) end)
+  support.raises("expected a name that ends in .npy", function() buffer:save(support.path "list.txt") end)
 end

@@ -48,13 +48,12 @@ function TestSandbox.test_no_file_is_read_or_written()
   local data, array = support.write("sandbox.txt", "0.1 2\n0.2 1\n0.3 1\n"), support.path "sandbox.npy"
   local folder, kernel = support.folder "sandboxed", support.write("sandbox.cl", "kernel void k() {}")
   local model = support.write("sandboxed_model.lua", "error 'it was read'")
-  halo.save_npy(array, halo.host:zeros("f64", 2))
+  halo.host:zeros("f64", 2):save(array)
   local saved = support.path "sandboxed.json"
   halo.model "sphere":save(saved)
   all_fail("unknown model", { "halo.model 'sandboxed_model'" }, { HALO_MODEL_PATH = support.path "" })
   all_fail("is closed", {
     ("halo.load %q"):format(data), ("halo.load_all %q"):format(data), ("halo.load_npy %q"):format(array),
-    ("halo.save_npy(%q, halo.host:zeros('f64', 2))"):format(folder .. "/a.npy"),
     ("halo.host:zeros('f64', 2):save %q"):format(folder .. "/b.npy"),
     ("halo.plot({{1, 2}, {3, 4}}, {file = %q})"):format(folder .. "/c.svg"), "halo.plot {{1, 2}, {3, 4}}",
     ("halo.model %q"):format(model), ("halo.load_model %q"):format(saved),

@@ -87,13 +87,6 @@ function halo.check_model(model, options) return require "halo.plugin.verify" (m
 ---@param options? halo.PlotOptions
 function halo.plot(what, options) return require "halo.plot" (what, options) end
 
----A volume `[z][y][x]`, turned about its middle voxel, on its device. What comes from outside it is 0.
----@param volume halo.Buffer
----@param rotation number[]|number[][]|halo.Buffer a quaternion `{w, x, y, z}`, or the rows of a matrix
----@param options? halo.RotateOptions
----@return halo.Buffer
-function halo.rotate(volume, rotation, options) return require "halo.dock.rotate" (volume, rotation, options) end
-
 ---Explains a function, an object or a model, or a name given as a string.
 ---@param topic? any
 function halo.help(topic) return require "halo.help" (topic) end

@@ -149,6 +149,17 @@ function Arrays.take(x, indices, along) end
 ---@return halo.Buffer edges
 function Arrays.histogram(x, bins, options) end
 
+---@class halo.RotateOptions
+---@field interpolation? "nearest"|"linear" the first by default. "linear" gives f32 for u8, and f64 for other integers.
+---@field centre? number[] the x, y and z that stay, counted from 1; by default `n // 2 + 1` along each axis
+
+---A volume `[z][y][x]`, turned about its middle voxel. What comes from outside it is 0.
+---@param volume halo.Buffer
+---@param rotation number[]|number[][]|halo.Buffer a quaternion `{w, x, y, z}`, or the rows of a matrix
+---@param options? halo.RotateOptions
+---@return halo.Buffer
+function Arrays.rotate(volume, rotation, options) end
+
 ---@class halo.ArrayBuilders
 local Builders = {}
 

@@ -2,7 +2,7 @@
 -- Fourier transforms and correlation: lua/halo/array/fourier.lua.
 
 ---@class halo.FourierOptions
----@field axes? integer how many of the last axes to act on, by default all; the others are a batch
+---@field last_axes? integer how many of the last axes to act on, by default all; the others are a batch
 
 ---@class halo.RealFourierOptions: halo.FourierOptions
 ---@field shape? integer|integer[] the result's last size or sizes; by default the last is even
@@ -20,45 +20,45 @@
 ---@class halo
 local halo = {}
 
----@class halo.Buffer
-local Buffer = {}
+---@class halo.Arrays
+local Arrays = {}
 
 ---The discrete Fourier transform over one to three axes: the sum of x[j] exp(-2 pi i j k / n), with j and k from 0.
 ---It is c64 for f16, f32 and c64, and otherwise c128.
 ---@param x halo.Buffer
 ---@param options? halo.FourierOptions
 ---@return halo.Buffer
-function halo.fft(x, options) end
+function Arrays.fft(x, options) end
 
 ---The inverse of `fft`, which divides by the number of points.
 ---@param spectrum halo.Buffer
 ---@param options? halo.FourierOptions
 ---@return halo.Buffer
-function halo.ifft(spectrum, options) end
+function Arrays.ifft(spectrum, options) end
 
 ---The Fourier transform of real values, without the negative frequencies of the last axis: n // 2 + 1 of its n remain.
 ---@param x halo.Buffer
 ---@param options? halo.FourierOptions
 ---@return halo.Buffer
-function halo.rfft(x, options) end
+function Arrays.rfft(x, options) end
 
 ---The inverse of `rfft`. A half spectrum does not say if the last size was odd, so give that size or the shape.
 ---@param half halo.Buffer
 ---@param options? halo.RealFourierOptions|integer
 ---@return halo.Buffer
-function halo.irfft(half, options) end
+function Arrays.irfft(half, options) end
 
 ---A copy with the zero frequency moved to the centre, index n // 2 + 1 of each axis.
 ---@param spectrum halo.Buffer
 ---@param options? halo.FourierOptions
 ---@return halo.Buffer
-function halo.fftshift(spectrum, options) end
+function Arrays.fftshift(spectrum, options) end
 
 ---The inverse of `fftshift`.
 ---@param spectrum halo.Buffer
 ---@param options? halo.FourierOptions
 ---@return halo.Buffer
-function halo.ifftshift(spectrum, options) end
+function Arrays.ifftshift(spectrum, options) end
 
 ---The frequency of each entry of an `fft` of n points, in cycles per unit of `spacing`. Times 2 pi, that is q.
 ---@param n integer
@@ -83,40 +83,4 @@ function halo.rfftfreq(n, spacing, options) end
 ---@param b halo.Buffer
 ---@param options? halo.CorrelationOptions
 ---@return halo.Buffer
-function halo.correlate(a, b, options) end
-
----As `halo.fft`.
----@param options? halo.FourierOptions
----@return halo.Buffer
-function Buffer:fft(options) end
-
----As `halo.ifft`.
----@param options? halo.FourierOptions
----@return halo.Buffer
-function Buffer:ifft(options) end
-
----As `halo.rfft`.
----@param options? halo.FourierOptions
----@return halo.Buffer
-function Buffer:rfft(options) end
-
----As `halo.irfft`.
----@param options? halo.RealFourierOptions|integer
----@return halo.Buffer
-function Buffer:irfft(options) end
-
----As `halo.fftshift`.
----@param options? halo.FourierOptions
----@return halo.Buffer
-function Buffer:fftshift(options) end
-
----As `halo.ifftshift`.
----@param options? halo.FourierOptions
----@return halo.Buffer
-function Buffer:ifftshift(options) end
-
----As `halo.correlate`.
----@param b halo.Buffer
----@param options? halo.CorrelationOptions
----@return halo.Buffer
-function Buffer:correlate(b, options) end
+function Arrays.correlate(a, b, options) end

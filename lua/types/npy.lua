@@ -19,11 +19,6 @@ local Buffer = {}
 ---@return halo.Buffer
 function halo.load_npy(path) end
 
----Writes a buffer as a NumPy .npy file. An old file is replaced only once the new one is complete.
----@param path string used as it is, with no extension added
----@param buffer halo.Buffer
-function halo.save_npy(path, buffer) end
-
----Writes the buffer as a NumPy .npy file, as `halo.save_npy` does.
----@param path string
+---Writes the buffer as a NumPy .npy file. An old file is replaced only once the new one is complete.
+---@param path string whose extension, if it has one, is .npy
 function Buffer:save(path) end

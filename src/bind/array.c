@@ -1,4 +1,5 @@
 /* Operations on buffers: the element-wise ones, and the primitives of lua/halo/array. */
+#include "array/fft.h"
 #include "bind/buffer.h"
 #include "core/util.h"
 
@@ -152,6 +153,14 @@ static int histogram(lua_State *L) {
     return 1;
 }
 
+/* core.fft(buffer, axes) */
+static int fft(lua_State *L) {
+    halo_buffer *buf = bind_buffer(L, 1, "the operand");
+    size_t axes = bind_count(L, 2, "axes");
+    CHECKED(L, halo_array_fft(buf, axes, &err));
+    return 0;
+}
+
 /* core.index(device, shape) */
 static int index_of(lua_State *L) {
     halo_device *dev = bind_check(L, 1, &bind_device_class);
@@ -195,11 +204,17 @@ static void set_operators(lua_State *L) {
 }
 
 void bind_open_arrays(lua_State *L) {
-    static const luaL_Reg functions[] = {{"operation", new_op},    {"device_of", device_of},
-                                         {"promote", promote},     {"reduce", reduce},
-                                         {"scan", scan},           {"take", take},
-                                         {"histogram", histogram}, {"index", index_of},
-                                         {"random", draw},         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"operation", new_op},
+                                         {"device_of", device_of},
+                                         {"promote", promote},
+                                         {"reduce", reduce},
+                                         {"scan", scan},
+                                         {"take", take},
+                                         {"histogram", histogram},
+                                         {"index", index_of},
+                                         {"random", draw},
+                                         {"fft", fft},
+                                         {NULL, NULL}};
     bind_register(L, &op_class);
     luaL_setfuncs(L, functions, 0);
     set_operators(L);

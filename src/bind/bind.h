@@ -126,7 +126,6 @@ void bind_open_support(lua_State *L);
 void bind_open_devices(lua_State *L);
 void bind_open_buffers(lua_State *L);
 void bind_open_arrays(lua_State *L);
-void bind_open_fft(lua_State *L);
 void bind_open_programs(lua_State *L);
 void bind_open_grids(lua_State *L);
 void bind_open_models(lua_State *L);

@@ -51,7 +51,6 @@ static int open_core(lua_State *L) {
     bind_open_devices(L);
     bind_open_buffers(L);
     bind_open_arrays(L);
-    bind_open_fft(L);
     bind_open_programs(L);
     bind_open_grids(L);
     bind_open_models(L);

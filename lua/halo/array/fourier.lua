@@ -8,6 +8,7 @@ local operands = require "halo.array.operands"
 local ops, placed, typed = core.ops, operands.placed, operands.typed
 
 local MOST_AXES = 3
+local OPTIONS = { last_axes = "number" }
 
 ---@type table<string, function>
 local fourier = {}
@@ -44,10 +45,9 @@ local function operand(name, x, axes)
   local shape = x.shape
   if x.size == 0 then check.fail("the operand of %s is empty, with shape %s; expected values", name, say(shape)) end
   if not axes and #shape > MOST_AXES then
-    check.fail("the operand of %s has %d axes; expected 1 to %d, or {axes = n} to transform the last n", name, #shape,
-      MOST_AXES)
+    check.fail("the operand of %s has %d axes; expected 1 to %d, or the option last_axes", name, #shape, MOST_AXES)
   end
-  axes = count(axes or #shape, "axes, the number of last axes to transform,", math.min(#shape, MOST_AXES))
+  axes = count(axes or #shape, "last_axes", math.min(#shape, MOST_AXES))
   return placed(x, "the operand"), axes
 end
 
@@ -93,15 +93,15 @@ local function inverse(x, axes)
   return exchanged(after, points(x.shape, axes))
 end
 
-function fourier.fft(x, options) return forward(operand("fft", x, check.options(options, { axes = "number" }).axes)) end
+function fourier.fft(x, options) return forward(operand("fft", x, check.options(options, OPTIONS).last_axes)) end
 
 function fourier.ifft(x, options)
-  local spectrum, axes = operand("ifft", x, check.options(options, { axes = "number" }).axes)
+  local spectrum, axes = operand("ifft", x, check.options(options, OPTIONS).last_axes)
   return inverse(typed(spectrum, complex_of(x.dtype)), axes)
 end
 
 function fourier.rfft(x, options)
-  local values, axes = operand("rfft", x, check.options(options, { axes = "number" }).axes)
+  local values, axes = operand("rfft", x, check.options(options, OPTIONS).last_axes)
   if operands.part[x.dtype] then
     check.fail("the operand of rfft is %s; expected real numbers, so use fft or take its :real()", x.dtype)
   end
@@ -136,8 +136,8 @@ end
 -- twice, and take the real part.
 function fourier.irfft(x, options)
   if type(options) == "number" then options = { shape = options } end
-  options = check.options(options, { axes = "number", shape = "number|table" })
-  local spectrum, axes = operand("irfft", x, options.axes)
+  options = check.options(options, { last_axes = "number", shape = "number|table" })
+  local spectrum, axes = operand("irfft", x, options.last_axes)
   local shape, dtype = real_shape(x.shape, options.shape), complex_of(x.dtype)
   local length, half = shape[#shape], x.shape[#shape]
   local weights <close> = core.empty(spectrum.device, operands.part[dtype], half):fill(1 / points(shape, axes))
@@ -174,7 +174,7 @@ for name, sign in pairs { fftshift = -1, ifftshift = 1 } do
   fourier[name] = function(x, options)
     core.check_buffer(x, "the operand of " .. name)
     local shape, start = x.shape, {}
-    local axes = count(check.options(options, { axes = "number" }).axes or #shape, "axes", #shape)
+    local axes = count(check.options(options, OPTIONS).last_axes or #shape, "last_axes", #shape)
     for k, size in ipairs(shape) do start[k] = k > #shape - axes and sign * (size // 2) or 0 end
     return wrapped(x, start, shape)
   end
@@ -190,8 +190,10 @@ local function frequencies(first, last, n, spacing, options)
   options = check.options(options, { device = "any", precision = "string" })
   if spacing == nil then spacing = 1 end
   if check.finite(spacing, "spacing") == 0 then core.expected(spacing, "spacing", "a number other than 0") end
-  core.choose(options.precision or "f64", "precision", { "f32", "f64" })
-  local steps <close> = core.device(options.device):arange(options.precision or "f64", first, last + 1)
+  local dtype = options.precision or "f64"
+  core.choose(dtype, "precision", { "f32", "f64" })
+  local device = options.device == nil and core.device_of(core.host:zeros(dtype, 0)) or core.device(options.device)
+  local steps <close> = device:arange(dtype, first, last + 1)
   return steps / (n * (spacing + 0.0))
 end
 

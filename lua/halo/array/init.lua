@@ -29,6 +29,13 @@ function functions.clip(x, least, most, options)
   return ops.minimum(raised, operand(most, "most"), options)
 end
 
+function core.buffer_methods.save(buffer, path)
+  check.self(buffer, "halo.Buffer", "a Buffer")
+  local extension = check.path(path):lower():match "%.(%a%w*)$"
+  if extension and extension ~= "npy" then core.expected(path, "the path", "a name that ends in .npy") end
+  core.save_npy(path, buffer)
+end
+
 ---A function whose module is loaded when it is first called, to keep halo quick to start.
 ---@param module string
 ---@param name string
@@ -51,13 +58,12 @@ end
 
 for name, op in pairs(ops) do functions[name] = op end
 declare(functions, { reduce = "sum mean min max argmin argmax dot norm any all cumsum", arrange = "take histogram" })
-declare(functions, { fourier = "fft ifft rfft irfft fftshift ifftshift correlate" })
+declare(functions, { fourier = "fft ifft rfft irfft fftshift ifftshift correlate", rotate = "rotate" })
 for name, method in pairs(functions) do core.buffer_methods[name] = method end
 
 functions.transpose = core.buffer_methods.transpose
 declare(functions, { arrange = "concatenate", build = "elementwise reduction", fourier = "fftfreq rfftfreq" })
-functions.load_npy, functions.save_npy = core.load_npy, core.save_npy
-function core.buffer_methods.save(buffer, path) core.save_npy(path, check.self(buffer, "halo.Buffer", "a Buffer")) end
+functions.load_npy = core.load_npy
 declare(core.device_methods, { create = "arange linspace random" })
 
 return functions

@@ -1,7 +1,10 @@
--- halo.rotate: turns a volume on its device.
+-- Turning a volume. lua/types/array.lua documents it.
 local check = require "halo.check"
 local core = require "halo.core"
 local operands = require "halo.array.operands"
+
+---@type table<string, function>
+local rotate = {}
 
 local STORED = {
   f32 = "float", f64 = "double", c64 = "float2", c128 = "double2",
@@ -84,11 +87,7 @@ local function pose_of(rotation, centre, shape)
   return table.move({ x - 1, y - 1, z - 1 }, 1, 3, 10, pose)
 end
 
----@param volume halo.Buffer
----@param rotation any
----@param options? halo.RotateOptions
----@return halo.Buffer
-return function(volume, rotation, options)
+function rotate.rotate(volume, rotation, options)
   options = check.options(options, { interpolation = "string", centre = "table" })
   core.choose(options.interpolation or "nearest", "interpolation", { "nearest", "linear" })
   core.check_buffer(volume, "the volume")
@@ -103,3 +102,5 @@ return function(volume, rotation, options)
   kernel_for(device, precision, source.dtype, linear):run(out.size, source, { n[3], n[2], n[1], 0 }, placed, out)
   return operands.typed(out, dtype)
 end
+
+return rotate
