@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/pages.h"
 #include "core/text.h"
 #include "core/util.h"
 
@@ -17,17 +18,22 @@ bool halo_error_set_file(halo_error *err, const char *doing, const char *path) {
     return memory;
 }
 
+/* A stream has no known size, and is read to one byte past the limit at most. */
 static halo_status read_stream(FILE *file, const char *path, size_t limit, char **out, size_t *size,
                                halo_error *err) {
     struct stat about;
-    size_t known = fstat(fileno(file), &about) == 0 ? (size_t)about.st_size : 0, capacity = 0;
+    size_t known = fstat(fileno(file), &about) == 0 ? (size_t)about.st_size : 0;
     while (MAX(known, *size) <= limit) {
-        TRY(halo_grow((void **)out, &capacity, MAX(known, *size) + 4096, 1, err));
-        *size += fread(*out + *size, 1, capacity - *size - 1, file);
+        size_t room = MIN(MAX(known, 2 * *size) + 4096, limit + 1);
+        char *grown = halo_huge_pages(realloc(*out, room + 1), room + 1);
+        if (!grown)
+            return halo_fail_memory(err);
+        *out = grown;
+        *size += fread(*out + *size, 1, room - *size, file);
         (*out)[*size] = '\0';
         if (ferror(file))
             return halo_fail_file(err, "read", path);
-        if (feof(file) && *size <= limit)
+        if (feof(file))
             return HALO_OK;
     }
     return halo_fail(err, HALO_ERANGE, "%s is larger than the limit of %zu MB", path, limit >> 20);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/pages.h"
 #include "core/util.h"
 
 #define DIGITS "0123456789"
@@ -40,57 +41,14 @@ int halo_cells_split(const char *text, char separator, halo_cell cells[HALO_MOST
     return count;
 }
 
-/* Fills in a line that holds only plain numbers and empty cells, given its separator and decimal
- * mark. Nearly every line of a large file is read by this alone. values may be NULL. */
-static bool read_plain(halo_line *line, double *values) {
-    const char *at = line->text;
-    char separator = line->separator, tab = separator == ' ' ? '\t' : ' ';
-    uint64_t numbers = 0;
-    uint8_t marks = 0;
-    for (int k = 0; k < HALO_MOST_CELLS; k++) {
-        while (*at == ' ' || *at == tab)
-            at++;
-        const char *end = at;
-        if (*at && *at != separator) {
-            bool quoted = *at == '"';
-            end = halo_number_scan(at + quoted, line->plain, values ? values + k : NULL, &marks);
-            if (!end || (quoted && *end++ != '"'))
-                return false;
-            numbers |= UINT64_C(1) << k;
-            end += separator == ' ' && *end == ','; /* as in "1, 2" */
-        } else if (values) {
-            values[k] = NAN;
-        }
-        for (at = end; *at == ' ' || *at == tab;)
-            at++;
-        if (!*at) {
-            line->numbers = numbers;
-            line->marks = marks;
-            line->width = (uint8_t)(k + 1);
-            return true;
-        }
-        if (separator == ' ' ? at == end : *at++ != separator)
-            return false;
-    }
-    return false;
-}
-
-void halo_line_values(const halo_line *line, double values[HALO_MOST_CELLS]) {
-    halo_line copy = *line;
-    if (line->plain && read_plain(&copy, values))
-        return;
-    halo_cell cells[HALO_MOST_CELLS];
-    int count = halo_cells_split(line->text, line->separator, cells);
-    for (int k = 0; k < count; k++)
-        parse_cell(cells[k], line->separator, &values[k], &copy.marks);
-}
-
 double halo_line_first(const halo_line *line) {
-    double values[HALO_MOST_CELLS];
     if (!line->numbers)
         return NAN;
-    halo_line_values(line, values);
-    return values[__builtin_ctzll(line->numbers)];
+    halo_cell cells[HALO_MOST_CELLS];
+    double value;
+    halo_cells_split(line->text, line->separator, cells);
+    parse_cell(cells[__builtin_ctzll(line->numbers)], line->separator, &value, &(uint8_t){0});
+    return value;
 }
 
 static bool mostly_digits(halo_cell cell) {
@@ -184,49 +142,100 @@ static halo_line read_line(char *text, uint32_t number) {
     return classify(line);
 }
 
-/* The quick way: whether text is a plain row of the same shape as the last row. */
-static bool read_like(const halo_line *last, const char *text, uint32_t number, halo_line *line) {
-    *line = *last;
-    line->text = text;
-    line->number = number;
-    return last->plain && read_plain(line, NULL) && line->numbers == last->numbers;
+static bool ends_line(char c) { return c == '\n' || c == '\r' || c == '\0'; }
+
+/* The quick way, which reads nearly every line of a large file. The line has the separator and the
+ * numbers of an earlier row, which had that decimal mark. If its text holds just such numbers,
+ * plainly spelt, this stores them, completes the line and returns its length; and otherwise 0. */
+static size_t read_alike(halo_line *line, char mark, double *const *cells, size_t row) {
+    const char *at = line->text;
+    char separator = line->separator, tab = separator == ' ' ? '\t' : ' ';
+    uint64_t wanted = line->numbers;
+    uint8_t marks = 0;
+    for (int k = 0; k < HALO_MOST_CELLS; k++, wanted >>= 1) {
+        while (*at == ' ' || *at == tab)
+            at++;
+        const char *end = at;
+        if (wanted & 1) {
+            bool quoted = *at == '"';
+            end = halo_number_scan(at + quoted, mark, &cells[k][row], &marks);
+            if (!end || (quoted && *end++ != '"'))
+                return 0;
+            end += separator == ' ' && *end == ','; /* as in "1, 2" */
+        }
+        for (at = end; *at == ' ' || *at == tab;)
+            at++;
+        if (ends_line(*at)) {
+            line->marks = marks;
+            line->width = (uint8_t)(k + 1);
+            return wanted > 1 ? 0 : (size_t)(at - line->text);
+        }
+        if (separator == ' ' ? at == end : *at++ != separator)
+            return 0;
+    }
+    return 0;
 }
 
-halo_status halo_lines_limit(const char *path, const char *text, int most, halo_error *err) {
-    for (const char *end = "\n\r"; *end; end++) {
-        int count = 0;
-        for (const char *at = text; (at = strchr(at, *end)); at++)
-            if (++count > most)
-                return halo_fail(err, HALO_ERANGE, "%s is longer than the limit of %d lines", path,
-                                 most);
+/* A column gets room for so many lines when a row first has a number in it. */
+static halo_status store_row(const halo_line *line, double **cells, size_t row, size_t room,
+                             halo_error *err) {
+    halo_cell texts[HALO_MOST_CELLS];
+    int count = halo_cells_split(line->text, line->separator, texts);
+    for (int k = 0; k < count; k++) {
+        if (!(line->numbers >> k & 1))
+            continue;
+        size_t bytes = room * sizeof(double);
+        if (!cells[k] && !(cells[k] = halo_huge_pages(malloc(bytes), bytes)))
+            return halo_fail_memory(err);
+        parse_cell(texts[k], line->separator, &cells[k][row], &(uint8_t){0});
     }
     return HALO_OK;
 }
 
-halo_status halo_lines_read(const char *path, char *text, halo_line **out, size_t *count,
-                            halo_error *err) {
-    size_t capacity = 0;
-    halo_line last = {0};
-    *out = NULL;
+static halo_status count_ends(const char *path, const char *text, int most, size_t *count,
+                              halo_error *err) {
     *count = 0;
-    TRY(halo_lines_limit(path, text, HALO_MOST_LINES, err));
+    for (const char *end = "\n\r"; *end; end++)
+        for (const char *at = text; (at = strchr(at, *end)); at++)
+            if ((*at == '\n' || at[1] != '\n') && ++*count > (size_t)most)
+                return halo_fail(err, HALO_ERANGE, "%s is longer than the limit of %d lines", path,
+                                 most);
+    return HALO_OK;
+}
+
+halo_status halo_lines_limit(const char *path, const char *text, int most, halo_error *err) {
+    return count_ends(path, text, most, &(size_t){0}, err);
+}
+
+halo_status halo_lines_read(const char *path, char *text, halo_line **out, size_t *count,
+                            double *cells[HALO_MOST_CELLS], halo_error *err) {
+    size_t room;
+    TRY(count_ends(path, text, HALO_MOST_LINES, &room, err));
+    size_t bytes = ++room * sizeof **out;
+    if (!(*out = halo_huge_pages(malloc(bytes), bytes)))
+        return halo_fail_memory(err);
+    halo_line last = {0}; /* the last row that had no word */
+    char mark = '\0';     /* its decimal mark */
     for (uint32_t number = 1; *text; number++) {
-        char *start = text, *end = text + strcspn(text, "\r\n");
+        halo_line *line = *out + *count;
+        *line = last;
+        line->text = text;
+        line->number = number;
+        size_t alike = mark ? read_alike(line, mark, cells, *count) : 0;
+        char *start = text, *end = text + (alike ? alike : strcspn(text, "\r\n"));
         text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
         *end = '\0';
-        if (start == end)
-            continue;
-        TRY(GROW(*out, capacity, *count + 1, err));
-        halo_line *line = *out + *count;
-        if (!read_like(&last, start, number, line)) {
+        if (!alike) {
             normalise(start);
             if (start[strspn(start, " \t,;|\"-=_")] == '\0')
                 continue;
             *line = read_line(start, number);
-            if (!line->words && halo_bits(line->numbers) >= 2) {
+            if (halo_line_is_row(line))
+                TRY(store_row(line, cells, *count, room, err));
+            if (halo_line_is_row(line) && !line->words) {
                 bool comma = line->marks & (MARK_COMMA | MARK_UNSURE_COMMA);
+                mark = comma && line->separator != ',' ? ',' : '.';
                 last = *line;
-                last.plain = comma && line->separator != ',' ? ',' : '.';
             }
         }
         ++*count;

@@ -100,8 +100,7 @@ static const char *scan_digits(const char *at, uint64_t *digits) {
 
 const char *halo_number_scan(const char *text, char mark, double *value, uint8_t *marks) {
     if ((*text | 0x20) == 'n' && strncasecmp(text, "nan", 3) == 0) {
-        if (value)
-            *value = NAN;
+        *value = NAN;
         return text + 3;
     }
     uint64_t digits = 0, exponent = 0;
@@ -122,8 +121,6 @@ const char *halo_number_scan(const char *text, char mark, double *value, uint8_t
         *marks |=
             (uint8_t)((mark == '.' ? MARK_POINT : MARK_COMMA) * (unsure ? MARK_UNSURE_POINT : 1));
     }
-    if (!value)
-        return end;
     long count = whole + decimals;
     for (const char *at = first; count > 19 && (*at == '0' || *at == mark); at++)
         count -= *at == '0';

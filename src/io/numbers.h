@@ -10,7 +10,7 @@
 enum { MARK_POINT = 1, MARK_COMMA = 2, MARK_UNSURE_POINT = 4, MARK_UNSURE_COMMA = 8 };
 
 /* The quick way, for the plain number or "nan" that opens text, with that decimal mark: returns its
- * end, or NULL if there is none. Adds to *marks. value may be NULL, which is quicker still. */
+ * end, or NULL if there is none. Adds to *marks. */
 const char *halo_number_scan(const char *text, char mark, double *value, uint8_t *marks);
 
 /* Whether those bytes are a number in any spelling, or stand for a missing one, which is NaN.

@@ -2,11 +2,8 @@
 
 enum { MOST_BRIDGED = 3 }; /* damaged rows in succession that do not end a run */
 
-/* At least two numbers. */
-static bool is_row(const halo_line *line) { return line->numbers & (line->numbers - 1); }
-
 bool halo_run_takes(const halo_line *first, const halo_line *line) {
-    if (!is_row(line) || line->words != first->words)
+    if (!halo_line_is_row(line) || line->words != first->words)
         return false;
     if (first->marks & MARK_COMMA && line->separator == ',' && first->separator != ',')
         return false; /* one number with a decimal comma */
@@ -73,7 +70,7 @@ static void report_rest(const char *path, const halo_line *lines, size_t count,
         if (line->comment || (inside && halo_run_takes(first, line)))
             continue;
         halo_run run =
-            inside || !is_row(line) || line->words != first->words
+            inside || !halo_line_is_row(line) || line->words != first->words
                 ? (halo_run){0}
                 : run_from(lines, i < data->first ? data->first : count, i, data->marked);
         if (run.rows >= 2) {
@@ -99,7 +96,7 @@ static halo_status fail_no_run(const char *path, const halo_line *lines, size_t 
                                halo_error *err) {
     const char *expected = "expected at least two rows of the same columns, such as q I [dI [dq]]";
     for (size_t i = 0; i < count; i++)
-        if (lines[i].rowlike || is_row(&lines[i]))
+        if (lines[i].rowlike || halo_line_is_row(&lines[i]))
             return halo_fail(err, HALO_EINVAL, "%s:%u: \"%.60s\" opens no run of numbers; %s", path,
                              lines[i].number, lines[i].text, expected);
     return halo_fail(err, HALO_EINVAL, "%s: the file has no rows of numbers; %s", path, expected);
@@ -109,7 +106,7 @@ halo_status halo_run_find(const char *path, const halo_line *lines, size_t count
                           halo_run *out, halo_dataset *set, halo_error *err) {
     *out = (halo_run){0};
     for (size_t i = 0; i < count; i++) {
-        if (!is_row(&lines[i]))
+        if (!halo_line_is_row(&lines[i]))
             continue;
         halo_run run = run_from(lines, count, i, marked);
         if (run.rows > out->rows && is_data(lines, &run))

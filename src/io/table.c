@@ -14,8 +14,8 @@ halo_status halo_table_read(const halo_source *source, halo_datasets *list,
             source->name);
     halo_table table = {.source = source};
     TRY(halo_datasets_add(list, &table.set, err));
-    halo_status status =
-        halo_lines_read(source->name, source->bytes, &table.lines, &table.line_count, err);
+    halo_status status = halo_lines_read(source->name, source->bytes, &table.lines,
+                                         &table.line_count, table.cells, err);
     if (status == HALO_OK)
         status = interpret(&table, err);
     for (int k = 0; k < HALO_MOST_CELLS; k++)
@@ -41,32 +41,38 @@ static halo_status check_marks(const halo_table *table, halo_error *err) {
     return HALO_OK;
 }
 
-static halo_status read_cells(halo_table *table, halo_error *err) {
+/* The cells have a value for each line. This moves those of the run's rows to the top. */
+static halo_status gather_rows(halo_table *table, halo_error *err) {
     halo_run *run = &table->run;
-    const halo_line *first = &table->lines[run->first], *last = &table->lines[run->last];
+    const halo_line *first = &table->lines[run->first];
+    double **cells = table->cells;
     /* Where rows are equally full, repeated tabs only line the numbers up. */
     bool packed = run->even && !first->words && first->separator != ',' &&
                   first->separator != ';' && run->used != first->numbers;
+    int width = 64 - __builtin_clzll(run->used);
     if (packed)
         run->used = UINT64_MAX >> (64 - halo_bits(first->numbers));
+    uint64_t kept = run->used & ~first->words;
+    for (int k = 0; k < width; k++)
+        if (kept >> k & 1 && !cells[k] && !(cells[k] = calloc(run->rows, sizeof(double))))
+            return halo_fail_memory(err);
     if (!(table->set->lines = calloc(run->rows, sizeof *table->set->lines)))
         return halo_fail_memory(err);
-    int width = 64 - __builtin_clzll(run->used);
-    for (int k = 0; k < width; k++)
-        if ((run->used & ~first->words) >> k & 1 &&
-            !(table->cells[k] = calloc(run->rows, sizeof(double))))
-            return halo_fail_memory(err);
-    size_t row = 0;
-    for (const halo_line *line = first; line <= last; line++) {
+    for (size_t i = run->first, row = 0; i <= run->last; i++) {
+        const halo_line *line = &table->lines[i];
         if (!halo_run_takes(first, line))
             continue;
-        double values[HALO_MOST_CELLS];
-        halo_line_values(line, values);
-        for (int k = 0, to = 0; k < (packed ? line->width : width); k++)
-            if (packed ? line->numbers >> k & 1 : table->cells[k] != NULL)
-                table->cells[packed ? to++ : k][row] = k < line->width ? values[k] : NAN;
+        for (int k = 0, to = 0; k < width; k++) {
+            if (line->numbers >> k & 1)
+                cells[packed ? to++ : k][row] = cells[k][i];
+            else if (!packed && kept >> k & 1)
+                cells[k][row] = NAN;
+        }
         table->set->lines[row++] = line->number;
     }
+    for (int k = 0; k < HALO_MOST_CELLS; k++)
+        if (!(kept >> k & 1))
+            halo_table_drop(table, k);
     return HALO_OK;
 }
 
@@ -82,7 +88,7 @@ halo_status halo_table_find(halo_table *table, size_t from, bool marked, halo_er
     table->run.last += from;
     table->set->count = table->run.rows;
     TRY(check_marks(table, err));
-    return read_cells(table, err);
+    return gather_rows(table, err);
 }
 
 int halo_table_next(const halo_table *table, int from) {
