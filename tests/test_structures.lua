@@ -60,6 +60,14 @@ function TestPdb:test_each_residue_keeps_one_location()
   support.raises("has no alternate location E; it has ABCD", function() load(path, nil, "E") end)
 end
 
+function TestPdb:test_the_locations_of_a_residue_need_not_be_neighbours()
+  local path = write("a.pdb", {
+    { 1, location = "A" }, { 2, location = "A", residue = 2 },
+    { 3, location = "B" }, { 4, location = "B", residue = 2 },
+  })
+  lu.assertEquals({ xs(load(path)), xs(load(path, nil, "B")) }, { { 1, 2 }, { 3, 4 } })
+end
+
 function TestPdb:test_line_ends_a_byte_order_mark_and_gzip_make_no_difference()
   local text = molecules.record { 1 } .. molecules.record { 2 }
   for _, form in ipairs { text:gsub("\n", "\r\n"), text:gsub("\n", "\r"), "\u{FEFF}" .. text:sub(1, -2) } do

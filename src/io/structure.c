@@ -21,27 +21,52 @@ static void note(char *locations, char location) {
         locations[strlen(locations)] = location;
 }
 
-static bool same_residue(const halo_atom *a, const halo_atom *b) {
-    return strcmp(a->residue, b->residue) == 0 && strcmp(a->chain, b->chain) == 0;
+static int compare_residues(const halo_atom *a, const halo_atom *b) {
+    int chains = strcmp(a->chain, b->chain);
+    return chains ? chains : strcmp(a->residue, b->residue);
 }
 
-static void keep_location(halo_structure *structure, char wanted) {
-    halo_atom *atoms = structure->atoms;
-    size_t kept = 0;
-    for (size_t first = 0, end = 0; first < structure->count; first = end) {
-        char chosen = 0;
-        for (; end < structure->count && same_residue(&atoms[first], &atoms[end]); end++) {
-            char location = atoms[end].location;
-            note(structure->locations, location);
-            if (location && (!chosen || location == wanted))
-                chosen = location;
-        }
-        note(structure->kept, chosen);
+static int by_residue_and_place(const void *a, const void *b) {
+    const halo_atom *first = *(halo_atom *const *)a, *second = *(halo_atom *const *)b;
+    int residues = compare_residues(first, second);
+    return residues ? residues : (first > second) - (first < second);
+}
+
+/* Some programs write one location of several residues and then the next, so a residue's atoms
+ * need not be neighbours. Those that are to go lose their element. */
+static void choose_locations(halo_atom **atoms, size_t count, char wanted) {
+    qsort(atoms, count, sizeof(halo_atom *), by_residue_and_place);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        char chosen = atoms[first]->location;
+        for (; end < count && compare_residues(atoms[first], atoms[end]) == 0; end++)
+            if (atoms[end]->location == wanted)
+                chosen = wanted;
         for (size_t i = first; i < end; i++)
-            if (!atoms[i].location || atoms[i].location == chosen)
-                atoms[kept++] = atoms[i];
+            if (atoms[i]->location != chosen)
+                atoms[i]->element = NULL;
+    }
+}
+
+static halo_status keep_location(halo_structure *structure, char wanted, halo_error *err) {
+    halo_atom *atoms = structure->atoms;
+    halo_atom **alternates = calloc(structure->count, sizeof(halo_atom *));
+    if (!alternates)
+        return halo_fail_memory(err);
+    size_t count = 0, kept = 0;
+    for (size_t i = 0; i < structure->count; i++)
+        if (atoms[i].location)
+            alternates[count++] = &atoms[i];
+    choose_locations(alternates, count, wanted);
+    free(alternates);
+    for (size_t i = 0; i < structure->count; i++) {
+        note(structure->locations, atoms[i].location);
+        if (atoms[i].element) {
+            note(structure->kept, atoms[i].location);
+            atoms[kept++] = atoms[i];
+        }
     }
     structure->count = kept;
+    return HALO_OK;
 }
 
 static halo_status read_atoms(const char *name, const char *text, char location,
@@ -55,7 +80,7 @@ static halo_status read_atoms(const char *name, const char *text, char location,
     if (structure->count == 0)
         return halo_fail(err, HALO_EINVAL, "%s has no model %d; its first is %d, and its last %d",
                          name, structure->model, structure->first_model, structure->last_model);
-    keep_location(structure, location);
+    TRY(keep_location(structure, location, err));
     if (!strchr(structure->locations, location))
         return halo_fail(err, HALO_EINVAL, "%s has no alternate location %c; it has %s", name,
                          location, structure->locations[0] ? structure->locations : "none");
