@@ -24,7 +24,7 @@ local function search(device)
 end
 
 local got, want = search(halo.device()), search "cpu"
-assert(got.path == "opencl" and want.path ~= "opencl", "the device must not be a CPU")
+assert(got.engine == "opencl" and want.device == halo.host, "the device must not be a CPU")
 assert(want.at_least[2] > 0)
 support.near({ got.total, table.unpack(got.exactly) }, { want.total, table.unpack(want.exactly) }, 0)
 support.near(got.violations[1], want.violations[1], 0)

@@ -4,6 +4,6 @@ local support = require "support"
 
 TestDockSearch = {}
 
-function TestDockSearch.test_every_path_equals_a_plain_count()
+function TestDockSearch.test_every_engine_equals_a_plain_count()
   lu.assertEquals({ support.run { support.build .. "/tests/dock_search" } }, { 0, "", "" })
 end

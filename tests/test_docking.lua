@@ -1,4 +1,5 @@
 -- halo.dock: its input, its result and its files. The counts themselves are held to a brute-force search elsewhere.
+local core = require "halo.core"
 local halo = require "halo"
 local lu = require "luaunit"
 local molecules = require "molecules"
@@ -23,7 +24,7 @@ TestDockResult = {}
 
 function TestDockResult:test_a_search_that_can_be_counted_by_hand()
   local found = two_atoms { restraints = { "A 1 CA A 1 CA 3 4", "A 1 CA A 1 CA 0 3", "A 1 CA A 1 CA 0 inf" } }
-  lu.assertEquals({ found.shape, found.origin }, { { 3, 3, 3 }, { 4, 14, 24 } })
+  lu.assertEquals({ found.map.shape, found.origin }, { { 3, 3, 3 }, { 4, 14, 24 } })
   lu.assertEquals({ found.total, found.none, found.exactly, found.at_least }, { 40, 0, { 0, 40, 0 }, { 40, 40, 0 } })
   lu.assertEquals(found.violations, { { 0, 1, 0 }, { 0, 1, 0 }, { 0, 0, 0 } }) -- the first, though no complex is there
   support.near(found.z, { -0.5 ^ 0.5, 2 ^ 0.5, -0.5 ^ 0.5 }, 1e-15)
@@ -91,6 +92,15 @@ function TestDockResult:test_the_maps_say_where_they_lie()
   lu.assertEquals(words(occupancy, 257 + (z * n[2] + y) * n[1] + x, "<fff"), { 1 / 8, 1 / 8, 0 })
 end
 
+function TestDockResult:test_a_save_that_fails_leaves_the_earlier_files()
+  local folder, later = support.path "twice", dock { rotations = 5, occupancy = true }
+  dock():save(folder)
+  local earlier = support.read(folder .. "/violations.out")
+  later.occupancy[4]:close() -- the tables come before it
+  support.raises("closed", function() later:save(folder) end)
+  lu.assertEquals(support.read(folder .. "/violations.out"), earlier)
+end
+
 function TestDockResult:test_the_violations_are_plotted()
   halo.plot(dock(), { file = support.path "violations.svg", title = "links" })
   support.contains(support.read(support.path "violations.svg"), { "4*", "1.00", "links" })
@@ -124,6 +134,7 @@ function TestDockInput:test_a_bad_restraint_is_quoted_with_what_is_near()
     refuses({ "links.dat:3: ", why, "\n  " .. line }, { restraints = support.write("links.dat", "#\n\n" .. line) })
   end
   refuses("restraints[2][1] is true", { restraints = { molecules.links[1], { true } } })
+  refuses("a list with no gap", { restraints = { molecules.links[1], nil, molecules.links[2] } })
   refuses("limit of 255", { restraints = support.write("links.dat", (molecules.links[1] .. "\n"):rep(256)) })
 end
 
@@ -161,6 +172,7 @@ function TestDockInput:test_a_selected_residue_has_one_alpha_carbon()
     changes.selection = { receptor = { 1 }, ligand = { label } }
     refuses(why, changes)
   end
+  refuses("has no residue 1-9", { selection = support.write("site.res", "1-9\n1\n") })
   refuses("has one line", { selection = support.write("site.res", "1 2\n") })
 end
 
@@ -200,6 +212,7 @@ function TestDockInput:test_bad_settings_are_refused_before_any_work()
     ["angle is 0"] = { angle = 0, rotations = false },
     ["rotations is 1000000000"] = { rotations = 1e9 },
     ["the quaternion is 0"] = { rotations = { { 0, 0, 0, 0 } } },
+    ["a list with no gap"] = { rotations = { { 1, 0, 0, 0 }, nil, { 0, 1, 0, 0 } } },
     ["min_level is 5; expected a whole number from 0 to 4"] = { min_level = 5 },
     ["threads is 0"] = { threads = 0 },
   } do
@@ -238,13 +251,35 @@ function TestDockCheckpoint:test_a_checkpoint_that_is_cut_short_loses_no_rotatio
   end
 end
 
+-- The search of which tests/reference has the first 8 rotations.
+local function sampled(checkpoint, progress)
+  local rotations = {}
+  for k = 1, 24 do rotations[k] = { 9, k % 5, k % 7, k } end
+  return dock { rotations = rotations, occupancy = true, selection = { receptor = { 1, 9 }, ligand = { 1 } },
+    min_level = 2, checkpoint = checkpoint, progress = progress }
+end
+
+local SAMPLE = support.read "tests/reference/dock_checkpoint_1.halo"
+
 function TestDockCheckpoint:test_a_checkpoint_of_version_1_still_resumes()
-  local changes, first = { rotations = {} }, nil
-  for k = 1, 24 do changes.rotations[k] = { 9, k % 5, k % 7, k } end
-  local expected = sums(dock(changes))
-  changes.checkpoint = support.write("old.halo", support.read "tests/reference/dock_checkpoint_1.halo")
-  changes.progress = function(done) first = first or done end
-  lu.assertEquals({ sums(dock(changes)), first }, { expected, 16 }) -- it holds 8, and the next piece has 8 more
+  local first
+  local found = sampled(support.write("old.halo", SAMPLE), function(done) first = first or done end)
+  lu.assertEquals({ sums(found), first }, { sums(sampled()), 16 }) -- the next piece has 8 more
+end
+
+function TestDockCheckpoint:test_a_damaged_record_in_a_sound_frame_is_refused()
+  local _, _, after = ("<i8s8"):unpack(SAMPLE, #"halo checkpoint 1\n" + 1)
+  local head, _, bytes = SAMPLE:sub(1, after + 3), ("<i8s8"):unpack(SAMPLE, after + 4)
+  local function record(number, contents)
+    local framed = ("<i8s8"):pack(number, contents)
+    return framed .. ("<I4"):pack(core.crc32(framed))
+  end
+  for _, rest in ipairs {
+    record(1, "?"), record(-1, bytes:sub(1, 20) .. string.char(bytes:byte(21) ~ 1) .. bytes:sub(22)),
+    record(1, bytes) .. record(2, bytes), -- which would count those rotations twice
+  } do
+    support.raises("bad.halo: the sums are damaged", function() sampled(support.write("bad.halo", head .. rest)) end)
+  end
 end
 
 TestDockCommand = {}
@@ -258,12 +293,12 @@ end
 local function json_of(words_given, opts)
   local status, output, errors = support.run(words_given, opts)
   lu.assertEquals(status, 0, errors)
-  return require "halo.core".parse_json(output, "the output")
+  return core.parse_json(output, "the output")
 end
 
 function TestDockCommand:test_flags_are_taken_as_python_takes_them()
-  local expected = dock { interaction_radius = 2.5, selection = { receptor = { 1 }, ligand = { 2 } }, min_level = 3 }
   local site = support.write("site.res", "1\n2\n")
+  local expected = dock { interaction_radius = 2.5, selection = site, min_level = 3, occupancy = true }
   for _, flags in ipairs {
     { "-a", "60", "-vs", "1.5", "-ir", "2.5", "-cv", "10", "-iv", "30", "-is", site, "-ic", "3", "-p", "1", "-oa" },
     { "-gp1", "-a60", "-vs=1.5", "--interaction-ra=2.5", "--max", "10", "--min-interaction", "30", "--occ",
@@ -273,10 +308,18 @@ function TestDockCommand:test_flags_are_taken_as_python_takes_them()
     table.move(given, 3, #given, #flags + 3)
     table.move(flags, 1, #flags, 3, given) -- before the files
     local json = json_of(given, { env = support.without_opencl() })
-    lu.assertEquals({ json.at_least, json.threads }, { expected.at_least, 1 })
-    lu.assertEquals(json.contacts[1].receptor, expected.contacts[3].receptor)
+    json.seconds = expected.seconds
+    lu.assertEquals(json, expected:totable())
+    lu.assertEquals({ json.device, json.contacts[1].receptor }, { "host", expected.contacts[3].receptor })
+    support.contains(support.read(support.path "out/disvis.log"), "by 1 thread of the CPU")
     lu.assertTrue(os.remove(support.path "out/occupancy_4.mrc"))
   end
+end
+
+function TestDockCommand:test_what_an_earlier_search_left_is_named()
+  dock { occupancy = true, min_level = 3, selection = { receptor = { 1 }, ligand = { 1 } } }:save(support.path "out")
+  local _, _, errors = support.run(command("-p", "1", "-a", "60", "-vs", "2", "-oa", "-ic", "4"))
+  support.contains(errors, { "earlier search, ligand_interactions.txt", "occupancy_3.mrc, receptor_interactions" })
 end
 
 function TestDockCommand:test_wrong_usage_and_failure_have_their_own_status()
@@ -298,7 +341,8 @@ function TestDockCommand:test_three_ranks_give_the_same_result()
   local alone, occupancy = json_of(given), support.read(support.path "out/occupancy_2.mrc")
   local status, output, errors = ranks.halo(table.unpack(given, 2))
   lu.assertEquals(status, 0, errors)
-  local shared = require "halo.core".parse_json(output, "the output")
-  lu.assertEquals({ shared.ranks, shared.exactly, shared.violations }, { 3, alone.exactly, alone.violations })
+  local shared = core.parse_json(output, "the output")
+  lu.assertEquals({ shared.exactly, shared.violations }, { alone.exactly, alone.violations })
+  support.contains(support.read(support.path "out/disvis.log"), "and 2 other ranks")
   lu.assertTrue(support.read(support.path "out/occupancy_2.mrc") == occupancy)
 end

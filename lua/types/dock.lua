@@ -57,7 +57,6 @@
 ---@field z number[] how far each mean lies above the others, in their standard deviations
 ---@field suspects integer[] the restraints whose z is at least 1
 ---@field map halo.Buffer `[z][y][x]` is the highest level of a complex with the ligand's centre there; u8, on the host
----@field shape integer[] the grid's sizes along x, y and z
 ---@field origin number[] x, y and z of its first voxel
 ---@field min_level integer the lowest k of `occupancy` and `contacts`
 ---@field occupancy? table<integer, halo.Buffer> the share of `at_least[k]` whose ligand covers each voxel; f32
@@ -72,11 +71,8 @@
 ---@field interaction_radius number
 ---@field max_clash number
 ---@field min_interaction number
----@field device string its name, or "cpu"
----@field path "opencl"|"avx512"|"avx2"|"portable" the code that searched
----@field threads? integer on a CPU
----@field ranks integer of MPI
----@field started integer as `os.time` gives it
+---@field device halo.Device|halo.Host the one that searched, which is `halo.host` where that was done in C
+---@field engine "opencl"|"avx512"|"avx2"|"portable" the code that did
 ---@field seconds number
 ---@field warnings string[]
 local Docking = {}
@@ -84,6 +80,10 @@ local Docking = {}
 ---Writes the tables, the maps and the log, under the names and in the layouts of DisVis.
 ---@param folder string which is made if need be
 function Docking:save(folder) end
+
+---Everything but the maps, as plain values. `device` is a name, and `contacts` a list of `{level, receptor, ligand}`.
+---@return table
+function Docking:totable() end
 
 ---How `halo.rotate` turns a volume.
 ---@class halo.RotateOptions
@@ -108,7 +108,7 @@ function Docking:save(folder) end
 ---@class halo.core.Search: halo.Closable
 local Search = {}
 
----@return {shape: integer[], origin: number[], reach: integer, digest: integer}
+---@return {origin: halo.Buffer, reach: integer, digest: integer}
 function Search:about() end
 
 ---Adds those rotations to the sums.
@@ -117,10 +117,15 @@ function Search:about() end
 ---@param place halo.core.DockPlace
 function Search:run(first, last, place) end
 
+---A byte for each rotation: 1 if the sums hold it, and otherwise 0.
+---@return string
+function Search:done() end
+
 ---@return string
 function Search:pack() end
 
 ---@param bytes string
+---@return string? why if they are refused
 function Search:merge(bytes) end
 
 function Search:clear() end
@@ -165,7 +170,7 @@ function core.spiral(count) end
 ---@param place halo.core.DockPlace
 ---@return "opencl"|"avx512"|"avx2"|"portable"
 ---@return integer threads
-function core.dock_path(place) end
+function core.dock_engine(place) end
 
 ---@param problem table the fields of halo_dock_problem, with host buffers of f64 for its arrays
 ---@return halo.core.Search

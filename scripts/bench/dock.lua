@@ -41,11 +41,11 @@ common.header("Docking `rnap2`", "Voxel, Å", "Rotations", "Seconds", "ms a rota
   "With occupancy and contacts")
 local B = {}
 for _, case in ipairs(cases) do
-  local shape = search(case, 1).shape -- builds the kernels, too
-  B[case.voxel] = B[case.voxel] or baseline(shape)
+  local z, y, x = table.unpack(search(case, 1, true).map.shape) -- builds the kernels, too
+  B[case.voxel] = B[case.voxel] or baseline { x, y, z }
   local found = search(case, case.rotations)
   local each = found.seconds / case.rotations
-  common.row(found.threads and ("%s, %d threads"):format(found.path, found.threads) or found.device,
+  common.row(case.threads and ("%s, %d threads"):format(found.engine, case.threads) or found.device.name,
     tostring(case.voxel), tostring(case.rotations), common.digits(found.seconds), common.digits(1e3 * each),
     common.digits(1e3 * B[case.voxel]), ("%.2g"):format(each / B[case.voxel]),
     ("%.2f times"):format(search(case, case.rotations, true).seconds / found.seconds))

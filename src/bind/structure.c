@@ -58,8 +58,7 @@ static void set_elements_and_spheres(lua_State *L, const halo_structure *s) {
 static int load_structure(lua_State *L) {
     const char *path = bind_string(L, 1, "the path");
     halo_structure_choice choice = choice_at(L, 2, 3);
-    halo_structure **box = (halo_structure **)bind_new(L, &atoms_class);
-    lua_toclose(L, -1);
+    halo_structure **box = (halo_structure **)bind_guard(L, &atoms_class);
     CHECKED(L, halo_structure_load(path, choice, box, &err));
     const halo_structure *s = *box;
     lua_newtable(L);
@@ -94,10 +93,8 @@ static int save_mrc(lua_State *L) {
 }
 
 void bind_open_structures(lua_State *L) {
-    static const luaL_Reg functions[] = {{"load_structure", load_structure},
-                                         {"save_mrc", save_mrc},
-
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"load_structure", load_structure}, {"save_mrc", save_mrc}, {NULL, NULL}};
     bind_register(L, &atoms_class);
     luaL_setfuncs(L, functions, 0);
 }

@@ -4,8 +4,7 @@
 #include "core/util.h"
 #include "dock/tables.h"
 
-/* On an H100 at 1 Å, a DENSE_CELL of 800 to 2400 and a TILES_PER_GROUP of 16 to 256 are within 6%.
- */
+/* On an H100 at 1 Å these are within 6%: DENSE_CELL 800 to 2400, TILES_PER_GROUP 16 to 256. */
 enum {
     MOST_BATCH = 256,  /* rotations */
     CHUNK = 1 << 22,   /* bytes read back at a time */
@@ -204,7 +203,7 @@ static halo_status search_batch(run *r, size_t first, size_t batch, halo_error *
     TRY(analyse(r, batch, err));
     TRY(halo_storage_read(r->buffers[COUNTS], 0, r->host[COUNTS], batch * r->bytes[COUNTS], err));
     for (size_t i = 0; i < batch; i++)
-        halo_dock_add_counts(r->dock, r->range, first + i,
+        halo_dock_add_counts(r->dock, first + i,
                              (uint32_t *)r->host[COUNTS] + i * counts_per_rotation(plan));
     return HALO_OK;
 }

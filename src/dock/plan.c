@@ -204,8 +204,7 @@ static halo_status plan_points(halo_dock *dock, const halo_dock_problem *p, halo
     return HALO_OK;
 }
 
-/* Along one axis, the tiles that the ligand may cover from those where enough restraints may hold.
- */
+/* Along one axis, the tiles that the ligand may cover while enough restraints hold. */
 static void plan_occupied(const halo_dock *dock, int axis, int *first, int *side) {
     const Plan *plan = &dock->plan;
     int least = INT_MAX, most = 0;
@@ -214,10 +213,7 @@ static void plan_occupied(const halo_dock *dock, int axis, int *first, int *side
         for (int i = 0; i < plan->restraints; i++) {
             Position a = dock->receptor_points[i];
             const double *b = dock->ligand_points[i];
-            double gap = t - ldexp((double)(axis == 0   ? a.x
-                                            : axis == 1 ? a.y
-                                                        : a.z),
-                                   -POSITION_BITS);
+            double gap = t - ldexp((double)(int64_t[]){a.x, a.y, a.z}[axis], -POSITION_BITS);
             double max = sqrt(ldexp((double)dock->shells[i].most, -SQUARE_BITS));
             level += fabs(gap) <= max + sqrt(dot(b, b, 3)) + 1;
         }
@@ -234,10 +230,12 @@ static halo_status plan_weights(halo_dock *dock, const halo_dock_problem *p, hal
     if (!dock->rotations)
         return halo_fail_memory(err);
     memcpy(dock->rotations, p->rotations, p->rotation_count * sizeof *p->rotations);
-    dock->rotation_count = p->rotation_count;
     double total = 0, voxels = (double)voxel_count(&dock->plan);
-    for (size_t i = 0; i < p->rotation_count; i++)
+    bool whole = true;
+    for (size_t i = 0; i < p->rotation_count; i++) {
         total += p->rotations[i].weight;
+        whole &= p->rotations[i].weight == floor(p->rotations[i].weight);
+    }
     TRY(check_value("the sum of the rotations' weights", total, 1e-100, INFINITY, err));
     /* The most that one rotation adds to any sum. */
     double ball = fmin(pow(2 * HALO_DOCK_CONTACT / p->voxel + 1, 3), voxels);
@@ -247,6 +245,8 @@ static halo_status plan_weights(halo_dock *dock, const halo_dock_problem *p, hal
         return halo_fail(err, HALO_ERANGE,
                          "there are too many rotations and selected residues for so fine a grid");
     dock->unit = ldexp(1, ilogb(most * total) - 62);
+    if (whole) /* small sums pack into a third of the bytes */
+        dock->unit = fmax(dock->unit, 1);
     return HALO_OK;
 }
 
@@ -278,6 +278,11 @@ static uint32_t digest_of(const halo_dock_problem *p) {
 
 halo_status halo_dock_plan(halo_dock *dock, const halo_dock_problem *problem, halo_error *err) {
     TRY(check_problem(problem, err));
+    dock->info = (halo_dock_info){.rotations = problem->rotation_count,
+                                  .restraints = problem->restraint_count,
+                                  .receptor_residues = problem->receptor.residue_count,
+                                  .ligand_residues = problem->ligand.residue_count,
+                                  .digest = digest_of(problem)};
     Plan *plan = &dock->plan;
     plan->restraints = (int)problem->restraint_count;
     plan->receptor_residues = (int)problem->receptor.residue_count;
@@ -292,7 +297,6 @@ halo_status halo_dock_plan(halo_dock *dock, const halo_dock_problem *problem, ha
         plan_occupied(dock, 1, &plan->occupied.first.y, &plan->occupied.side.y);
         plan_occupied(dock, 2, &plan->occupied.first.z, &plan->occupied.side.z);
     }
-    dock->info.digest = digest_of(problem);
     return plan_weights(dock, problem, err);
 }
 

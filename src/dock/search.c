@@ -1,4 +1,4 @@
-/* A search's life, and the choice of the path that does its work. */
+/* A search's life, and the choice of the engine that does its work. */
 #include <string.h>
 #include <unistd.h>
 
@@ -22,6 +22,12 @@ static size_t bytes_needed(const halo_dock *dock, const halo_dock_problem *probl
            dock->sum_count * sizeof *dock->sums + halo_dock_thread_bytes(plan);
 }
 
+/* The caller makes them after the search, which is too late to find that they do not fit. */
+static double occupancy_map_bytes(const Plan *plan) {
+    Point n = widened_shape(plan);
+    return (double)analysed_levels(plan) * n.x * n.y * n.z * sizeof(float);
+}
+
 static halo_status set_up(halo_dock *dock, const halo_dock_problem *problem, const halo_task *task,
                           halo_error *err) {
     TRY(halo_dock_plan(dock, problem, err));
@@ -30,17 +36,20 @@ static halo_status set_up(halo_dock *dock, const halo_dock_problem *problem, con
     size_t occupancy = analysed_levels(plan) * (size_t)box_size(plan->occupied) * 64;
     dock->sum_count = counts_per_rotation(plan) + contacts + occupancy;
     size_t bytes = bytes_needed(dock, problem);
-    if (bytes > halo_dock_host_bytes())
+    double most = (double)bytes + (problem->occupancy ? occupancy_map_bytes(plan) : 0);
+    if (most > (double)halo_dock_host_bytes())
         return halo_fail(err, HALO_ENOMEM,
                          "at a voxel of %g the grid is %d x %d x %d, which is too large: the "
-                         "search needs %.1f GB of memory, and the machine has %.1f",
-                         problem->voxel, plan->shape.x, plan->shape.y, plan->shape.z,
-                         (double)bytes / 1e9, (double)halo_dock_host_bytes() / 1e9);
+                         "search needs %.1f GB of memory, and the machine has %.1f; raise voxel%s",
+                         problem->voxel, plan->shape.x, plan->shape.y, plan->shape.z, most / 1e9,
+                         (double)halo_dock_host_bytes() / 1e9,
+                         problem->occupancy ? " or min_level" : "");
     TRY(halo_budget_charge(bytes, &dock->charge, err));
     dock->sums = calloc(dock->sum_count, sizeof *dock->sums);
-    dock->map = calloc(voxel_count(plan), 1);
+    dock->map = calloc(voxel_count(plan) + problem->rotation_count, 1);
     if (!dock->sums || !dock->map)
         return halo_fail_memory(err);
+    dock->done = dock->map + voxel_count(plan);
     dock->contacts = dock->sums + counts_per_rotation(plan);
     dock->occupancy = dock->contacts + contacts;
     return halo_dock_volumes(dock, problem, task, err);
@@ -77,9 +86,9 @@ void halo_dock_free(halo_dock *dock) {
 const halo_dock_info *halo_dock_about(const halo_dock *dock) { return &dock->info; }
 
 /* *vectors is NULL for OpenCL. */
-static halo_status choose_path(halo_dock_place place, const halo_vectors **vectors,
-                               halo_error *err) {
-    const char *forced = getenv("HALO_DOCK_PATH");
+static halo_status choose_engine(halo_dock_place place, const halo_vectors **vectors,
+                                 halo_error *err) {
+    const char *forced = getenv("HALO_DOCK_ENGINE");
     if (forced && !*forced)
         forced = NULL;
     *vectors = NULL;
@@ -90,29 +99,27 @@ static halo_status choose_path(halo_dock_place place, const halo_vectors **vecto
     if (*vectors)
         return HALO_OK;
     return halo_fail(err, HALO_EDEVICE,
-                     "HALO_DOCK_PATH is \"%s\"; expected opencl with a device, or whichever of "
+                     "HALO_DOCK_ENGINE is \"%s\"; expected opencl with a device, or whichever of "
                      "avx512, avx2 and portable this processor can run",
                      forced);
 }
 
-halo_status halo_dock_path(halo_dock_place place, const char **name, halo_error *err) {
+halo_status halo_dock_engine(halo_dock_place place, const char **name, halo_error *err) {
     const halo_vectors *vectors;
-    TRY(choose_path(place, &vectors, err));
+    TRY(choose_engine(place, &vectors, err));
     *name = vectors ? vectors->name : "opencl";
     return HALO_OK;
 }
 
 halo_status halo_dock_search(halo_dock *dock, halo_dock_place place, size_t first, size_t count,
-                             uint32_t *counts, const halo_task *task, halo_error *err) {
-    if (first > dock->rotation_count || count > dock->rotation_count - first)
+                             const halo_task *task, halo_error *err) {
+    size_t all = dock->info.rotations;
+    if (first > all || count > all - first)
         return halo_fail(err, HALO_EINVAL, "%zu rotations from %zu are not among the %zu", count,
-                         first, dock->rotation_count);
+                         first, all);
     const halo_vectors *vectors;
-    TRY(choose_path(place, &vectors, err));
-    if (count == 0)
-        return HALO_OK;
-    halo_dock_range range = {first, count, NULL, task};
-    range.counts = counts;
+    TRY(choose_engine(place, &vectors, err));
+    halo_dock_range range = {first, count, task};
     if (!vectors)
         return halo_dock_on_device(dock, place.device, &range, err);
     if (place.threads < 1 || place.threads > HALO_DOCK_MOST_THREADS)

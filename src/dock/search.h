@@ -48,6 +48,9 @@ typedef struct halo_dock_rotation {
     double weight; /* at least 0; used as it is, so the caller makes the mean 1 */
 } halo_dock_rotation;
 
+/* The super-Fibonacci spiral (Alexa, CVPR 2022), with every weight 1. */
+void halo_dock_spiral(size_t count, halo_dock_rotation *out);
+
 typedef struct halo_dock_problem {
     halo_dock_partner receptor, ligand;
     const halo_dock_restraint *restraints;
@@ -65,7 +68,7 @@ typedef struct halo_dock_info {
     double origin[3]; /* voxel t is the point origin + voxel * t */
     double centre[3]; /* of the ligand's atoms */
     size_t reach;     /* voxels from that centre that hold all of the ligand */
-    size_t core_voxels, surface_voxels, ligand_voxels;
+    size_t rotations, restraints, receptor_residues, ligand_residues;
     uint32_t digest; /* of the whole problem */
 } halo_dock_info;
 
@@ -81,35 +84,40 @@ void halo_dock_free(halo_dock *dock); /* accepts NULL */
 const halo_dock_info *halo_dock_about(const halo_dock *dock);
 
 /* Where to search. NULL or a CPU device means C on that many threads, and any other device OpenCL.
- * $HALO_DOCK_PATH overrides the choice: "opencl", "avx512", "avx2" or "portable". */
+ * $HALO_DOCK_ENGINE overrides the choice: "opencl", "avx512", "avx2" or "portable". */
 typedef struct halo_dock_place {
     halo_device *device;
     size_t threads;
 } halo_dock_place;
 
-/* One of those four names. Fails if $HALO_DOCK_PATH asks for what the machine cannot run. */
-halo_status halo_dock_path(halo_dock_place place, const char **name, halo_error *err);
+/* One of those four names. Fails if $HALO_DOCK_ENGINE asks for what the machine cannot run. */
+halo_status halo_dock_engine(halo_dock_place place, const char **name, halo_error *err);
 
 /* Adds count rotations, from first, to the sums. It reports the rotations done in this call out of
  * count, and only from the calling thread. After a failure or a cancellation the sums hold part of
- * the work, and are of no use.
- *
- * counts may be NULL. It gets (M + 1)² numbers for each rotation: a row for each level from 0, with
- * its complexes and then how many of those violate each restraint. */
+ * the work, and are of no use. */
 halo_status halo_dock_search(halo_dock *dock, halo_dock_place place, size_t first, size_t count,
-                             uint32_t *counts, const halo_task *task, halo_error *err);
+                             const halo_task *task, halo_error *err);
 
-/* The sums as bytes, for a checkpoint or another process. The caller frees *bytes. */
-halo_status halo_dock_pack(const halo_dock *dock, unsigned char **bytes, size_t *size,
-                           halo_error *err);
+/* A byte for each rotation: 1 if the sums hold it, and otherwise 0. The search owns them. */
+const uint8_t *halo_dock_done(const halo_dock *dock);
 
-/* Adds packed sums. It refuses damaged ones and those of another problem, and then adds nothing. */
+/* Starts the sums afresh. */
+void halo_dock_clear(halo_dock *dock);
+
+/* The sums as bytes, for a checkpoint or another process. Returns their number; bytes may be NULL,
+ * to learn it. */
+size_t halo_dock_pack(const halo_dock *dock, unsigned char *bytes);
+
+/* Adds packed sums. It refuses damaged ones, those of another problem and those of a rotation that
+ * it has already, and then adds nothing. */
 halo_status halo_dock_merge(halo_dock *dock, const unsigned char *bytes, size_t size,
                             halo_error *err);
 
 /* What follows reads the sums. Each is weighted, and none is divided by the number of complexes. */
 
-/* (M + 1)² numbers, laid out as the counts of one rotation. */
+/* (M + 1)² numbers: a row for each level from 0, with its complexes and then how many of those
+ * violate each restraint. */
 void halo_dock_counts(const halo_dock *dock, double *out);
 
 /* The highest level at each voxel, or 0; x runs fastest. The search owns it. */
@@ -119,9 +127,8 @@ const uint8_t *halo_dock_map(const halo_dock *dock);
  * the number of the partner's in contact with it. */
 void halo_dock_contacts(const halo_dock *dock, size_t level, double *receptor, double *ligand);
 
-/* Over the same: scale times the number that cover each voxel. The grid is widened by margin voxels
- * on all six sides; a margin of reach loses nothing. The problem must have asked for occupancy. */
-void halo_dock_occupancy(const halo_dock *dock, size_t level, size_t margin, double scale,
-                         float *out);
+/* Over the same: scale times the number that cover each voxel, on the grid widened by the reach on
+ * all six sides. The problem must have asked for occupancy. */
+void halo_dock_occupancy(const halo_dock *dock, size_t level, double scale, float *out);
 
 #endif

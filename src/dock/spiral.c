@@ -1,6 +1,7 @@
-#include "dock/spiral.h"
-
+/* Sets of rotations of any size, spread evenly. */
 #include <math.h>
+
+#include "dock/search.h"
 
 void halo_dock_spiral(size_t count, halo_dock_rotation *out) {
     const double psi = 1.533751168755204288; /* psi^4 = psi + 4 */

@@ -1,10 +1,11 @@
 /* The sums of a search: adding to them, reading them, and packing them.
  *
  * Packed sums are unsigned LEB128 numbers: the version and the problem's digest; then, for each
- * value that is not 0, how many zeros precede it and the value, through the sums and on through the
- * map. Four bytes of CRC-32 end them, the lowest first. */
-#include <stdio.h>
+ * value that is not 0, how many zeros precede it and the value, through the sums, the map and the
+ * rotations that are done. Four bytes of CRC-32 end them, the lowest first. */
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "core/util.h"
@@ -12,14 +13,31 @@
 
 enum { VERSION = 1, CRC_BYTES = 4 };
 
-void halo_dock_add_counts(halo_dock *dock, const halo_dock_range *range, size_t rotation,
-                          const uint32_t *counts) {
-    size_t count = counts_per_rotation(&dock->plan);
+/* Most pages of occupancy are never written. These are given back, and so take no memory. */
+static void zero_pages(void *memory, size_t bytes) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), head = MIN(-(uintptr_t)memory % page, bytes);
+    size_t pages = (bytes - head) / page * page;
+    if (madvise((char *)memory + head, pages, MADV_DONTNEED) != 0) /* they are locked */
+        pages = 0;
+    memset(memory, 0, head);
+    memset((char *)memory + head + pages, 0, bytes - head - pages);
+}
+
+/* Of the map and the rotations that are done. */
+static size_t mark_count(const halo_dock *dock) {
+    return voxel_count(&dock->plan) + dock->info.rotations;
+}
+
+void halo_dock_clear(halo_dock *dock) {
+    zero_pages(dock->sums, dock->sum_count * sizeof *dock->sums);
+    memset(dock->map, 0, mark_count(dock));
+}
+
+void halo_dock_add_counts(halo_dock *dock, size_t rotation, const uint32_t *counts) {
     uint64_t weight = rotation_weight(dock, rotation);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < counts_per_rotation(&dock->plan); i++)
         dock->sums[i] += weight * counts[i];
-    if (range->counts)
-        memcpy(range->counts + (rotation - range->first) * count, counts, count * sizeof *counts);
+    dock->done[rotation] = 1;
 }
 
 void halo_dock_counts(const halo_dock *dock, double *out) {
@@ -29,39 +47,45 @@ void halo_dock_counts(const halo_dock *dock, double *out) {
 
 const uint8_t *halo_dock_map(const halo_dock *dock) { return dock->map; }
 
-/* Of an item of a table that has a row for each analysed level. */
-static double sum_from_level(const halo_dock *dock, const uint64_t *item, size_t row,
-                             size_t level) {
-    uint64_t sum = 0;
-    for (size_t k = level - (size_t)dock->plan.min_level; k < analysed_levels(&dock->plan); k++)
-        sum += item[k * row];
-    return (double)sum * dock->unit;
+const uint8_t *halo_dock_done(const halo_dock *dock) { return dock->done; }
+
+/* Adds up count neighbouring items, in the rows from that level on of a table that has a row for
+ * each analysed level. Says whether any sum is not 0. */
+static inline bool sum_from_level(const Plan *plan, const uint64_t *items, size_t row, size_t level,
+                                  size_t count, uint64_t *restrict sums) {
+    uint64_t any = 0;
+    memset(sums, 0, count * sizeof *sums);
+    for (size_t k = level - (size_t)plan->min_level; k < analysed_levels(plan); k++)
+        for (size_t i = 0; i < count; i++)
+            any |= sums[i] += items[k * row + i];
+    return any != 0;
 }
 
 void halo_dock_contacts(const halo_dock *dock, size_t level, double *receptor, double *ligand) {
-    size_t count = residue_count(&dock->plan), split = (size_t)dock->plan.receptor_residues;
-    for (size_t i = 0; i < count; i++)
-        *(i < split ? &receptor[i] : &ligand[i - split]) =
-            sum_from_level(dock, dock->contacts + i, count, level);
+    size_t count = residue_count(&dock->plan), split = dock->info.receptor_residues;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t sum;
+        sum_from_level(&dock->plan, dock->contacts + i, count, level, 1, &sum);
+        *(i < split ? &receptor[i] : &ligand[i - split]) = (double)sum * dock->unit;
+    }
 }
 
-void halo_dock_occupancy(const halo_dock *dock, size_t level, size_t margin, double scale,
-                         float *out) {
-    Box box = dock->plan.occupied;
-    size_t n[3], row = (size_t)box_size(box) * 64;
-    for (int axis = 0; axis < 3; axis++)
-        n[axis] = dock->info.shape[axis] + 2 * margin;
-    memset(out, 0, n[0] * n[1] * n[2] * sizeof *out);
-    for (int tile = 0; tile < box_size(box); tile++) {
-        Point corner =
-            plus(times(box_point(box, tile), 4), times((Point){1, 1, 1}, 3 + (int)margin));
+void halo_dock_occupancy(const halo_dock *dock, size_t level, double scale, float *out) {
+    const Plan *plan = &dock->plan;
+    Point n = widened_shape(plan), shift = times((Point){1, 1, 1}, 3 + plan->reach);
+    size_t nx = (size_t)n.x, ny = (size_t)n.y, nz = (size_t)n.z;
+    size_t tiles = (size_t)box_size(plan->occupied);
+    zero_pages(out, nx * ny * nz * sizeof *out);
+    for (size_t tile = 0; tile < tiles; tile++) {
+        uint64_t sums[64];
+        if (!sum_from_level(plan, dock->occupancy + tile * 64, tiles * 64, level, 64, sums))
+            continue;
+        Point corner = plus(times(box_point(plan->occupied, (int)tile), 4), shift);
         for (int lane = 0; lane < 64; lane++) {
             Point p = plus(corner, bit_point(lane));
             size_t x = (size_t)p.x, y = (size_t)p.y, z = (size_t)p.z;
-            const uint64_t *item = dock->occupancy + (size_t)tile * 64 + lane;
-            if (x < n[0] && y < n[1] && z < n[2])
-                out[(z * n[1] + y) * n[0] + x] =
-                    (float)(scale * sum_from_level(dock, item, row, level));
+            if (sums[lane] && x < nx && y < ny && z < nz)
+                out[(z * ny + y) * nx + x] = (float)(scale * dock->unit * (double)sums[lane]);
         }
     }
 }
@@ -76,9 +100,15 @@ static size_t put_number(unsigned char *bytes, size_t size, uint64_t number) {
     return size;
 }
 
-static size_t put_sums(const halo_dock *dock, unsigned char *bytes) {
+static void put_crc(const unsigned char *bytes, size_t size, unsigned char out[CRC_BYTES]) {
+    unsigned long crc = crc32_z(0, bytes, size);
+    for (int i = 0; i < CRC_BYTES; i++)
+        out[i] = (unsigned char)(crc >> 8 * i);
+}
+
+size_t halo_dock_pack(const halo_dock *dock, unsigned char *bytes) {
     size_t size = put_number(bytes, put_number(bytes, 0, VERSION), dock->info.digest);
-    size_t count = dock->sum_count + voxel_count(&dock->plan), next = 0;
+    size_t count = dock->sum_count + mark_count(dock), next = 0;
     for (size_t i = 0; i < count; i++) {
         uint64_t value = i < dock->sum_count ? dock->sums[i] : dock->map[i - dock->sum_count];
         if (value) {
@@ -86,25 +116,9 @@ static size_t put_sums(const halo_dock *dock, unsigned char *bytes) {
             next = i + 1;
         }
     }
-    return size;
-}
-
-static void put_crc(const unsigned char *bytes, size_t size, unsigned char out[CRC_BYTES]) {
-    unsigned long crc = crc32_z(0, bytes, size);
-    for (int i = 0; i < CRC_BYTES; i++)
-        out[i] = (unsigned char)(crc >> 8 * i);
-}
-
-halo_status halo_dock_pack(const halo_dock *dock, unsigned char **bytes, size_t *size,
-                           halo_error *err) {
-    size_t body = put_sums(dock, NULL);
-    *bytes = malloc(body + CRC_BYTES);
-    if (!*bytes)
-        return halo_fail_memory(err);
-    put_sums(dock, *bytes);
-    put_crc(*bytes, body, *bytes + body);
-    *size = body + CRC_BYTES;
-    return HALO_OK;
+    if (bytes)
+        put_crc(bytes, size, bytes + size);
+    return size + CRC_BYTES;
 }
 
 typedef struct reader {
@@ -121,15 +135,23 @@ static bool take_number(reader *in, uint64_t *number) {
     return false;
 }
 
-/* Says whether the values are sound. */
+/* Whether a value may be added at that place. */
+static bool is_sound(const halo_dock *dock, size_t place, uint64_t value) {
+    size_t first_rotation = dock->sum_count + voxel_count(&dock->plan);
+    if (place < first_rotation)
+        return place < dock->sum_count || value <= dock->info.restraints;
+    return value == 1 && !dock->done[place - first_rotation];
+}
+
+/* Says whether all the values are sound. */
 static bool take_sums(halo_dock *dock, reader in, bool add) {
-    size_t count = dock->sum_count + voxel_count(&dock->plan);
+    size_t count = dock->sum_count + mark_count(dock);
     for (size_t i = 0; in.at < in.end; i++) {
         uint64_t zeros, value;
         if (!take_number(&in, &zeros) || !take_number(&in, &value) || zeros >= count - i)
             return false;
         i += zeros;
-        if (i >= dock->sum_count && value > (uint64_t)dock->plan.restraints)
+        if (!is_sound(dock, i, value))
             return false;
         if (add && i < dock->sum_count)
             dock->sums[i] += value;
@@ -141,7 +163,7 @@ static bool take_sums(halo_dock *dock, reader in, bool add) {
 
 halo_status halo_dock_merge(halo_dock *dock, const unsigned char *bytes, size_t size,
                             halo_error *err) {
-    static const char damaged[] = "the sums of the search are damaged";
+    static const char damaged[] = "the sums are damaged";
     if (size < CRC_BYTES)
         return halo_fail(err, HALO_EINVAL, damaged);
     reader in = {bytes, bytes + size - CRC_BYTES};

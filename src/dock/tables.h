@@ -1,4 +1,4 @@
-/* The inside of a search: the tables that every path reads, and the sums that it adds to. */
+/* The inside of a search: the tables that every engine reads, and the sums that it adds to. */
 #ifndef HALO_DOCK_TABLES_H
 #define HALO_DOCK_TABLES_H
 
@@ -37,20 +37,24 @@ struct halo_dock {
     Shell shells[HALO_DOCK_MOST_RESTRAINTS];
 
     halo_dock_rotation *rotations;
-    size_t rotation_count;
     double unit; /* of weight in the sums: a power of two at which none can overflow */
 
     /* One array holds the counts; then for each level from min_level the contacts, the receptor's
      * first; then for each the occupancy, tile by tile. Each is of that level alone. */
     uint64_t *sums, *contacts, *occupancy;
     size_t sum_count;
-    uint8_t *map;
+    uint8_t *map, *done; /* one array too */
 
     halo_charge charge;
 };
 
 static inline size_t voxel_count(const Plan *plan) {
     return (size_t)plan->shape.x * (size_t)plan->shape.y * (size_t)plan->shape.z;
+}
+
+/* Of the grid of halo_dock_occupancy. */
+static inline Point widened_shape(const Plan *plan) {
+    return plus(plan->shape, times((Point){2, 2, 2}, plan->reach));
 }
 
 static inline size_t ligand_side(const Plan *plan) {
@@ -81,13 +85,11 @@ void halo_dock_turn(const halo_dock *dock, size_t rotation, Turn *turn, Position
 /* The part of a search that one call does. */
 typedef struct halo_dock_range {
     size_t first, count;
-    uint32_t *counts; /* may be NULL */
     const halo_task *task;
 } halo_dock_range;
 
-/* Weighs the counts of a rotation of the range into the sums. One thread at a time. */
-void halo_dock_add_counts(halo_dock *dock, const halo_dock_range *range, size_t rotation,
-                          const uint32_t *counts);
+/* Weighs the counts of a rotation into the sums. One thread at a time. */
+void halo_dock_add_counts(halo_dock *dock, size_t rotation, const uint32_t *counts);
 
 typedef struct halo_vectors halo_vectors; /* dock/counters.h */
 

@@ -25,7 +25,7 @@ static void *work(void *data) {
         const uint32_t *counts = sweep ? halo_sweep_rotation(sweep, c->range->first + i) : NULL;
         pthread_mutex_lock(&c->lock);
         if (counts)
-            halo_dock_add_counts(c->dock, c->range, c->range->first + i, counts);
+            halo_dock_add_counts(c->dock, c->range->first + i, counts);
         else
             c->stop = c->out_of_memory = true;
         if (++c->done == c->range->count || c->stop)

@@ -46,22 +46,18 @@ static halo_status paint(const volume *v, const halo_dock_partner *partner, doub
     return HALO_OK;
 }
 
-/* Sets the bits of the voxels that hold at least that value, and counts them. */
-static halo_status set_bricks(const volume *v, int value, Box box, uint64_t *bricks, size_t *count,
+/* Sets the bits of the voxels that hold at least that value. */
+static halo_status set_bricks(const volume *v, int value, Box box, uint64_t *bricks,
                               const halo_task *task, halo_error *err) {
-    size_t set = 0;
     const uint8_t *voxel = v->voxels;
     for (int z = 0; z < (int)v->shape[2]; z++)
         for (int y = 0; y < (int)v->shape[1]; y++) {
             TRY(check_stop(task, err));
             uint64_t *row = bricks + box_step(box, (Point){0, y / 4, z / 4});
             for (int x = 0; x < (int)v->shape[0]; x++)
-                if (*voxel++ >= value) {
+                if (*voxel++ >= value)
                     row[x / 4] |= (uint64_t)1 << (x % 4 + y % 4 * 4 + z % 4 * 16);
-                    set++;
-                }
         }
-    *count = set;
     return HALO_OK;
 }
 
@@ -100,9 +96,9 @@ static halo_status cut_receptor(halo_dock *dock, const halo_dock_problem *proble
                                 uint64_t *bricks, const halo_task *task, halo_error *err) {
     Box grid = grid_tiles(&dock->plan);
     TRY(paint(v, &problem->receptor, problem->interaction_radius, task, err));
-    TRY(set_bricks(v, INSIDE, grid, bricks, &dock->info.core_voxels, task, err));
+    TRY(set_bricks(v, INSIDE, grid, bricks, task, err));
     TRY(cut_cells(&dock->plan, bricks, &dock->core, task, err));
-    TRY(set_bricks(v, NEAR, grid, bricks, &dock->info.surface_voxels, task, err));
+    TRY(set_bricks(v, NEAR, grid, bricks, task, err));
     return cut_cells(&dock->plan, bricks, &dock->surface, task, err);
 }
 
@@ -121,8 +117,8 @@ static halo_status make_receptor(halo_dock *dock, const halo_dock_problem *probl
 
 halo_status halo_dock_volumes(halo_dock *dock, const halo_dock_problem *problem,
                               const halo_task *task, halo_error *err) {
-    size_t side = ligand_side(&dock->plan), count = side * side * side;
-    dock->ligand = calloc(count, 1);
+    size_t side = ligand_side(&dock->plan);
+    dock->ligand = calloc(side * side * side, 1);
     if (!dock->ligand)
         return halo_fail_memory(err);
     volume v = {
@@ -130,7 +126,5 @@ halo_status halo_dock_volumes(halo_dock *dock, const halo_dock_problem *problem,
     memcpy(v.anchor, dock->info.centre, sizeof v.anchor);
     /* A brick's voxels are within √12 of its middle, and rounding moves each by up to √3 / 2. */
     TRY(paint(&v, &problem->ligand, 5.2 * problem->voxel, task, err));
-    for (size_t i = 0; i < count; i++)
-        dock->info.ligand_voxels += dock->ligand[i] == INSIDE;
     return make_receptor(dock, problem, task, err);
 }

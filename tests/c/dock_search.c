@@ -1,4 +1,4 @@
-/* The restraint search against a plain count in double, on each path that the machine can run. */
+/* The restraint search against a plain count in double, on each engine that the machine can run. */
 #include "core/util.h"
 #include "dock/search.h"
 
@@ -241,7 +241,7 @@ static void check_sums(const halo_dock *dock, const truth *w) {
         CHECK(agrees(contacts[0][i], w->contacts[0][i]) &&
               agrees(contacts[1][i], w->contacts[1][i]));
     float *occupancy = zeros(w->wide_voxels, sizeof *occupancy);
-    halo_dock_occupancy(dock, w->p->min_level, w->grid.reach, 1, occupancy);
+    halo_dock_occupancy(dock, w->p->min_level, 1, occupancy);
     bool same = true;
     for (size_t i = 0; i < w->wide_voxels; i++)
         same &=
@@ -256,41 +256,46 @@ static halo_dock *new_search(const halo_dock_problem *problem) {
     return dock;
 }
 
-static void each_path_counts_as_plainly(const scene *from, halo_device *dev) {
+static unsigned char *packed(const halo_dock *dock, size_t *size) {
+    unsigned char *bytes = zeros(halo_dock_pack(dock, NULL), 1);
+    *size = halo_dock_pack(dock, bytes);
+    return bytes;
+}
+
+static void each_engine_counts_as_plainly(const scene *from, halo_device *dev) {
     sample s;
     make_sample(from, &s);
     /* In two pieces, which go through packed sums. */
     halo_dock *whole = new_search(&s.problem), *piece = new_search(&s.problem);
     unsigned char *bytes, *others;
     size_t size, other_size;
-    CHECK(unsetenv("HALO_DOCK_PATH") == 0);
-    OK(halo_dock_search(piece, (halo_dock_place){NULL, 1}, 1, ROTATIONS - 1, NULL, NULL, &err));
-    OK(halo_dock_search(whole, (halo_dock_place){NULL, 1}, 0, 1, NULL, NULL, &err));
-    OK(halo_dock_pack(piece, &bytes, &size, &err));
+    CHECK(unsetenv("HALO_DOCK_ENGINE") == 0);
+    OK(halo_dock_search(piece, (halo_dock_place){NULL, 1}, 1, ROTATIONS - 1, NULL, &err));
+    OK(halo_dock_search(whole, (halo_dock_place){NULL, 1}, 0, 1, NULL, &err));
+    bytes = packed(piece, &size);
     OK(halo_dock_merge(whole, bytes, size, &err));
+    FAILS(halo_dock_merge(whole, bytes, size, &err), HALO_EINVAL, "damaged"); /* not twice */
     free(bytes);
     truth w = count_plainly(&s.problem, halo_dock_about(whole));
     check_sums(whole, &w);
     CHECK((w.contacts[0][0] > 0) == (from->min_interaction < 1e9));
-    OK(halo_dock_pack(whole, &bytes, &size, &err));
+    bytes = packed(whole, &size);
 
-    static const char *const paths[] = {"portable", "opencl", "avx2", "avx512"};
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+    static const char *const engines[] = {"portable", "opencl", "avx2", "avx512"};
+    for (size_t i = 0; i < COUNT_OF(engines); i++) {
         halo_dock_place place = {dev, 2};
         const char *name;
-        CHECK(setenv("HALO_DOCK_PATH", paths[i], 1) == 0);
-        if (halo_dock_path(place, &name, &err) != HALO_OK && i >= 2)
+        CHECK(setenv("HALO_DOCK_ENGINE", engines[i], 1) == 0);
+        if (halo_dock_engine(place, &name, &err) != HALO_OK && i >= 2)
             continue;
-        CHECK(strcmp(name, paths[i]) == 0);
-        halo_dock *dock = new_search(&s.problem);
-        uint32_t *counts = zeros(ROTATIONS * w.row * w.row, sizeof *counts);
-        OK(halo_dock_search(dock, place, 0, ROTATIONS, counts, NULL, &err));
-        CHECK(memcmp(counts, w.counts, ROTATIONS * w.row * w.row * sizeof *counts) == 0);
-        OK(halo_dock_pack(dock, &others, &other_size, &err));
+        CHECK(strcmp(name, engines[i]) == 0);
+        halo_dock_clear(piece);
+        OK(halo_dock_search(piece, place, 0, ROTATIONS, NULL, &err));
+        others = packed(piece, &other_size);
         CHECK(other_size == size && memcmp(others, bytes, size) == 0);
-        free(counts), free(others), halo_dock_free(dock);
+        free(others);
     }
-    CHECK(unsetenv("HALO_DOCK_PATH") == 0);
+    CHECK(unsetenv("HALO_DOCK_ENGINE") == 0);
     free(bytes), free(w.counts), free(w.map), free(w.occupancy);
     halo_dock_free(whole), halo_dock_free(piece);
 }
@@ -298,21 +303,18 @@ static void each_path_counts_as_plainly(const scene *from, halo_device *dev) {
 /* 30 points of the cubic lattice are 5 from its origin: 6 on the axes, and 24 like (3, 4, 0). */
 static void both_ends_of_a_restraint_count(void) {
     halo_dock_atom atom = {{0, 0, 0}, 1};
-    halo_dock_problem problem = {{&atom, 1, NULL, 0},
-                                 {&atom, 1, NULL, 0},
-                                 &(halo_dock_restraint){.min = 5, .max = 5},
-                                 1,
-                                 &(halo_dock_rotation){{1, 0, 0, 0}, 1},
-                                 1,
-                                 1,
-                                 6,
-                                 0,
-                                 0,
-                                 false,
-                                 0};
+    halo_dock_problem problem = {.receptor = {&atom, 1, NULL, 0},
+                                 .ligand = {&atom, 1, NULL, 0},
+                                 .restraints = &(halo_dock_restraint){.min = 5, .max = 5},
+                                 .restraint_count = 1,
+                                 .rotations = &(halo_dock_rotation){{1, 0, 0, 0}, 1},
+                                 .rotation_count = 1,
+                                 .voxel = 1,
+                                 .interaction_radius = 6};
     halo_dock *dock = new_search(&problem);
-    uint32_t counts[4];
-    OK(halo_dock_search(dock, (halo_dock_place){NULL, 1}, 0, 1, counts, NULL, &err));
+    double counts[4];
+    OK(halo_dock_search(dock, (halo_dock_place){NULL, 1}, 0, 1, NULL, &err));
+    halo_dock_counts(dock, counts);
     CHECK(counts[2] == 30 && counts[3] == 0);
     halo_dock_free(dock);
 }
@@ -322,13 +324,12 @@ static void bad_requests_are_refused(void) {
     make_sample(&scenes[0], &s);
     halo_dock *dock = new_search(&s.problem), *other;
     halo_dock_place place = {NULL, 2};
-    unsigned char *bytes;
     size_t size;
-    OK(halo_dock_pack(dock, &bytes, &size, &err));
+    unsigned char *bytes = packed(dock, &size);
     FAILS(halo_dock_merge(dock, bytes, size - 1, &err), HALO_EINVAL, "damaged");
-    FAILS(halo_dock_search(dock, place, 2, ROTATIONS, NULL, NULL, &err), HALO_EINVAL, "not among");
+    FAILS(halo_dock_search(dock, place, 2, ROTATIONS, NULL, &err), HALO_EINVAL, "not among");
     atomic_int cancel = 1;
-    FAILS(halo_dock_search(dock, place, 0, 1, NULL, &(halo_task){.cancel = &cancel}, &err),
+    FAILS(halo_dock_search(dock, place, 0, 1, &(halo_task){.cancel = &cancel}, &err),
           HALO_ECANCELLED, "interrupted");
 
     s.problem.max_clash++;
@@ -351,7 +352,7 @@ int main(void) {
     OK(halo_device_find(NULL, HALO_F32, &index, &err));
     OK(halo_device_new(&devices[index], &dev, &err));
     for (size_t i = 0; i < COUNT_OF(scenes); i++)
-        each_path_counts_as_plainly(&scenes[i], dev);
+        each_engine_counts_as_plainly(&scenes[i], dev);
     halo_device_release(dev);
     CHECK(halo_live_objects() == 0);
     both_ends_of_a_restraint_count();

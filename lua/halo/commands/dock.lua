@@ -26,16 +26,19 @@ local FLAGS = {
 
 ---@param parser any
 local function declare(parser)
-  parser:help_description_margin(42)
+  parser:help_description_margin(37)
   parser:argument("receptor", "The fixed partner: a PDB or mmCIF file, which may be gzipped.")
   parser:argument("ligand", "The partner that moves. The search is quicker if this is the smaller.")
   parser:argument("restraints", "Lines of: chain residue atom chain residue atom min max.")
   for _, flag in ipairs(FLAGS) do
     local short, long, value, convert, help = table.unpack(flag)
     local names = short .. " " .. long
-    if value then parser:option(names, help):argname(value):convert(convert) else parser:flag(names, help) end
+    local option = value and parser:option(names, help):argname(value):convert(convert) or parser:flag(names, help)
+    -- argparse would give each name a line of its own
+    function option._get_label_lines() return { short .. ", " .. long .. (value and " " .. value or "") } end
   end
-  parser:option("--rotations", "In place of -a: a count, or a file of w x y z weight."):convert(number_or_text)
+  parser:option("--rotations", "In place of -a: a count, or a file of w x y z weight."):argname "<n|file>"
+    :convert(number_or_text)
   for _, role in ipairs { "receptor", "ligand" } do
     parser:option(("--%s-model"):format(role), 'Its number, or "all". Default: the first.'):argname "<n>"
       :convert(number_or_text)
@@ -61,19 +64,6 @@ local function device_of(args)
   return "cpu"
 end
 
----All but the maps, which are in the files.
----@param found halo.Docking
----@return table
-local function json_of(found)
-  local json = {}
-  for key, value in pairs(found) do json[key] = value end
-  json.map, json.occupancy, json.contacts = nil, nil, found.contacts and {}
-  for k = found.min_level, found.contacts and #found.restraints or -1 do
-    table.insert(json.contacts, { level = k, receptor = found.contacts[k].receptor, ligand = found.contacts[k].ligand })
-  end
-  return json
-end
-
 ---@param args table
 ---@return halo.Outcome
 local function run(args)
@@ -90,7 +80,7 @@ local function run(args)
   }
   for _, warning in ipairs(found.warnings) do warn(warning) end
   return {
-    json = json_of(found), plot = found,
+    json = found:totable(), plot = found,
     save = function() found:save(folder) end,
     text = function()
       found.warnings = {} -- they have gone to standard error

@@ -1,4 +1,6 @@
 -- The files of DisVis, under its names and in its layouts.
+local bundle = require "halo.bundle"
+local check = require "halo.check"
 local core = require "halo.core"
 local summary = require "halo.dock.summary"
 
@@ -75,17 +77,18 @@ local function interactions(found, role)
 end
 
 ---@param found halo.Docking
+---@param run halo.dock.Run
 ---@return string[]
-local function log(found)
+local function log(found, run)
   local lines = {}
   ---@param seconds number
   ---@param messages string[]
   local function add(seconds, messages)
-    local stamp = os.date("%Y-%m-%d %H:%M:%S ", found.started + math.floor(seconds))
+    local stamp = os.date("%Y-%m-%d %H:%M:%S ", run.started + math.floor(seconds))
     for _, message in ipairs(messages) do lines[#lines + 1] = stamp .. message end
   end
   add(0, { "halo " .. core.version })
-  add(0, summary.setting(found))
+  add(0, summary.setting(found, run))
   add(0, {
     numbers("Interaction radius: %g Å", found.interaction_radius),
     numbers("Maximum clashing volume: %g Å^3", found.max_clash),
@@ -100,9 +103,9 @@ local function log(found)
 end
 
 ---@param found halo.Docking
+---@param run halo.dock.Run
 ---@param folder string
-return function(found, folder)
-  core.make_folder(folder)
+local function write_all(found, run, folder)
   ---@param name string
   ---@param lines string[]
   local function write(name, lines)
@@ -119,5 +122,28 @@ return function(found, folder)
     write("receptor_interactions.txt", interactions(found, "receptor"))
     write("ligand_interactions.txt", interactions(found, "ligand"))
   end
-  write("disvis.log", log(found))
+  write("disvis.log", log(found, run))
+end
+
+---The files of the two analyses that are in a folder, but are not this result's.
+---@param found halo.Docking
+---@param folder string
+---@return string[]
+local function strangers(found, folder)
+  local names = {}
+  for _, name in ipairs(check.sorted_keys(core.list_folder(folder))) do
+    local level = tonumber(name:match "^occupancy_(%d+)%.mrc$" or "")
+    local contacts = name == "receptor_interactions.txt" or name == "ligand_interactions.txt"
+    if level and not (found.occupancy or {})[level] or contacts and not found.contacts then names[#names + 1] = name end
+  end
+  return names
+end
+
+---@param found halo.Docking
+---@param run halo.dock.Run
+---@param folder string
+return function(found, run, folder)
+  bundle.write(folder, function(draft) write_all(found, run, draft) end)
+  local names = strangers(found, folder)
+  if names[1] then warn(("%s still holds, from an earlier search, %s"):format(folder, table.concat(names, ", "))) end
 end

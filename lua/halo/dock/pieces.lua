@@ -1,13 +1,11 @@
 -- A search in pieces, for the ranks of MPI to share and for a checkpoint to keep.
 --
 -- Packing the sums takes as long as hundreds of rotations on a GPU, so most pieces have an empty result, and a later
--- one carries the sums of all, with their numbers. A kill may lose that one and keep the empty ones before it. So only
--- pieces that some sums have named count as done, and any others are searched at the end.
+-- one carries the sums of all. A kill may lose that one and keep the empty ones before it. So only the rotations that
+-- some sums hold count as done, and any others are searched at the end.
+local check = require "halo.check"
 local core = require "halo.core"
-local pack = require "halo.pack"
 local share = require "halo.share"
-
-local VERSION = 1 -- of what a checkpoint holds
 
 -- A lone process searches for so many times as long as it packs. A rank cannot wait, since it may get no more work.
 local PATIENCE = 20
@@ -27,59 +25,41 @@ return function(open, rotations, place, checkpoint)
   local count = (rotations + size - 1) // size
   local silently = { device = place.device, threads = place.threads, progress = function() end }
 
-  ---Neighbours go in one call, which fills a device better.
-  ---@param search halo.core.Search
-  ---@param pieces integer[]
-  local function add(search, pieces)
-    local first
-    for i, k in ipairs(pieces) do
-      first = first or k
-      if pieces[i + 1] ~= k + 1 then
-        search:run((first - 1) * size + 1, math.min(k * size, rotations), silently)
-        first = nil
-      end
-    end
-  end
-
-  local part <close>, held, due = open(), {}, 0
+  local part <close>, due = open(), 0
   ---@param pieces integer[]
   ---@return string[]
   local function work(pieces)
-    add(part, pieces)
-    local results, now = {}, core.clock()
-    for i, k in ipairs(pieces) do results[i], held[#held + 1] = "", k end
-    if now >= due or core.ranks > 1 or held[#held] == count then
-      results[#pieces] = pack.encode { held, part:pack() }
+    local results, first = {}, nil
+    for i, k in ipairs(pieces) do
+      results[i], first = "", first or k
+      if pieces[i + 1] ~= k + 1 then -- neighbours go in one call, which fills a device better
+        part:run((first - 1) * size + 1, math.min(k * size, rotations), silently)
+        first = nil
+      end
+    end
+    local now = core.clock()
+    if now >= due or core.ranks > 1 or pieces[#pieces] == count then
+      results[#pieces] = part:pack()
       part:clear()
-      held, due = {}, now + PATIENCE * (core.clock() - now)
+      due = now + PATIENCE * (core.clock() - now)
     end
     return results
   end
 
-  local whole, summed = nil, {} ---@type halo.core.Search?, integer[]
+  local whole = open()
   ---@param bytes string
   local function take(bytes)
-    if bytes == "" then return end
-    local pieces, sums = table.unpack(pack.decode(bytes))
-    whole = whole or open()
-    whole:merge(sums)
-    table.move(pieces, 1, #pieces, #summed + 1, summed)
+    local why = bytes ~= "" and whole:merge(bytes)
+    if why then check.fail("cannot resume from the checkpoint %s: %s; remove it to start afresh", checkpoint, why) end
   end
 
   share.run(count, work, function(_, bytes) take(bytes) end, {
     batch = count, progress = place.progress, checkpoint = checkpoint,
-    key = ("dock %d: %d rotations of problem %08x"):format(VERSION, rotations, part:about().digest),
+    key = ("dock: %d rotations of problem %08x"):format(rotations, part:about().digest),
     weight = function(k) return math.min(k * size, rotations) - (k - 1) * size end,
-    save = function() return whole and pack.encode { summed, whole:pack() } or "" end,
+    save = function() return whole:pack() end,
     restore = take,
   })
-
-  local done, lost = {}, {}
-  for _, k in ipairs(summed) do done[k] = true end
-  for k = 1, count do
-    if not done[k] then lost[#lost + 1] = k end
-  end
-  whole = whole or open()
-  add(whole, lost)
+  for first, after in whole:done():gmatch "()\0+()" do whole:run(first, after - 1, silently) end
   return whole
 end

@@ -9,7 +9,7 @@ local MOST = 255
 ---@return fun(): halo.dock.Row?
 local function rows_of(source)
   if type(source) == "string" then return rows.read(source, true) end
-  check.options(source[1] == nil and source or nil, {}, "restraints")
+  if not check.is_list(source) then core.expected(source, "restraints", "a file, or a list with no gap or name") end
   local k = 0
   return function()
     k = k + 1

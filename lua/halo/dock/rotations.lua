@@ -49,8 +49,10 @@ local function listed(source, warnings)
   local numbers, name, weights = {}, type(source) == "string" and source or "rotations", 0
   if type(source) == "string" then
     for row in rows.read(source, true, MEGABYTES) do append(numbers, row) end
-  else
+  elseif check.is_list(source) then
     for k, value in ipairs(source) do append(numbers, rows.given(value, ("rotations[%d]"):format(k), true)) end
+  else
+    core.expected(source, "rotations", "a list with no gap or name")
   end
   if not numbers[1] then check.fail("%s has no rotation; expected rows of w x y z weight", name) end
   for k = 5, #numbers, 5 do weights = weights + numbers[k] end
@@ -74,8 +76,5 @@ return function(spec, warnings)
   end
   if type(source) == "userdata" then source = source:totable() end
   if type(source) ~= "number" then return listed(source, warnings) end
-  if source < 1 or source > MOST or source % 1 ~= 0 then
-    core.expected(source, "rotations", ("a count from 1 to %d, a file or a list"):format(MOST))
-  end
-  return core.spiral(source)
+  return core.spiral(check.whole(source, "rotations", 1, MOST))
 end

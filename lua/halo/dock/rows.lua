@@ -34,7 +34,8 @@ end
 ---@return boolean
 local function is_heading(cells)
   for _, cell in ipairs(cells) do
-    if tonumber(cell) or (":" .. cell):find ":%-?%d+%a?$" then return false end -- or a residue, such as A:52B
+    local residue = cell:gsub("^.*:", "") -- such as A:52B, or a range
+    if tonumber(cell) or residue:find "^%-?%d+%a?$" or residue:find "^%d+%-%d+$" then return false end
   end
   return true
 end
@@ -80,7 +81,7 @@ end
 ---@return halo.dock.Row
 function rows.given(value, place, decimals)
   local row = type(value) == "string" and rows.split(value, decimals) or {}
-  if type(value) == "table" then
+  if check.is_list(value) then
     for k, cell in ipairs(value) do
       if type(cell) == "number" then cell = ("%.17g"):format(cell):gsub(",", ".") end
       if type(cell) ~= "string" then core.expected(cell, ("%s[%d]"):format(place, k), "a string or a number") end

@@ -1,12 +1,12 @@
 -- halo.dock: checks the request, reads its files, runs the search and gathers the result.
 local check = require "halo.check"
 local core = require "halo.core"
-local Docking = require "halo.dock.result"
 local add_statistics = require "halo.dock.statistics"
 local read_restraints = require "halo.dock.restraints"
 local read_rotations = require "halo.dock.rotations"
 local read_selection = require "halo.dock.selection"
 local read_structure = require "halo.dock.structure"
+local result = require "halo.dock.result"
 
 local OPTIONS = {
   receptor = "any", ligand = "any", restraints = "string|table", selection = "string|table",
@@ -24,7 +24,7 @@ local MOST_THREADS = 1024
 ---@return halo.Device?
 local function device_of(choice)
   local named = choice == nil and os.getenv "HALO_DEVICE" or choice
-  if os.getenv "HALO_DOCK_PATH" == "opencl" then return core.device(choice) end
+  if os.getenv "HALO_DOCK_ENGINE" == "opencl" then return core.device(choice) end
   if named == "cpu" or named == core.host then return nil end
   if choice == nil and (named or "") == "" and not pcall(core.devices) then return nil end
   local device = core.device(choice)
@@ -85,7 +85,7 @@ end
 ---@param occupancy boolean?
 local function add_maps(found, search, occupancy)
   local about = search:about()
-  found.shape, found.origin, found.map = about.shape, about.origin, search:map()
+  found.origin, found.map = about.origin:totable(), search:map()
   found.occupancy, found.contacts = occupancy and {} or nil, found.residues and {}
   for k = found.min_level, #found.restraints do
     local count = found.at_least[k] or found.total
@@ -98,7 +98,7 @@ local function add_maps(found, search, occupancy)
   end
   if not occupancy then return end
   found.occupancy_origin = {}
-  for axis, start in ipairs(about.origin) do found.occupancy_origin[axis] = start - about.reach * found.voxel end
+  for axis, start in ipairs(found.origin) do found.occupancy_origin[axis] = start - about.reach * found.voxel end
 end
 
 ---@param spec halo.DockSpec
@@ -109,9 +109,7 @@ return function(spec)
   if spec.precision then core.choose(spec.precision, "precision", { "f32", "f64" }) end
   local threads = spec.threads and check.whole(spec.threads, "threads", 1, MOST_THREADS)
   local place = { device = device_of(spec.device), threads = threads, progress = spec.progress }
-  local start, found = core.clock(), setmetatable({ warnings = {}, started = os.time(), ranks = core.ranks }, Docking)
-  found.path, threads = core.dock_path(place)
-  found.device, found.threads = place.device and place.device.name or "cpu", found.path ~= "opencl" and threads or nil
+  local start, found = core.clock(), result.new(place)
   local search <close> = searched(read_problem(spec, found), place, spec.checkpoint)
   add_statistics(found, search:counts():totable())
   add_maps(found, search, spec.occupancy)

@@ -1,4 +1,5 @@
 -- The result of a search, in words and in tables for people.
+local core = require "halo.core"
 local layout = require "halo.layout"
 local report = require "halo.report"
 
@@ -36,15 +37,18 @@ end
 
 ---What was searched, and where.
 ---@param found halo.Docking
+---@param run halo.dock.Run
 ---@return string[] lines
-function summary.setting(found)
-  local place = found.threads and ("%s of the CPU"):format(counted(found.threads, "thread")) or found.device
+function summary.setting(found, run)
+  local place = found.engine == "opencl" and found.device.name or counted(run.threads, "thread") .. " of the CPU"
+  if core.ranks > 1 then place = place .. " and " .. counted(core.ranks - 1, "other rank") end
+  local z, y, x = table.unpack(found.map.shape)
   return {
     "Receptor: " .. partner_line(found.receptor),
     "Ligand:   " .. partner_line(found.ligand),
-    ("Search:   %s on %s voxels of %g Å, by %s%s, in %.3g s"):format(
-      counted(found.rotations, "rotation"), table.concat(found.shape, " × "), found.voxel, place,
-      found.ranks > 1 and (" and %s"):format(counted(found.ranks - 1, "other rank")) or "", found.seconds),
+    ("Search:   %s on %d × %d × %d voxels of %g Å, by %s, in %s s"):format(
+      counted(found.rotations, "rotation"), x, y, z, found.voxel, place,
+      (found.seconds < 100 and "%.3g" or "%.0f"):format(found.seconds)),
   }
 end
 
@@ -111,9 +115,10 @@ local function restraints(found)
 end
 
 ---@param found halo.Docking
+---@param run halo.dock.Run
 ---@return string
-function summary.whole(found)
-  local blocks = { table.concat(summary.setting(found), "\n") }
+function summary.whole(found, run)
+  local blocks = { table.concat(summary.setting(found, run), "\n") }
   if found.highest > 0 then blocks[2], blocks[3] = levels(found), restraints(found) end
   blocks[#blocks + 1] = table.concat(layout.wrap(table.concat(summary.verdict(found), " "), 100), "\n")
   if found.warnings[1] then blocks[#blocks + 1] = table.concat(found.warnings, "\n") end
