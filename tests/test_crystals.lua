@@ -71,7 +71,18 @@ function TestSimulate.test_the_built_in_factors_agree_with_doyle_and_turner()
   local count = 0
   for _ in pairs(require "halo.bloch.elements") do count = count + 1 end
   lu.assertEquals(count, 98)
-  support.contains(simulate { cell = { 1, 1, 1 }, gmax = 2.1 }.warnings[1], "hold to gmax = 2")
+end
+
+function TestSimulate.test_a_probable_slip_is_warned_of()
+  for words, changes in pairs {
+    ["hold to gmax = 2"] = { cell = { 1, 1, 1 }, gmax = 2.1 },
+    ['"sr", which is no element'] = { scattering = { sr = GAUSSIAN.X, Ti = GAUSSIAN.X } },
+    ["no thermal absorption"] = { atoms = { { "O", 0, 0, 0 } }, absorption = "thermal" },
+  } do
+    local warnings = simulate(changes).warnings
+    support.contains(warnings[#warnings], words)
+    lu.assertEquals(#warnings, 1)
+  end
 end
 
 function TestSimulate.test_thermal_absorption_is_the_cross_section_of_diffuse_scattering()
@@ -100,7 +111,10 @@ function TestSimulate.test_counting_noise_has_the_variance_of_its_mean_and_follo
   end
   near({ square(20, 1), square(1e6, 1) }, { 1, 1 }, 0.15) -- 709 tilts scatter by 4 %
   lu.assertEquals(square(100, 2), square(100, 2))
-  lu.assertNotEquals(square(100, 2), square(100, 3))
+  lu.assertNotEquals(square(100, 2), square(100, -2))
+  local drawn <close> = simulate { electrons = 100 }
+  local again <close> = simulate { electrons = 100, seed = drawn.seed }
+  lu.assertEquals(again:residual(truth(again)), drawn:residual(truth(drawn)))
 end
 
 function TestSimulate.test_a_bad_crystal_is_named()
@@ -109,6 +123,9 @@ function TestSimulate.test_a_bad_crystal_is_named()
     ["kV is nan"] = { kV = 0 / 0 },
     ['unknown element "SR"; did you mean "Sr"'] = { atoms = { { "SR", 0, 0, 0 } } },
     ["atoms[1]'s z is missing"] = { atoms = { { "O", 0, 0 } } },
+    ["with no names"] = { atoms = { { "O", 0, 0, 0, B = 0.5 } } },
+    ["atoms[1]'s element is 38"] = { atoms = { { 38, 0, 0, 0 } } },
+    ["cell has a named field"] = { cell = { 4, 4, 4, gamma = 120 } },
     ["span a volume"] = { cell = { 4, 4, 4, 30, 30, 90 } },
     ["cell has 4 values"] = { cell = { 4, 4, 4, 90 } },
     ["zone is {0, 0, 0}"] = { zone = { 0, 0, 0 } },
@@ -207,9 +224,13 @@ function TestPatternFolder.test_a_saved_pattern_reads_back_exactly_and_replaces_
   pattern:save(path)
   local again <close> = halo.bloch.load(path)
   lu.assertEquals({ again:residual(truth(again)) }, { pattern:residual(truth(pattern)) })
-  for name in ("kV wavelength thickness t scale u0 beams reflections g tilts"):gmatch "%S+" do
+  for name in ("kV wavelength thickness t scale seed u0 beams reflections g tilts"):gmatch "%S+" do
     lu.assertEquals(again[name], pattern[name], name)
   end
+end
+
+function TestPatternFolder.test_the_voltage_cannot_contradict_a_saved_pattern()
+  raises("kV is 200; expected 120", function() halo.bloch.load("tests/reference/pattern", { kV = 200 }) end)
 end
 
 function TestPatternFolder.test_measurements_are_never_overwritten()

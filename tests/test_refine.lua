@@ -1,7 +1,7 @@
 -- Refinement of diffraction patterns, its report, its plots and its command.
 local core = require "halo.core"
+local lists = require "halo.bloch.lists"
 local lu = require "luaunit"
-local stored = require "halo.bloch.stored"
 local support = require "support"
 
 local near, raises, refine = support.near, support.raises, halo.bloch.refine
@@ -19,7 +19,7 @@ end
 
 local function sizes(ug)
   local list = ug:totable()
-  for j, u in ipairs(list) do list[j] = math.sqrt(u[1] ^ 2 + u[2] ^ 2) end
+  for j, u in ipairs(list) do list[j] = lists.length(u) end
   return list
 end
 
@@ -33,8 +33,8 @@ local function measured_as(nominal, real)
       intensities = core.pattern_tilt(seen, 1).intensities,
     }
   end
-  local pattern = halo.bloch.pattern { tilts = tilts, ug = nominal.ug }
-  pattern.wavelength, pattern.tilts = nominal.wavelength, nominal.tilts -- g must be inferred
+  local pattern = halo.bloch.pattern { tilts = tilts, ug = nominal.ug, kV = nominal.kV }
+  pattern.tilts = nominal.tilts -- g must be inferred
   return pattern
 end
 
@@ -46,7 +46,7 @@ function TestObjective.test_every_derivative_is_that_of_finite_differences()
     ug = {}, t = { 11, 13 }, scale = 0.9, offset = 0.01, calibration = { 1.02, 0.97, 0.5, -0.3, 2 },
     corrections = { 0.4, -0.2, 0.1, 0.7 }, constraint = "none", ridge = 0.7, kinematic = 1.3, friedel = 2.1,
     zigmoid = 0.2, incident = 2, amplitudes = {}, wavelength = pattern.wavelength,
-    g = stored.flat(pattern.g), tilts = stored.flat(pattern.tilts),
+    g = lists.flat(pattern.g), tilts = lists.flat(pattern.tilts),
   }
   for j, u in ipairs(pattern.ug:totable()) do
     problem.ug[j], problem.amplitudes[j] = { u[1] + 0.01 * math.sin(j), u[2] + 0.01 * math.cos(3 * j) }, 0.002 * j
@@ -116,6 +116,33 @@ function TestRefine.test_each_tilt_may_have_its_own_thickness()
   local result = refine { pattern = pattern, thickness = 120, t_per_tilt = true, fixed = fixed }
   near(result.thickness, want, 1e-4)
   lu.assertEquals({ result.ug:totable(), result.scale, result.fixed }, { nominal.ug:totable(), 1, { "scale", "ug" } })
+  near(refine { pattern = pattern, start = result, t_per_tilt = false }.thickness, 120, 0.05)
+  near(refine { pattern = pattern, start = result, scan = { 12.5 } }.thickness, want, 1e-4)
+end
+
+function TestRefine.test_intensities_may_be_counts()
+  local shares <close> = simulate()
+  local tilts = {}
+  for k = 1, #shares do
+    tilts[k] = core.pattern_tilt(shares, k)
+    tilts[k].index, tilts[k].intensities = tilts[1].index, core.expose(tilts[k].intensities, 1e6)
+  end
+  local result = refine { pattern = halo.bloch.pattern { tilts = tilts }, t = 12, constraint = "real" }
+  near({ result.t, result.scale }, { shares.t, 1e6 }, 1e-3)
+end
+
+function TestRefine.test_true_holds_a_value_at_its_start()
+  local pattern <close> = simulate()
+  local first = refine { pattern = pattern, scale = 0.9, fixed = { ug = true, thickness = true, scale = true } }
+  lu.assertEquals({ first.ug:totable(), first.t, first.scale }, { pattern.ug:totable(), pattern.t, 0.9 })
+  local second = refine { pattern = pattern, start = first:totable(), fixed = { ug = true, offset = true, t = false } }
+  lu.assertEquals({ second.offset, second.fixed }, { first.offset, { "offset", "ug" } })
+end
+
+function TestRefine.test_a_start_with_no_scattering_has_not_converged()
+  local result = refine { pattern = two_beams(), ug = { 0, 0 } }
+  lu.assertFalse(result.converged)
+  support.contains(result.warnings[1], "none was refined")
 end
 
 function TestRefine.test_the_calibration_of_the_tilts_is_recovered()
@@ -164,6 +191,7 @@ function TestRefine.test_a_stopped_search_keeps_its_best_point_and_continues_fro
   lu.assertEquals({ part.converged, part.interrupted, part.steps }, { false, true, 4 })
   lu.assertTrue(whole.objective < part.objective and part.objective < refine(spec).objective)
   support.contains(tostring(part), { "NOT converged", "interrupted" })
+  raises("ends in .json", function() part:save(support.path "part.txt") end)
   part:save(support.path "part.json")
   near(refine { pattern = pattern, start = support.path "part.json", max_steps = 0 }.objective, part.objective, 1e-12)
   for _, start in ipairs { part, support.path "part.json" } do
@@ -232,6 +260,9 @@ function TestRefine.test_a_bad_request_is_named()
     ["scan[2] is 0"] = { scan = { 1, 0 } },
     ["needs the voltage"] = { corrections = true },
     ["both fixed and given a start"] = { t = 1, fixed = { t = 1 } },
+    ["both a start for t and a scan"] = { t = 1, scan = { 2 } },
+    ["ug is fixed, and the pattern has none"] = { fixed = { ug = true } },
+    ["has its pattern's precision"] = { precision = "f32" },
     ["everything is fixed"] = { fixed = { ug = { 0, 0 }, t = 1, scale = 1, offset = 0 } },
     ["cannot be closed"] = { progress = function() pattern:close() end },
   } do
@@ -255,12 +286,15 @@ function TestRefineCommand.test_it_refines_saves_plots_and_continues()
   support.contains(output, { "NOT converged", "starting t", "What the data leave undetermined" })
   support.contains(errors, "ran out of steps")
   support.contains(support.read(plot), { "Data", "Fit", "Residuals" })
-  status, output = support.halo { "refine", folder, "--continue", saved, "--json", "--rocking", "--plot", plot }
+  status, output = support.halo { "refine", folder, "--from", saved, "--json", "--rocking", "--plot", plot }
   local result = core.parse_json(output, "the output")
   lu.assertEquals({ status, result.constraint, result.converged }, { 0, "real", true })
   near(result.thickness, 120, 0.01)
   support.contains(support.read(plot), { "0 0 0", "mrad" })
   lu.assertEquals(support.halo { "refine", folder, "--scan", "1:2" }, 2)
+  lu.assertEquals(support.halo { "refine", folder, "--save", "u.txt" }, 2)
+  output = select(2, support.halo { "refine", folder, "--from", saved, "--fix", "ug", "--json" })
+  lu.assertEquals(core.parse_json(output, "the output").ug, core.parse_json(support.read(saved), saved).ug)
 end
 
 function TestRefineCommand.test_the_example_recovers_its_crystal()

@@ -155,10 +155,10 @@ function TestWaves:test_bad_input_is_named()
     ["far from Hermitian"] = { ug = { { 0, 1 }, { 0, 1 } }, t = 1e4 },
     ["ug[2] is nan"] = { ug = { 1, { 0, nan } }, t = 1 },
     ['ug[1] is "a"'] = { ug = { "a", 1 }, t = 1 },
-    ["ug has 1 values"] = { ug = { 1 }, t = 1 },
+    ["ug has 1 value;"] = { ug = { 1 }, t = 1 },
     ["scale is inf"] = { ug = ug, t = 1, scale = math.huge },
     ["incident is 3"] = { ug = ug, t = 1, incident = 3 },
-    ["shift has 1 values"] = { ug = ug, t = 1, shift = { 0 } },
+    ["shift has 1 value;"] = { ug = ug, t = 1, shift = { 0 } },
     ["offset"] = { ug = ug, t = 1, ofset = 0 },
   } do support.raises(words, function() pattern:gradient(state) end) end
   support.raises("tilt is 3", function() pattern:intensities({ ug = ug, t = 1 }, 3) end)
@@ -167,6 +167,6 @@ function TestWaves:test_bad_input_is_named()
     ["tilts[1].index[1][2] is 0.5"] = { index = { { 0, 0.5 }, { 1, 0 } }, diagonal = { 0, 1 } },
     ["index[2][1] of tilt 1 is 3"] = { index = { { 0, 1 }, { 3, 0 } }, diagonal = { 0, 1 } },
     ["diagonal[2] of tilt 1 is nan"] = { index = index, diagonal = { 0, nan } },
-    ["tilts[1].weights has 1 values"] = { index = index, diagonal = { 0, 1 }, weights = { 1 } },
+    ["tilts[1].weights has 1 value;"] = { index = index, diagonal = { 0, 1 }, weights = { 1 } },
   } do support.raises(words, function() new { tilts = { tilt }, ug = ug } end) end
 end

@@ -5,7 +5,7 @@
  *     v[0] = start,  v[1] = B v[0],  v[k] = 2 B v[k-1] - v[k-2],
  *     psi = sum of c[k] v[k] over even k + i (sum of c[k] v[k] over odd k),
  *
- * but for a phase that no intensity shows. The host gives the real c[k] (series.c). All that a pass
+ * but for a phase that no intensity shows. The host gives the real c[k] (chebyshev.c). All that a pass
  * needs is in scratch memory, so that it can be split into launches over any range of terms. */
 #include "halo/bloch/wave.cl"
 #if TEAM > 1

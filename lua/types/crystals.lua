@@ -1,20 +1,6 @@
 ---@meta
 -- Pattern folders, crystals and refinement: src/bind/crystals.c and refine.c, and the tables of lua/halo/bloch.
 
----A pattern has those of these fields that its folder or its crystal gives.
----@class halo.Pattern
----@field kV? number
----@field wavelength? number in Å
----@field thickness? number in Å
----@field t? number π × wavelength × thickness
----@field scale? number the share of the electrons that the mean absorption leaves
----@field u0? [number, number] the structure factor of 000
----@field beams? integer[][] the hkl of each beam
----@field reflections? integer[][] the hkl of each structure factor
----@field g? number[][] the x and y of each structure factor, in 1/Å
----@field tilts? number[][] x and y, in mrad
----@field warnings string[]
-
 ---@class halo.BlochLoadOptions
 ---@field ug? string|false a file of structure factors, in place of the folder's; false for none
 ---@field kV? number the voltage, which thicknesses in Å and tilts in mrad need
@@ -46,27 +32,27 @@
 ---@field offset_y? number
 ---@field rotation? number in degrees
 
----`ug` to `corrections` are where the search starts. Under `fixed`, they are held.
+---`ug` to `corrections` are where the search starts. It runs on the pattern's device, in its precision.
 ---@class halo.RefineOptions
 ---@field pattern halo.Pattern
----@field ug? any by default the kinematic amplitudes
+---@field ug? halo.Factors by default the kinematic amplitudes
 ---@field t? number|number[] by default the pattern's, or 10; a list has one for each tilt
 ---@field thickness? number in Å, in place of `t`
----@field scale? number by default 1
+---@field scale? number by default 1; or the mean sum of a tilt's intensities, if that is above 2
 ---@field offset? number by default 0
 ---@field calibration? boolean|halo.Calibration true refines it from no change
 ---@field corrections? boolean|number[][] `{x, y}` in mrad for each tilt; true refines them from 0
----@field fixed? table<string, any>
----@field t_per_tilt? boolean refines a `t` for each tilt
+---@field fixed? table<string, any> holds any of those at a value; or if `true` at its start, or the pattern's `ug` or `t`
+---@field t_per_tilt? boolean refines a `t` for each tilt; false refines one
 ---@field scan? number[] starting values of `t`. Each is refined, and the best is kept.
----@field start? halo.Refinement|string a result or its file, whose values and settings become the defaults
+---@field start? halo.Refinement|table|string a result, its table or its file, whose values and settings become the defaults
 ---@field constraint? "none"|"hermitian"|"real" by default "hermitian"
 ---@field ridge? number adds this times the sum of |u|²
 ---@field kinematic? number adds this times the sum of (|u| − amplitude)²
----@field amplitudes? number[] for `kinematic`; by default the kinematic ones at the first starting `t`
+---@field amplitudes? number[] for `kinematic`; by default the kinematic ones at the starting `scale` and first `t`
 ---@field friedel? number adds this times the sum over pairs of |u(g) − conj u(−g)|²
----@field zigmoid? number
----@field incident? integer
+---@field zigmoid? number as in a state
+---@field incident? integer as in a state
 ---@field max_steps? integer from each start; by default 1000
 ---@field progress? fun(done: integer, total: integer): boolean? false stops the search at its best point
 
@@ -156,7 +142,7 @@ function core.wavelength(kV) end
 ---@param intensities halo.Buffer
 ---@param scale number
 ---@param electrons? number
----@param seed integer
+---@param seed? integer
 ---@return halo.Buffer
 function core.expose(intensities, scale, electrons, seed) end
 
@@ -184,15 +170,21 @@ function core.bloch_objective(pattern, problem) end
 
 ---@param pattern halo.Pattern
 ---@param problem table
----@return table<string, halo.Buffer> sums by part: see `halo_sensitivity`
+---@return table<string, halo.Buffer>? sums by part: see `halo_sensitivity`; nothing if it is interrupted
 ---@return integer unknowns
 ---@return integer observations
 function core.bloch_sensitivity(pattern, problem) end
 
 ---@param pattern halo.Pattern
----@param state {t: number, incident: integer}
+---@return number # the mean sum of a tilt's intensities
+function core.bloch_brightness(pattern) end
+
+---@param pattern halo.Pattern
+---@param t number
+---@param scale number
+---@param incident integer
 ---@return halo.Buffer amplitudes
-function core.bloch_kinematic(pattern, state) end
+function core.bloch_kinematic(pattern, t, scale, incident) end
 
 ---@param pattern halo.Pattern
 ---@return halo.Buffer g x and y of each structure factor in turn

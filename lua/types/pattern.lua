@@ -14,7 +14,8 @@
 ---@class halo.PatternFields
 ---@field tilts halo.Tilt[] they may differ in their beams, but those with equal `index` are much faster
 ---@field ug? halo.Factors
----@field device? halo.Device|string|integer
+---@field kV? number the voltage, which thicknesses in Å and tilts in mrad need
+---@field device? halo.DeviceChoice
 ---@field precision? "f64"|"f32"
 
 ---A crystal as a pattern sees it. A beam's misfit is weight × (observed − scale × intensity − offset).
@@ -37,12 +38,25 @@
 ---@field offset number
 ---@field shift? halo.Buffer if the state has one
 
----The intensities of a crystal's beams at many tilts, on a device. `#pattern` counts the tilts.
+---The intensities of a crystal's beams at many tilts, on a device. `#pattern` counts the tilts. It has those of
+---the optional fields that its folder or its crystal gives.
 ---@class halo.Pattern
 ---@field device halo.Device
 ---@field precision "f64"|"f32"
 ---@field factors integer the number of structure factors
 ---@field ug? halo.Buffer the structure factors that it came with
+---@field kV? number
+---@field wavelength? number in Å
+---@field thickness? number in Å
+---@field t? number π × wavelength × thickness
+---@field scale? number the share of the electrons that the mean absorption leaves
+---@field seed? integer repeats the noise of a simulation
+---@field u0? [number, number] the structure factor of 000
+---@field beams? integer[][] the hkl of each beam
+---@field reflections? integer[][] the hkl of each structure factor
+---@field g? number[][] the x and y of each structure factor, in 1/Å
+---@field tilts? number[][] x and y, in mrad
+---@field warnings string[]
 ---@operator len: integer
 local Pattern = {}
 

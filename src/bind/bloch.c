@@ -7,32 +7,18 @@
 #include "bind/buffer.h"
 #include "core/text.h"
 
-halo_pattern *bind_push_pattern(lua_State *L, int options, const halo_tilt *tilts, size_t count,
-                                size_t factors) {
-    options = lua_absindex(L, options);
-    halo_dtype precision = bind_precision(L, options);
-    bind_option(L, options, "device");
-    int top = lua_gettop(L);
-    halo_device *dev = bind_push_device(L, top, precision);
-    halo_pattern **box = (halo_pattern **)bind_new(L, &bind_pattern_class);
-    lua_newtable(L);
-    lua_setiuservalue(L, -2, 1);
-    CHECKED(L, halo_pattern_new(dev, precision, tilts, count, factors, box, &err));
-    lua_replace(L, top);
-    lua_settop(L, top);
-    return *box;
-}
-
-double *bind_factors(lua_State *L, int index, const char *what, size_t factors) {
+/* re and im of exactly that many structure factors, from a buffer or a list of numbers or of
+ * {re, im}. Pushes the scratch memory that holds them. */
+static double *read_factors(lua_State *L, int index, size_t factors) {
     index = lua_absindex(L, index);
     double *ug = bind_scratch(L, 2 * factors, sizeof *ug);
     halo_buffer *buf = bind_test(L, index, &bind_buffer_class);
     if (!buf && !lua_istable(L, index))
-        bind_expected(L, index, what, "a buffer, or a list of numbers or of {re, im}");
+        bind_expected(L, index, "ug", "a buffer, or a list of numbers or of {re, im}");
     size_t count = buf ? buf->count : lua_rawlen(L, index);
     if (count != factors)
-        bind_raise(L, "%s has %zu values; expected %zu, one for each structure factor", what, count,
-                   factors);
+        bind_raise(L, "ug has %zu value%s; expected %zu, one for each structure factor", count,
+                   count == 1 ? "" : "s", factors);
     if (buf)
         CHECKED(L, halo_buffer_read(buf, 0, count, ug, &err));
     for (size_t j = count; j-- > 0;) { /* from the end, since a buffer's values widen in place */
@@ -42,35 +28,37 @@ double *bind_factors(lua_State *L, int index, const char *what, size_t factors) 
         } else {
             lua_rawgeti(L, index, (lua_Integer)j + 1);
             if (!bind_to_number(L, -1, true, &u)) {
-                const char *name = lua_pushfstring(L, "%s[%I]", what, (lua_Integer)j + 1);
+                const char *name = lua_pushfstring(L, "ug[%I]", (lua_Integer)j + 1);
                 bind_expected(L, -2, name, "a number or {re, im}");
             }
             lua_pop(L, 1);
         }
         if (!isfinite(u.re) || !isfinite(u.im))
-            bind_raise(L, "%s[%zu] is %g; expected a finite number", what, j + 1,
+            bind_raise(L, "ug[%zu] is %g; expected a finite number", j + 1,
                        halo_shown(isfinite(u.re) ? u.im : u.re));
         memcpy(ug + 2 * j, (double[]){u.re, u.im}, 2 * sizeof *ug);
     }
     return ug;
 }
 
-static double *push_host_buffer(lua_State *L, halo_dtype type, size_t count) {
+void *bind_push_array(lua_State *L, halo_dtype type, size_t rows, size_t columns) {
     halo_buffer **box = bind_new_buffer(L);
-    CHECKED(L, halo_buffer_new(NULL, type, HALO_LIST(count), box, &err));
+    halo_shape shape = {columns ? 2 : 1, {rows, columns}};
+    CHECKED(L, halo_buffer_new(NULL, type, &shape, box, &err));
     return halo_buffer_host(*box);
 }
 
 void bind_push_factors(lua_State *L, const double *ug, size_t factors) {
-    memcpy(push_host_buffer(L, HALO_C128, factors), ug, 2 * factors * sizeof *ug);
+    memcpy(bind_push_array(L, HALO_C128, factors, 0), ug, 2 * factors * sizeof *ug);
 }
 
-static double number_or(lua_State *L, int index, const char *name, double otherwise) {
-    return bind_option(L, index, name) ? bind_number(L, -1, name) : otherwise;
+double bind_number_or(lua_State *L, int table, const char *name, double otherwise) {
+    double value = bind_option(L, table, name) ? bind_number(L, -1, name) : otherwise;
+    lua_pop(L, 1);
+    return value;
 }
 
-/* A place that counts from 1, as one that counts from 0. */
-static size_t read_place(lua_State *L, int index, const char *what, size_t count) {
+size_t bind_place(lua_State *L, int index, const char *what, size_t count) {
     size_t place = bind_count(L, index, what);
     if (place < 1 || place > count)
         bind_raise(L, "%s is %zu; expected 1 to %zu", what, place, count);
@@ -86,21 +74,21 @@ halo_crystal_state bind_crystal_state(lua_State *L, int index, const halo_patter
         bind_expected(L, index, "the state", "a table with ug and t");
     luaL_checkstack(L, 24, NULL);
     bind_option(L, index, "ug");
-    state.ug = bind_factors(L, -1, "ug", factors);
+    state.ug = read_factors(L, -1, factors);
     if (!bind_option(L, index, "t"))
         bind_expected(L, -1, "t", "a number, or a list with one for each tilt");
     state.t = bind_list(L, -1, "t");
-    state.scale = number_or(L, index, "scale", 1);
-    state.offset = number_or(L, index, "offset", 0);
-    state.zigmoid = number_or(L, index, "zigmoid", 0);
-    state.has_zigmoid = !lua_isnil(L, -1);
+    state.scale = bind_number_or(L, index, "scale", 1);
+    state.offset = bind_number_or(L, index, "offset", 0);
+    state.zigmoid = bind_number_or(L, index, "zigmoid", 0);
+    state.has_zigmoid = bind_option(L, index, "zigmoid");
     if (bind_option(L, index, "incident"))
-        state.incident = read_place(L, -1, "incident", least);
+        state.incident = bind_place(L, -1, "incident", least);
     if (bind_option(L, index, "shift")) {
         halo_list shift = bind_list(L, -1, "shift");
         if (shift.count != beams)
-            bind_raise(L, "shift has %zu values; expected %zu, one for each beam of each tilt",
-                       shift.count, beams);
+            bind_raise(L, "shift has %zu value%s; expected %zu, one for each beam of each tilt",
+                       shift.count, shift.count == 1 ? "" : "s", beams);
         state.shift = shift.values;
     }
     return state;
@@ -162,7 +150,7 @@ static void set_number(lua_State *L, int table, const char *name, double value) 
 
 static double *set_buffer(lua_State *L, int table, const char *name, halo_dtype type,
                           size_t count) {
-    double *values = push_host_buffer(L, type, count);
+    double *values = bind_push_array(L, type, count, 0);
     lua_setfield(L, table, name);
     return values;
 }
@@ -195,9 +183,9 @@ static int intensities(lua_State *L) {
     halo_crystal_state state = read_state(L);
     const halo_pattern_info *info = about(L);
     bool all = lua_isnil(L, 3);
-    size_t tilt = all ? HALO_ALL_TILTS : read_place(L, 3, "tilt", info->count);
+    size_t tilt = all ? HALO_ALL_TILTS : bind_place(L, 3, "tilt", info->count);
     double *values =
-        push_host_buffer(L, HALO_F64, all ? info->first[info->count] : info->tilts[tilt].beams);
+        bind_push_array(L, HALO_F64, all ? info->first[info->count] : info->tilts[tilt].beams, 0);
     int out = lua_gettop(L);
     bind_task task;
     halo_error err;
@@ -288,7 +276,8 @@ static const double *read_values(lua_State *L, size_t k, const char *name, size_
     if (*beams == 0 && (list.count < 1 || list.count > HALO_MOST_BEAMS))
         bind_raise(L, "%s has %zu values; expected 1 to %d", what, list.count, HALO_MOST_BEAMS);
     if (*beams > 0 && list.count != *beams)
-        bind_raise(L, "%s has %zu values; expected %zu, as diagonal has", what, list.count, *beams);
+        bind_raise(L, "%s has %zu value%s; expected %zu, as diagonal has", what, list.count,
+                   list.count == 1 ? "" : "s", *beams);
     *beams = list.count;
     lua_pushboolean(L, true);
     lua_rawset(L, KEPT);
@@ -354,10 +343,17 @@ static int new_pattern(lua_State *L) {
         const halo_buffer *buf = bind_test(L, ug, &bind_buffer_class);
         factors = buf ? buf->count : lua_istable(L, ug) ? lua_rawlen(L, ug) : 0;
     }
-    factors = halo_pattern_about(bind_push_pattern(L, SPEC, tilts, count, factors))->factors;
+    halo_dtype precision = bind_precision(L, SPEC);
+    bind_option(L, SPEC, "device");
+    halo_device *dev = bind_push_device(L, lua_gettop(L), precision);
+    halo_pattern **box = (halo_pattern **)bind_new(L, &bind_pattern_class);
     int pattern = lua_gettop(L);
+    lua_newtable(L);
+    lua_setiuservalue(L, pattern, 1);
+    CHECKED(L, halo_pattern_new(dev, precision, tilts, count, factors, box, &err));
     if (has_ug) {
-        bind_push_factors(L, bind_factors(L, ug, "ug", factors), factors);
+        factors = halo_pattern_about(*box)->factors;
+        bind_push_factors(L, read_factors(L, ug, factors), factors);
         lua_setfield(L, pattern, "ug");
     }
     lua_settop(L, pattern);

@@ -10,18 +10,19 @@
 
 extern const bind_class bind_pattern_class;
 
-/* Pushes and returns a pattern, on the device and in the precision that the table of options at
- * that index names, if there is one. The other arguments are those of halo_pattern_new. */
-halo_pattern *bind_push_pattern(lua_State *L, int options, const halo_tilt *tilts, size_t count,
-                                size_t factors);
-
-/* re and im of exactly that many structure factors, from a buffer or a list of numbers or of
- * {re, im}. Pushes the scratch memory that holds them. */
-double *bind_factors(lua_State *L, int index, const char *what, size_t factors);
+/* Pushes a host buffer, and returns its memory. With no columns it is a list. */
+void *bind_push_array(lua_State *L, halo_dtype type, size_t rows, size_t columns);
 void bind_push_factors(lua_State *L, const double *ug, size_t factors); /* a host buffer of c128 */
+
+double bind_number_or(lua_State *L, int table, const char *name, double otherwise);
+
+/* A place from 1 to count, as one that counts from 0. */
+size_t bind_place(lua_State *L, int index, const char *what, size_t count);
 
 /* Reads ug, t, scale, offset, incident, zigmoid and shift from the table at that index, and ignores
  * its other keys. Pushes the scratch memory that holds the lists, as several values. */
 halo_crystal_state bind_crystal_state(lua_State *L, int index, const halo_pattern *pattern);
+
+void bind_open_refinements(lua_State *L); /* as the openers of bind.h */
 
 #endif

@@ -2,10 +2,7 @@
 #include <string.h>
 
 #include "bind/bloch.h"
-#include "bind/buffer.h"
-#include "bind/refine.h"
 #include "bloch/crystal.h"
-#include "core/file.h"
 #include "core/text.h"
 #include "core/util.h"
 #include "io/matrix.h"
@@ -22,14 +19,6 @@ static void release_zone(void *object) { halo_zone_free(object); }
 /* These own what is being copied to Lua. */
 static const bind_class matrix_class = {"halo.Matrix", release_matrix, NULL, NULL};
 static const bind_class zone_class = {"halo.Zone", release_zone, NULL, NULL};
-
-/* Pushes a host buffer, and returns its memory. With no columns it is a list. */
-static void *push_array(lua_State *L, halo_dtype type, size_t rows, size_t columns) {
-    halo_buffer **box = bind_new_buffer(L);
-    halo_shape shape = {columns ? 2 : 1, {rows, columns}};
-    CHECKED(L, halo_buffer_new(NULL, type, &shape, box, &err));
-    return halo_buffer_host(*box);
-}
 
 static size_t count_field(lua_State *L, int table, const char *name) {
     size_t count = bind_option(L, table, name) ? bind_count(L, -1, name) : 0;
@@ -48,17 +37,14 @@ static int parse_matrix(lua_State *L) {
                              .columns = count_field(L, 3, "columns"),
                              .square = bind_flag(L, 3, "square"),
                              .indices = count_field(L, 3, "indices")};
-    form.indices = MIN(form.indices, UINT32_MAX);
     form.reason = bind_option(L, 3, "reason") ? bind_string(L, -1, "reason") : "";
-    halo_matrix **box = (halo_matrix **)bind_new(L, &matrix_class);
-    lua_toclose(L, -1);
-    halo_matrix *m = *box = calloc(1, sizeof *m);
+    halo_matrix *m = *bind_guard(L, &matrix_class) = calloc(1, sizeof *m);
     halo_error err;
-    if (!m || halo_matrix_parse(name, text, &form, m, &err) != HALO_OK)
-        bind_raise(L, "%s", m ? err.message : "out of host memory");
+    if ((m ? halo_matrix_parse(name, text, &form, m, &err) : halo_fail_memory(&err)) != HALO_OK)
+        bind_fail(L, &err);
     size_t count = m->rows * m->columns;
-    void *to =
-        push_array(L, form.indices ? HALO_U32 : HALO_F64, m->rows, form.count ? 0 : m->columns);
+    void *to = bind_push_array(L, form.indices ? HALO_U32 : HALO_F64, m->rows,
+                               form.count ? 0 : m->columns);
     for (size_t i = 0; form.indices && i < count; i++)
         ((uint32_t *)to)[i] = (uint32_t)m->values[i];
     if (!form.indices)
@@ -96,9 +82,9 @@ static halo_crystal check_crystal(lua_State *L) {
     halo_list atoms = rows_field(L, "atoms", sizeof(halo_atom) / sizeof(double));
     halo_crystal crystal = {.atoms = (const halo_atom *)atoms.values,
                             .atom_count = atoms.count,
-                            .kV = rows_field(L, "kV", 1).values[0],
-                            .gmax = rows_field(L, "gmax", 1).values[0],
-                            .absorption = rows_field(L, "absorption", 1).values[0],
+                            .kV = bind_number_or(L, 1, "kV", 0),
+                            .gmax = bind_number_or(L, 1, "gmax", 0),
+                            .absorption = bind_number_or(L, 1, "absorption", 0),
                             .thermal = bind_flag(L, 1, "thermal")};
     memcpy(crystal.cell, rows_field(L, "cell", 6).values, sizeof crystal.cell);
     const double *zone = rows_field(L, "zone", 3).values, *x = rows_field(L, "x", 3).values;
@@ -112,7 +98,7 @@ static halo_crystal check_crystal(lua_State *L) {
 static void set_array(lua_State *L, const char *name, halo_dtype type, const void *values,
                       size_t rows, size_t columns) {
     size_t bytes = rows * MAX(columns, 1) * halo_dtype_size(type);
-    memcpy(push_array(L, type, rows, columns), values, bytes);
+    memcpy(bind_push_array(L, type, rows, columns), values, bytes);
     lua_setfield(L, -2, name);
 }
 
@@ -120,8 +106,7 @@ static void set_array(lua_State *L, const char *name, halo_dtype type, const voi
 static int crystal_zone(lua_State *L) {
     halo_crystal crystal = check_crystal(L);
     halo_list tilts = rows_field(L, "tilts", 2);
-    halo_zone **box = (halo_zone **)bind_new(L, &zone_class);
-    lua_toclose(L, -1);
+    halo_zone **box = (halo_zone **)bind_guard(L, &zone_class);
     bind_task task;
     halo_error err;
     bind_task_begin(L, 1, &task);
@@ -135,7 +120,7 @@ static int crystal_zone(lua_State *L) {
     set_array(L, "g", HALO_F64, zone->g, zone->reflections, 2);
     set_array(L, "u", HALO_C128, zone->u, zone->reflections, 0);
     set_array(L, "index", HALO_U32, zone->index, zone->beams, zone->beams);
-    double *diagonals = push_array(L, HALO_F64, tilts.count, zone->beams);
+    double *diagonals = bind_push_array(L, HALO_F64, tilts.count, zone->beams);
     for (size_t k = 0; k < tilts.count; k++)
         halo_zone_diagonal(zone, halo_wavelength(crystal.kV), tilts.values + 2 * k,
                            diagonals + k * zone->beams);
@@ -155,9 +140,9 @@ static int wavelength(lua_State *L) {
 /* core.expose(intensities, scale, electrons, seed) */
 static int expose(lua_State *L) {
     double scale = bind_number(L, 2, "scale"), electrons = luaL_optnumber(L, 3, 0);
-    size_t seed = bind_count(L, 4, "seed");
+    uint64_t seed = (uint64_t)luaL_optinteger(L, 4, 0);
     halo_list list = bind_list(L, 1, "the intensities");
-    double *seen = push_array(L, HALO_F64, list.count, 0);
+    double *seen = bind_push_array(L, HALO_F64, list.count, 0);
     for (size_t i = 0; i < list.count; i++)
         seen[i] = scale * list.values[i];
     if (electrons > 0)
@@ -168,12 +153,11 @@ static int expose(lua_State *L) {
 /* core.pattern_tilt(pattern, k) */
 static int pattern_tilt(lua_State *L) {
     const halo_pattern_info *info = halo_pattern_about(bind_check(L, 1, &bind_pattern_class));
-    size_t k = bind_count(L, 2, "the tilt");
-    luaL_argcheck(L, k >= 1 && k <= info->count, 2, "there is no such tilt");
-    const halo_tilt *tilt = &info->tilts[k - 1];
+    size_t k = bind_place(L, 2, "the tilt", info->count);
+    const halo_tilt *tilt = &info->tilts[k];
     size_t n = tilt->beams;
     lua_newtable(L);
-    if (k == 1 || tilt->index != tilt[-1].index)
+    if (halo_pattern_has_new_index(info, k))
         set_array(L, "index", HALO_U32, tilt->index, n, n);
     set_array(L, "diagonal", HALO_F64, tilt->diagonal, n, 0);
     set_array(L, "intensities", HALO_F64, tilt->observed, n, 0);

@@ -4,17 +4,10 @@
 #include <string.h>
 
 #include "bind/bloch.h"
-#include "bind/refine.h"
 #include "bloch/geometry.h"
 
 static const char *const part_names[PARTS] = {"ug",     "t",           "scale",
                                               "offset", "calibration", "corrections"};
-
-static double number_field(lua_State *L, const char *name) {
-    double value = bind_option(L, 2, name) ? bind_number(L, -1, name) : 0;
-    lua_pop(L, 1);
-    return value;
-}
 
 /* A field of exactly count numbers; with no values if it is absent and not needed. */
 static halo_list list_field(lua_State *L, const char *name, size_t count, bool needed) {
@@ -50,10 +43,10 @@ static double *read_problem(lua_State *L, halo_refinement *r) {
     static const char *const constraints[] = {"none", "hermitian", "real", NULL};
     luaL_checktype(L, 2, LUA_TTABLE);
     *r = (halo_refinement){.objective = {.pattern = bind_check(L, 1, &bind_pattern_class),
-                                         .ridge = number_field(L, "ridge"),
-                                         .kinematic = number_field(L, "kinematic"),
-                                         .friedel = number_field(L, "friedel"),
-                                         .wavelength = number_field(L, "wavelength")}};
+                                         .ridge = bind_number_or(L, 2, "ridge", 0),
+                                         .kinematic = bind_number_or(L, 2, "kinematic", 0),
+                                         .friedel = bind_number_or(L, 2, "friedel", 0),
+                                         .wavelength = bind_number_or(L, 2, "wavelength", 0)}};
     halo_objective *o = &r->objective;
     const halo_pattern_info *info = halo_pattern_about(o->pattern);
     double *p = read_parameters(L, o);
@@ -138,25 +131,33 @@ static int sensitivity(lua_State *L) {
     halo_refinement r;
     const double *p = read_problem(L, &r);
     double *sums = bind_scratch(L, r.objective.first[PARTS], sizeof *sums);
-    halo_task task = {.cancel = &bind_state_of(L)->cancel};
+    bind_task task;
+    halo_error err;
     halo_evidence evidence;
-    CHECKED(L, halo_sensitivity(&r, &task, p, sums, &evidence, &err));
+    lua_pushnil(L);
+    bind_search_begin(L, lua_gettop(L), &task);
+    if (bind_search_end(&task, halo_sensitivity(&r, &task.task, p, sums, &evidence, &err), &err))
+        return 0;
     push_parts(L, &r.objective, sums);
     lua_pushinteger(L, (lua_Integer)evidence.unknowns);
     lua_pushinteger(L, (lua_Integer)evidence.observations);
     return 3;
 }
 
-/* core.bloch_kinematic(pattern, state) */
+/* core.bloch_brightness(pattern) */
+static int brightness(lua_State *L) {
+    lua_pushnumber(L, halo_pattern_brightness(bind_check(L, 1, &bind_pattern_class)));
+    return 1;
+}
+
+/* core.bloch_kinematic(pattern, t, scale, incident) */
 static int kinematic(lua_State *L) {
     const halo_pattern *pattern = bind_check(L, 1, &bind_pattern_class);
     const halo_pattern_info *info = halo_pattern_about(pattern);
-    double t = number_field(L, "t"), incident = number_field(L, "incident");
-    if (!(incident >= 1 && incident <= (double)info->least_beams))
-        bind_raise(L, "incident is %g; expected a beam that every tilt has, from 1 to %zu",
-                   incident, info->least_beams);
+    double t = bind_number(L, 2, "t"), scale = bind_number(L, 3, "scale");
+    size_t incident = bind_place(L, 4, "incident", info->least_beams);
     double *amplitudes = bind_scratch(L, info->factors, sizeof *amplitudes);
-    CHECKED(L, halo_pattern_kinematic(pattern, t, (size_t)incident - 1, amplitudes, &err));
+    CHECKED(L, halo_pattern_kinematic(pattern, t, scale, incident, amplitudes, &err));
     bind_push_doubles(L, amplitudes, info->factors);
     return 1;
 }
@@ -173,9 +174,12 @@ static int geometry(lua_State *L) {
 }
 
 void bind_open_refinements(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"bloch_refine", refine},           {"bloch_objective", objective},
-        {"bloch_sensitivity", sensitivity}, {"bloch_kinematic", kinematic},
-        {"bloch_geometry", geometry},       {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"bloch_refine", refine},
+                                         {"bloch_objective", objective},
+                                         {"bloch_sensitivity", sensitivity},
+                                         {"bloch_kinematic", kinematic},
+                                         {"bloch_geometry", geometry},
+                                         {"bloch_brightness", brightness},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

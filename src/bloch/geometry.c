@@ -13,7 +13,7 @@ typedef struct {
 
 /* How many beams of a tilt's matrix to visit: none if the last tilt had the same. */
 static size_t new_beams(const halo_pattern_info *info, size_t k) {
-    return k && info->tilts[k].index == info->tilts[k - 1].index ? 0 : info->tilts[k].beams;
+    return halo_pattern_has_new_index(info, k) ? info->tilts[k].beams : 0;
 }
 
 static reflection *between(reflection *all, const halo_tilt *tilt, size_t r, size_t c) {

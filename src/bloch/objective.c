@@ -141,7 +141,7 @@ halo_status halo_pattern_mates(const halo_pattern *pattern, uint32_t *mates, hal
     memset(mates, 0, info->factors * sizeof *mates);
     for (size_t k = 0; k < info->count; k++) {
         const uint32_t *index = info->tilts[k].index;
-        size_t n = k && index == info->tilts[k - 1].index ? 0 : info->tilts[k].beams;
+        size_t n = halo_pattern_has_new_index(info, k) ? info->tilts[k].beams : 0;
         for (size_t r = 0; r < n; r++) {
             for (size_t c = 0; c < n; c++) {
                 uint32_t j = index[r * n + c], mate = index[c * n + r];
@@ -161,21 +161,34 @@ halo_status halo_pattern_mates(const halo_pattern *pattern, uint32_t *mates, hal
     return HALO_OK;
 }
 
-halo_status halo_pattern_kinematic(const halo_pattern *pattern, double t, size_t incident,
-                                   double *amplitudes, halo_error *err) {
+static bool is_measured(const halo_tilt *tilt, size_t r) {
+    return !tilt->weights || tilt->weights[r] != 0;
+}
+
+double halo_pattern_brightness(const halo_pattern *pattern) {
+    const halo_pattern_info *info = halo_pattern_about(pattern);
+    double sum = 0;
+    for (const halo_tilt *tilt = info->tilts; tilt < info->tilts + info->count; tilt++)
+        for (size_t r = 0; r < tilt->beams; r++)
+            sum += is_measured(tilt, r) ? tilt->observed[r] : 0;
+    return sum / (double)info->count;
+}
+
+halo_status halo_pattern_kinematic(const halo_pattern *pattern, double t, double scale,
+                                   size_t incident, double *amplitudes, halo_error *err) {
     const halo_pattern_info *info = halo_pattern_about(pattern);
     double(*sums)[2] = calloc(info->factors + 1, sizeof *sums); /* observed, and for |u| = 1 */
     if (!sums)
         return halo_fail_memory(err);
     for (const halo_tilt *tilt = info->tilts; tilt < info->tilts + info->count; tilt++) {
         for (size_t r = 0; r < tilt->beams; r++) {
-            if (r == incident || (tilt->weights && tilt->weights[r] == 0))
+            if (r == incident || !is_measured(tilt, r))
                 continue;
             double d = tilt->diagonal[r] - tilt->diagonal[incident];
             double shape = d == 0 ? t : 2 * sin(t * d / 2) / d;
             double *sum = sums[tilt->index[r * tilt->beams + incident]];
             sum[0] += tilt->observed[r];
-            sum[1] += shape * shape;
+            sum[1] += fabs(scale) * shape * shape;
         }
     }
     for (size_t j = 1; j <= info->factors; j++)

@@ -57,8 +57,11 @@ halo_status halo_objective_eval(const halo_objective *o, const double *p, halo_w
  * if the index matrices do not agree on it. */
 halo_status halo_pattern_mates(const halo_pattern *pattern, uint32_t *mates, halo_error *err);
 
+/* The mean over the tilts of the sum of their intensities, less those with no weight. */
+double halo_pattern_brightness(const halo_pattern *pattern);
+
 /* |u| of each reflection that is a beam, as if electrons scattered once; 0 for the others. */
-halo_status halo_pattern_kinematic(const halo_pattern *pattern, double t, size_t incident,
-                                   double *amplitudes, halo_error *err);
+halo_status halo_pattern_kinematic(const halo_pattern *pattern, double t, double scale,
+                                   size_t incident, double *amplitudes, halo_error *err);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "bloch/series.h"
+#include "bloch/chebyshev.h"
 #include "core/text.h"
 #include "core/util.h"
 
@@ -18,7 +18,7 @@ typedef struct {
     halo_pattern *pattern;
     const halo_task *task;
     const halo_tile *tiles;
-    halo_series series;
+    halo_chebyshev series;
     Plan plan;
     size_t planes, real_size;
     halo_kernel **kernels;
@@ -270,7 +270,7 @@ static halo_status run(call *c, const halo_crystal_state *state, halo_request re
                        halo_error *err) {
     halo_pattern *pattern = c->pattern;
     const halo_misfit_gradient *gradient = request.gradient;
-    TRY(halo_series_make(pattern, state, request.first, request.count, &c->series, err));
+    TRY(halo_chebyshev_make(pattern, state, request.first, request.count, &c->series, err));
     bool real = c->series.real && !(gradient && gradient->ug && !gradient->real_only);
     c->planes = real ? 1 : pattern->shape.team > 1 ? 2 : 3;
     c->kernels = pattern->kernels[!real];
@@ -307,7 +307,7 @@ halo_status halo_passes_run(halo_pattern *pattern, const halo_crystal_state *sta
     halo_status status = run(&c, state, request, err);
     if (status != HALO_OK) /* the upload may still be queued */
         halo_device_finish(pattern->info.dev, NULL);
-    halo_series_free(&c.series);
+    halo_chebyshev_free(&c.series);
     *plan = c.plan;
     return status;
 }

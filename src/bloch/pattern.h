@@ -52,6 +52,11 @@ typedef struct halo_pattern_info {
 
 const halo_pattern_info *halo_pattern_about(const halo_pattern *pattern);
 
+/* Whether tilt k has another index matrix than the tilt before. */
+static inline bool halo_pattern_has_new_index(const halo_pattern_info *info, size_t k) {
+    return k == 0 || info->tilts[k].index != info->tilts[k - 1].index;
+}
+
 /* Every function that takes one checks it, and fails with HALO_EINVAL for a value that is not
  * finite, or with HALO_ERANGE if the series would be too long or the waves overflow. */
 typedef struct halo_crystal_state {

@@ -145,6 +145,7 @@ static halo_status probe(search *s, halo_tilt *tilts, double *room, double *sums
         halo_status status = evaluate(s, s->x, &value, s->by_x, err);
         halo_pattern_free(o->pattern);
         TRY(status);
+        TRY(halo_task_step(&s->quiet, n + 1, PROBES, err));
         for (size_t i = 0; i < s->size; i++)
             sums[i] += pow(s->ties[i].factor * s->by_x[s->ties[i].unknown], 2) / (4 * PROBES);
     }
@@ -185,9 +186,9 @@ static double size_of_data(const halo_objective *o) {
 /* Gives each unknown a unit in which its curvature makes about that change in the objective. On
  * measured SrTiO3, a search then takes 67 evaluations where fixed units take 172. */
 static halo_status choose_units(search *s, double change, const halo_task *task, halo_error *err) {
-    static const double largest[PARTS] = {0.1,  10, 1,
-                                          0.01, 10, 10}; /* for what has no effect yet */
     const halo_objective *o = &s->objective;
+    double scale = fmax(fabs(s->p[o->first[PART_SCALE]]), 1);
+    double largest[PARTS] = {0.1, 10, scale, 0.01 * scale, 10, 10}; /* for what has no effect yet */
     double *curvature = s->by_p;
     TRY(halo_sensitivity(s->refinement, task, s->p, curvature, &(halo_evidence){0}, err));
     for (int part = 0; part < PARTS; part++) {

@@ -1,13 +1,14 @@
 -- How firmly the data hold the result of a refinement, as least errors and as sentences.
 local core = require "halo.core"
+local lists = require "halo.bloch.lists"
 local results = require "halo.bloch.result"
 
 local RIVAL, DISTINCT = 0.1, 0.01 -- a minimum competes within this share of the objective, if t differs by that share
 
-local ORIGIN = {
-  real = "The origin: a shift by half a cell flips the sign of some u and changes no intensity. Compare |u|.",
-  other = "The origin: a shift by r turns each u by 2 pi g.r and changes no intensity. Compare |u|.",
-}
+local SIGNS = "The origin: a shift by half a cell flips the sign of some u and changes no intensity. Compare |u|."
+local PHASES = "The origin: a shift by r turns each u by 2 pi g.r and changes no intensity. Compare |u|."
+local STUCK = "No structure factor changes any intensity here, so none was refined. Start with ug, t and scale not 0."
+local UNJUDGED = "The refinement was interrupted after its search, and so has no least errors."
 local MEAN = "u[0]: the mean potential changes no intensity, and the mean absorption is a part of scale."
 
 ---The standard errors that would hold if every other parameter were known.
@@ -33,7 +34,7 @@ local function least_errors(result, run, sums, variance)
   for name, part in pairs(sums) do errors[name] = not run.fixed[name] and errors_of(part, variance) or nil end
   errors.scale, errors.offset = errors.scale and errors.scale[1], errors.offset and errors.offset[1]
   if errors.t and type(run.t) == "number" then errors.t = errors.t[1] end
-  errors.thickness = errors.t and result.thickness and results.mean(errors.t) / (math.pi * run.pattern.wavelength)
+  errors.thickness = errors.t and result.thickness and lists.mean(errors.t) / (math.pi * run.pattern.wavelength)
   errors.calibration = errors.calibration and results.named(errors.calibration)
   return errors
 end
@@ -47,7 +48,7 @@ local function judge_factors(result, run, sums, say)
   local unused, inner, weak_inner, outer, weak_outer, ruled = 0, 0, 0, 0, 0, 0
   local penalty = (run.ridge + run.kinematic) * (run.constraint == "none" and 1 or 2)
   for j, u in ipairs(ug) do
-    local weak = (u[1] ^ 2 + u[2] ^ 2 < (2 * errors[j]) ^ 2) and 1 or 0
+    local weak = lists.length(u) < 2 * errors[j] and 1 or 0
     if weak == 1 then table.insert(result.weak, j) end
     if errors[j] == math.huge then
       unused = unused + 1
@@ -58,6 +59,7 @@ local function judge_factors(result, run, sums, say)
     end
     if math.max(sums[j][1], sums[j][2]) < penalty then ruled = ruled + 1 end
   end
+  if unused == #ug and unused > 0 then result.converged, result.warnings = false, { STUCK } end
   if unused > 0 then say("%d structure factors change no intensity, to first order.", unused) end
   if weak_inner > 0 then say("%d of the %d measured beams have u within two least errors of 0.", weak_inner, inner) end
   if outer > 0 then
@@ -70,7 +72,7 @@ end
 ---@param result halo.Refinement
 ---@param say fun(format: string, ...)
 local function judge_thickness(result, say)
-  local seen, rivals = { results.mean(result.t) }, {}
+  local seen, rivals = { lists.mean(result.t) }, {}
   if #(result.scan or {}) < 2 then return say "The thickness: one start was tried. A scan would show any rivals." end
   for _, run in ipairs(result.scan) do
     local new = run.objective <= result.objective * (1 + RIVAL)
@@ -84,7 +86,7 @@ local function judge_thickness(result, say)
   say("The thickness: t = %.4g fits best, but these come close: %s.", seen[1], table.concat(rivals, ", "))
 end
 
----Sets `unexplained`, `least_error`, `weak` and `undetermined`.
+---Sets `unexplained`, `least_error`, `weak` and `undetermined`, and may add a warning.
 ---@param result halo.Refinement
 ---@param run halo.bloch.Run
 return function(result, run)
@@ -95,10 +97,14 @@ return function(result, run)
   result.unexplained = run.square / pattern:residual { ug = run.ug, t = 0, scale = 0, zigmoid = run.zigmoid }
   if result.interrupted then return end
   local sums, unknowns, observations = core.bloch_sensitivity(pattern, run)
+  if not sums then
+    result.interrupted, result.warnings[#result.warnings + 1] = true, UNJUDGED
+    return
+  end
   if unknowns >= observations then say("There are %d unknowns, and only %d intensities.", unknowns, observations) end
   result.least_error = least_errors(result, run, sums, run.square / math.max(observations - unknowns, 1))
   if not run.fixed.ug then
-    say(ORIGIN[run.constraint] or ORIGIN.other)
+    say(run.constraint == "real" and SIGNS or PHASES)
     say(MEAN)
     judge_factors(result, run, sums.ug:totable(), say)
   end

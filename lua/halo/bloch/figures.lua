@@ -2,9 +2,11 @@
 local check = require "halo.check"
 local core = require "halo.core"
 local geometry_of = require "halo.bloch.geometry"
-local stored = require "halo.bloch.stored"
+local lists = require "halo.bloch.lists"
 
 local figures = {}
+
+local length = lists.length
 
 local DISCS, CURVES = 37, 3 -- about how many beams each plot shows
 local INTENSITY = { name = "intensity", log = true }
@@ -25,9 +27,11 @@ local function each_beam(pattern, state, visit)
   end
 end
 
----@param p number[]
+---A unit for differences, which is never 0.
+---@param square number
+---@param count integer
 ---@return number
-local function length(p) return math.sqrt(p[1] ^ 2 + p[2] ^ 2) end
+local function rms(square, count) return math.max(math.sqrt(square / count), 1e-300) end
 
 ---@param points number[][]
 ---@return number
@@ -56,7 +60,7 @@ function figures.discs(pattern, state, script, options)
     x[n], y[n], z[n] = g[1] + shrink * K[1], g[2] + shrink * K[2], measured
     if fitted then fitted[n], square = calculated, square + (calculated - measured) ^ 2 end
   end)
-  local residuals, sigma = fitted and {}, math.max(math.sqrt(square / #z), 1e-300)
+  local residuals, sigma = fitted and {}, rms(square, #z)
   for n, value in ipairs(fitted or {}) do residuals[n] = (value - z[n]) / sigma end
   local axes = {
     { name = "gx", symbol = "{/:Italic g_x}", units = "1/Ang" },
@@ -115,12 +119,14 @@ function figures.rocking(pattern, state, options)
   local geometry, values, totals = geometry_of(pattern), {}, {}
   local line = line_of(geometry.tilts or geometry.K, options.angle)
   for _, point in ipairs(line) do values[point.tilt] = {} end
+  local square, count = 0, 0
   each_beam(pattern, state, function(k, j, measured, calculated)
+    square, count = square + ((calculated or 0) - measured) ^ 2, count + 1
     if values[k] then values[k][j], totals[j] = { measured, calculated }, (totals[j] or 0) + measured end
   end)
-  local beams = options.beams and stored.numbers(options.beams, "beams", 1, 100) or strongest(totals)
+  local beams = options.beams and lists.numbers(options.beams, "beams", 1, 100) or strongest(totals)
   local list, x = {}, geometry.tilts and { name = "tilt", units = "mrad" } or { name = "K", units = "1/Ang" }
-  local sigma = state and math.max(math.sqrt(pattern:residual(state) / #pattern:intensities(state)), 1e-300)
+  local sigma = rms(square, count)
   for n, j in ipairs(beams) do
     if not totals[j] then core.expected(j, ("beams[%d]"):format(n), "the number of a u that is a beam, or 0") end
     local hkl = pattern.reflections and (pattern.reflections[j] or { 0, 0, 0 })

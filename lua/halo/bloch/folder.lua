@@ -1,15 +1,21 @@
 -- A pattern as a folder of text files, in the layout that docs/diffraction.md describes. What that layout has no
 -- place for is in pattern.json, of which tests/reference/pattern has a sample.
 local blame = require "halo.blame"
+local bundle = require "halo.bundle"
 local check = require "halo.check"
 local core = require "halo.core"
-local new_pattern = require "halo.bloch.pattern"
-local stored = require "halo.bloch.stored"
+local document = require "halo.document"
+local lists = require "halo.bloch.lists"
+local shelves = require "halo.shelf"
 
 local folder = {}
 
 local OWN, FORMAT = "pattern.json", "halo pattern"
-local FIELDS = { "kV", "thickness", "t", "scale", "beams", "reflections", "g", "tilts" }
+local FIELDS = { "kV", "thickness", "t", "scale", "seed", "beams", "reflections", "g", "tilts" }
+local TYPES = {
+  kV = "number", thickness = "number", t = "number", scale = "number", seed = "number", beams = "table",
+  reflections = "table", g = "table", tilts = "table",
+}
 local LISTS = { { "Diag", "diagonal" }, { "Intensities", "intensities" }, { "Weights", "weights" } }
 local KINDS = { Ar = true, Diag = true, Intensities = true, Weights = true }
 local MOST_FACTORS, MOST_TILTS = 1 << 24, 1 << 20
@@ -39,8 +45,11 @@ local function count_tilts(path, names)
     if k and k >= MOST_TILTS then check.fail("%s/%s is beyond the limit of %d tilts", path, name, MOST_TILTS) end
     if k and (k > last or k == last and name < witness) then last, witness = k, name end
   end
-  if not next(names) then read(path .. "/") end -- says why it cannot be listed
-  if not witness then check.fail("%s has no Ar_0.txt; expected a pattern folder", path) end
+  if not witness then
+    local listed <close>, why = io.open(path .. "/")
+    if not listed then check.fail("cannot read %s", why) end
+    check.fail("%s has no Ar_0.txt; expected a pattern folder", path)
+  end
   for k = 0, last do
     for _, kind in ipairs { "Ar", "Diag", "Intensities" } do
       local name = ("%s_%d.txt"):format(kind, k)
@@ -75,18 +84,23 @@ local function read_tilts(path, names, count, square)
   return tilts
 end
 
+---@param path string of the folder
+---@return table
+local function read_own(path)
+  path = path .. "/" .. OWN
+  return blame.within(path .. ": ", document.check, core.parse_json(shelves.read(path), path), FORMAT, TYPES)
+end
+
 ---@param pattern halo.Pattern
 ---@param file table
 local function take_own(pattern, file)
-  local types = { kV = "number", thickness = "number", t = "number", scale = "number" }
-  for _, name in ipairs(FIELDS) do types[name] = types[name] or "table" end
-  check.options(file, types, "the file")
   pattern.kV, pattern.thickness, pattern.t, pattern.scale = file.kV, file.thickness, file.t, file.scale
   pattern.wavelength = file.kV and core.wavelength(file.kV)
-  pattern.beams = file.beams and stored.rows(file.beams, "beams", 3)
-  pattern.tilts = file.tilts and stored.rows(file.tilts, "tilts", 2, #pattern)
-  pattern.reflections = file.reflections and stored.rows(file.reflections, "reflections", 3, pattern.factors)
-  pattern.g = file.g and stored.rows(file.g, "g", 2, pattern.factors)
+  pattern.seed = file.seed and math.tointeger(file.seed)
+  pattern.beams = file.beams and lists.rows(file.beams, "beams", 3)
+  pattern.tilts = file.tilts and lists.rows(file.tilts, "tilts", 2, #pattern)
+  pattern.reflections = file.reflections and lists.rows(file.reflections, "reflections", 3, pattern.factors)
+  pattern.g = file.g and lists.rows(file.g, "g", 2, pattern.factors)
 end
 
 ---The angles are the last two columns.
@@ -108,7 +122,7 @@ function folder.load(path, options)
   options = check.options(options, { ug = "string|boolean", kV = "number", device = "any", precision = "string" })
   if options.ug == true then core.expected(true, "ug", "a path, or false for none") end
   path = path:gsub("(.)/+$", "%1")
-  local names = core.list_folder(path)
+  local names = bundle.names(path)
   local count = count_tilts(path, names)
   local own = names["ug.txt"] and "ug.txt" or names["_UgMasterList.txt"] and "_UgMasterList.txt"
   local ug_path = type(options.ug) == "string" and options.ug or options.ug ~= false and own and path .. "/" .. own
@@ -116,18 +130,22 @@ function folder.load(path, options)
   local square = { square = true, indices = u and #u or MOST_FACTORS + 1 }
   square.reason = u and (", as %s has %d rows"):format(ug_path, #u) or nil
   local u0 = u and table.remove(u, 1) or nil
-  local pattern = new_pattern {
+  local pattern = core.pattern {
     tilts = read_tilts(path, names, count, square), ug = u or nil,
     device = options.device, precision = options.precision,
   }
   pattern.u0, pattern.warnings = u0, {}
   if names[OWN] then
-    blame.within(("%s/%s: "):format(path, OWN), take_own, pattern, stored.read(path .. "/" .. OWN, FORMAT))
+    blame.within(("%s/%s: "):format(path, OWN), take_own, pattern, read_own(path))
   elseif names["_Tilts.txt"] then
-    local ok, angles = pcall(read_angles, path .. "/_Tilts.txt", count)
+    local ok, angles = core.try(read_angles, path .. "/_Tilts.txt", count)
     if ok then pattern.tilts = angles else pattern.warnings = { blame.reason(angles) .. ". It is left out." } end
   end
+  if options.kV and pattern.kV and options.kV ~= pattern.kV then
+    core.expected(options.kV, "kV", ("%g, as %s/%s says"):format(pattern.kV, path, OWN))
+  end
   if options.kV then pattern.kV, pattern.wavelength = options.kV, core.wavelength(options.kV) end
+  for _, warning in ipairs(pattern.warnings) do warn(warning) end
   return pattern
 end
 
@@ -145,48 +163,28 @@ local function write(pattern, path)
     end
   end
   if pattern.ug then
-    local u = stored.flat { pattern.u0 or { 0, 0 }, stored.flat(stored.rows(pattern.ug, "ug", 2, pattern.factors)) }
+    local u = lists.flat { pattern.u0 or { 0, 0 }, lists.flat(lists.rows(pattern.ug, "ug", 2, pattern.factors)) }
     core.write_text(path .. "/ug.txt", core.format_matrix(u, 2))
   end
   for _, name in ipairs(FIELDS) do fields[name] = pattern[name] end
-  stored.write(path .. "/" .. OWN, FORMAT, fields, FIELDS)
+  document.write(path .. "/" .. OWN, document.new(FORMAT, fields, FIELDS))
 end
 
----A folder that is removed, with its files, at the end of a scope.
-local Draft = {}
+---@param name string
+---@return any # whether such a file would be read as a part of the pattern
+local function is_part(name) return tilt_of(name) or name == "ug.txt" end
 
----@param draft {path: string}
-function Draft.__close(draft)
-  for name in pairs(core.list_folder(draft.path)) do
-    if name ~= "." and name ~= ".." then os.remove(draft.path .. "/" .. name) end
-  end
-  os.remove(draft.path)
-end
-
----The old files stay until all the new ones are written.
 ---@param pattern halo.Pattern
 ---@param path string
 function folder.save(pattern, path)
   if type(path) ~= "string" or path == "" then core.expected(path, "the folder", "a path") end
   core.pattern_tilt(pattern, 1) -- raises if it is closed
-  local old, stale = core.list_folder(path), {}
-  for name in pairs(old) do stale[name] = (tilt_of(name) or name == "ug.txt") or nil end
-  if old[OWN] then
-    stored.read(path .. "/" .. OWN, FORMAT)
-  elseif next(stale) then
-    check.fail("%s holds a pattern that halo did not write; expected another folder", path)
+  local old = core.list_folder(path)
+  if old[OWN] then read_own(path) end
+  for name in pairs(old[OWN] and {} or old) do
+    if is_part(name) then check.fail("%s holds a pattern that halo did not write; expected another folder", path) end
   end
-  core.make_folder(path)
-  local draft <close> = setmetatable({ path = ("%s/.halo-%x"):format(path, core.clock() * 1e6 // 1) }, Draft)
-  core.make_folder(draft.path)
-  write(pattern, draft.path)
-  for name in pairs(core.list_folder(draft.path)) do
-    local moved, why = name == "." or name == "..", nil
-    if not moved then moved, why = os.rename(draft.path .. "/" .. name, path .. "/" .. name) end
-    if not moved then check.fail("cannot write %s/%s: %s", path, name, why) end
-    stale[name] = nil
-  end
-  for name in pairs(stale) do os.remove(path .. "/" .. name) end
+  bundle.write(path, function(draft) write(pattern, draft) end, is_part)
 end
 
 return folder

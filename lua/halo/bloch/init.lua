@@ -1,7 +1,8 @@
--- Dynamical electron diffraction. Each part is loaded when it is first called.
+-- halo.bloch, and the methods of a pattern that are in Lua. Each part is loaded when it is first called.
 local check = require "halo.check"
 local core = require "halo.core"
 
+---Dynamical electron diffraction by Bloch waves: simulates rocking-beam patterns, and refines structure factors.
 ---@class halo.bloch
 local bloch = {}
 
@@ -14,7 +15,13 @@ function bloch.load(folder, options) return require "halo.bloch.folder".load(fol
 ---A pattern from lists or buffers.
 ---@param spec halo.PatternFields
 ---@return halo.Pattern
-function bloch.pattern(spec) return require "halo.bloch.pattern" (spec) end
+function bloch.pattern(spec)
+  if type(spec) ~= "table" then core.expected(spec, "the argument of halo.bloch.pattern", "a table with tilts") end
+  check.options(spec, { tilts = "table", ug = "any", kV = "number", device = "any", precision = "string" })
+  local pattern = core.pattern(spec)
+  pattern.kV, pattern.wavelength, pattern.warnings = spec.kV, spec.kV and core.wavelength(spec.kV), {}
+  return pattern
+end
 
 ---The pattern that a crystal gives, with its `beams`, `ug` and `t`.
 ---@param crystal halo.Crystal

@@ -2,10 +2,12 @@
 local blame = require "halo.blame"
 local check = require "halo.check"
 local core = require "halo.core"
+local document = require "halo.document"
 local figures = require "halo.bloch.figures"
 local layout = require "halo.layout"
+local lists = require "halo.bloch.lists"
 local report = require "halo.report"
-local stored = require "halo.bloch.stored"
+local shelves = require "halo.shelf"
 
 local results = {}
 
@@ -20,8 +22,8 @@ local CARRIED = {
   "corrections", "amplitudes", "ug",
 }
 local KEPT = {
-  "converged", "interrupted", "steps", "evaluations", "objective", "square", "thickness", "warnings", "undetermined",
-  "scan", "weak", "reflections", table.unpack(CARRIED),
+  "converged", "interrupted", "steps", "evaluations", "objective", "square", "unexplained", "thickness", "warnings",
+  "undetermined", "scan", "least_error", "weak", "reflections", table.unpack(CARRIED),
 }
 local TYPES = {
   constraint = "string", ridge = "number", kinematic = "number", friedel = "number", zigmoid = "number",
@@ -45,15 +47,6 @@ Refinement.__index = Refinement
 ---@param result any
 ---@return halo.Refinement
 local function checked(result) return check.self(result, "halo.Refinement", "a refinement") end
-
----@param values number|number[]
----@return number
-function results.mean(values)
-  if type(values) == "number" then return values end
-  local sum = 0
-  for _, value in ipairs(values) do sum = sum + value end
-  return sum / #values
-end
 
 ---@param t number|number[]
 ---@param wavelength number
@@ -81,7 +74,7 @@ function results.new(runs)
   for k, run in ipairs(runs) do
     best = run.objective < best.objective and run or best
     scan[k] = run.scan and {
-      start = run.first_t, t = results.mean(run.t), objective = run.objective, converged = run.outcome == "converged",
+      start = run.first_t, t = lists.mean(run.t), objective = run.objective, converged = run.outcome == "converged",
     }
     self.steps, self.evaluations = self.steps + run.steps, self.evaluations + run.evaluations
   end
@@ -97,24 +90,24 @@ function results.new(runs)
   return self
 end
 
----The result as lists and numbers.
----@param self halo.Refinement
+---Its fields as numbers, strings and lists, but for `pattern` and `shift`.
 ---@return table
-function results.plain(self)
-  local fields = {}
-  for _, name in ipairs(KEPT) do
-    local value = self[name]
-    if type(value) ~= "table" or next(value) then fields[name] = value end
-  end
-  fields.ug = self.ug:totable()
+function Refinement:totable()
+  checked(self)
+  local fields = { ug = self.ug:totable() }
+  for _, name in ipairs(KEPT) do fields[name] = fields[name] or self[name] end
   return fields
 end
 
----Writes the result as JSON, from which `halo.bloch.refine` can continue: see its option `start`.
+---Writes the result as `.json`, from which `halo.bloch.refine` can continue: see its option `start`.
 ---@param path string
 function Refinement:save(path)
-  local fields = results.plain(checked(self))
-  stored.write(check.path(path), FORMAT, fields, KEPT)
+  local fields = checked(self):totable()
+  if not check.path(path):lower():find "%.json$" then core.expected(path, "the path", "a name that ends in .json") end
+  for name, value in pairs(fields) do
+    if type(value) == "table" then fields[name] = document.unless_empty(value) end
+  end
+  document.write(path, document.new(FORMAT, fields, KEPT))
 end
 
 ---@param result table
@@ -124,9 +117,9 @@ local function carried(result, pattern)
   local start = {}
   for _, name in ipairs(CARRIED) do start[name] = result[name] end
   check.options(start, TYPES, "start")
-  stored.rows(start.ug, "the ug of start", 2, pattern.factors)
+  lists.rows(start.ug, "the ug of start", 2, pattern.factors)
   local names = start.fixed or {}
-  start.fixed = {}
+  start.fixed, start.t_per_tilt = {}, type(start.t) == "table" or nil
   for _, name in ipairs(names) do
     core.choose(tostring(name), "fixed part", { "ug", "t", "scale", "offset", "calibration", "corrections" })
     start.fixed[name] = true
@@ -140,7 +133,8 @@ end
 ---@return table
 function results.as_start(source, pattern)
   if type(source) ~= "string" then return carried(source, pattern) end
-  return blame.within(source .. ": ", carried, stored.read(source, FORMAT), pattern)
+  local file = core.parse_json(shelves.read(source), source)
+  return blame.within(source .. ": ", function() return carried(document.check(file, FORMAT), pattern) end)
 end
 
 ---@param self halo.Refinement
@@ -154,9 +148,9 @@ local function parameters(self)
   ---@param least? number|number[]
   ---@param units? string
   local function add(name, value, part, least, units)
-    local text = fixed[part] and "fixed" or least and ("%.2g"):format(results.mean(least)) or ""
+    local text = fixed[part] and "fixed" or least and ("%.2g"):format(lists.mean(least)) or ""
     name = type(value) == "table" and name .. " (mean)" or name
-    rows[#rows + 1] = { name, ("%.6g"):format(results.mean(value)), text, units }
+    rows[#rows + 1] = { name, ("%.6g"):format(lists.mean(value)), text, units }
   end
   add("t", self.t, "t", errors.t, "Ang^2")
   if self.thickness then add("thickness", self.thickness, "t", errors.thickness, "Ang") end
@@ -168,7 +162,7 @@ local function parameters(self)
   end
   if self.corrections then
     local sizes = {}
-    for k, c in ipairs(self.corrections) do sizes[k] = math.sqrt(c[1] ^ 2 + c[2] ^ 2) end
+    for k, c in ipairs(self.corrections) do sizes[k] = lists.length(c) end
     add("correction", sizes, "corrections", errors.corrections, "mrad")
   end
   return report.table(rows, "lrrl")
@@ -178,7 +172,7 @@ end
 ---@return string
 local function strongest(self)
   local ug, order, sizes = self.ug:totable(), {}, {}
-  for j, u in ipairs(ug) do order[j], sizes[j] = j, math.sqrt(u[1] ^ 2 + u[2] ^ 2) end
+  for j, u in ipairs(ug) do order[j], sizes[j] = j, lists.length(u) end
   table.sort(order, function(a, b) return sizes[a] > sizes[b] or sizes[a] == sizes[b] and a < b end)
   local errors, hkl = (self.least_error or {}).ug, self.reflections
   local rows = { { "j", hkl and "hkl" or "", "|u| (1/Ang^2)", errors and "least error" or "", "phase (degrees)" } }

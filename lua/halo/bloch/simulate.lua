@@ -2,8 +2,7 @@
 local check = require "halo.check"
 local core = require "halo.core"
 local elements = require "halo.bloch.elements"
-local new_pattern = require "halo.bloch.pattern"
-local stored = require "halo.bloch.stored"
+local lists = require "halo.bloch.lists"
 
 local OPTIONS = {
   cell = "any", atoms = "any", kV = "any", gmax = "any", thickness = "any",
@@ -12,6 +11,7 @@ local OPTIONS = {
   precision = "string", progress = "function",
 }
 local GAUSSIANS, MOST_INDEX, STEEPEST, MOST_TILTS = 8, 1000, 500, 1 << 20
+local MOST_SEED = 1 << 53 -- so that JSON keeps it
 local TABLE_REACH = 2 -- the greatest s of elements.lua. A difference of two beams has s = |g|/2 up to gmax.
 
 ---@param value any
@@ -30,7 +30,7 @@ end
 ---@param given any
 ---@return number[]
 local function cell_of(given)
-  local cell = stored.numbers(given, "cell", 3, 6)
+  local cell = lists.numbers(given, "cell", 3, 6)
   if #cell % 3 ~= 0 then check.fail("cell has %d values; expected a, b and c, and perhaps three angles", #cell) end
   for i = 1, 3 do
     within(cell[i], ("cell[%d]"):format(i), 0.1, 1e4, "Å")
@@ -43,7 +43,7 @@ end
 ---@param what string
 ---@return integer[]
 local function indices_of(given, what)
-  local indices = stored.numbers(given, what, 3)
+  local indices = lists.numbers(given, what, 3)
   for i, index in ipairs(indices) do
     indices[i] = check.whole(index, ("%s[%d]"):format(what, i), -MOST_INDEX, MOST_INDEX)
   end
@@ -60,8 +60,8 @@ local function factors_of(scattering)
     for _, name in ipairs(check.sorted_keys(source)) do
       local what, row = "scattering." .. name, {}
       local entry = check.options(source[name], { a = "table", b = "table" }, what)
-      local a = stored.numbers(entry.a, what .. ".a", 1, GAUSSIANS)
-      local b = stored.numbers(entry.b, what .. ".b", #a)
+      local a = lists.numbers(entry.a, what .. ".a", 1, GAUSSIANS)
+      local b = lists.numbers(entry.b, what .. ".b", #a)
       for i = 1, GAUSSIANS do
         row[i], row[GAUSSIANS + i] = a[i] or 0, b[i] and within(b[i], ("%s.b[%d]"):format(what, i), 1e-6, 1e6) or 0
       end
@@ -75,24 +75,24 @@ end
 ---@param atoms any
 ---@param scattering table
 ---@return number[]
----@return boolean built_in some atom has the built-in factors
 local function atoms_of(atoms, scattering)
-  if type(atoms) ~= "table" or not atoms[1] then core.expected(atoms, "atoms", "a list of {element, x, y, z, B}") end
-  local factors, rows, built_in = factors_of(scattering), {}, false
+  if not check.is_list(atoms) then core.expected(atoms, "atoms", "a list of {element, x, y, z, B}") end
+  if not atoms[1] then check.fail "atoms is empty; expected a list of {element, x, y, z, B}" end
+  local factors, rows = factors_of(scattering), {}
   for n, atom in ipairs(atoms) do
     local what = ("atoms[%d]"):format(n)
-    if type(atom) ~= "table" or type(atom[1]) ~= "string" or #atom > 6 then
-      core.expected(atom, what, "{element, x, y, z}, and perhaps B and occupancy")
+    if not check.is_list(atom) or #atom > 6 then
+      check.fail("%s is no list of up to 6 values; expected {element, x, y, z, B, occupancy}, with no names", what)
     end
+    if type(atom[1]) ~= "string" then core.expected(atom[1], what .. "'s element", 'a symbol, such as "Sr"') end
     if not factors[atom[1]] then core.choose(atom[1], "element", check.sorted_keys(factors)) end
     rows[2 * n - 1], rows[2 * n] = {
       within(atom[2], what .. "'s x", -1000, 1000), within(atom[3], what .. "'s y", -1000, 1000),
       within(atom[4], what .. "'s z", -1000, 1000), within(atom[5] or 0, what .. "'s B", 0, 1000, "Å^2"),
       within(atom[6] or 1, what .. "'s occupancy", 0, 1),
     }, factors[atom[1]]
-    built_in = built_in or not scattering[atom[1]]
   end
-  return stored.flat(rows), built_in
+  return lists.flat(rows)
 end
 
 ---A square grid within a circle, or the caller's own list.
@@ -115,7 +115,7 @@ local function tilts_of(given)
     core.expected(given, "tilts", "a list of {x, y}, or {radius = , step = }")
   end
   if #given > MOST_TILTS then check.fail("there are %d tilts; expected at most %d", #given, MOST_TILTS) end
-  local tilts = stored.rows(given, "tilts", 2)
+  local tilts = lists.rows(given, "tilts", 2)
   for k, tilt in ipairs(tilts) do
     for i = 1, 2 do within(tilt[i], ("tilts[%d][%d]"):format(k, i), -STEEPEST, STEEPEST, "mrad") end
   end
@@ -125,9 +125,8 @@ end
 ---@param spec halo.Crystal
 ---@param tilts number[][]
 ---@return halo.bloch.Zone
----@return string[] warnings
 local function zone_of(spec, tilts)
-  local atoms, built_in = atoms_of(spec.atoms, spec.scattering or {})
+  local atoms = atoms_of(spec.atoms, spec.scattering or {})
   local zone, x = indices_of(spec.zone or { 0, 0, 1 }, "zone"), spec.x and indices_of(spec.x, "x") or { 0, 0, 0 }
   if zone[1] * x[1] + zone[2] * x[2] + zone[3] * x[3] ~= 0 then
     check.fail("x is {%s}; expected a reflection of the zone [%s], with hu + kv + lw = 0", table.concat(x, ", "),
@@ -135,11 +134,32 @@ local function zone_of(spec, tilts)
   end
   local thermal, gmax = spec.absorption == "thermal", within(spec.gmax, "gmax", 1e-4, 100, "per Å")
   local share = not thermal and within(spec.absorption or 0, "absorption", 0, 1, 'or "thermal"') or 0
-  local beyond = ("gmax is %g: the built-in scattering factors hold to gmax = %d, and are too small beyond.")
   return core.crystal_zone {
     cell = cell_of(spec.cell), atoms = atoms, kV = spec.kV, zone = zone, x = x, gmax = gmax,
-    tilts = stored.flat(tilts), absorption = share, thermal = thermal, progress = spec.progress,
-  }, { built_in and gmax > TABLE_REACH and beyond:format(gmax, TABLE_REACH) or nil }
+    tilts = lists.flat(tilts), absorption = share, thermal = thermal, progress = spec.progress,
+  }
+end
+
+---What is probably not as the caller meant it, of a crystal that has been checked.
+---@param spec halo.Crystal
+---@return string[]
+local function warnings_of(spec)
+  local warnings, unused, built_in, vibrating = {}, check.copy(spec.scattering or {}), false, false
+  ---@param format string
+  local function say(format, ...) warnings[#warnings + 1] = format:format(...) end
+  for _, atom in ipairs(spec.atoms) do
+    built_in, vibrating = built_in or not (spec.scattering or {})[atom[1]], vibrating or (atom[5] or 0) > 0
+    unused[atom[1]] = nil
+  end
+  if built_in and spec.gmax > TABLE_REACH then
+    say("gmax is %g: the built-in scattering factors hold to gmax = %d, and are too small beyond.", spec.gmax,
+      TABLE_REACH)
+  end
+  for _, name in ipairs(check.sorted_keys(unused)) do
+    if not elements[name] then say("scattering has %q, which is no element and no atom's name.", name) end
+  end
+  if spec.absorption == "thermal" and not vibrating then say "No atom has a B, so there is no thermal absorption." end
+  return warnings
 end
 
 ---@param spec halo.Crystal
@@ -150,22 +170,24 @@ return function(spec)
   local wavelength, angles = core.wavelength(spec.kV), tilts_of(spec.tilts or { { 0, 0 } })
   local t = math.pi * wavelength * within(spec.thickness, "thickness", 0, 1e7, "Å")
   local electrons = spec.electrons and within(spec.electrons, "electrons", 1, 1e15)
-  local zone, warnings = zone_of(spec, angles)
+  local seed = spec.seed and check.whole(spec.seed, "seed", -MOST_SEED, MOST_SEED)
+  local zone = zone_of(spec, angles)
   local beams, tilts, u0, ug = #zone.index, {}, zone.u[1], zone.u:slice(2, #zone.u)
   for k = 1, #angles do tilts[k] = { index = zone.index, diagonal = zone.diagonals[k] } end
   local parts = { tilts = tilts, ug = ug, device = spec.device, precision = spec.precision }
 
   local scale = math.exp(-2 * t * u0[2]) -- the mean absorption, which A leaves out
-  local blank <close> = new_pattern(parts)
+  local blank <close> = core.pattern(parts)
   local intensities = blank:intensities({ ug = ug, t = t }, nil, { progress = spec.progress }):to(core.host)
-  local seed = spec.seed or electrons and math.random(1e9) or 0
+  seed = electrons and (seed or math.random(1e9))
   intensities = core.expose(intensities, scale, electrons, seed):reshape(#angles, beams)
   for k, tilt in ipairs(tilts) do tilt.intensities = intensities[k] end
 
-  local pattern = new_pattern(parts)
+  local pattern = core.pattern(parts)
   pattern.kV, pattern.wavelength, pattern.thickness, pattern.t = spec.kV, wavelength, spec.thickness, t
-  pattern.u0, pattern.scale, pattern.tilts, pattern.warnings = u0, scale, angles, warnings
+  pattern.u0, pattern.scale, pattern.tilts, pattern.seed = u0, scale, angles, seed
   pattern.beams, pattern.reflections = zone.hkl:slice(1, beams):totable(), zone.hkl:slice(2, #zone.hkl):totable()
-  pattern.g = zone.g:slice(2, #zone.g):totable()
+  pattern.g, pattern.warnings = zone.g:slice(2, #zone.g):totable(), warnings_of(spec)
+  for _, warning in ipairs(pattern.warnings) do warn(warning) end
   return pattern
 end

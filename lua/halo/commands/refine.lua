@@ -1,6 +1,6 @@
 -- halo refine FOLDER
+local check = require "halo.check"
 local halo = require "halo"
-local results = require "halo.bloch.result"
 local settings = require "halo.commands.settings"
 
 ---FIRST:LAST:COUNT, or numbers with commas between.
@@ -27,19 +27,14 @@ end
 local function spec_of(args)
   local options = { ug = args.ug, kV = args.kV, device = args.device, precision = args.precision }
   local pattern = halo.bloch.load(args.folder, options)
-  for _, warning in ipairs(pattern.warnings) do warn(warning) end
-  local spec = { pattern = pattern, start = args.continue, fixed = args.fix[1] and {} }
+  local spec = { pattern = pattern, start = args.from, fixed = args.fix[1] and {} }
   local names = "t thickness scale offset scan t_per_tilt constraint ridge kinematic friedel zigmoid incident "
       .. "calibration corrections max_steps"
   for name in names:gmatch "%S+" do spec[name] = args[name] end
-  spec.ug = args.from_ug and (pattern.ug or error("the folder has no structure factors; expected --ug FILE", 0)) or nil
-  local defaults = { ug = pattern.ug, t = pattern.t, scale = 1, offset = 0 }
-  for _, name in ipairs(args.fix) do
-    local given = name == "t" and args.thickness and "thickness" or name
-    spec.fixed[given] = spec[given] or defaults[name]
-    if not spec.fixed[given] then error(("--fix %s has no value; expected --%s too"):format(name, name), 0) end
+  if args.ug or args.folder_ug then
+    spec.ug = pattern.ug or check.fail("%s has no ug.txt; expected --ug FILE in place of --folder-ug", args.folder)
   end
-  for name in pairs(spec.fixed or {}) do spec[name] = nil end
+  for _, name in ipairs(args.fix) do spec.fixed[name] = true end
   return spec
 end
 
@@ -55,12 +50,13 @@ return {
       parser:option("--t", "The starting pi * wavelength * thickness, in Ang^2. Default: 10."):convert(tonumber),
       parser:option("--thickness", "The same as a thickness in Ang."):convert(tonumber),
       parser:option("--scan", "Several starting t, as 8,12,16 or FIRST:LAST:COUNT."):convert(scan))
-    parser:option("--scale", "The starting scale. Default: 1."):convert(tonumber)
+    parser:option("--scale", "The starting scale. Default: 1, or the counts of a tilt."):convert(tonumber)
     parser:option("--offset", "The starting background. Default: 0."):convert(tonumber)
-    parser:option("--ug", "A file of structure factors, in place of the folder's."):argname "<file>"
-    parser:flag("--from-ug", "Start from those structure factors, not from the kinematic ones.")
-    parser:option("--fix", "Hold this as it is given. It may be repeated.")
-      :choices { "ug", "t", "scale", "offset" }:count "*"
+    parser:mutex(
+      parser:option("--ug", "Start from this file's structure factors. Default: kinematic ones."):argname "<file>",
+      parser:flag("--folder-ug", "Start from the folder's structure factors."))
+    parser:option("--fix", "Hold this at its start; ug and t by default at the folder's. It may be repeated.")
+      :choices { "ug", "t", "scale", "offset", "calibration", "corrections" }:count "*"
     parser:option("--constraint", "On u(g) and u(-g). Default: hermitian."):choices { "none", "hermitian", "real" }
     parser:option("--ridge", "Add this times the sum of |u|^2."):convert(tonumber)
     parser:option("--kinematic", "Add this times the sum of (|u| - kinematic |u|)^2."):convert(tonumber)
@@ -72,20 +68,23 @@ return {
     parser:flag("--corrections", "Refine a correction to each tilt.")
     parser:option("--max-steps", "From each start. Default: 1000."):convert(tonumber)
     parser:option("--save", "Also save the result, in a .json file."):argname "<file>"
-    parser:option("--continue", "Start from a saved result, with its settings."):argname "<file>"
+    parser:option("--from", "Start from a saved result, with its settings."):argname "<file>"
     parser:flag("--rocking", "Have --plot draw rocking curves, not discs.")
+  end,
+  check = function(args)
+    local wrong = args.save and not args.save:lower():find "%.json$"
+    return wrong and ("--save is %q; expected a name that ends in .json"):format(args.save) or nil
   end,
   run = function(args)
     local result = halo.bloch.refine(spec_of(args))
-    local json, warnings = results.plain(result), result.warnings
-    json.warnings, json.device, json.precision = warnings, result.pattern.device.name, result.pattern.precision
-    local saved, why = true, nil
-    if args.save then saved, why = pcall(result.save, result, args.save) end
-    if not saved then warn(tostring(why)) end -- the result is still printed
+    local json, warnings = result:totable(), result.warnings
     for _, warning in ipairs(warnings) do warn(warning) end
     result.warnings = {} -- they have gone to standard error
+    local text = tostring(result)
+    result.warnings = warnings
     return {
-      json = json, text = function() return tostring(result) end, status = saved and result.converged and 0 or 1,
+      json = json, text = function() return text end, status = result.converged and 0 or 1,
+      save = args.save and function() result:save(args.save) end,
       plot = args.plot and args.rocking and result:rocking_curves() or result,
     }
   end,

@@ -1,26 +1,8 @@
--- halo's own JSON files of diffraction, and the lists of numbers that they and a caller's options hold.
-local blame = require "halo.blame"
+-- The lists of numbers that a caller's options and halo's own files of diffraction hold.
 local check = require "halo.check"
 local core = require "halo.core"
-local document = require "halo.document"
-local shelves = require "halo.shelf"
 
-local stored = {}
-
----@param path string
----@param format string
----@param fields table
----@param order string[]
-function stored.write(path, format, fields, order) document.write(path, document.new(format, fields, order)) end
-
----@param path string
----@param format string
----@return table
-function stored.read(path, format)
-  local file = blame.within(path .. ": ", document.check, core.parse_json(shelves.read(path), path), format)
-  file.format, file.version, file.written_by = nil, nil, nil
-  return file
-end
+local lists = {}
 
 ---A copy of a list or buffer of finite numbers, with whole ones as integers.
 ---@param value any
@@ -28,13 +10,14 @@ end
 ---@param least integer
 ---@param most? integer by default, `least`
 ---@return number[]
-function stored.numbers(value, what, least, most)
-  if getmetatable(value) and value.dtype then value = value:totable() end
+function lists.numbers(value, what, least, most)
+  if check.class_of(value) == "halo.Buffer" then value = value:totable() end
   local size = most and ("%d to %d"):format(least, most) or least
   if type(value) ~= "table" then core.expected(value, what, ("a list of %s numbers"):format(size)) end
   if #value < least or #value > (most or least) then
     check.fail("%s has %d value%s; expected %s", what, #value, #value == 1 and "" or "s", size)
   end
+  if not check.is_list(value) then check.fail("%s has a named field or a gap; expected a list of numbers", what) end
   local list = {}
   for i = 1, #value do
     local number = value[i]
@@ -52,24 +35,38 @@ end
 ---@param width integer
 ---@param count? integer of the rows; by default at least one
 ---@return number[][]
-function stored.rows(value, what, width, count)
-  if getmetatable(value) and value.dtype then value = value:totable() end
+function lists.rows(value, what, width, count)
+  if check.class_of(value) == "halo.Buffer" then value = value:totable() end
   if type(value) ~= "table" then core.expected(value, what, ("a list of rows of %d numbers"):format(width)) end
   if #value ~= (count or math.max(#value, 1)) then
-    check.fail("%s has %d rows; expected %s", what, #value, count or "at least 1")
+    check.fail("%s has %d row%s; expected %s", what, #value, #value == 1 and "" or "s", count or "at least 1")
   end
   local rows = {}
-  for k = 1, #value do rows[k] = stored.numbers(value[k], ("%s[%d]"):format(what, k), width) end
+  for k = 1, #value do rows[k] = lists.numbers(value[k], ("%s[%d]"):format(what, k), width) end
   return rows
 end
 
 ---Rows, one after another.
 ---@param rows number[][]
 ---@return number[]
-function stored.flat(rows)
+function lists.flat(rows)
   local list = {}
   for _, row in ipairs(rows) do table.move(row, 1, #row, #list + 1, list) end
   return list
 end
 
-return stored
+---@param values number|number[]
+---@return number
+function lists.mean(values)
+  if type(values) == "number" then return values end
+  local sum = 0
+  for _, value in ipairs(values) do sum = sum + value end
+  return sum / #values
+end
+
+---The length of `{x, y}`, or the size of `{re, im}`.
+---@param pair number[]
+---@return number
+function lists.length(pair) return math.sqrt(pair[1] ^ 2 + pair[2] ^ 2) end
+
+return lists

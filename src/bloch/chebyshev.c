@@ -4,7 +4,7 @@
  * If A is not Hermitian its eigenvalues are off the real line, where Tk grows as rho^k. That needs
  * more terms, and the sum cancels, so the thickness is split into steps over which the growth is
  * small. */
-#include "bloch/series.h"
+#include "bloch/chebyshev.h"
 
 #include <complex.h>
 #include <math.h>
@@ -72,7 +72,7 @@ static halo_status count_steps(extent e, halo_dtype precision, size_t *steps, ha
 
 /* Appends the coefficients for x, well past the last that counts, by Miller's downward recurrence.
  * Each has the sign of its i^k or i^(k-1). */
-static halo_status add_coefficients(halo_series *series, double x, halo_error *err) {
+static halo_status add_coefficients(halo_chebyshev *series, double x, halo_error *err) {
     size_t count = (size_t)(x + 12 * cbrt(x)) + 30;
     TRY(GROW(series->reals, series->real_capacity, series->real_count + count, err));
     double *c = series->reals + series->real_count, next = 0, bessel = 1, evens = 0;
@@ -101,7 +101,7 @@ static size_t count_terms(const double *c, size_t count, size_t x, double log_gr
 }
 
 static halo_status make(const halo_pattern *pattern, const halo_crystal_state *state,
-                        const halo_tile *tiles, size_t count, extent *extents, halo_series *out,
+                        const halo_tile *tiles, size_t count, extent *extents, halo_chebyshev *out,
                         halo_error *err) {
     size_t width = pattern->shape.width, factors = pattern->info.factors;
     size_t scalings = STATE_U + 2 * (factors + 1);
@@ -153,9 +153,9 @@ static halo_status make(const halo_pattern *pattern, const halo_crystal_state *s
     return HALO_OK;
 }
 
-halo_status halo_series_make(const halo_pattern *pattern, const halo_crystal_state *state,
-                             size_t first, size_t count, halo_series *out, halo_error *err) {
-    *out = (halo_series){.tiles = calloc(count, sizeof(Tile)), .steps = 1, .real = true};
+halo_status halo_chebyshev_make(const halo_pattern *pattern, const halo_crystal_state *state,
+                                size_t first, size_t count, halo_chebyshev *out, halo_error *err) {
+    *out = (halo_chebyshev){.tiles = calloc(count, sizeof(Tile)), .steps = 1, .real = true};
     extent *extents = calloc(count, sizeof *extents);
     halo_status status = out->tiles && extents ? make(pattern, state, pattern->tiles + first, count,
                                                       extents, out, err)
@@ -164,7 +164,7 @@ halo_status halo_series_make(const halo_pattern *pattern, const halo_crystal_sta
     return status;
 }
 
-void halo_series_free(halo_series *series) {
+void halo_chebyshev_free(halo_chebyshev *series) {
     free(series->tiles);
     free(series->reals);
 }
