@@ -115,10 +115,17 @@ function TestDockInput:test_restraints_are_read_however_they_were_saved()
   for _, text in ipairs {
     "\u{FEFF}# links\r\n\r\nA 1 CA B 2 CA 0.5 6.5 # a good one\r\n",
     'chain,residue,atom,chain,residue,atom,min,max\n"A","1","CA","B","2","CA","0.5","6.5"\n,,,,,,,\n',
+    '"A","1","CA","B","2","CA","0,5","6,5"',
     "A;01;ca;B;2;CA;0,5;6,5", "A\t1\tCA\tB\t2.0\tCA\t0,5\t6,5\r", "A, 1, CA,\u{A0}B, 2, CA, 0.5, 6.5",
   } do
     lu.assertEquals(dock { restraints = support.write("links.dat", text) }.exactly, expected, text)
   end
+end
+
+function TestDockInput:test_a_mistyped_first_restraint_does_not_pass_for_a_heading()
+  local function first(line) return { restraints = support.write("links.dat", line .. "\n" .. molecules.links[1]) } end
+  refuses('links.dat:1: min is "0Å"', first "A LYS1 CA B LYS1 CA 0Å 12Å")
+  support.contains(dock(first "A l CA B l CA O l2").warnings[1], { "links.dat:1 is taken for a heading", "O l2" })
 end
 
 function TestDockInput:test_a_bad_restraint_is_quoted_with_what_is_near()
@@ -318,7 +325,7 @@ end
 
 function TestDockCommand:test_what_an_earlier_search_left_is_named()
   dock { occupancy = true, min_level = 3, selection = { receptor = { 1 }, ligand = { 1 } } }:save(support.path "out")
-  local _, _, errors = support.run(command("-p", "1", "-a", "60", "-vs", "2", "-oa", "-ic", "4"))
+  local _, _, errors = support.run(command("-p", "1", "-a", "60", "-vs", "2", "-cv", "inf", "-oa", "-ic", "4"))
   support.contains(errors, { "earlier search, ligand_interactions.txt", "occupancy_3.mrc, receptor_interactions" })
 end
 
@@ -326,7 +333,7 @@ function TestDockCommand:test_wrong_usage_and_failure_have_their_own_status()
   for words_expected, case in pairs {
     ["-i is ambiguous"] = { 2, "-i", "3" },
     ["malformed argument 'fine'"] = { 2, "-vs", "fine" },
-    ["max_clash is -1"] = { 1, "-cv", "-1" },
+    ["--max-clash is -1"] = { 1, "-cv", "-1" },
     ["cannot make the folder"] = { 1, "-d", support.write("file", "") .. "/below" },
   } do
     local status, output, errors = support.run(command("-p", "1", table.unpack(case, 2)))

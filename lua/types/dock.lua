@@ -85,11 +85,6 @@ function Docking:save(folder) end
 ---@return table
 function Docking:totable() end
 
----How `halo.rotate` turns a volume.
----@class halo.RotateOptions
----@field interpolation? "nearest"|"linear" the first by default. "linear" gives f32 for u8, and f64 for other integers.
----@field centre? number[] the x, y and z that stay, counted from 1; by default `n // 2 + 1` along each axis
-
 ---The names are lists with an entry for each atom.
 ---@class halo.core.Structure
 ---@field chain string[] empty if it is blank

@@ -8,19 +8,27 @@ local share = require "halo.share"
 ---@return number|string
 local function number_or_text(text) return tonumber(text) or text end
 
--- The flags of DisVis: the short and the long name, the value and its converter if it takes one, and the help.
+---@param text string
+---@return number?
+local function number_or_inf(text) return text:lower() == "inf" and math.huge or tonumber(text) end
+
+-- The flags of DisVis: the short and the long name, the value and its converter if it takes one, the help, and the
+-- option of halo.dock.
 local FLAGS = {
-  { "-a", "--angle", "<degrees>", tonumber, "How finely to sample rotations. Default: 15." },
-  { "-vs", "--voxelspacing", "<Ang>", tonumber, "The step of the grid. Default: 1." },
-  { "-ir", "--interaction-radius", "<Ang>", tonumber, "The thickness of the receptor's contact layer. Default: 3." },
-  { "-cv", "--max-clash", "<Ang^3>", tonumber, "The most that a complex may clash. Default: 200." },
-  { "-iv", "--min-interaction", "<Ang^3>", tonumber, "The least that it must touch. Default: 300." },
-  { "-oa", "--occupancy-analysis", false, false, "Write maps of where the ligand lies." },
-  { "-is", "--interaction-selection", "<file>", tostring, "Count the contacts of the residues in this file." },
+  { "-a", "--angle", "<degrees>", tonumber, "How finely to sample rotations. Default: 15.", "angle" },
+  { "-vs", "--voxelspacing", "<Ang>", tonumber, "The step of the grid. Default: 1.", "voxel" },
+  { "-ir", "--interaction-radius", "<Ang>", tonumber, "The thickness of the receptor's contact layer. Default: 3.",
+    "interaction_radius" },
+  { "-cv", "--max-clash", "<Ang^3>", number_or_inf, "The most that a complex may clash. Default: 200.", "max_clash" },
+  { "-iv", "--min-interaction", "<Ang^3>", tonumber, "The least that it must touch. Default: 300.", "min_interaction" },
+  { "-oa", "--occupancy-analysis", false, false, "Write maps of where the ligand lies.", "occupancy" },
+  { "-is", "--interaction-selection", "<file>", tostring, "Count the contacts of the residues in this file.",
+    "selection" },
   { "-ic", "--interaction-restraints-cutoff", "<n>", tonumber,
-    "The lowest level for those two. Default: the number of restraints less 3, and at least 1." },
+    "The lowest level for those two. Default: the number of restraints less 3, and at least 1.", "min_level" },
   { "-d", "--directory", "<folder>", tostring, "Where the files go. Default: here." },
-  { "-p", "--nproc", "<n>", tonumber, "Use the CPU, with so many threads, unless -g or --device is given too." },
+  { "-p", "--nproc", "<n>", tonumber, "Use the CPU, with so many threads, unless -g or --device is given too.",
+    "threads" },
   { "-g", "--gpu", false, false, "Use a GPU if there is one, unless --device is given too." },
 }
 
@@ -31,9 +39,10 @@ local function declare(parser)
   parser:argument("ligand", "The partner that moves. The search is quicker if this is the smaller.")
   parser:argument("restraints", "Lines of: chain residue atom chain residue atom min max.")
   for _, flag in ipairs(FLAGS) do
-    local short, long, value, convert, help = table.unpack(flag)
+    local short, long, value, convert, help, target = table.unpack(flag)
     local names = short .. " " .. long
     local option = value and parser:option(names, help):argname(value):convert(convert) or parser:flag(names, help)
+    if target then option:target(target) end
     -- argparse would give each name a line of its own
     function option._get_label_lines() return { short .. ", " .. long .. (value and " " .. value or "") } end
   end
@@ -57,11 +66,31 @@ end
 ---@param args table
 ---@return halo.DeviceChoice?
 local function device_of(args)
-  if args.device or not args.gpu then return args.device or args.nproc and "cpu" end
+  if args.device or not args.gpu then return args.device or args.threads and "cpu" end
   local listed, devices = pcall(halo.devices)
   if listed and devices[1].kind == "gpu" then return "gpu" end
   warn "-g finds no GPU, so the search runs on the CPU"
   return "cpu"
+end
+
+---An error names the flag that was typed, and not its option.
+---@param args table
+---@return halo.Docking
+local function search(args)
+  local spec = {
+    receptor = { file = args.receptor, model = args.receptor_model, location = args.receptor_location },
+    ligand = { file = args.ligand, model = args.ligand_model, location = args.ligand_location },
+    restraints = args.restraints, rotations = args.rotations,
+    device = device_of(args), precision = args.precision, checkpoint = args.checkpoint,
+  }
+  local flag_of = {}
+  for _, flag in ipairs(FLAGS) do
+    local option = flag[6]
+    if option then spec[option], flag_of[option] = args[option], flag[2] end
+  end
+  local searched, found = core.try(halo.dock, spec)
+  if not searched then error((found:gsub("^[%w_]+%f[ ]", flag_of)), 0) end
+  return found
 end
 
 ---@param args table
@@ -69,15 +98,7 @@ end
 local function run(args)
   local folder = args.directory or "."
   share.once(function() core.make_folder(folder) end) -- one that cannot be written is refused before the work
-  local found = halo.dock {
-    receptor = { file = args.receptor, model = args.receptor_model, location = args.receptor_location },
-    ligand = { file = args.ligand, model = args.ligand_model, location = args.ligand_location },
-    restraints = args.restraints, selection = args.interaction_selection, occupancy = args.occupancy_analysis,
-    min_level = args.interaction_restraints_cutoff, angle = args.angle, rotations = args.rotations,
-    voxel = args.voxelspacing, interaction_radius = args.interaction_radius,
-    max_clash = args.max_clash, min_interaction = args.min_interaction,
-    device = device_of(args), precision = args.precision, threads = args.nproc, checkpoint = args.checkpoint,
-  }
+  local found = search(args)
   for _, warning in ipairs(found.warnings) do warn(warning) end
   return {
     json = found:totable(), plot = found,

@@ -6,9 +6,10 @@ local rows = require "halo.dock.rows"
 local MOST = 255
 
 ---@param source string|any[]
+---@param warnings string[]
 ---@return fun(): halo.dock.Row?
-local function rows_of(source)
-  if type(source) == "string" then return rows.read(source, true) end
+local function rows_of(source, warnings)
+  if type(source) == "string" then return rows.read(source, true, warnings) end
   if not check.is_list(source) then core.expected(source, "restraints", "a file, or a list with no gap or name") end
   local k = 0
   return function()
@@ -53,7 +54,7 @@ end
 ---@return halo.Buffer # for each: the receptor's point, the ligand's, min and max
 return function(source, receptor, ligand, warnings)
   local restraints, numbers = {}, {}
-  for row in rows_of(source) do
+  for row in rows_of(source, warnings) do
     if #restraints == MOST then rows.refuse(row, "there are more restraints than the limit of %d", MOST) end
     if #row ~= 8 then
       rows.refuse(row, "there are %d values; expected 8: the receptor's chain, residue and atom, the ligand's, "

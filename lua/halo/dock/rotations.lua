@@ -48,7 +48,7 @@ end
 local function listed(source, warnings)
   local numbers, name, weights = {}, type(source) == "string" and source or "rotations", 0
   if type(source) == "string" then
-    for row in rows.read(source, true, MEGABYTES) do append(numbers, row) end
+    for row in rows.read(source, true, warnings, MEGABYTES) do append(numbers, row) end
   elseif check.is_list(source) then
     for k, value in ipairs(source) do append(numbers, rows.given(value, ("rotations[%d]"):format(k), true)) end
   else

@@ -9,18 +9,23 @@ local rows = {}
 ---@field place string for messages: "links.dat:3"
 ---@field text string the line itself
 
+---@param row halo.dock.Row
+---@return string
+local function quoted(row) return (row.text:sub(1, 200):gsub("%c", " ")) end
+
 ---@param cell string
 ---@return string
 local function unquoted(cell) return cell:match '^"(.*)"$' or cell:match "^'(.*)'$" or cell end
 
 ---Semicolons, tabs, commas or blanks separate cells. A comma between digits is a decimal mark where other marks
----do the separating. Cells that are empty count for nothing.
+---do the separating, or within quotes. Cells that are empty count for nothing.
 ---@param line string
 ---@param decimals boolean whether a cell may be a fraction
 ---@return string[]
-function rows.split(line, decimals)
+local function split(line, decimals)
   local cells = {}
   line = line:gsub("\u{A0}", " "):gsub("\u{2212}", "-")
+  if decimals then line = line:gsub('"(%-?%d+),(%d+)"', "%1.%2") end
   local _, commas = line:gsub(",", "")
   local _, within = line:gsub("%d,%d", "")
   if decimals and commas == within and line:find "%S[%s;|]+%S" then line = line:gsub(",", ".") end
@@ -34,44 +39,39 @@ end
 ---@return boolean
 local function is_heading(cells)
   for _, cell in ipairs(cells) do
-    local residue = cell:gsub("^.*:", "") -- such as A:52B, or a range
-    if tonumber(cell) or residue:find "^%-?%d+%a?$" or residue:find "^%d+%-%d+$" then return false end
+    if (":" .. cell):find ":[+-]?%.?%d" then return false end -- a number, or a residue such as A:52B
   end
   return true
 end
 
----The rows of a text. Left out are blank lines, comments from # on, and lines with no number above the first row.
----@param text string
----@param name string for messages
+---The rows of a file. Left out are blank lines, comments from # on, and lines with no number above the first row.
+---@param path string
 ---@param decimals boolean
+---@param warnings string[] hears of such a line that has a digit, and so may be a mistyped row
+---@param megabytes? integer the most that the file may have; by default 1
 ---@return fun(): halo.dock.Row?
-function rows.parse(text, name, decimals)
-  if text:find "%z" then check.fail("%s is binary or UTF-16; expected text, saved as UTF-8 or ASCII", name) end
+function rows.read(path, decimals, warnings, megabytes)
+  local text, why = core.read_text(path)
+  if not text then check.fail("%s", why) end
+  ---@cast text string
+  if #text > (megabytes or 1) << 20 then check.fail("%s is larger than the limit of %d MB", path, megabytes or 1) end
+  if text:find "%z" then check.fail("%s is binary or UTF-16; expected text, saved as UTF-8 or ASCII", path) end
   local lines = text:gsub("^\u{FEFF}", ""):gsub("\r\n?", "\n"):gmatch "([^\n]*)\n?"
   local number, begun, headed = 0, false, false
   return function()
     for line in lines do
       number = number + 1
-      local row = rows.split(line:match "^[^#]*":gsub('^"$', ""), decimals) --[[@as halo.dock.Row]]
-      if row[1] and (begun or not is_heading(row)) then
-        begun, row.place, row.text = true, ("%s:%d"):format(name, number), line
-        return row
-      end
+      local row = split(line:match "^[^#]*":gsub('^"$', ""), decimals) --[[@as halo.dock.Row]]
+      row.place, row.text = ("%s:%d"):format(path, number), line
+      begun = begun or not is_heading(row)
+      if row[1] and begun then return row end
       headed = headed or row[1] ~= nil
+      if table.concat(row):find "%d" then
+        warnings[#warnings + 1] = ("%s is taken for a heading, and skipped: %s"):format(row.place, quoted(row))
+      end
     end
-    if headed and not begun then check.fail("%s has no line with a number in it", name) end
+    if headed and not begun then check.fail("%s has no line with a number in it", path) end
   end
-end
-
----@param path string
----@param decimals boolean
----@param megabytes? integer the most that the file may have; by default 1
----@return fun(): halo.dock.Row?
-function rows.read(path, decimals, megabytes)
-  local text, why = core.read_text(path)
-  if not text then check.fail("%s", why) end
-  if #text > (megabytes or 1) << 20 then check.fail("%s is larger than the limit of %d MB", path, megabytes or 1) end
-  return rows.parse(text --[[@as string]], path, decimals)
 end
 
 ---A row that a script gave, as a line of text or a list of cells.
@@ -80,7 +80,7 @@ end
 ---@param decimals boolean
 ---@return halo.dock.Row
 function rows.given(value, place, decimals)
-  local row = type(value) == "string" and rows.split(value, decimals) or {}
+  local row = type(value) == "string" and split(value, decimals) or {}
   if check.is_list(value) then
     for k, cell in ipairs(value) do
       if type(cell) == "number" then cell = ("%.17g"):format(cell):gsub(",", ".") end
@@ -98,7 +98,7 @@ end
 ---@param format string
 ---@param ... any
 function rows.refuse(row, format, ...)
-  check.fail("%s: %s\n  %s", row.place, format:format(...):sub(1, 1000), (row.text:sub(1, 200):gsub("%c", " ")))
+  check.fail("%s: %s\n  %s", row.place, format:format(...):sub(1, 1000), quoted(row))
 end
 
 return rows

@@ -41,7 +41,7 @@ local function read_problem(spec, found)
   local restraints, numbers = read_restraints(spec.restraints, receptor, ligand, found.warnings)
   local M, none = #restraints, core.host:zeros("f64", 0)
   local points = { receptor = none, ligand = none }
-  if spec.selection then found.residues, points = read_selection(spec.selection, receptor, ligand) end
+  if spec.selection then found.residues, points = read_selection(spec.selection, receptor, ligand, found.warnings) end
   local rotations = read_rotations(spec, found.warnings)
   found.receptor, found.ligand, found.restraints = receptor:about(), ligand:about(), restraints
   found.rotations = #rotations

@@ -4,8 +4,9 @@ local core = require "halo.core"
 local rows = require "halo.dock.rows"
 
 ---@param source string|table
+---@param warnings string[]
 ---@return halo.dock.Row[] # the receptor's and the ligand's
-local function rows_of(source)
+local function rows_of(source, warnings)
   if type(source) == "table" then
     check.options(source, { receptor = "table|string", ligand = "table|string" }, "selection")
     return {
@@ -13,7 +14,7 @@ local function rows_of(source)
     }
   end
   local lines = {}
-  for row in rows.read(source, false) do
+  for row in rows.read(source, false, warnings) do
     if lines[2] then rows.refuse(row, "this is a third line; expected the receptor's residues, then the ligand's") end
     lines[#lines + 1] = row
   end
@@ -65,10 +66,11 @@ end
 ---@param source string|table
 ---@param receptor halo.dock.Structure
 ---@param ligand halo.dock.Structure
+---@param warnings string[]
 ---@return {receptor: string[], ligand: string[]} labels
 ---@return {receptor: halo.Buffer, ligand: halo.Buffer} points
-return function(source, receptor, ligand)
-  local lines, labels, points = rows_of(source), {}, {}
+return function(source, receptor, ligand, warnings)
+  local lines, labels, points = rows_of(source, warnings), {}, {}
   labels.receptor, points.receptor = select_in(receptor, lines[1])
   labels.ligand, points.ligand = select_in(ligand, lines[2])
   return labels, points
