@@ -7,7 +7,7 @@ FUZZ_LIMIT = $(if $(FUZZ_RUNS),-runs=$(FUZZ_RUNS) -seed=1,-max_total_time=$(FUZZ
 FUZZ_CORPUS = $(BUILD)/fuzz/$(if $(FUZZ_RUNS),pass,corpus)/$*
 
 # Only the parsers are built again, with instruments. The rest of the library is as it is.
-FUZZED := $(wildcard src/io/*.c) src/sas/expression.c src/sas/signature.c src/sas/definition.c \
+FUZZED := $(wildcard src/io/*.c) src/sas/expression.c src/sas/signature.c src/sas/definition.c src/dock/sums.c \
     $(addprefix src/bind/,bloch.c definition.c json.c pack.c)
 FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/fuzz/obj/%.o,$(FUZZED) tests/fuzz/fuzz.c)
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all

@@ -83,7 +83,7 @@ function targets.docking(bytes)
   partner = partner or require "halo.dock.structure" ("receptor", "tests/fuzz/seeds/structure/two_chains.pdb")
   files.input = bytes
   try(require "halo.dock.restraints", "input", partner, partner, {})
-  try(require "halo.dock.selection", "input", partner, partner)
+  try(require "halo.dock.selection", "input", partner, partner, {})
   try(require "halo.dock.rotations", { rotations = "input" }, {})
 end
 
@@ -122,20 +122,53 @@ function targets.pattern(bytes)
   if pattern then try(halo.bloch.refine, { pattern = pattern, start = "input/refinement.json" }) end
 end
 
-local function job() return halo.map({ 1, 2, 3 }, math.sqrt, { checkpoint = PATH }) end
+-- Runs a job afresh. Gives the start of its checkpoint, up to the first result, and what the job returned.
+local function checkpoint_start(job)
+  local file <close> = assert(io.open(PATH, "w+b"))
+  local result = job(PATH)
+  local bytes = file:read "a"
+  return bytes:sub(1, 38 + ("<i8"):unpack(bytes, 27)), result
+end
+
+local function framed(number, bytes)
+  local record = ("<i8s8"):pack(number, bytes)
+  return record .. ("<I4"):pack(core.crc32(record))
+end
+
+local function resume(job, checkpoint)
+  assert(io.open(PATH, "wb")):write(checkpoint):close()
+  return try(job, PATH)
+end
+
+local function roots(checkpoint) return halo.map({ 1, 2, 3 }, math.sqrt, { checkpoint = checkpoint }) end
 
 -- The input follows the job's key, first as it is, and then as the contents of a record whose checksum is right.
 function targets.journal(bytes)
-  local number = (bytes:byte() or 0) % 8 - 4
-  local file <close> = assert(io.open(PATH, "w+b"))
-  job()
-  local start = file:read "a"
-  start = start:sub(1, 38 + ("<i8"):unpack(start, 27))
-  local record = ("<i8s8"):pack(number, bytes:sub(2))
-  for _, rest in ipairs { bytes, record .. ("<I4"):pack(core.crc32(record)) } do
-    assert(io.open(PATH, "wb")):write(start, rest):close()
-    try(job)
-  end
+  local start = checkpoint_start(roots)
+  resume(roots, start .. bytes)
+  resume(roots, start .. framed((bytes:byte() or 0) % 8 - 4, bytes:sub(2)))
+end
+
+local PARTNER = "tests/fuzz/seeds/structure/two_chains.pdb"
+
+local function search(checkpoint)
+  local found = halo.dock {
+    receptor = PARTNER, ligand = PARTNER, restraints = { "A 1 CA A 1 CA 0 9" }, voxel = 3, rotations = 9,
+    min_interaction = 20, occupancy = true, device = "cpu", threads = 1, checkpoint = checkpoint,
+  }
+  return core.pack { found.total, found.exactly, found.map, found.occupancy[1] }
+end
+
+local search_start, searched
+
+-- The input is a record of a docking search. As it is, it must be refused or make no difference. With the checksum that
+-- sums end in, it may hold any counts.
+function targets.sums(bytes)
+  if not searched then search_start, searched = checkpoint_start(search) end
+  local number, body = #bytes % 2 == 0 and 1 or -1, bytes:sub(1, -5)
+  local found = resume(search, search_start .. framed(number, bytes))
+  assert(not found or found == searched, "a damaged record has changed the result")
+  resume(search, search_start .. framed(number, body .. ("<I4"):pack(core.crc32(body))))
 end
 
 local target = targets[name] or error(("HALO_FUZZ is %s; expected a target of tests/fuzz/targets.lua"):format(name))
