@@ -7,7 +7,7 @@
 #include "core/file.h"
 #include "core/text.h"
 #include "fit/chain.h"
-#include "fit/marginal.h"
+#include "fit/marginal_density.h"
 
 /* The values are a copy. */
 static double *draws_at(lua_State *L, int index, size_t *count) {

@@ -59,6 +59,8 @@ static void push_solution(lua_State *L, const halo_fit *fit) {
         lua_rawseti(L, -2, (lua_Integer)j + 1);
     }
     lua_setfield(L, -2, "idle");
+    lua_pushinteger(L, (lua_Integer)fit->steps);
+    lua_setfield(L, -2, "steps");
     lua_pushinteger(L, (lua_Integer)fit->evaluations);
     lua_setfield(L, -2, "evaluations");
     set_curves(L, fit->objective, fit->residuals);

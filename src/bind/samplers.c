@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "fit/ensemble.h"
 #include "fit/evolution.h"
+#include "sas/costs.h"
 
 enum { OBJECTIVE = 1, OPTIONS };
 
@@ -20,18 +21,14 @@ typedef struct {
     bind_objectives call;
     const halo_objective *objective;
     double *costs;
-    halo_error warning; /* the first; a search would repeat it thousands of times */
+    halo_task computing; /* shows no progress, and keeps only the first warning */
+    halo_error warning;
 } search;
 
 static void keep_first(void *user, const char *message) {
     halo_error *warning = user;
     if (!warning->message[0])
         halo_format(warning->message, sizeof warning->message, "%s", message);
-}
-
-static halo_status find_costs(search *s, const double *points, size_t count, halo_error *err) {
-    halo_task task = {.warn = keep_first, .cancel = s->call.task.task.cancel, .user = &s->warning};
-    return halo_objective_costs(s->objective, points, count, s->costs, &task, err);
 }
 
 static lua_Integer whole(lua_State *L, const char *name) {
@@ -57,6 +54,8 @@ static void read_search(lua_State *L, search *s, size_t points) {
 
 static void begin(lua_State *L, search *s) {
     bind_search_begin(L, OPTIONS, &s->call.task);
+    s->computing =
+        (halo_task){.warn = keep_first, .cancel = s->call.task.task.cancel, .user = &s->warning};
     bind_hold_all(L, s->call.used, true);
 }
 
@@ -70,11 +69,11 @@ static void end(lua_State *L, search *s, halo_status status, const halo_error *e
 }
 
 static halo_status breed(search *s, halo_evolution *evolution, size_t most, halo_error *err) {
-    const double *points;
+    double *points;
     for (size_t count; (count = halo_evolution_ask(evolution, &points));) {
         size_t done = halo_evolution_progress(evolution)->generations;
         TRY(halo_task_step(&s->call.task.task, (double)done, (double)most, err));
-        TRY(find_costs(s, points, count, err));
+        TRY(halo_costs_least(s->objective, points, count, s->costs, &s->computing, err));
         halo_evolution_tell(evolution, s->costs);
     }
     return HALO_OK;
@@ -111,7 +110,7 @@ static halo_status walk(search *s, halo_ensemble *ensemble, size_t most, halo_er
     for (size_t count; (count = halo_ensemble_ask(ensemble, &points));) {
         size_t done = halo_ensemble_progress(ensemble)->steps;
         TRY(halo_task_step(&s->call.task.task, (double)done, (double)most, err));
-        TRY(find_costs(s, points, count, err));
+        TRY(halo_costs_at(s->objective, points, count, s->costs, &s->computing, err));
         TRY(halo_ensemble_tell(ensemble, s->costs, err));
     }
     return HALO_OK;
@@ -149,7 +148,7 @@ static int sample(lua_State *L) {
     halo_ensemble **box = (halo_ensemble **)bind_new(L, &ensemble_class);
     halo_error why;
     begin(L, &s);
-    halo_status status = find_costs(&s, problem.start, 1, &why);
+    halo_status status = halo_costs_at(s.objective, problem.start, 1, s.costs, &s.computing, &why);
     problem.cost = s.costs[0];
     if (status == HALO_OK)
         status =

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "core/util.h"
-#include "fit/mixture.h"
+#include "fit/proposal_mixture.h"
 
 enum {
     MOST_ROWS = 2048,  /* of history; even. When it is full, every second row goes. */

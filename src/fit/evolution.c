@@ -131,7 +131,7 @@ static void add_trials(halo_evolution *search, island home) {
     }
 }
 
-size_t halo_evolution_ask(halo_evolution *search, const double **points) {
+size_t halo_evolution_ask(halo_evolution *search, double **points) {
     const halo_evolution_problem *p = &search->problem;
     size_t islands = MAX(p->population / MAX(5 * p->n, 20), 1);
     search->count = 0;

@@ -27,8 +27,10 @@ halo_status halo_evolution_new(const halo_evolution_problem *problem, halo_evolu
                                halo_error *err);
 void halo_evolution_free(halo_evolution *search); /* accepts NULL */
 
-/* The number of points, at most the population, and 0 at the end. */
-size_t halo_evolution_ask(halo_evolution *search, const double **points);
+/* The number of points, at most the population, and 0 at the end. A caller that knows a better
+ * point for one, within the bounds, may write it there and tell its cost. The best point is then
+ * that one, but the population breeds from its own. */
+size_t halo_evolution_ask(halo_evolution *search, double **points);
 
 /* A cost >= 0 for each point, or NaN to refuse it. */
 void halo_evolution_tell(halo_evolution *search, const double *costs);

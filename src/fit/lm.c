@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fit/condense.h"
+#include "fit/condense_rows.h"
 #include "fit/jacobian.h"
-#include "fit/secant.h"
+#include "fit/secant_hessian.h"
 
 enum { WORK_VECTORS = 3, MANY_UNKNOWNS = 16 };
 
@@ -101,7 +101,7 @@ static void factor(halo_lm *lm) {
     double *diagonal = lm->work[0];
     memcpy(lm->projected, lm->state.residuals, m * sizeof *lm->projected);
     if (lm->moving >= MANY_UNKNOWNS)
-        m = halo_condense(lm->qr, lm->projected, m, (size_t)lm->moving, lm->pivot);
+        m = halo_condense_rows(lm->qr, lm->projected, m, (size_t)lm->moving, lm->pivot);
     qrfac((int)m, lm->moving, lm->qr, (int)lm->problem.m, 1, lm->pivot, lm->moving, diagonal,
           lm->work[1], lm->work[2]);
     for (size_t k = 0; k < (size_t)lm->moving; k++) {

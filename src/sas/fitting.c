@@ -59,15 +59,12 @@ static halo_status begin(driver *d, const halo_fit *fit, runner *r, halo_error *
     return halo_lm_new(&problem, &r->lm, err);
 }
 
-/* The residuals of the moved trial come from its shapes, and so cost no launch. */
 static halo_status tell(const driver *d, runner *r, const halo_request *request, halo_error *err) {
     const halo_objective *o = request->objective;
-    if (!request->nearby && halo_all_finite(r->residuals, halo_objective_rows(o))) {
-        TRY(halo_solve_linear(o, r->bases, halo_lm_trial(r->lm), r->residuals, err));
-        if (!o->tie)
-            TRY(halo_requests_answer(request, 1, d->task, NULL, err));
-    } else if (!request->nearby) {
-        memcpy(r->refused, request->points, o->count * sizeof *r->refused);
+    if (!request->nearby) {
+        TRY(halo_solve_linear(request, halo_lm_trial(r->lm), d->task, err));
+        if (!halo_all_finite(r->residuals, halo_objective_rows(o)))
+            memcpy(r->refused, request->points, o->count * sizeof *r->refused);
     }
     halo_lm_tell(r->lm, r->residuals);
     return HALO_OK;
@@ -100,6 +97,7 @@ static void take_result(halo_fit *fit, const runner *r) {
     const halo_lm_state *state = halo_lm_progress(r->lm);
     size_t n = fit->objective->count;
     fit->outcome = state->started ? state->outcome : LM_NO_START;
+    fit->steps = state->steps;
     fit->evaluations = state->evaluations;
     memcpy(fit->best, state->x, n * sizeof *state->x);
     memcpy(fit->residuals, state->residuals,

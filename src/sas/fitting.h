@@ -12,7 +12,7 @@ typedef struct halo_fit {
     double *best, *covariance, *residuals;
     bool *idle; /* for each unknown: it moves no residual */
     halo_lm_outcome outcome;
-    size_t evaluations;
+    size_t steps, evaluations;
     halo_error refusal; /* for LM_BLOCKED and LM_NO_START */
 } halo_fit;
 

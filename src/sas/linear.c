@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/util.h"
+#include "fit/jacobian.h"
 
 enum { SCALE, BACKGROUND, MOST_SWEEPS = 100 };
 
@@ -100,15 +101,15 @@ static void solve(const halo_objective *o, const halo_base *bases, block *blocks
     }
 }
 
-halo_status halo_solve_linear(const halo_objective *objective, const halo_base *bases, double *x,
-                              const double *residuals, halo_error *err) {
-    if (objective->tie)
+halo_status halo_solve_linear(const halo_request *request, double *x, const halo_task *task,
+                              halo_error *err) {
+    const halo_objective *o = request->objective;
+    if (o->tie || !halo_all_finite(request->residuals, halo_objective_rows(o)))
         return HALO_OK;
-    size_t parts = objective->part_count;
-    block *blocks = calloc(1, parts * sizeof *blocks + 3 * objective->count * sizeof(double));
+    block *blocks = calloc(1, o->part_count * sizeof *blocks + 3 * o->count * sizeof(double));
     if (!blocks)
         return halo_fail_memory(err);
-    solve(objective, bases, blocks, (double *)(blocks + parts), x, residuals);
+    solve(o, request->bases, blocks, (double *)(blocks + o->part_count), x, request->residuals);
     free(blocks);
-    return HALO_OK;
+    return halo_requests_answer(request, 1, task, NULL, err);
 }

@@ -5,8 +5,6 @@
 
 #include "core/util.h"
 
-enum { MOST_RESIDUALS = 1 << 24 }; /* that a list of costs holds at one time */
-
 size_t halo_objective_rows(const halo_objective *objective) {
     size_t rows = 0;
     for (size_t p = 0; p < objective->part_count; p++)
@@ -88,7 +86,6 @@ static halo_status set_point(const halo_objective *o, const double *x, halo_pars
 static halo_status add_point(answering *a, const halo_request *request, const double *x,
                              double *residuals, halo_error *err) {
     const halo_objective *o = request->objective;
-
     halo_pars *pars = a->pars + a->count;
     for (size_t p = 0; p < o->part_count; p++) {
         pars[p] = halo_pars_init(o->parts[p].model, a->pars_memory);
@@ -145,7 +142,6 @@ static halo_status compute_from(answering *a, size_t first, halo_error *err) {
             continue;
         a->jobs[jobs] = (halo_job){.grid = c->base ? c->base->grid : c->part->data->grid,
                                    .pars = &a->pars[k],
-
                                    .pinned = c->nearby,
                                    .no_background = true};
         if (c->base && c->nearby)
@@ -197,29 +193,5 @@ halo_status halo_requests_answer(const halo_request *requests, size_t count, con
     free(a.jobs);
     free(a.pars);
     free(a.shapes);
-    return status;
-}
-
-halo_status halo_objective_costs(const halo_objective *objective, const double *points,
-                                 size_t count, double *costs, const halo_task *task,
-                                 halo_error *err) {
-    size_t rows = halo_objective_rows(objective);
-    size_t most = MAX(MIN(count, MOST_RESIDUALS / MAX(rows, 1)), 1);
-    double *residuals = calloc(most * rows + 1, sizeof *residuals);
-    halo_status status = residuals ? HALO_OK : halo_fail_memory(err);
-    for (size_t first = 0; first < count && status == HALO_OK; first += most) {
-        halo_request request = {.objective = objective,
-                                .points = points + first * objective->count,
-                                .count = MIN(most, count - first),
-                                .residuals = residuals};
-        status = halo_requests_answer(&request, 1, task, NULL, err);
-        for (size_t k = 0; k < request.count && status == HALO_OK; k++) {
-            double sum = 0;
-            for (size_t i = 0; i < rows; i++)
-                sum += residuals[k * rows + i] * residuals[k * rows + i];
-            costs[first + k] = isfinite(sum) ? sum : NAN;
-        }
-    }
-    free(residuals);
     return status;
 }

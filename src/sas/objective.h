@@ -57,9 +57,4 @@ typedef struct halo_request {
 halo_status halo_requests_answer(const halo_request *requests, size_t count, const halo_task *task,
                                  halo_error *refusal, halo_error *err);
 
-/* The sum of the squared residuals at each point, or NaN where it is refused. */
-halo_status halo_objective_costs(const halo_objective *objective, const double *points,
-                                 size_t count, double *costs, const halo_task *task,
-                                 halo_error *err);
-
 #endif

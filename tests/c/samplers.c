@@ -1,7 +1,7 @@
 /* The steppers of src/fit and the chain's statistics, on costs whose answers have closed forms. */
 #include "fit/ensemble.h"
 #include "fit/evolution.h"
-#include "fit/marginal.h"
+#include "fit/marginal_density.h"
 #include "fit/random.h"
 #include "tests/c/check.h"
 
@@ -174,7 +174,8 @@ static double dimpled(const double *x) {
 }
 
 static void test_evolution_finds_the_deepest_of_a_hundred_minima(void) {
-    const double start[] = {4, 1}, min[] = {-5, 1e-9}, max[] = {5, 10}, *points;
+    const double start[] = {4, 1}, min[] = {-5, 1e-9}, max[] = {5, 10};
+    double *points;
     for (uint64_t seed = 0; seed < 10; seed++) {
         halo_evolution *search;
         OK(halo_evolution_new(&(halo_evolution_problem){2, start, min, max, 80, 1000, seed},

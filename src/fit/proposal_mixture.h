@@ -1,8 +1,8 @@
 /* A mixture of Student's t distributions that is fitted to a cloud of points, and proposes moves
  * within it. One part covers the whole cloud, and the others follow the bends that are left in the
- * coordinates of warp.h. */
-#ifndef HALO_FIT_MIXTURE_H
-#define HALO_FIT_MIXTURE_H
+ * coordinates of proposal_warp.h. */
+#ifndef HALO_FIT_PROPOSAL_MIXTURE_H
+#define HALO_FIT_PROPOSAL_MIXTURE_H
 
 #include "core/error.h"
 #include "fit/random.h"

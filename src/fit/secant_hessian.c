@@ -1,4 +1,4 @@
-#include "fit/secant.h"
+#include "fit/secant_hessian.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "fit/condense.h"
+#include "fit/condense_rows.h"
 
 #include <cminpack.h>
 #include <math.h>
@@ -40,7 +40,7 @@ static void triangulate(double *a, double *b, size_t m, size_t rows, const int *
     }
 }
 
-size_t halo_condense(double *a, double *b, size_t m, size_t n, int *work) {
+size_t halo_condense_rows(double *a, double *b, size_t m, size_t n, int *work) {
     size_t kept = 0;
     for (size_t from = 0, to; from < m; from = to) {
         size_t count = 0;

@@ -4,8 +4,8 @@
  * along which a product of their powers is constant. Then one coordinate may be bent: it is counted
  * from the curve that the other values predict for it, as contrast and size do for a scale. Unlike
  * the parts of a mixture, that curve leads on past the end of the points that it was fitted to. */
-#ifndef HALO_FIT_WARP_H
-#define HALO_FIT_WARP_H
+#ifndef HALO_FIT_PROPOSAL_WARP_H
+#define HALO_FIT_PROPOSAL_WARP_H
 
 #include <stdbool.h>
 

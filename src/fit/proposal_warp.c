@@ -1,4 +1,4 @@
-#include "fit/warp.h"
+#include "fit/proposal_warp.h"
 
 #include <stdlib.h>
 #include <string.h>

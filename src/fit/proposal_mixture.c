@@ -1,10 +1,10 @@
-#include "fit/mixture.h"
+#include "fit/proposal_mixture.h"
 
 #include <string.h>
 
 #include "core/util.h"
 #include "fit/cholesky.h"
-#include "fit/warp.h"
+#include "fit/proposal_warp.h"
 
 /* Chosen by the steps to converge on Gaussians, bananas and ridges of 2 to 30 values. */
 enum {

@@ -1,8 +1,8 @@
 /* The part of the Hessian that Gauss-Newton leaves out, S = sum of r_i r_i'', learnt from the steps
  * (Dennis, Gay and Welsch, ACM TOMS 7, 348). Measured data leave residuals large enough that,
  * without it, each step near the minimum gains only a constant share. */
-#ifndef HALO_FIT_SECANT_H
-#define HALO_FIT_SECANT_H
+#ifndef HALO_FIT_SECANT_HESSIAN_H
+#define HALO_FIT_SECANT_HESSIAN_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-#include "fit/marginal.h"
+#include "fit/marginal_density.h"
 
 #include <math.h>
 #include <string.h>

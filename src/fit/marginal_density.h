@@ -1,6 +1,6 @@
 /* The density of one or two values, from their finite draws, for a corner plot. */
-#ifndef HALO_FIT_MARGINAL_H
-#define HALO_FIT_MARGINAL_H
+#ifndef HALO_FIT_MARGINAL_DENSITY_H
+#define HALO_FIT_MARGINAL_DENSITY_H
 
 #include <stddef.h>
 
