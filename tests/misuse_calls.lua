@@ -154,6 +154,7 @@ local calls = {
   ["Problem:set_data"] = { problem, data, 1 },
   ["Problem:fit"] = { problem, { start = { radius = 50 } } },
   ["Fit:save"] = { fit, path "out.txt" },
+  ["Fit:totable"] = { fit },
   ["Fit:sample"] = { fit, { max_steps = 8, walkers = 4 } },
   ["Posterior:column"] = { posterior, "radius" },
   ["Posterior:interval"] = { posterior, "radius", 0.9 },
@@ -161,7 +162,7 @@ local calls = {
   ["Posterior:traces"] = { posterior, { "radius" } },
   ["Posterior:save"] = { posterior, path "out.csv" },
   ["Posterior:totable"] = { posterior },
-  ["Series:csv"] = { series },
+  ["Series:totable"] = { series },
   ["Series:save"] = { series, path "out.csv" },
   ["Series:trend"] = { series, "radius", "row" },
 

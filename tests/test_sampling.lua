@@ -40,7 +40,17 @@ function TestEvolution.test_it_finds_the_minimum_that_a_descent_misses_and_repea
   local function brief(seed) return evolve { seed = seed, generations = 3, max_steps = 0 } end
   lu.assertEquals(brief(2).best, brief(2).best)
   lu.assertNotEquals(brief(2).best, brief(3).best)
+  local unseeded = fit_spheres { method = "de", generations = 3, max_steps = 0, free = { radius = { max = 90 } } }
+  local again = evolve { seed = unseeded.seed, generations = 3, max_steps = 0, free = { radius = { max = 90 } } }
+  lu.assertEquals(again.best, unseeded.best)
   support.contains(table.concat(brief(2).warnings), "had not settled by generation 3")
+end
+
+function TestEvolution.test_scale_and_background_need_no_search()
+  local free = { scale = { start = 1, min = 0, max = 10 }, background = { start = 0.5, min = -1, max = 1 } }
+  local fit = evolve { free = free, fixed = { radius = 41 }, max_steps = 0 }
+  support.near(fit.chi2, evolve { free = free, fixed = { radius = 41 }, method = "lm" }.chi2, 1e-9, 0)
+  lu.assertEquals({ fit.steps, fit.evaluations }, { 0, 80 + 3 }) -- one generation, its best point and two differences
 end
 
 function TestEvolution.test_a_stop_keeps_the_best_so_far()
@@ -144,7 +154,7 @@ function TestSampling.test_the_draws_are_saved()
     lu.assertEquals(load("return {" .. lines() .. "}")(), { row[1], row[2], posterior.chi2[k] })
   end
   lu.assertNil(lines())
-  local plain = require "halo.core".parse_json(require "halo.spell".json(posterior:totable()), "the summary")
+  local plain = require "halo.core".parse_json(require "halo.core".json(posterior:totable()), "the summary")
   lu.assertEquals({ plain.median, plain.converged }, { posterior.median, false })
 end
 

@@ -29,7 +29,10 @@ function TestSavedFit.test_a_fit_runs_again_from_its_file()
     free = { scale = 1, background = { start = 0, prior = { mean = 0.05, sigma = 0.01 } } },
     variables = { size = { start = 78, min = 10 } }, tied = { radius = "size / 2" }, fixed = { radius_pd = 0.01 },
   }
+  local found = fit:totable()
+  fit.pars.radius_pd, fit.best.size = 0.5, 99 -- the file is of the fit that was done
   local spec, file = saved_and_loaded(fit)
+  lu.assertEquals({ spec.fixed.radius_pd, spec.variables.size.start, file.steps }, { 0.01, found.best.size, fit.steps })
   lu.assertEquals({ file.chi2, file.values[3].sigma, file.covariance[1][3], file.parts[1].data.checksum },
     { fit.chi2, fit.sigma.size, fit.covariance.scale.size, data.checksum })
   lu.assertEquals(file.parts[1].model.parameters.sld_solvent, 6)
@@ -91,8 +94,11 @@ function TestSavedFit.test_a_formula_is_arithmetic_and_nothing_else()
     return halo.fit { data = data, model = "sphere", free = { scale = 1 }, tied = { radius = formula } }.pars.radius
   end
   near(tied "sqrt(sld_solvent^2 + 8^2) * 4 + sin(pi)", 40, 1e-14, 0)
-  for _, bad in ipairs { "(function() while true do end end)()", "('x'):rep(9)", "os.exit()", "1 +", "4 -- 0" } do
-    support.raises("tie", function() tied(bad) end)
+  near(tied "max(1,40)", 40, 0, 0)
+  for _, bad in ipairs {
+    "(function() while true do end end)()", "('x'):rep(9)", "os.exit()", "1 +", "4 -- 0", "sld*1,5", "log10(sld)",
+  } do
+    support.raises("expected arithmetic", function() tied(bad) end)
   end
   support.raises({ "sdl", '"sld"' }, function() tied "sdl" end)
 end
@@ -110,7 +116,7 @@ function TestSasView.test_copied_parameters_become_a_fit()
     local spec = halo.load_fit(support.write("copied.txt", text))
     lu.assertEquals({ spec.model.name, spec.qmin }, { "sphere@hardsphere", 0.01 })
     lu.assertEquals(spec.free, {
-      scale = { start = 0.5, min = 0, max = math.huge }, radius = { start = 45, min = 10, max = 90 },
+      scale = { start = 0.5, min = 0 }, radius = { start = 45, min = 10, max = 90 },
       radius_pd = { start = 0.1, min = 0, max = 0.4 },
     })
     lu.assertEquals(spec.fixed, {

@@ -1,4 +1,5 @@
 -- halo.fit_all. The curves are made from the closed form of a sphere, with no noise, so each fit has a known answer.
+local core = require "halo.core"
 local lu = require "luaunit"
 local ranks = require "ranks"
 local support = require "support"
@@ -36,6 +37,8 @@ local function xml(name, radii)
   local root = '<SASroot version="1.1" xmlns="urn:cansas1d:1.1">%s</SASroot>'
   return support.write(name, root:format(table.concat(entries)))
 end
+
+local function parsed(path) return core.parse_json(support.read(path), path) end
 
 local sphere
 
@@ -129,11 +132,22 @@ function TestSeries:test_names_stay_text_in_a_spreadsheet()
   })
 end
 
-function TestSeries:test_it_saves_as_json_and_plots()
-  local series, path = fit_all { data = runs() .. "/*.dat" }, support.path "table.json"
-  series:save(path)
-  support.contains(support.read(path), { '"format": "halo series"', '"version": 1', '"title": "sample 12"' })
-  path = support.path "trend.svg"
+-- The sample is a fit of a constant to two points of 1 ± 0.5, and a missing file.
+function TestSeries.test_its_json_is_that_of_the_sample_of_version_1()
+  local data = halo.data { q = { 0.01, 0.02 }, I = { 1, 1 }, dI = 0.5, title = "flat", meta = { temperature = 25 } }
+  local series = fit_all { data = { data, "missing.dat" }, fixed = { scale = 0 }, free = { background = 1 } }
+  series:save(support.path "table.json")
+  local saved, sample = parsed(support.path "table.json"), parsed "tests/reference/series_1.json"
+  support.near(saved.rows[1].sigma.background, sample.rows[1].sigma.background, 1e-6, 0)
+  saved.written_by, saved.rows[1].sigma, saved.rows[2].error = sample.written_by, sample.rows[1].sigma, "no file"
+  sample.rows[2].error = "no file"
+  lu.assertEquals(saved, sample)
+  local plain = series:totable()
+  lu.assertEquals({ series.model, plain.model, plain.rows[1] }, { sphere, "sphere", series.rows[1] })
+end
+
+function TestSeries:test_it_plots_one_column_against_another()
+  local series, path = fit_all { data = runs() .. "/*.dat" }, support.path "trend.svg"
   halo.plot(series:trend("radius", "temperature"), { file = path })
   support.contains(support.read(path), { "radius", "temperature" })
   support.raises('"radius"', function() series:trend "radios" end)
@@ -174,11 +188,12 @@ function TestSeries:test_ranks_and_a_killed_run_give_the_table_of_one_process()
         assert(arg[2] == "kill" or data.title ~= "sample 1", "it is repeated")
       end,
     }
-    if halo.rank == halo.ranks - 1 then io.write(series:csv()) end]])
+    if halo.rank == halo.ranks - 1 then series:save(arg[1] .. "/shared.csv") end]])
   lu.assertEquals(support.halo { script, folder, "kill" }, 137)
-  local status, output = ranks.halo(script, folder)
+  lu.assertEquals(ranks.halo(script, folder), 0)
   local alone = fit_all { data = folder .. "/*.dat", fixed = { radius_pd = 0.05, radius_pd_n = 150 } }
-  lu.assertEquals({ status, output }, { 0, alone:csv() })
+  alone:save(folder .. "/alone.csv")
+  lu.assertEquals(support.read(folder .. "/shared.csv"), support.read(folder .. "/alone.csv"))
 end
 
 -- The sample holds the first of these rows, with another title, which only a resumed run shows.
@@ -192,4 +207,25 @@ function TestSeries.test_a_checkpoint_of_version_1_is_resumed()
   lu.assertEquals({ rows[1].title, rows[2].title }, { "saved", "fresh" })
   support.near({ rows[1].best.background, rows[1].sigma.background }, { 1, 0.125 ^ 0.5 }, 1e-6, 0)
   support.near(rows[3].best.background, 3, 1e-6, 0)
+end
+
+function TestSeries.test_a_record_that_holds_no_sound_rows_is_refused()
+  local spec = { data = { support.write("kept.dat", columns(35)) }, checkpoint = support.path "damaged.halo" }
+  fit_all(spec)
+  local whole = support.read(spec.checkpoint)
+  local last = 38 + ("<i8"):unpack(whole, 27) -- of the heading and the key
+  for _, damage in ipairs {
+    function(rows) rows[1] = nil end,
+    function(rows) rows[1].best.radius = "35" end,
+    function(rows) rows[1].sigma.radius = nil end,
+    function(rows) rows[1].names = {} end,
+    function(rows) rows[1].chi2_reduced = nil end,
+    function(rows) rows[1].warnings = { {} } end,
+  } do
+    local rows = core.unpack(whole:sub(last + 17, -5))
+    damage(rows)
+    local record = ("<i8s8"):pack(1, core.pack(rows))
+    support.write("damaged.halo", whole:sub(1, last) .. record .. ("<I4"):pack(core.crc32(record)))
+    support.raises("damaged.halo is damaged at item 1", function() fit_all(spec) end)
+  end
 end

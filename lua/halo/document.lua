@@ -6,7 +6,9 @@ local spell = require "halo.spell"
 local document = {}
 
 ---A version goes up only with a change that an earlier halo could not read, and earlier ones must still open.
-local VERSIONS = { ["halo model"] = 1, ["halo fit"] = 1, ["halo pattern"] = 1, ["halo refinement"] = 1 }
+local VERSIONS = {
+  ["halo model"] = 1, ["halo fit"] = 1, ["halo series"] = 1, ["halo pattern"] = 1, ["halo refinement"] = 1,
+}
 
 ---@param format string
 ---@param fields table

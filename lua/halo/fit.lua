@@ -1,5 +1,5 @@
--- halo.fit: least squares, with uncertainties. The steps are in fit/: prepare, search and result.
-local prepare = require "halo.fit.prepare"
+-- halo.fit: least squares, with uncertainties. The steps are in fit/: objective, search and result.
+local objectives = require "halo.fit.objective"
 local search = require "halo.fit.search"
 
 local fit = {}
@@ -35,27 +35,18 @@ local fit = {}
 ---@field name? string by which ties and results know it; "part1", "part2" and so on by default
 ---@field weight? number multiplies its chi2; 1 by default
 
----@class halo.SearchOptions
----@field method? "lm"|"de" "de" finds a start by differential evolution, within bounds that must be finite
----@field max_steps? integer of Levenberg-Marquardt; 200 by default
----@field seed? integer for "de"
----@field population? integer for "de"
----@field generations? integer for "de", at most
----@field progress? fun(done: integer, total: integer): boolean? false stops the fit at its best point so far
-
 ---@class halo.FitSpec: halo.FitFields, halo.SearchOptions
 ---@field parts? halo.FitPart[] data sets to fit at once
 
 ---@param spec halo.FitSpec
 ---@return halo.Fit
-function fit.one(spec)
-  local prepared = prepare.new(spec, "halo.fit")
-  return search.one(prepared, prepared.spec)
-end
+function fit.one(spec) return search.one(objectives.prepare(spec, "halo.fit")) end
 
 ---Fits that advance together, and so share launches. Each gives a result, or the message of its error.
 ---@param specs halo.FitSpec[]
 ---@return (halo.Fit|string)[]
-function fit.many(specs) return search.many(#specs, function(k) return prepare.new(specs[k], "halo.fit") end) end
+function fit.many(specs)
+  return search.many(#specs, function(k) return objectives.prepare(specs[k], "halo.fit") end)
+end
 
 return fit

@@ -49,7 +49,7 @@ function halo.problem(spec) return require "halo.fit.problem" (spec) end
 ---gets a row with its error. Under `mpiexec` the ranks share the work, and each gets the whole table.
 ---@param spec halo.SeriesSpec
 ---@return halo.Series
-function halo.fit_all(spec) return require "halo.fit.series" (spec) end
+function halo.fit_all(spec) return require "halo.fit.series.run" (spec) end
 
 ---Opens what `Fit:save` wrote as JSON, or parameters that were copied out of SasView.
 ---It gives the table for `halo.fit`, which starts at the saved values and has the same data if their file is found;

@@ -55,6 +55,7 @@ function core.residuals(objective) end
 ---@field best number[] a value for each unknown
 ---@field covariance number[] row after row
 ---@field idle boolean[] the unknown moves no residual
+---@field steps integer
 ---@field evaluations integer
 
 ---With options, one fit that shows its progress and keeps its best point. Without, any number.

@@ -1,7 +1,7 @@
 -- The reference fits to measured data, beside sasmodels with SciPy's least_squares on its faster back end.
 local common = require "common"
 local core = require "halo.core"
-local prepare = require "halo.fit.prepare"
+local objectives = require "halo.fit.objective"
 
 local folder = os.getenv "HALO_BENCH_DATA" or "../shared/data"
 local listed = loadfile(folder .. "/fits.lua")
@@ -23,7 +23,7 @@ end
 ---@param spec halo.FitSpec
 ---@return string
 local function for_peer(spec)
-  local prepared = prepare.new(spec, "the benchmark")
+  local prepared = objectives.prepare(spec, "the benchmark")
   local objective = prepared.objective
   local problem = { model = spec.model.name, start = objective.start, min = objective.min, max = objective.max }
   problem.parts = {}

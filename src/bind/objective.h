@@ -1,4 +1,4 @@
-/* An objective, read from the table that lua/halo/fit/prepare.lua makes (halo.core.Objective). */
+/* An objective, read from the table that lua/halo/fit/objective.lua makes (halo.core.Objective). */
 #ifndef HALO_BIND_OBJECTIVE_H
 #define HALO_BIND_OBJECTIVE_H
 

@@ -73,7 +73,7 @@ local function series(checkpoint)
   local path = support.write("series.txt", "0.01 600 30\n0.03 490 25\n0.06 190 10\n0.1 5 1\n")
   local spec = { model = "sphere", data = { spheres(40), path }, free = FREE, max_steps = 1, checkpoint = checkpoint }
   spec.curves = checkpoint and support.path "curves/*.txt"
-  return function() return halo.fit_all(spec):csv() end
+  return function() return halo.fit_all(spec):totable() end
 end
 
 function jobs.series() return series() end

@@ -171,6 +171,19 @@ function targets.sums(bytes)
   resume(search, search_start .. framed(number, body .. ("<I4"):pack(core.crc32(body))))
 end
 
+-- The input is the contents of a series' only record, so no fit is left to do. Rows that are taken must be usable.
+function targets.series(bytes)
+  local spec = { data = { "missing.dat" }, model = "sphere", free = { radius = 50 }, checkpoint = PATH }
+  local file <close> = assert(io.open(PATH, "w+b"))
+  halo.fit_all(spec)
+  local start, record = file:read "a", ("<i8s8"):pack(1, bytes)
+  start = start:sub(1, 38 + ("<i8"):unpack(start, 27))
+  assert(io.open(PATH, "wb")):write(start, record, ("<I4"):pack(core.crc32(record))):close()
+  local taken, series = pcall(halo.fit_all, spec)
+  if not taken then return assert(series:find "the checkpoint .* is damaged at item 1", series) end
+  return tostring(series), core.json(series:totable()), require "halo.fit.series.columns".csv(series)
+end
+
 local target = targets[name] or error(("HALO_FUZZ is %s; expected a target of tests/fuzz/targets.lua"):format(name))
 
 return function(bytes)

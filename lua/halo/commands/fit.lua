@@ -1,47 +1,33 @@
 -- halo fit FILE... MODEL [NAME=SPEC...]: one fit, a simultaneous fit, or a series.
 local check = require "halo.check"
+local core = require "halo.core"
+local data_list = require "halo.fit.data_list"
 local halo = require "halo"
-local sources = require "halo.fit.sources"
+local spec_of = require "halo.commands.fit_spec"
 local words = require "halo.commands.fit_words"
 
----@param file string a path, perhaps with #N for its Nth data set
----@param q_unit? string
----@return halo.Data
-local function one_data_set(file, q_unit)
-  local sets = sources.load(file, q_unit)
-  if #sets > 1 then
-    warn(("%s holds %d data sets, and the first is fitted; %s#2 is the second, and --table fits each.")
-      :format(file, #sets, file))
-  end
-  return words.usable(sets[1])
+---@param path string
+---@return string? # the same for two paths to one file
+local function identity(path)
+  local stamp = core.file_stamp(path)
+  return stamp and stamp .. " " .. path:match "[^/]*$"
 end
 
 ---@param spec halo.FitSpec
 ---@param args table
-local function add_data(spec, args)
-  if not spec.parts then
-    spec.data = one_data_set(args.files[1], args.q_unit)
-    return
+local function refuse_to_overwrite_data(spec, args)
+  local inputs, outputs = check.copy(args.files), check.copy(args.save)
+  for _, part in ipairs(spec.parts or { spec }) do inputs[#inputs + 1] = part.data and part.data.file end
+  outputs[#outputs + 1] = args.table
+  outputs[#outputs + 1] = args.draws
+  for _, output in ipairs(outputs) do
+    local written = identity(output)
+    for _, input in ipairs(written and inputs or {}) do
+      if identity((data_list.split(input))) == written then
+        check.fail("%s holds the data, and would be overwritten; expected another name", output)
+      end
+    end
   end
-  for k, part in ipairs(spec.parts) do part.data = args.sets[k] end
-end
-
----@param fit halo.Fit|halo.FittedPart
----@return table
-local function plain(fit)
-  local result = {}
-  for key in ("name weight names best tied sigma covariance correlation pars chi2 chi2_reduced chi2_priors n left_out "
-    .. "converged interrupted warnings"):gmatch "%S+" do
-    result[key] = fit[key]
-  end
-  for k, part in ipairs(fit.parts or {}) do
-    result.parts = result.parts or {}
-    result.parts[k] = plain(part)
-  end
-  if fit.model then
-    result.model, result.device, result.precision = fit.model.name, fit.model.device.name, fit.model.precision
-  end
-  return result
 end
 
 ---Sends a result's warnings to standard error, and gives its text without them.
@@ -60,9 +46,8 @@ end
 ---@param args table
 ---@return halo.Outcome
 local function fit_once(spec, args)
-  if args.files[1] then add_data(spec, args) end
   local fit = halo.fit(spec)
-  local json, text = plain(fit), text_of(fit)
+  local json, text = fit:totable(), text_of(fit)
   local posterior = args.sample and not fit.interrupted and fit:sample { seed = args.seed }
   if posterior then json.posterior, text = posterior:totable(), text .. "\n\n" .. text_of(posterior) end
   return {
@@ -88,8 +73,8 @@ local function fit_series(spec, args)
   local text, status = text_of(series), 0
   for _, row in ipairs(series.rows) do status = row.converged and not row.error and status or 1 end
   return {
-    json = getmetatable(series).__json(series), plot = series, status = status,
-    text = function() return args.table and text or (series:csv():gsub("\n$", "")) end,
+    json = series:totable(), plot = series, status = status,
+    text = function() return args.table and text or (require "halo.fit.series.columns".csv(series):gsub("\n$", "")) end,
     save = args.table and function()
       series:save(args.table)
       if not args.checkpoint then os.remove(own.checkpoint) end
@@ -105,7 +90,8 @@ return {
   declare = words.declare,
   check = words.sort_out,
   run = function(args)
-    local spec = words.spec(args)
+    local spec = spec_of(args)
+    refuse_to_overwrite_data(spec, args)
     return (args.series and fit_series or fit_once)(spec, args)
   end,
 }

@@ -1,10 +1,11 @@
 -- Differential evolution, which finds a start for Levenberg-Marquardt.
 local check = require "halo.check"
 local core = require "halo.core"
-local population = require "halo.fit.population"
+local search_options = require "halo.fit.search_options"
 
 ---@class halo.fit.Evolved
 ---@field x number[] the best point
+---@field seed integer
 ---@field evaluations integer
 ---@field interrupted boolean
 ---@field warnings string[]
@@ -24,19 +25,22 @@ local function check_bounds(unknowns)
 end
 
 ---@param prepared halo.fit.Prepared
----@param options halo.SearchOptions
+---@param progress? function
 ---@return halo.fit.Evolved
-return function(prepared, options)
+return function(prepared, progress)
   check_bounds(prepared.unknowns)
-  local generations = options.generations or 1000
+  local spec = prepared.spec
+  local generations, seed = spec.generations or 1000, search_options.seed(spec.seed)
   local found = core.evolve(prepared.objective, {
-    population = options.population or math.max(20 * #prepared.unknowns, 80),
-    max_steps = generations, seed = population.seed(options.seed), progress = options.progress,
+    population = spec.population or math.max(20 * #prepared.unknowns, 80), max_steps = generations, seed = seed,
+    progress = progress,
   })
   local warnings = {}
   if not (found.settled or found.interrupted) then
     warnings[1] = ("Differential evolution had not settled by generation %d, so there may be a deeper minimum; "
       .. "raise generations, or narrow the bounds."):format(generations)
   end
-  return { x = found.x, evaluations = found.evaluations, interrupted = found.interrupted, warnings = warnings }
+  return {
+    x = found.x, seed = seed, evaluations = found.evaluations, interrupted = found.interrupted, warnings = warnings,
+  }
 end

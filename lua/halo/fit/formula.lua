@@ -8,14 +8,22 @@ for name in ("abs acos asin atan cos exp log max min sin sqrt tan"):gmatch "%S+"
 
 ---With no strings, tables or functions of its own, it can neither loop nor reach anything but its values.
 ---@param text string
+---@return boolean
+local function is_arithmetic(text)
+  if #text > LONGEST or text:find "[^%w_ .,+%-*/^()]" or text:find "%.%.[^%d]" or text:find "%-%-" then return false end
+  for called in text:gmatch "([%a_][%w_.]*) *%(" do
+    if type(MATHS[called]) ~= "function" then return false end
+  end
+  return not text:find "%f[%w_]function%f[^%w_]" and not text:gsub("%b()", ""):find "," -- "1,5" would be 1
+end
+
+---@param text string
 ---@param name string what is tied
 ---@return fun(p: table<string, any>): number
 return function(text, name)
-  local plain = #text <= LONGEST and not text:find "[^%w_ .,+%-*/^()]" and not text:find "%.%.[^%d]"
-    and not text:find "%-%-" and not text:find "%f[%w_]function%f[^%w_]"
   local values
   local names = setmetatable({}, { __index = function(_, key) return MATHS[key] or values[key] end })
-  local chunk = plain and load("return " .. text, "=the tie of " .. name, "t", names)
+  local chunk = is_arithmetic(text) and load("return " .. text, "=the tie of " .. name, "t", names)
   if not chunk then
     check.fail("the tie of %s is %q; expected arithmetic on names and numbers, with + - * / ^ ( ) and %s", name,
       text:sub(1, 100), table.concat(check.sorted_keys(MATHS), " "))

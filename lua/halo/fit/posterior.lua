@@ -92,19 +92,17 @@ function Posterior:save(path)
   local extension = type(path) == "string" and path:lower():match "%.(%a+)$"
   if extension == "npy" then return core.save_npy(path, self.draws) end
   if extension ~= "csv" then core.expected(path, "the path", "a name that ends in .csv or .npy") end
-  local cells = {}
-  for k, name in ipairs(self.names) do -- a spreadsheet takes what starts with a sign for a formula
-    cells[k] = name:find "^[%a_][%w_.]*$" and name or '"' .. name:gsub('"', '""'):gsub("^[=+%-@%s]", "'%0") .. '"'
-  end
-  core.draws_save(path, table.concat(cells, ",") .. ",chi2\n", self.draws, self.chi2)
+  local headings = check.copy(self.names)
+  table.insert(headings, "chi2")
+  core.draws_save(path, require "halo.fit.csv".heading(headings), self.draws, self.chi2)
 end
 
----Everything but the draws, as plain values.
+---Everything but the draws, as plain values, which `halo fit --json` prints.
 ---@return table
 function Posterior:totable()
-  local plain = check.copy(checked(self)) --[[@as table]]
-  plain.draws, plain.chi2 = nil, nil
-  return plain
+  local fields = check.copy(checked(self)) --[[@as table]]
+  fields.draws, fields.chi2 = nil, nil
+  return require "halo.fit.plain" (fields)
 end
 
 ---@param posterior halo.Posterior

@@ -2,8 +2,9 @@
 local check = require "halo.check"
 local core = require "halo.core"
 local list_parts = require "halo.fit.parts"
-local prepare = require "halo.fit.prepare"
+local objectives = require "halo.fit.objective"
 local search = require "halo.fit.search"
+local search_options = require "halo.fit.search_options"
 
 ---The table of `halo.fit`, with its models made and its data ready on the device.
 ---@class halo.Problem
@@ -64,7 +65,7 @@ local function with_values(prepared, pars)
       if (name:find ".%." ~= nil) == of_a_part then assign(parts, unknowns, name, pars[name]) end
     end
   end
-  return prepare.join(prepared.spec, parts, unknowns)
+  return objectives.join(prepared.spec, parts, unknowns)
 end
 
 ---chi2, with the parts' weights. A free value that is not given stays at its start, and a fixed or tied one that is
@@ -90,10 +91,10 @@ function Problem:set_data(data, part)
   end
   if not chosen then core.expected(part, "the part", ("a part's name, or a number from 1 to %d"):format(#parts)) end
   list_parts.measure(chosen --[[@as halo.fit.Part]], data)
-  kept[self] = prepare.join(prepared.spec, parts, prepared.unknowns)
+  kept[self] = objectives.join(prepared.spec, parts, prepared.unknowns)
 end
 
-local OPTIONS = check.copy(prepare.SEARCH)
+local OPTIONS = check.copy(search_options.TYPES)
 OPTIONS.start = "table"
 
 ---@class halo.RefitOptions: halo.SearchOptions
@@ -106,8 +107,8 @@ function Problem:fit(options)
   local prepared = prepared_of(self)
   options = check.options(options, OPTIONS)
   local spec, unknowns, by_name = check.copy(prepared.spec), copies(prepared.unknowns), {}
-  for name in pairs(prepare.SEARCH) do spec[name] = options[name] or spec[name] end
-  prepare.check_search(spec)
+  for name in pairs(search_options.TYPES) do spec[name] = options[name] or spec[name] end
+  search_options.check(spec)
   for _, u in ipairs(unknowns) do by_name[u.name] = u end
   for _, name in ipairs(check.sorted_keys(options.start or {}, "start")) do
     local u, start = by_name[name], check.number(options.start[name], "the start of " .. name)
@@ -115,7 +116,7 @@ function Problem:fit(options)
     check.start(name, start, u.min, u.max)
     u.start = start
   end
-  return search.one(prepare.join(spec, prepared.parts, unknowns), spec)
+  return search.one(objectives.join(spec, prepared.parts, unknowns))
 end
 
 ---@param problem halo.Problem
@@ -133,6 +134,6 @@ local META = { __name = "halo.Problem", __index = Problem, __tostring = describe
 ---@return halo.Problem
 return function(spec)
   local problem = setmetatable({}, META)
-  kept[problem] = prepare.new(spec, "halo.problem")
+  kept[problem] = objectives.prepare(spec, "halo.problem")
   return problem
 end

@@ -30,22 +30,29 @@ local result = {}
 ---@field weight number which its `chi2` does not include
 
 ---In a simultaneous fit, a part's own values have names such as "core.scale"; `curve` and `residuals` are the parts',
----end to end; `chi2` includes the weights; and `model`, `data` and `tied` are only in the parts.
+---end to end; `chi2` includes the weights; and `model`, `data` and the tied values are only in the parts.
 ---@class halo.Fit: halo.FitValues
 ---@field parts? halo.FittedPart[]
 ---@field chi2_priors number what the priors add to `chi2` in the sum that is minimised
+---@field steps integer of Levenberg-Marquardt
+---@field seed? integer with `method = "de"`, repeats the search
 ---@field evaluations integer the points at which chi2 was computed
 ---@field converged boolean if false, `warnings` says why
 ---@field interrupted boolean Ctrl-C or `progress` stopped it, at its best point so far
 ---@field warnings string[] sentences on what to distrust, such as a value on its bound
 local Fit = {}
 
----@type table<halo.Fit, halo.fit.Prepared>
+---What a fit was made from, and what it found, whatever is done to its tables since.
+---@class halo.fit.Origin
+---@field prepared halo.fit.Prepared
+---@field solution halo.core.Solution
+---@field pars table<string, any>[] of each part
+
+---@type table<halo.Fit, halo.fit.Origin>
 local origins = setmetatable({}, { __mode = "k" })
 
----What a fit was made from.
 ---@param fit halo.Fit
----@return halo.fit.Prepared
+---@return halo.fit.Origin
 function result.origin(fit)
   return origins[fit] or core.expected(fit, "the fit", "one from halo.fit, with a colon before the method")
 end
@@ -53,7 +60,7 @@ end
 ---Draws from the posterior by Markov chains that start about the best values.
 ---@param options? halo.SampleOptions
 ---@return halo.Posterior
-function Fit:sample(options) return require "halo.fit.sample" (result.origin(self), self, options) end
+function Fit:sample(options) return require "halo.fit.sample" (result.origin(self).prepared, self, options) end
 
 ---Writes the whole fit as `.json`; or its data, curve and residuals in the format of another extension.
 ---@param path string
@@ -65,6 +72,30 @@ function Fit:save(path, options)
     return require "halo.fit.saved".save(self, path)
   end
   return require "halo.write".fit(self, path, options)
+end
+
+local PLAIN = "name weight names tied chi2 chi2_reduced chi2_priors n left_out converged interrupted steps evaluations "
+  .. "seed warnings"
+
+---@param fit halo.Fit|halo.FittedPart
+---@return table
+local function summary(fit)
+  local fields, model = { parts = fit.parts and {} }, fit.model
+  for name in PLAIN:gmatch "%S+" do fields[name] = fit[name] end
+  for name in ("best sigma covariance correlation pars"):gmatch "%S+" do
+    fields[name] = next(fit[name]) and fit[name] -- JSON would make a list of an empty one
+  end
+  for k, part in ipairs(fit.parts or {}) do fields.parts[k] = summary(part) end
+  if model then fields.model, fields.device, fields.precision = model.name, model.device.name, model.precision end
+  return fields
+end
+
+---Everything but the data and the curves, as plain values, which `halo fit --json` prints. The model is given by
+---its name, with its `device` and `precision`.
+---@return table
+function Fit:totable()
+  result.origin(self)
+  return require "halo.fit.plain" (summary(self))
 end
 
 ---@param fit halo.Fit|halo.FittedPart
@@ -139,19 +170,20 @@ end
 ---@param solution halo.core.Solution
 ---@return halo.Fit
 function result.new(prepared, solution)
-  local parts, tied, sigmas = {}, {}, {}
+  local parts, pars, tied, sigmas = {}, {}, {}, {}
   if prepared.objective.tie then
     tied = ties.at(prepared.parts, solution.best)
     sigmas = ties.sigmas(prepared.parts, prepared.unknowns, solution.best, solution.covariance)
   end
   for k, part in ipairs(prepared.parts) do
     parts[k] = values_of(part, solution, solution.chi2[k], tied[k] or {}, sigmas[k])
+    pars[k] = check.copy(parts[k].pars)
   end
   local fit = prepared.spec.parts and joined(prepared, solution, parts) or parts[1]
-  fit.chi2_priors, fit.evaluations = solution.chi2_priors, solution.evaluations
+  fit.chi2_priors, fit.steps, fit.evaluations = solution.chi2_priors, solution.steps, solution.evaluations
   fit.converged, fit.interrupted = solution.outcome == "converged", solution.outcome == "interrupted"
   fit.warnings = list_warnings(fit, prepared, solution)
-  origins[fit] = prepared
+  origins[fit] = { prepared = prepared, solution = solution, pars = pars }
   return setmetatable(fit, OF_FIT)
 end
 

@@ -2,7 +2,7 @@
 local check = require "halo.check"
 local core = require "halo.core"
 local new_posterior = require "halo.fit.posterior"
-local population = require "halo.fit.population"
+local search_options = require "halo.fit.search_options"
 
 ---@class halo.SampleOptions
 ---@field seed? integer the same seed gives the same draws on one device; by default it is drawn by `math.random`
@@ -105,12 +105,12 @@ return function(prepared, fit, options)
   options = check.options(options, OPTIONS)
   if options.steps and options.max_steps then core.fail "both steps and max_steps are given; expected one" end
   local unknowns = prepared.unknowns
-  local most_walkers = math.min(population.MOST, math.floor(MOST_VALUES / #unknowns))
+  local most_walkers = math.min(search_options.MOST_MEMBERS, math.floor(MOST_VALUES / #unknowns))
   local settings = {
-    walkers = population.count(options.walkers, "walkers", 4, most_walkers) or 32,
-    steps = population.count(options.steps, "steps", 1, population.MOST_STEPS),
-    max_steps = population.count(options.max_steps, "max_steps", 1, population.MOST_STEPS),
-    seed = population.seed(options.seed), progress = options.progress,
+    walkers = search_options.count(options.walkers, "walkers", 4, most_walkers) or 32,
+    steps = search_options.count(options.steps, "steps", 1, search_options.MOST_STEPS),
+    max_steps = search_options.count(options.max_steps, "max_steps", 1, search_options.MOST_STEPS),
+    seed = search_options.seed(options.seed), progress = options.progress,
   }
   if not (settings.steps or settings.max_steps) then settings.max_steps = 20000 end
   settings.start, settings.covariance = first_guess(unknowns, fit)

@@ -17,9 +17,10 @@ local LONGEST = 1 << 20 -- bytes
 ---@return boolean
 function sasview.recognises(text) return text:find("^%s*" .. TOKEN) ~= nil end
 
+---A bound of "inf" gives nil, and so is none.
 ---@param cell? string
 ---@return number?
-local function number(cell) return ({ inf = math.huge, ["-inf"] = -math.huge })[cell] or tonumber(cell or "") end
+local function number(cell) return tonumber(cell or "") end
 
 ---@param text string
 ---@return string[][] parameters

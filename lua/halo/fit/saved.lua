@@ -15,12 +15,12 @@ local saved = {}
 local FORMAT = "halo fit"
 local FIELDS = {
   converged = "boolean", interrupted = "boolean", chi2 = "number", chi2_reduced = "number", chi2_priors = "number",
-  n = "number", evaluations = "number", warnings = "table", method = "string", values = "table", covariance = "table",
-  parts = "table",
+  n = "number", steps = "number", evaluations = "number", warnings = "table", method = "string", seed = "number",
+  values = "table", covariance = "table", parts = "table",
 }
 local ORDER = {
-  "converged", "interrupted", "chi2", "chi2_reduced", "chi2_priors", "n", "evaluations", "warnings", "method",
-  "values", "covariance", "parts",
+  "converged", "interrupted", "chi2", "chi2_reduced", "chi2_priors", "n", "steps", "evaluations", "warnings", "method",
+  "seed", "values", "covariance", "parts",
 }
 local VALUE = {
   name = "string", best = "number", sigma = "number|boolean", start = "number", min = "number", max = "number",
@@ -51,9 +51,10 @@ end
 
 ---@param part halo.fit.Part
 ---@param found halo.FitValues
+---@param pars table<string, any>
 ---@param unknowns halo.fit.Unknown[]
 ---@return table
-local function describe_part(part, found, unknowns)
+local function describe_part(part, found, pars, unknowns)
   local data, spec, rows, tied, shares = part.data, part.spec, {}, {}, {}
   for _, name in ipairs(part.name and found.names or {}) do
     shares[#shares + 1] = unknowns[part.places[name]].name == name and name or nil
@@ -69,7 +70,7 @@ local function describe_part(part, found, unknowns)
       file = data.file, dataset = data.dataset, q_unit = data.q_unit, title = data.title, checksum = checksum_of(data),
     }, { "file", "dataset", "q_unit", "title" }),
     shares = unless_empty(shares), tied = unless_empty(tied),
-    model = saved_model.describe(part.model, found.pars,
+    model = saved_model.describe(part.model, pars,
       { cutoff = spec.cutoff, multiple_scattering = spec.multiple_scattering }),
   }, { "name", "weight", "data", "rows", "chi2", "n", "shares", "tied", "model" })
 end
@@ -77,21 +78,21 @@ end
 ---@param fit halo.Fit
 ---@param path string
 function saved.save(fit, path)
-  local prepared, file = result.origin(fit), { values = {}, covariance = {}, parts = {} }
-  for name in ("converged interrupted chi2 chi2_reduced chi2_priors n evaluations"):gmatch "%S+" do
+  local origin, file = result.origin(fit), { values = {}, covariance = {}, parts = {} }
+  local prepared, best, covariance = origin.prepared, origin.solution.best, origin.solution.covariance
+  for name in ("converged interrupted chi2 chi2_reduced chi2_priors n steps evaluations seed"):gmatch "%S+" do
     file[name] = fit[name]
   end
   file.warnings, file.method = unless_empty(fit.warnings), prepared.spec.method or "lm"
   for j, u in ipairs(prepared.unknowns) do
+    file.covariance[j] = table.move(covariance, (j - 1) * #best + 1, j * #best, 1, {})
     file.values[j] = spell.ordered({
-      name = u.name, best = fit.best[u.name], sigma = fit.sigma[u.name], start = u.start, min = finite(u.min),
+      name = u.name, best = best[j], sigma = math.sqrt(file.covariance[j][j]), start = u.start, min = finite(u.min),
       max = finite(u.max), prior = u.prior, variable = u.variable or nil,
     }, { "name", "best", "sigma", "start", "min", "max" })
-    file.covariance[j] = {}
-    for k, other in ipairs(prepared.unknowns) do file.covariance[j][k] = fit.covariance[u.name][other.name] end
   end
   for k, part in ipairs(prepared.parts) do
-    file.parts[k] = describe_part(part, fit.parts and fit.parts[k] or fit, prepared.unknowns)
+    file.parts[k] = describe_part(part, fit.parts and fit.parts[k] or fit, origin.pars[k], prepared.unknowns)
   end
   document.write(path, document.new(FORMAT, file, ORDER))
 end

@@ -9,9 +9,8 @@ local search = {}
 local MOST_DERIVATIVES = 1 << 28
 
 ---@param prepared halo.fit.Prepared
----@param options halo.SearchOptions
-local function check_search(prepared, options)
-  local n, rows = #prepared.unknowns, 0
+local function check_search(prepared)
+  local spec, n, rows = prepared.spec, #prepared.unknowns, 0
   for _, part in ipairs(prepared.parts) do rows = rows + #part.fitted end
   for _, u in ipairs(prepared.unknowns) do rows = rows + (u.prior and 1 or 0) end
   if n == 0 then core.fail "the fit has nothing free; expected at least one free parameter" end
@@ -19,28 +18,26 @@ local function check_search(prepared, options)
   if n * rows > MOST_DERIVATIVES then
     check.fail("the fit has %d free values and %d rows; expected a product of at most %d", n, rows, MOST_DERIVATIVES)
   end
-  if options.method ~= "de" and (options.population or options.generations) then
+  if spec.method ~= "de" and (spec.population or spec.generations) then
     core.fail 'population and generations are for method = "de"'
   end
 end
 
 ---Where Levenberg-Marquardt takes over.
 ---@class halo.fit.Lead
+---@field prepared halo.fit.Prepared
 ---@field objective halo.core.Objective
 ---@field max_steps integer
 ---@field rough? halo.fit.Evolved what differential evolution found
 
 ---@param prepared halo.fit.Prepared
----@param options halo.SearchOptions
+---@param progress? function
 ---@return halo.fit.Lead
-local function lead_of(prepared, options)
-  check_search(prepared, options)
-  local lead = { objective = prepared.objective, max_steps = options.max_steps or 200 }
-  if options.method == "de" then
-    lead.rough = require "halo.fit.evolve" (prepared, {
-      seed = options.seed, population = options.population, generations = options.generations,
-      progress = options.progress,
-    })
+local function lead_of(prepared, progress)
+  check_search(prepared)
+  local lead = { prepared = prepared, objective = prepared.objective, max_steps = prepared.spec.max_steps or 200 }
+  if prepared.spec.method == "de" then
+    lead.rough = require "halo.fit.evolve" (prepared, progress)
     lead.objective = check.copy(lead.objective)
     lead.objective.start = lead.rough.x
   end
@@ -51,76 +48,58 @@ end
 ---@return halo.core.Solution
 local function interrupted_at(objective)
   local solution = core.residuals(objective) --[[@as halo.core.Solution]]
-  solution.outcome, solution.best, solution.evaluations = "interrupted", objective.start, 1
+  solution.outcome, solution.best, solution.steps, solution.evaluations = "interrupted", objective.start, 0, 1
   solution.covariance, solution.idle = {}, {}
   for k = 1, objective.count * objective.count do solution.covariance[k] = 0 / 0 end
   return solution
 end
 
----@param prepared halo.fit.Prepared
 ---@param lead halo.fit.Lead
 ---@param solution halo.core.Solution
 ---@return halo.Fit
-local function conclude(prepared, lead, solution)
+local function conclude(lead, solution)
   if solution.outcome == "no start" then check.fail("the fit cannot start: %s", solution.refusal) end
-  local fit = result.new(prepared, solution)
-  if lead.rough then
-    fit.evaluations = fit.evaluations + lead.rough.evaluations
-    for _, warning in ipairs(lead.rough.warnings or {}) do table.insert(fit.warnings, warning) end
+  local fit, rough = result.new(lead.prepared, solution), lead.rough
+  if rough then
+    fit.seed, fit.evaluations = rough.seed, fit.evaluations + rough.evaluations
+    table.move(rough.warnings, 1, #rough.warnings, #fit.warnings + 1, fit.warnings)
   end
   return fit
 end
 
 ---@param prepared halo.fit.Prepared
----@param options halo.SearchOptions
 ---@return halo.Fit
-function search.one(prepared, options)
-  local lead = lead_of(prepared, options)
-  if lead.rough and lead.rough.interrupted then return conclude(prepared, lead, interrupted_at(lead.objective)) end
-  return conclude(prepared, lead, core.fit({ lead }, { progress = options.progress, max_steps = lead.max_steps })[1])
-end
-
----Calls a function, and gives its error as a value. An interruption or a fault is no fit's own, and so goes on up.
----@param fn function
----@param ... any
----@return any
----@return string?
-local function attempt(fn, ...)
-  local ok, value = core.try(fn, ...)
-  if ok then return value end
-  local why = blame.reason(value)
-  if why:find "interrupted$" then core.fail "interrupted" end
-  return nil, why
+function search.one(prepared)
+  local progress = prepared.spec.progress
+  local lead = lead_of(prepared, progress)
+  if lead.rough and lead.rough.interrupted then return conclude(lead, interrupted_at(lead.objective)) end
+  return conclude(lead, core.fit({ lead }, { progress = progress, max_steps = lead.max_steps })[1])
 end
 
 ---@param make fun(k: integer): halo.fit.Prepared
 ---@param k integer
----@return {prepared: halo.fit.Prepared, lead: halo.fit.Lead, place: integer}
+---@return halo.fit.Lead
 local function begin(make, k)
-  local prepared = make(k)
-  local options = check.copy(prepared.spec)
-  options.progress = function() end
-  local lead = lead_of(prepared, options)
+  local lead = lead_of(make(k), function() end)
   if lead.rough and lead.rough.interrupted then core.fail "interrupted" end
-  return { prepared = prepared, lead = lead, place = k }
+  return lead
 end
 
----Advances many fits together, with no progress of their own. Each gives a result, or the message of its error.
+---Advances many fits together, with no progress of their own. Each gives a result, or the message of its error; an
+---interruption or a fault is no fit's own, and raises.
 ---@param count integer
 ---@param make fun(k: integer): halo.fit.Prepared
 ---@return (halo.Fit|string)[]
 function search.many(count, make)
-  local results, begun, leads = {}, {}, {}
+  local results, leads, places = {}, {}, {}
   for k = 1, count do
-    local one, why = attempt(begin, make, k)
-    results[k], begun[#begun + 1], leads[#leads + 1] = why, one, one and one.lead
+    local begun, lead = core.try(begin, make, k)
+    if begun then leads[#leads + 1], places[#places + 1] = lead, k else results[k] = blame.reason(lead) end
   end
-  local together = attempt(core.fit, leads)
-  for k, one in ipairs(begun) do
-    local fit, why = attempt(function()
-      return conclude(one.prepared, one.lead, together and together[k] or core.fit { one.lead }[1])
-    end)
-    results[one.place] = fit or why
+  local together, solutions = core.try(core.fit, leads) -- one tie that raises ends them all; each then goes alone
+  for j, lead in ipairs(leads) do
+    local done, fit = core.try(function() return conclude(lead, together and solutions[j] or core.fit { lead }[1]) end)
+    results[places[j]] = done and fit or blame.reason(fit)
   end
   return results
 end

@@ -41,7 +41,9 @@ end
 ---@return halo.fit.Unknown
 local function unknown(name, given, parameters, fixed)
   if type(given) == "number" then given = { start = check.number(given, name) } end
-  if not check.is_table(given) then core.expected(given, name, "a start, or a table of start, min and max") end
+  if not check.is_table(given) or given[1] then
+    core.expected(given, name, "a start, or a table with the fields start, min and max")
+  end
   local range, first = check.options(given --[[@as halo.Range]], RANGE, name), parameters[1] or NONE
   local prior = range.prior and prior_of(range.prior, name)
   local start = range.start or fixed or prior and prior.mean or first.default

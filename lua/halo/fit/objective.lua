@@ -1,12 +1,12 @@
--- From the user's table to the numbers that the core works on.
+-- From the user's table to the objective that the core minimises: parts, unknowns, priors and ties.
 local check = require "halo.check"
 local core = require "halo.core"
 local list_parts = require "halo.fit.parts"
 local list_unknowns = require "halo.fit.unknowns"
-local population = require "halo.fit.population"
+local search_options = require "halo.fit.search_options"
 local ties = require "halo.fit.ties"
 
-local prepare = {}
+local objectives = {}
 
 ---@class halo.fit.Prepared
 ---@field spec halo.FitSpec a copy of the top of the user's table
@@ -14,23 +14,9 @@ local prepare = {}
 ---@field unknowns halo.fit.Unknown[]
 ---@field objective halo.core.Objective
 
----How a minimum is looked for.
-prepare.SEARCH = {
-  method = "string", max_steps = "number", seed = "number", population = "number", generations = "number",
-  progress = "function",
-}
 local FIELDS = check.copy(list_parts.FIELDS)
 FIELDS.parts = "table"
-for name, kind in pairs(prepare.SEARCH) do FIELDS[name] = kind end
-
----@param options halo.SearchOptions
-function prepare.check_search(options)
-  if options.method then core.choose(options.method, "method", { "lm", "de" }) end
-  if options.seed then population.seed(options.seed) end
-  population.count(options.max_steps, "max_steps", 0, population.MOST_STEPS)
-  population.count(options.generations, "generations", 1, population.MOST_STEPS)
-  population.count(options.population, "population", 4, population.MOST)
-end
+for name, kind in pairs(search_options.TYPES) do FIELDS[name] = kind end
 
 ---@param part halo.fit.Part
 ---@param count integer of unknowns
@@ -49,7 +35,7 @@ end
 ---@param parts halo.fit.Part[]
 ---@param unknowns halo.fit.Unknown[]
 ---@return halo.fit.Prepared
-function prepare.join(spec, parts, unknowns)
+function objectives.join(spec, parts, unknowns)
   local objective = { count = #unknowns, start = {}, min = {}, max = {}, prior_mean = {}, prior_sigma = {}, parts = {} }
   for j, u in ipairs(unknowns) do
     objective.start[j], objective.min[j], objective.max[j] = u.start, u.min, u.max
@@ -66,12 +52,12 @@ end
 ---@param spec halo.FitSpec
 ---@param what string the function that was called
 ---@return halo.fit.Prepared
-function prepare.new(spec, what)
+function objectives.prepare(spec, what)
   if not check.is_table(spec) then core.expected(spec, "the argument of " .. what, "a table") end
   spec = check.copy(check.options(spec, FIELDS))
-  prepare.check_search(spec)
+  search_options.check(spec)
   local parts = list_parts.list(spec)
-  return prepare.join(spec, parts, list_unknowns(spec, parts))
+  return objectives.join(spec, parts, list_unknowns(spec, parts))
 end
 
-return prepare
+return objectives

@@ -1,10 +1,10 @@
--- What a series fits: a list of sources, each a data set or a path.
+-- The data that a series or the command is given: a list of sources, each a data set or a path such as "a.xml#2".
 local check = require "halo.check"
 local core = require "halo.core"
 local files = require "halo.load"
 local pack = require "halo.pack"
 
-local sources = {}
+local data_list = {}
 
 ---@alias halo.Source string|halo.Data
 
@@ -21,7 +21,7 @@ end
 ---@param given any a pattern, or a list
 ---@param sort? boolean
 ---@return halo.Source[]
-function sources.list(given, sort)
+function data_list.new(given, sort)
   local list, only_paths = {}, true
   if type(given) == "string" then
     list, sort = core.glob(given), true
@@ -47,7 +47,7 @@ end
 ---@param path string
 ---@return string file
 ---@return integer? dataset
-function sources.split(path)
+function data_list.split(path)
   local file, number = path:match "^(.+)#(%d+)$"
   if file and not core.file_stamp(path) then return file, math.tointeger(tonumber(number)) or 0 end
   return path, nil
@@ -56,9 +56,9 @@ end
 ---@param source halo.Source
 ---@param q_unit? string
 ---@return (halo.Data|string)[] # a string says why one cannot be used
-function sources.load(source, q_unit)
+function data_list.load(source, q_unit)
   if type(source) ~= "string" then return { source } end
-  local file, dataset = sources.split(source)
+  local file, dataset = data_list.split(source)
   if dataset then return { files.load(file, { dataset = dataset, q_unit = q_unit }) } end
   return files.each(file, q_unit)
 end
@@ -67,10 +67,10 @@ end
 ---@param list halo.Source[]
 ---@param stamps boolean
 ---@return integer[]
-function sources.key(list, stamps)
+function data_list.key(list, stamps)
   local sums = {}
   for k, source in ipairs(list) do
-    local stamp = stamps and type(source) == "string" and core.file_stamp((sources.split(source)))
+    local stamp = stamps and type(source) == "string" and core.file_stamp((data_list.split(source)))
     sums[k] = core.crc32(pack.key({ source, stamp }, "data"))
   end
   return sums
@@ -81,12 +81,12 @@ end
 ---@param k integer
 ---@param dataset? integer|false if the source has several
 ---@return string
-function sources.name(list, k, dataset)
+function data_list.name(list, k, dataset)
   local source = list[k]
-  local path = type(source) == "string" and sources.split(source) or source.file or ""
+  local path = type(source) == "string" and data_list.split(source) or source.file or ""
   local stem = path:match "[^/]*$":gsub("%.gz$", ""):gsub("%.[^.]*$", "")
   local number = ("%%0%dd"):format(#tostring(#list)):format(k)
   return number .. (stem ~= "" and "-" .. stem or "") .. (dataset and "-" .. dataset or "")
 end
 
-return sources
+return data_list

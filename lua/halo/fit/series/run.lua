@@ -2,12 +2,14 @@
 local blame = require "halo.blame"
 local check = require "halo.check"
 local core = require "halo.core"
+local data_list = require "halo.fit.data_list"
 local fitting = require "halo.fit"
-local new_table = require "halo.fit.table"
+local new_series = require "halo.fit.series.result"
+local objectives = require "halo.fit.objective"
 local pack = require "halo.pack"
-local prepare = require "halo.fit.prepare"
+local records = require "halo.fit.series.records"
+local search_options = require "halo.fit.search_options"
 local share = require "halo.share"
-local sources = require "halo.fit.sources"
 
 ---The table of `halo.fit`, with these. Any setting but the model's own, and any value in `fixed`, `free` or
 ---`variables`, may be a function of the data set.
@@ -30,7 +32,7 @@ local BY_NAME = { fixed = true, free = true, variables = true }
 local NO_TRIAL = { qmin = true, qmax = true, tied = true }
 
 local FIELDS = check.copy(OWN)
-for _, fields in ipairs { require "halo.fit.parts".FIELDS, prepare.SEARCH } do
+for _, fields in ipairs { require "halo.fit.parts".FIELDS, search_options.TYPES } do
   for name, kind in pairs(fields) do FIELDS[name] = OWN[name] or OF_MODEL[name] and kind or kind .. "|function" end
 end
 
@@ -69,7 +71,7 @@ local function model_of(spec)
   for name, value in pairs(spec) do
     if not (OWN[name] or BY_NAME[name] or NO_TRIAL[name] or varies(name, value)) then trial[name] = value end
   end
-  return prepare.new(trial, "halo.fit_all").parts[1].model
+  return objectives.prepare(trial, "halo.fit_all").parts[1].model
 end
 
 ---@param spec halo.SeriesSpec
@@ -82,7 +84,7 @@ local function new_job(spec)
     core.expected(spec.curves, "curves", 'a path with one * in the name of the file, such as "fits/*.txt"')
   end
   share.check_length(spec.data, "data")
-  local job = { own = spec, settings = {}, varying = {}, list = sources.list(spec.data, spec.sort) }
+  local job = { own = spec, settings = {}, varying = {}, list = data_list.new(spec.data, spec.sort) }
   for _, name in ipairs(check.sorted_keys(spec)) do
     if not OWN[name] and not OF_MODEL[name] then
       job.settings[name], job.varying[#job.varying + 1] = spec[name], varies(name, spec[name]) and name or nil
@@ -131,7 +133,7 @@ function Job:spec_for(data)
 end
 
 ---@class halo.SeriesTask
----@field row table a halo.SeriesRow, with `names` for the order of its values
+---@field row halo.series.Record
 ---@field data halo.Data
 ---@field curve? string where to save it
 
@@ -143,31 +145,12 @@ function Job:finish(task, fit)
     row.error = blame.reason(fit)
     return
   end
-  if fit.interrupted then core.fail "interrupted" end
-  row.chi2, row.chi2_reduced, row.n, row.converged = fit.chi2, fit.chi2_reduced, fit.n, fit.converged
-  table.move(fit.warnings, 1, #fit.warnings, #row.warnings + 1, row.warnings)
-  for _, names in ipairs { fit.names, fit.tied } do
-    for _, name in ipairs(names) do
-      row.names[#row.names + 1] = name
-      row.best[name], row.sigma[name] = fit.best[name] or fit.pars[name], fit.sigma[name]
-    end
-  end
+  records.add_fit(row, fit)
   if task.curve then
     local saved, why = core.try(fit.save, fit, task.curve)
     row.curve, row.error = saved and task.curve or nil, not saved and blame.reason(why) or nil
   end
   if self.own.chain and fit.converged then self.last = fit.best end
-end
-
----@param data table a data set, or only a `file`
----@return table
-local function new_row(data)
-  local meta, warnings = data.meta or {}, data.warnings or {}
-  return {
-    file = data.file, dataset = data.dataset, title = data.title, run = meta.run, temperature = meta.temperature,
-    time = meta.time, names = {}, best = {}, sigma = {}, converged = false,
-    warnings = table.move(warnings, 1, #warnings, 1, {}),
-  }
 end
 
 ---Loads a source, adds a task for each of its data sets, and gives their rows.
@@ -176,14 +159,14 @@ end
 ---@return table[]
 function Job:open(k, tasks)
   local rows, curves = {}, self.own.curves
-  local loaded, sets = core.try(sources.load, self.list[k], self.own.q_unit)
+  local loaded, sets = core.try(data_list.load, self.list[k], self.own.q_unit)
   for j, data in ipairs(loaded and sets or { blame.reason(sets) }) do
     if type(data) == "string" then
-      rows[j] = new_row { file = self.list[k], dataset = loaded and j or nil }
+      rows[j] = records.new { file = self.list[k], dataset = loaded and j or nil }
       rows[j].error = data
     else
-      local curve = curves and curves:gsub("%*", { ["*"] = sources.name(self.list, k, #sets > 1 and j) })
-      rows[j] = new_row(data)
+      local curve = curves and curves:gsub("%*", { ["*"] = data_list.name(self.list, k, #sets > 1 and j) })
+      rows[j] = records.new(data)
       tasks[#tasks + 1] = { row = rows[j], data = data, curve = curve }
     end
   end
@@ -219,8 +202,8 @@ end
 ---@return {names: string[], rows: halo.SeriesRow[]}
 function Job:run()
   local own, names, seen, rows = self.own, {}, {}, {}
-  local function collect(_, bytes)
-    for _, row in ipairs(pack.decode(bytes)) do
+  local function collect(k, bytes)
+    for _, row in ipairs(own.checkpoint and records.read(bytes, own.checkpoint, k) or pack.decode(bytes)) do
       for _, name in ipairs(row.names) do
         if not seen[name] then names[#names + 1], seen[name] = name, true end
       end
@@ -230,7 +213,7 @@ function Job:run()
   end
   local key = (own.checkpoint or core.ranks > 1) and pack.key({
     self.settings, self.model, own.q_unit, own.chain, own.curves, own.key,
-    sources.key(self.list, own.checkpoint ~= nil),
+    data_list.key(self.list, own.checkpoint ~= nil),
   }, "the settings") or nil
   share.run(#self.list, function(pieces) return self:work(pieces) end, collect,
     { batch = own.chain and 1 or BATCH, progress = own.progress, checkpoint = own.checkpoint, key = key })
@@ -245,5 +228,5 @@ return function(spec)
   if folder then core.make_folder(folder) end
   local found = not spec.chain and job:run()
   found = share.once(function() return found or job:run() end)
-  return new_table(job.model, found.names, found.rows)
+  return new_series(job.model, found.names, found.rows)
 end
