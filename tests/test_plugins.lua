@@ -92,6 +92,18 @@ function TestPlugins.test_plain_c_as_it_is_really_saved_gives_the_built_in_curve
   near(at(model, upright, pixels), at(cylinder, upright, pixels), 1e-10)
 end
 
+function TestPlugins.test_plain_c_keeps_its_meaning_where_halo_has_a_quicker_function()
+  local model = halo.model { parameters = {}, physics = [[double intensity(double q) {
+    return pow(q, 10) + pow(q, 3.00) + pow(q, 2.) + pow(q, 0) + pow(q, 1.5) + abs(0.25 - q) + (abs(-3) - 5);
+  }]] }
+  near(at(model, {}, { q = { 4 } }), { 4 ^ 10 + 64 + 16 + 1 + 8 + 3.75 - 2 }, 1e-14)
+end
+
+function TestPlugins.test_a_path_with_no_return_gives_no_curve()
+  local model = halo.model { parameters = {}, physics = "double intensity(double q) { if (q < 0.05) return 1; }" }
+  raises("not finite", function() at(model) end)
+end
+
 function TestPlugins.test_plain_c_leaves_no_double_for_a_device_without_them()
   local _, physics = catalogue.find(rod())
   physics = physics:gsub("/%*.-%*/", ""):gsub("//[^\n]*", ""):gsub("#line[^\n]*", ""):gsub("R%b()", "")

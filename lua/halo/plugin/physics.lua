@@ -6,7 +6,7 @@ local tokens = require "halo.plugin.tokens"
 local at, set_of = tokens.at, tokens.set_of
 local physics = {}
 
-local TYPES = set_of "double float int real realv"
+local REALS = set_of "double float real realv"
 
 -- Words that C leaves free, but OpenCL or halo has taken.
 local TAKEN = set_of "half kernel local global constant private real PI LANES sinc sine cosine"
@@ -17,7 +17,7 @@ local MATH = set_of [[acos acosh asin asinh atan atan2 atanh cbrt ceil copysign 
   tgamma trunc]]
 
 -- halo's own functions, for scalar physics. On a CPU its sine takes a fraction of the time.
-local OWN = { sin = "sine", cos = "cosine", j0 = "bessel_j0", j1 = "bessel_j1", jn = "bessel_jn" }
+local OWN = { abs = "plain_abs", sin = "sine", cos = "cosine", j0 = "bessel_j0", j1 = "bessel_j1", jn = "bessel_jn" }
 
 -- A device with no doubles has none of these constants.
 physics.SPELLINGS = {
@@ -76,16 +76,24 @@ local function check_functions(list, functions, called)
   end
 end
 
+---A path that meets no return then gives a curve that is refused.
+---@param functions halo.plugin.Function[]
+local function end_with_nan(functions)
+  for _, fn in ipairs(functions) do
+    if REALS[fn.result:match "%S*$"] then fn.close.space = fn.close.space .. "return NAN; " end
+  end
+end
+
 ---The user's own names gain an underscore, so that none can clash with the engine's or OpenCL's.
 ---@param list halo.plugin.Token[]
+---@param functions table<integer|string, halo.plugin.Function>
+---@param variables {name: string, first?: integer}[]
 ---@param called string[]
-local function rename(list, called)
-  local functions, variables = tokens.outline(list)
+local function rename(list, functions, variables, called)
   local kept, own = set_of(table.concat(called, " ")), {}
-  check_functions(list, functions, called)
   for k, token in ipairs(list) do
     local before = at(list, k - 1)
-    local declared = TYPES[before] or before == "," and at(list, k + 1):find "^[=;]$"
+    local declared = REALS[before] or before == "int" or before == "," and at(list, k + 1):find "^[=;]$"
     if before == "define" and token.macro or TAKEN[token.text] and declared then own[token.text] = true end
   end
   for _, variable in ipairs(variables) do own[variable.name] = true end
@@ -131,6 +139,10 @@ local function convert_sinc(list, k)
   return same
 end
 
+---@param literal string
+---@return boolean # it is 0 to 9, however it is written
+local function is_digit(literal) return literal:find "^%d$" ~= nil or literal:find "^%d%.0*$" ~= nil end
+
 ---@param list halo.plugin.Token[]
 ---@param k integer the place of the function's name
 ---@param scalar boolean
@@ -139,7 +151,7 @@ local function convert_call(list, k, scalar)
   local power = token.text == "pow" and arguments[2]
   if scalar and token.text == "sin" and convert_sinc(list, k) then
     token.text = "sinc"
-  elseif scalar and power and power[1] == power[2] and at(list, power[1]):find "^%d%.?0*$" then
+  elseif scalar and power and power[1] == power[2] and is_digit(at(list, power[1])) then
     token.text, list[power[1]].text = "whole_power", at(list, power[1]):sub(1, 1)
   elseif scalar and OWN[token.text] then
     token.text = OWN[token.text]
@@ -174,7 +186,10 @@ end
 function physics.translate(text, entry)
   local list, scalar = tokens.read(text), true
   for _, token in ipairs(list) do scalar = scalar and token.text ~= "realv" end
-  rename(list, (physics.entry_points(entry)))
+  local called, functions, variables = physics.entry_points(entry), tokens.outline(list)
+  check_functions(list, functions, called)
+  end_with_nan(functions)
+  rename(list, functions, variables, called)
   physics.convert(list, scalar)
   return tokens.write(list)
 end

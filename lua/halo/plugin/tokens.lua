@@ -17,6 +17,7 @@ local tokens = {}
 ---@field result string its type
 ---@field arguments {name: string, declaration: string}[]
 ---@field returns boolean it has a return statement
+---@field close halo.plugin.Token the bracket that ends it
 
 local OPAQUE = { line = true, include = true, pragma = true, error = true }
 local CLOSERS = { ["("] = ")", ["["] = "]", ["{"] = "}" }
@@ -145,7 +146,7 @@ local function read_function(list, first, open)
   end
   return {
     name = name.text, place = name.place, result = spelled(list, first, open - 2), arguments = arguments,
-    returns = spelled(list, body, list[body].partner):find " return " ~= nil,
+    returns = spelled(list, body, list[body].partner):find " return " ~= nil, close = list[list[body].partner],
   }
 end
 
