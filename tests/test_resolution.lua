@@ -160,6 +160,11 @@ local function check_pixels(name, pars, pattern, radial, across)
   near(got, want, CONVERGED, 0, ("widths %g and %g"):format(radial, across))
 end
 
+function TestPixel.test_a_width_of_zero_across_q_reads_back()
+  local grid = halo.grid { qx = { 0.1 }, qy = { 0 }, dq = 0.01, dq_perp = 0 }
+  near(grid.dq_perp, { 0 }, 0) -- were it nil, a copy would take dq for it
+end
+
 function TestPixel.test_any_widths_fill_a_minimum_correctly()
   local function pattern(x, y) return sphere.curve(math.sqrt(x * x + y * y)) end
   for _, widths in ipairs { { 1e-7, 1e-7 }, { 1e-4, 1e-3 }, { 0.02, 0.01 }, { 0.005, 0 }, { 0, 0.005 }, { 0, 1e-4 } } do

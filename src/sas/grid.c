@@ -78,7 +78,8 @@ static halo_status fill(halo_grid *grid, const halo_list *fields, halo_error *er
         halo_list list = fields[k];
         if (k == GRID_DQ_PERP && grid->planar && !list.values)
             list = fields[GRID_DQ];
-        bool wanted = list.values && k < GRID_DQ;
+        /* A dq_perp of 0 stays beside dq, which would stand for it in a copy. */
+        bool wanted = list.values && (k < GRID_DQ || (k == GRID_DQ_PERP && grid->field[GRID_DQ]));
         for (size_t i = 0; list.values && i < list.count && !wanted; i++)
             wanted = list.values[i] > 0;
         if (!wanted)

@@ -37,7 +37,7 @@ typedef struct halo_grid {
     bool smeared; /* its points are weighted sums over other q: it has resolution, or is SESANS */
     bool no_background; /* a flat background adds nothing to what is measured here */
     bool open_ended;    /* its integral runs to infinite q, so it is refined whatever the model */
-    double *field[GRID_FIELDS]; /* NULL if absent; a width that is 0 throughout is absent */
+    double *field[GRID_FIELDS]; /* NULL if absent, as is a width that changes nothing */
     double q_min, q_max;        /* of |q|; 0 for SESANS */
     double q_range[2];          /* of the SESANS integral */
     halo_sector sector;
