@@ -8,11 +8,8 @@ bool valid(real radius_lg, real radius_sm, real volfraction_lg, real volfraction
            volfraction_lg + volfraction_sm < 1;
 }
 
-/* a b - c d */
 INLINE Complex determinant(Complex a, Complex b, Complex c, Complex d) {
-    Complex result = {(a.re * b.re - a.im * b.im) - (c.re * d.re - c.im * d.im),
-                      (a.re * b.im + a.im * b.re) - (c.re * d.im + c.im * d.re)};
-    return result;
+    return minus(times(a, b), times(c, d));
 }
 
 realv intensity(realv q, real radius_lg, real radius_sm, real volfraction_lg, real volfraction_sm,
@@ -34,14 +31,12 @@ realv intensity(realv q, real radius_lg, real radius_sm, real volfraction_lg, re
             m[i][j] = baxter_core(phi, 0, density * slope, density * (1 + surface * radius[i]));
             m[i][j].re -= i != j;
         }
-        realv form = contrast[j] * ball_form(q * radius[j]);
-        f[j].im = form * sin_cos(q * radius[j], &f[j].re);
-        f[j].re *= form;
+        f[j] = scaled(phasor(q * radius[j]), contrast[j] * ball_form(q * radius[j]));
     }
     Complex w[2] = {determinant(f[0], m[1][1], f[1], m[1][0]),
                     determinant(f[1], m[0][0], f[0], m[0][1])};
     realv sum = 0;
     for (int i = 0; i < 2; i++)
-        sum += eta[i] * ball_volume(radius[i]) * (w[i].re * w[i].re + w[i].im * w[i].im);
+        sum += eta[i] * ball_volume(radius[i]) * norm(w[i]);
     return R(1e-4) * sum * baxter_structure(determinant(m[0][0], m[1][1], m[0][1], m[1][0]));
 }

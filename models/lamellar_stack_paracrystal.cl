@@ -9,10 +9,8 @@ realv sheet(realv q, real thickness, realv sld, realv sld_solvent) {
 
 realv stack(realv q, real Nlayers, real d_spacing, real sigma_d) {
     realv phase = q * d_spacing, damping = exp(-square(sigma_d) / 2 * phase * phase);
-    realv c, s = sin_cos(phase, &c);
-    Complex neighbour = {damping * c, damping * s};
     real whole = floor(Nlayers), part = Nlayers - whole;
-    Row row = row_of((uint)whole, neighbour);
+    Row row = row_of((uint)whole, scaled(phasor(phase), damping));
     realv pairs = (1 - part) / whole * row.pairs.re + part / (whole + 1) * longer_pairs(row);
     return 2 * pairs - 1;
 }

@@ -22,8 +22,8 @@ realv axial(realv qc, real thick_core, real thick_layer, real n_stacking, real s
             realv sld_core, realv sld_layer, realv sld_solvent) {
     realv one = (sld_core - sld_solvent) * line_amplitude(qc, thick_core) +
                 (sld_layer - sld_solvent) * layers_amplitude(qc, thick_core, thick_layer);
-    realv phase = qc * (thick_core + 2 * thick_layer), c, s = sin_cos(phase, &c);
+    realv phase = qc * (thick_core + 2 * thick_layer);
     realv damping = sigma_d == 0 ? (realv)1 : exp(-square(sigma_d) / 2 * phase * phase);
-    Row stack = row_of((uint)n_stacking, (Complex){damping * c, damping * s});
+    Row stack = row_of((uint)n_stacking, scaled(phasor(phase), damping));
     return R(1e-4) * one * one * (2 * stack.pairs.re - n_stacking);
 }

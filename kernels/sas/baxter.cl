@@ -4,16 +4,13 @@
  * phi_n(x) = (exp(x) - its first n terms)/x^n, which do not cancel as k goes to 0. */
 #ifndef HALO_BAXTER
 #define HALO_BAXTER
-
-typedef struct {
-    realv re, im;
-} Complex;
+#include "halo/math/complex.cl"
 
 /* phi[n] = phi_n(i k), for n = 0 to 3. */
 INLINE void exponential_remainders(realv k, Complex phi[4]) {
     const real leading[3] = {1, 1, R(0.5)};
     realv inverse = 1 / k;
-    phi[0].im = sin_cos(k, &phi[0].re);
+    phi[0] = phasor(k);
 #pragma unroll
     for (int n = 0; n < 3; n++) {
         phi[n + 1].re = phi[n].im * inverse;
@@ -52,8 +49,6 @@ INLINE Complex baxter_core(const Complex phi[4], real value, real slope, real cu
     return factor;
 }
 
-INLINE realv baxter_structure(Complex factor) {
-    return 1 / (factor.re * factor.re + factor.im * factor.im);
-}
+INLINE realv baxter_structure(Complex factor) { return 1 / norm(factor); }
 
 #endif

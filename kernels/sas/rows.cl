@@ -1,7 +1,7 @@
 /* Interference within a row of n equal objects, in which objects k apart are correlated by z^k. */
 #ifndef HALO_ROWS
 #define HALO_ROWS
-#include "halo/sas/baxter.cl"
+#include "halo/math/complex.cl"
 
 typedef struct {
     Complex power; /* z^n */
