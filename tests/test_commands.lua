@@ -52,6 +52,8 @@ function TestCommands.test_eval_writes_columns_that_load_again()
   local data = halo.load(support.write("curve.txt", output))
   local expected = oracle.map({ 0.01, 0.02, 0.03, 0.04, 0.05 }, function(q) return 25 * oracle.sphere(q, 40) end)
   support.near(data.I, expected, 1e-9, 0) -- ten digits are written
+  output = succeeds { "eval", "sphere", "--q", "0.01,0.02", "--dq", "0.002" }
+  support.near(halo.load(support.write("smeared.txt", output)).dq, { 0.002, 0.002 }, 0, 0)
 end
 
 function TestCommands.test_eval_takes_lists_and_words()

@@ -53,6 +53,7 @@ function TestSavedModels.test_it_opens_in_another_process_when_its_files_are_gon
   os.remove(folder .. "/ball.lua")
   lu.assertEquals(select(2, support.halo { "eval", path, "--q", "0.02,0.1", "--json" }), first)
   support.contains(select(2, support.halo { "eval", path, "scale=0", "background=7", "--q", "0.1" }), " 7\n")
+  lu.assertEquals(support.halo { "eval", path, "--save", path .. ".txt" }, 2)
 end
 
 function TestSavedModels.test_options_and_buffers_are_kept_and_may_be_overridden()

@@ -2,6 +2,8 @@
 local halo = require "halo"
 local settings = require "halo.commands.settings"
 
+local COLUMNS = { "q", "qx", "qy", "I", "dq", "slit_length", "slit_width" }
+
 ---@param text string
 ---@return (fun(widths: halo.Widths): halo.Grid)?
 ---@return string?
@@ -25,10 +27,17 @@ end
 ---@param result table
 ---@return string
 local function columns(result)
-  local lines = { result.q and "# q (1/Ang)      I (1/cm)" or "# qx (1/Ang)     qy (1/Ang)       I (1/cm)" }
-  for k, value in ipairs(result.I) do
-    lines[k + 1] = result.q and ("%-16.10g %.10g"):format(result.q[k], value)
-      or ("%-16.10g %-16.10g %.10g"):format(result.qx[k], result.qy[k], value)
+  local headings, lists, row = {}, {}, {}
+  for _, name in ipairs(COLUMNS) do
+    lists[#lists + 1] = result[name]
+    headings[#headings + 1] = result[name] and name .. (name == "I" and " (1/cm)" or " (1/Ang)")
+  end
+  headings[1] = "# " .. headings[1]
+  local lines = { (("%-16s "):rep(#lists - 1) .. "%s"):format(table.unpack(headings)) }
+  local format = ("%-16.10g "):rep(#lists - 1) .. "%.10g"
+  for k = 1, #result.I do
+    for c = 1, #lists do row[c] = lists[c][k] end
+    lines[k + 1] = format:format(table.unpack(row))
   end
   return table.concat(lines, "\n")
 end
@@ -48,15 +57,20 @@ return {
     parser:option("--slit-length", "Slit resolution: the half length, in 1/Ang."):convert(tonumber)
     parser:option("--slit-width", "Slit resolution: the half width, in 1/Ang."):convert(tonumber)
   end,
+  check = function(args)
+    if args.save and not args.save:find "%.json$" then return ("--save is %q; expected .json"):format(args.save) end
+  end,
   run = function(args)
     local model, pars, options = settings.open_model(args)
     for name, value in pairs((settings.collect(args.settings))) do pars[name] = value end
     for name, value in pairs(settings.curve_options(args)) do options[name] = value end
     local grid = args.q { dq = args.dq, slit_length = args.slit_length, slit_width = args.slit_width }
     local I = model:eval(grid, pars, options)
-    local result = { I = I:totable(), model = model.name }
-    result.device, result.precision = model.device.name, model.precision
-    for _, axis in ipairs { "q", "qx", "qy" } do result[axis] = grid[axis] and grid[axis]:totable() end
+    local result = { model = model.name, device = model.device.name, precision = model.precision }
+    for _, name in ipairs(COLUMNS) do
+      local values = name == "I" and I or grid[name]
+      result[name] = values and values:totable()
+    end
     return {
       json = result, text = function() return columns(result) end, plot = { grid, I }, title = model.name,
       save = args.save and function() model:save(args.save, pars, options) end,
