@@ -6,7 +6,7 @@ local core = require "halo.core"
 local grids = require "halo.grid"
 
 ---@class halo.ModelCheck
----@field model string
+---@field name string the model's
 ---@field passed boolean no test failed
 ---@field tests {name: string, outcome: "ok"|"FAILED"|"skipped", detail: string}[]
 
@@ -195,7 +195,7 @@ local Check = { __name = "halo.ModelCheck" }
 function Check.__tostring(result)
   local rows = {}
   for k, test in ipairs(result.tests) do rows[k] = { "", test.name, test.outcome, test.detail } end
-  return result.model .. (result.passed and " passes\n" or " FAILS\n") .. require "halo.report".table(rows, "")
+  return result.name .. (result.passed and " passes\n" or " FAILS\n") .. require "halo.report".table(rows, "")
 end
 
 ---@param given string|halo.ModelTable
@@ -211,7 +211,7 @@ return function(given, options)
     changed.device = model.device
     return catalogue.model(given, changed)
   end
-  local result = setmetatable({ model = model.name, passed = true, tests = {} }, Check)
+  local result = setmetatable({ name = model.name, passed = true, tests = {} }, Check)
   for k, test in ipairs(TESTS) do
     local ran, passed, detail = pcall(test[2], subject)
     if not ran then passed, detail = false, blame.reason(passed) end
