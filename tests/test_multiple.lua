@@ -38,9 +38,9 @@ end
 
 local function column(rows, k) return map(rows, function(row) return row[k] end) end
 
-local function define(physics)
+local function define(physics, factors)
   return require "halo.core".model("trial", nil, function()
-    return { parameters = { { "a", "", 0.01, { 0, 100 }, "plain", "" } } }, physics
+    return { parameters = { { "a", "", 0.01, { 0, 100 }, "plain", "" } }, intensity_factors = factors }, physics
   end)
 end
 
@@ -150,13 +150,14 @@ function TestMultiple:test_a_magnetic_sphere_agrees_with_numpy()
   support.near(got, column(rows, 3), 1e-4)
 end
 
--- Off centre, so that a mirrored result would show.
+-- Off centre, so that a mirrored result would show; and only the second factor says that it is anisotropic.
 function TestMultiple:test_an_anisotropic_gaussian_spreads_and_moves()
-  local model = define [[
-    realv intensity(realv qx, realv qy, real a) {
+  local model = define([[
+    realv flat(realv q) { return 1; }
+    realv blob(realv qx, realv qy, real a) {
       realv u = 30 * (qx + qy - a), v = 70 * (qx - qy);
       return exp(-u * u - v * v);
-    }]]
+    }]], { "flat", "blob" })
   local function blob(x, y)
     return orders(0.5, 0.99, function(k) return exp(-((30 * (x + y - k * 0.01)) ^ 2 + (70 * (x - y)) ^ 2) / k) / k end)
   end
@@ -212,7 +213,13 @@ function TestMultiple:test_a_divergent_total_raises()
 end
 
 function TestMultiple:test_too_large_a_particle_is_refused()
-  support.raises("too many nodes", function() halo.model "sphere":eval(halo.grid { q = q }, { radius = 1e7 }, half) end)
+  local model = halo.model "sphere"
+  for _, grid in ipairs { halo.grid { q = { 0.3 } }, halo.grid { q = { 1e-4 }, slit_length = 0.3 } } do
+    support.raises({ "q = 0.3", "131072 Ang", "32768" }, function() model:eval(grid, { radius = 4e4 }, half) end)
+  end
+  support.raises("too many nodes", function()
+    model:eval(halo.grid { qx = { 0.1 }, qy = { 0 } }, { radius = 1e4, sld_M0 = 1 }, half)
+  end)
 end
 
 function TestMultiple:test_it_can_be_cancelled()

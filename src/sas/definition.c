@@ -186,6 +186,7 @@ static void find_shape(halo_definition *def) {
     }
     def->triaxial = inputs & in_plane;
     def->oriented = inputs & (in_plane | 1U << IN_QC | 1U << IN_QAB);
+    def->on_detector = inputs & (1U << IN_QX | 1U << IN_QY);
     def->band_limited = def->functions[FN_EXTENT].present && !def->structure_factor;
     def->angles[0] = def->angles[1] = def->angles[2] = -1;
     for (size_t i = 0; i < def->parameter_count; i++) {
@@ -199,6 +200,11 @@ static void find_shape(halo_definition *def) {
 
 bool halo_definition_is_averaged(const halo_definition *def, bool planar) {
     return def->oriented && !def->own_average && (!planar || def->angles[0] < 0);
+}
+
+bool halo_definition_is_in_pieces(const halo_definition *def, bool planar) {
+    return def->functions[FN_INNER_EXTENT].present &&
+           (halo_definition_is_averaged(def, planar) ? def->triaxial : def->own_average && !planar);
 }
 
 static const char *what_is_lacking(const halo_definition *def) {

@@ -91,6 +91,7 @@ typedef struct halo_definition {
     bool scalar; /* the physics is plain C, for one value of q at a time */
     bool separable, has_amplitude;
     bool oriented, triaxial;    /* the physics takes q in the particle's frame; qa or qb */
+    bool on_detector;           /* it takes qx or qy */
     bool band_limited;          /* I(q) holds no frequency above its extent */
     int valid_factor;           /* the factor within whose loop valid() is tested, or -1 */
     unsigned axial_factors;     /* a bit for each factor that takes neither qa nor qb */
@@ -109,9 +110,20 @@ halo_status halo_definition_blame(const halo_definition *def, const char *physic
 /* Whether the engine averages over the directions of q. A model without angles has no other 2D. */
 bool halo_definition_is_averaged(const halo_definition *def, bool planar);
 
-/* The program of a bound definition, for 1D or 2D points. The caller frees *out. */
-halo_status halo_definition_source(const halo_definition *def, const char *physics, bool planar,
-                                   size_t group, char **out, halo_error *err);
+/* Whether it turns q into the particle's frame instead. */
+static inline bool halo_definition_is_turned(const halo_definition *def, bool planar) {
+    return def->oriented && planar && !halo_definition_is_averaged(def, planar);
+}
+
+/* Whether each direction of q is several items (kernels/sas/average.cl). */
+bool halo_definition_is_in_pieces(const halo_definition *def, bool planar);
+
+/* A definition has a program for each of these. */
+typedef enum { VARIANT_1D, VARIANT_2D, VARIANT_MAGNETIC, VARIANT_COUNT } halo_variant;
+
+/* The program of a bound definition. The caller frees *out. */
+halo_status halo_definition_source(const halo_definition *def, const char *physics,
+                                   halo_variant variant, size_t group, char **out, halo_error *err);
 
 #define BIT(i) ((uint64_t)1 << (i))
 

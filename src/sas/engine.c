@@ -212,9 +212,14 @@ static halo_status converge(refiner *r, halo_job *jobs, size_t count, size_t poi
             jobs[j].nodes = (halo_nodes){0};
         c->count = find_knobs(r->model, &jobs[j], c->knobs);
     }
+    bool multiple = halo_multiple_orders(&r->options.multiple) > 1; /* so there is one job */
+    if (multiple) {
+        TRY(halo_multiple_admit(r->model, &jobs[0], &r->options, &r->why, err));
+        r->group[0].ended = jobs[0].status != HALO_OK;
+    }
     for (size_t trials = 1; trials > 0;)
         TRY(climb(r, count, &trials, err));
-    if (jobs[0].status == HALO_OK && halo_multiple_orders(&r->options.multiple) > 1)
+    if (multiple && jobs[0].status == HALO_OK)
         TRY(halo_multiple_add(r->model, &jobs[0], &r->options, r->curves, &r->why, err));
     return HALO_OK;
 }

@@ -156,8 +156,7 @@ static halo_status add_mesh(const mesher *from, const halo_member *member, Set *
     }
     TRY(add_rows(from, def->sizes, outer, &set->outer, &set->outer_count, err));
     from->work->constant_count += (size_t)set->outer_count * def->constants;
-    if (def->oriented && !halo_definition_is_averaged(def, from->job->grid->planar) &&
-        from->job->grid->planar)
+    if (halo_definition_is_turned(def, from->job->grid->planar))
         TRY(add_turns(from, member, set, err));
     return HALO_OK;
 }

@@ -8,9 +8,14 @@
 #include "core/util.h"
 #include "sas/magnetism.h"
 #include "sas/memo.h"
+#include "sas/pass.h"
 #include "sas/plane.h"
+#include "sas/window.h"
 
 enum { MOST_LEVELS = 15 }; /* as for SESANS */
+
+/* Of q times the extent. Beyond it, not even a sphere's transforms fit in their weights. */
+enum { MOST_PHASE = 1 << 15 };
 
 halo_status halo_multiple_check(const halo_multiple *multiple, const halo_grid *grid,
                                 halo_error *err) {
@@ -56,10 +61,33 @@ unsigned halo_multiple_orders(const halo_multiple *multiple) {
     return orders;
 }
 
+static double highest_q(const halo_grid *grid) {
+    double q = grid->q_max;
+    for (size_t i = 0; i < grid->count && grid->smeared && !grid->planar; i++) {
+        halo_window window = halo_window_at(grid, i);
+        q = fmax(q, window.edges[window.edge_count - 1]);
+    }
+    return q;
+}
+
+halo_status halo_multiple_admit(halo_model *model, halo_job *job, const halo_eval_options *options,
+                                halo_error *refusal, halo_error *err) {
+    TRY(halo_model_pass(model, job, 1, options, NULL, refusal, err));
+    double extent = halo_power_of_two_above(halo_job_extents(model, job).most);
+    double q = isinf(options->multiple.q_limit) ? 0 : options->multiple.q_limit;
+    q = fmax(q, highest_q(job->grid));
+    if (job->status == HALO_OK && q * extent > MOST_PHASE)
+        job->status = halo_fail(refusal, HALO_ERANGE,
+                                "the multiple scattering of %s reaches q = %g, for a particle of "
+                                "up to %g Ang; expected a product of at most %d",
+                                model->expression, q, extent, MOST_PHASE);
+    return HALO_OK;
+}
+
 static bool is_isotropic(const halo_model *model, const halo_job *job) {
     for (size_t m = 0; m < model->member_count && job->grid->planar; m++) {
         const halo_definition *def = &model->members[m].def;
-        if (def->angles[0] >= 0 || def->functions[FN_FACTOR].inputs & (BIT(IN_QX) | BIT(IN_QY)))
+        if (def->on_detector || halo_definition_is_turned(def, true))
             return false;
     }
     return !halo_job_is_magnetic(model, job);

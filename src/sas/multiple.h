@@ -11,6 +11,10 @@ halo_status halo_multiple_check(const halo_multiple *multiple, const halo_grid *
 /* The most times that a neutron is taken to scatter. */
 unsigned halo_multiple_orders(const halo_multiple *multiple);
 
+/* Surveys a job before any work is spent on it, and gives it a status, which *refusal explains. */
+halo_status halo_multiple_admit(halo_model *model, halo_job *job, const halo_eval_options *options,
+                                halo_error *refusal, halo_error *err);
+
 /* Adds the second and higher orders to the curve of a job that has just been computed; or gives the
  * job a failure, which *refusal explains. */
 halo_status halo_multiple_add(halo_model *model, halo_job *job, const halo_eval_options *options,

@@ -71,8 +71,6 @@ static bool suits(const halo_plan *plan, const halo_device *dev, halo_dtype type
 halo_status halo_plan_get(halo_grid *grid, halo_device *dev, halo_dtype type,
                           halo_fineness fineness, bool make, const halo_task *task, halo_plan **out,
                           halo_error *err) {
-    if (!grid->smeared)
-        fineness = (halo_fineness){0};
     halo_plan **link = &grid->plans;
     for (int k = 1; *link && k < KEPT_PLANS && !suits(*link, dev, type, fineness); k++)
         link = &(*link)->next;

@@ -20,7 +20,7 @@ typedef struct halo_plan {
 } halo_plan;
 
 /* The grid owns its plans, and keeps the last few; one lasts until the next call on that grid.
- * Unless make is set, a plan that is not there gives NULL. */
+ * Without resolution, fineness is zero. Unless make is set, a plan that is not there gives NULL. */
 halo_status halo_plan_get(halo_grid *grid, halo_device *dev, halo_dtype type,
                           halo_fineness fineness, bool make, const halo_task *task, halo_plan **out,
                           halo_error *err);

@@ -22,7 +22,7 @@ halo_sharing halo_batch_share(const halo_model *model, size_t member, Set *set, 
     bool averaged = halo_definition_is_averaged(def, planar);
     double cost = item_cost(def, set, 1, 1);
     bool integrates = def->functions[FN_INNER_EXTENT].present;
-    bool in_pieces = halo_is_in_pieces(def, planar);
+    bool in_pieces = halo_definition_is_in_pieces(def, planar);
     cost *= averaged && def->triaxial && !in_pieces ? 16 : 1;
     cost *= integrates ? 16 : 1;
     set->slice = (unsigned)fmin(fmax(4096 / cost, 1), integrates ? 4 : 256);
@@ -88,7 +88,7 @@ static load load_of(const halo_batch *batch, size_t member) {
                       : 1;
     double nodes = halo_workspace_rule_size(work, q * reach[REACH_INNER]);
     double inner = reach[REACH_INNER] > 0 ? inner_cost(def, batch->grid->planar, nodes) : 1;
-    if (halo_is_in_pieces(def, batch->grid->planar)) {
+    if (halo_definition_is_in_pieces(def, batch->grid->planar)) {
         directions *= averaged ? ring : nodes;
         ring = 1;
     }

@@ -125,16 +125,17 @@ static void write_loaders(FILE *out, const halo_definition *def) {
     fputs("    return row[0];\n}\n", out);
 }
 
-halo_status halo_definition_source(const halo_definition *def, const char *physics, bool planar,
-                                   size_t group, char **out, halo_error *err) {
-    bool averaged = halo_definition_is_averaged(def, planar);
+halo_status halo_definition_source(const halo_definition *def, const char *physics,
+                                   halo_variant variant, size_t group, char **out,
+                                   halo_error *err) {
+    bool planar = variant != VARIANT_1D;
     const struct {
         const char *name;
         int value;
     } defines[] = {
         {"GROUP", (int)group},
-        {"AVERAGED", averaged},
-        {"TURNED", def->oriented && planar && !averaged},
+        {"AVERAGED", halo_definition_is_averaged(def, planar)},
+        {"TURNED", halo_definition_is_turned(def, planar)},
         {"TRIAXIAL", def->triaxial},
         {"SEPARABLE", def->separable},
         {"HAS_AMPLITUDE", def->has_amplitude},
@@ -151,7 +152,8 @@ halo_status halo_definition_source(const halo_definition *def, const char *physi
     halo_stream stream;
     TRY(halo_stream_open(&stream, err));
     FILE *text = stream.file;
-    fprintf(text, "#define PLANAR %d\n", planar);
+    fprintf(text, "#define MAGNETIC %d\n#define IN_PIECES %d\n#define PLANAR %d\n",
+            variant == VARIANT_MAGNETIC, halo_definition_is_in_pieces(def, planar), planar);
     fprintf(text, "#include \"halo/sas/physics.cl\"\n#line 1 \"%s.cl\"\n%s\n", def->name, physics);
     for (size_t i = 0; i < COUNT_OF(defines); i++)
         fprintf(text, "#define %s (%d)\n", defines[i].name, defines[i].value);

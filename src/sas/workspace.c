@@ -1,7 +1,6 @@
 #include "sas/workspace.h"
 
 #include <math.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "array/buffer.h"
@@ -70,24 +69,15 @@ halo_status halo_workspace_build_member(halo_model *model, size_t member, halo_v
     if (work->average[member][variant])
         return HALO_OK;
     const halo_member *own = &model->members[member];
-    bool planar = variant != VARIANT_1D;
     char *text, name[HALO_NAME_SIZE + 32];
-    TRY(halo_definition_source(&own->def, own->physics, planar, work->group, &text, err));
-    size_t size = strlen(text) + 64;
-    char *whole = malloc(size);
-    if (whole)
-        halo_format(whole, size, "#define MAGNETIC %d\n#define IN_PIECES %d\n%s",
-                    variant == VARIANT_MAGNETIC, halo_is_in_pieces(&own->def, planar), text);
-    free(text);
-    if (!whole)
-        return halo_fail_memory(err);
+    TRY(halo_definition_source(&own->def, own->physics, variant, work->group, &text, err));
     halo_format(name, sizeof name, "%s (%s, %s)", own->def.name, variants[variant],
                 halo_dtype_names[work->type]);
     halo_program *program;
-    halo_source source = {whole, name, work->type, work->fast,
-                          halo_member_lanes(model, member, planar)};
+    halo_source source = {text, name, work->type, work->fast,
+                          halo_member_lanes(model, member, variant != VARIANT_1D)};
     halo_status status = halo_program_shared(work->dev, &source, task, &program, err);
-    free(whole);
+    free(text);
     TRY(status);
     TRY(halo_program_kernel(program, "prepare_sets", &work->prepare[member][variant], err));
     return halo_program_kernel(program, "average", &work->average[member][variant], err);

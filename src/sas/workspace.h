@@ -26,9 +26,6 @@ static inline halo_status halo_progress_step(const halo_progress *progress, doub
     return halo_task_step(progress->task, progress->done + more, progress->total, err);
 }
 
-/* A member has a program for each of these, built on first use. */
-typedef enum { VARIANT_1D, VARIANT_2D, VARIANT_MAGNETIC, VARIANT_COUNT } halo_variant;
-
 typedef struct halo_workspace {
     halo_device *dev;
     halo_dtype type;
@@ -68,12 +65,6 @@ void halo_workspace_free(halo_workspace *work); /* accepts NULL */
 /* The width of realv in a member's program. */
 static inline unsigned halo_member_lanes(const halo_model *model, size_t member, bool planar) {
     return model->members[member].def.scalar ? 1 : model->work->lanes[planar];
-}
-
-/* Whether each direction of q is several items (kernels/sas/average.cl). */
-static inline bool halo_is_in_pieces(const halo_definition *def, bool planar) {
-    return def->functions[FN_INNER_EXTENT].present &&
-           (halo_definition_is_averaged(def, planar) ? def->triaxial : def->own_average && !planar);
 }
 
 /* Each of these does nothing when its kernels, or rules, are there. */
