@@ -42,13 +42,30 @@ local function append(numbers, row)
   if numbers[first + 5] < 0 then rows.refuse(row, "the weight is %s; expected >= 0", row[5]) end
 end
 
+---Four numbers in any order are a rotation, so only a heading or another row can show that they are the wrong ones.
+---@param row halo.dock.Row of a file
+---@param first halo.dock.Row
+local function check_columns(row, first)
+  if #row ~= #first then rows.refuse(row, "there are %d values; expected %d, as in the first row", #row, #first) end
+  for column, name in ipairs(row == first and row.heading or {}) do
+    if name:lower():find "^q?x$" and column ~= 2 then
+      rows.refuse(row.heading, "x is column %d; expected the order w x y z weight", column)
+    end
+  end
+end
+
 ---@param source string|any[]
 ---@param warnings string[]
 ---@return halo.Buffer
 local function listed(source, warnings)
   local numbers, name, weights = {}, type(source) == "string" and source or "rotations", 0
   if type(source) == "string" then
-    for row in rows.read(source, true, warnings, MEGABYTES) do append(numbers, row) end
+    local first
+    for row in rows.read(source, true, warnings, MEGABYTES) do
+      first = first or row
+      check_columns(row, first)
+      append(numbers, row)
+    end
   elseif check.is_list(source) then
     for k, value in ipairs(source) do append(numbers, rows.given(value, ("rotations[%d]"):format(k), true)) end
   else

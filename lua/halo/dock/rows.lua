@@ -8,6 +8,10 @@ local rows = {}
 ---@field [integer] string its cells
 ---@field place string for messages: "links.dat:3"
 ---@field text string the line itself
+---@field heading? halo.dock.Row the last that its file has
+
+-- What a spreadsheet writes for a formula that fails, and which is no comment.
+local FAILED = { ["#DIV/0!"] = 1, ["#N/A"] = 1, ["#NAME?"] = 1, ["#NUM!"] = 1, ["#REF!"] = 1, ["#VALUE!"] = 1 }
 
 ---@param row halo.dock.Row
 ---@return string
@@ -57,20 +61,25 @@ function rows.read(path, decimals, warnings, megabytes)
   if #text > (megabytes or 1) << 20 then check.fail("%s is larger than the limit of %d MB", path, megabytes or 1) end
   if text:find "%z" then check.fail("%s is binary or UTF-16; expected text, saved as UTF-8 or ASCII", path) end
   local lines = text:gsub("^\u{FEFF}", ""):gsub("\r\n?", "\n"):gmatch "([^\n]*)\n?"
-  local number, begun, headed = 0, false, false
+  local number, begun, heading = 0, false, nil
   return function()
     for line in lines do
       number = number + 1
-      local row = split(line:match "^[^#]*":gsub('^"$', ""), decimals) --[[@as halo.dock.Row]]
+      local cells, comment = line:match '^([^#]*)([^%s,;"]*)'
+      local row = split(cells:gsub('^"$', ""), decimals) --[[@as halo.dock.Row]]
       row.place, row.text = ("%s:%d"):format(path, number), line
+      if FAILED[comment] then rows.refuse(row, "a cell is %s; expected a value", comment) end
       begun = begun or not is_heading(row)
-      if row[1] and begun then return row end
-      headed = headed or row[1] ~= nil
+      if row[1] and begun then
+        row.heading = heading
+        return row
+      end
+      heading = row[1] and row or heading
       if table.concat(row):find "%d" then
         warnings[#warnings + 1] = ("%s is taken for a heading, and skipped: %s"):format(row.place, quoted(row))
       end
     end
-    if headed and not begun then check.fail("%s has no line with a number in it", path) end
+    if heading and not begun then check.fail("%s has no line with a number in it", path) end
   end
 end
 
