@@ -25,12 +25,13 @@ static inline uint64_t turned_brick(IN_GLOBAL const uint8_t *volume, int reach, 
         return 0;
     uint64_t bits = 0;
     for (v.z = corner.z + 3; v.z >= corner.z; v.z--)
-        for (v.y = corner.y + 3; v.y >= corner.y; v.y--)
+        for (v.y = corner.y + 3; v.y >= corner.y; v.y--) {
             UNROLLED
-    for (int x = 3; x >= 0; x--) {
-        v.x = corner.x + x;
-        bits = 2 * bits + (uint64_t)(turned_voxel(volume, reach, turn, v) >> 1);
-    }
+            for (int x = 3; x >= 0; x--) {
+                v.x = corner.x + x;
+                bits = 2 * bits + (uint64_t)(turned_voxel(volume, reach, turn, v) >> 1);
+            }
+        }
     return bits;
 }
 

@@ -47,8 +47,7 @@ static inline uint64_t lanes_within(Position gap, Shell shell) {
     for (int i = 0; i < 4; i++) {
         x[i] = square(distance_at(gap.x, 2 * i));
         y[i] = square(distance_at(gap.y, 2 * i));
-        z[i] =
-            square(distance_at(gap.z, 2 * i)) - shell.least; /* too near wraps round to too far */
+        z[i] = square(distance_at(gap.z, 2 * i)) - shell.least; /* too near wraps to too far */
     }
     UNROLLED
     for (int lane = 63; lane >= 0; lane--)

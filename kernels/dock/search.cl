@@ -69,14 +69,15 @@ INLINE uint next_planes(uint a, uint b) { return upsample((ushort)b, (ushort)(a 
  * stored as 4 rows of 16 words, each of two planes. */
 INLINE int2 meet(local const uint4 *pairs, int count, global const uint *cells) {
     int2 sum = 0;
-    for (int i = 0; i < count; i += AHEAD)
+    for (int i = 0; i < count; i += AHEAD) {
         UNROLLED
-    for (int k = 0; k < AHEAD; k++) {
-        uint4 pair = pairs[i + k];
-        global const uint *cell = cells + (pair.z + (uint)get_local_id(0));
-        uint a = cell[0], b = cell[16], c = cell[32];
-        sum.x += popcount(pair.x & a) + popcount(pair.y & b);
-        sum.y += popcount(pair.x & next_planes(a, b)) + popcount(pair.y & next_planes(b, c));
+        for (int k = 0; k < AHEAD; k++) {
+            uint4 pair = pairs[i + k];
+            global const uint *cell = cells + (pair.z + (uint)get_local_id(0));
+            uint a = cell[0], b = cell[16], c = cell[32];
+            sum.x += popcount(pair.x & a) + popcount(pair.y & b);
+            sum.y += popcount(pair.x & next_planes(a, b)) + popcount(pair.y & next_planes(b, c));
+        }
     }
     return sum;
 }

@@ -95,11 +95,12 @@ static halo_status allocate(run *r, halo_error *err) {
 }
 
 /* As the kernels read them, in three buffers from the first. */
-static void lay_out(const run *r, const halo_cells *cells, int first) {
+static void lay_out(const run *r, const halo_dock_cells *cells, int first) {
     Box box = r->dock->plan.lattice;
     Filled *filled = r->host[first];
     uint32_t *slots = r->host[first + 1], *words = r->host[first + 2];
-    for (const halo_cell *cell = cells->at; cell < cells->at + cells->count; cell++, words += 64) {
+    for (const halo_dock_cell *cell = cells->at; cell < cells->at + cells->count;
+         cell++, words += 64) {
         slots[cell->place] = (uint32_t)(cell - cells->at);
         for (int i = 0; i < BLOCK; i++) {
             Filled *block = filled + cell->place - box_step(box, bit_point(i));

@@ -18,7 +18,7 @@ static size_t bytes_needed(const halo_dock *dock, const halo_dock_problem *probl
     for (int axis = 0; axis < 3; axis++)
         cells *= ((double)dock->info.shape[axis] - 2 * (plan->reach - radius - 2)) / 4 + 3;
     size_t side = ligand_side(plan);
-    return (size_t)cells * sizeof(halo_cell) + side * side * side + 2 * voxel_count(plan) +
+    return (size_t)cells * sizeof(halo_dock_cell) + side * side * side + 2 * voxel_count(plan) +
            dock->sum_count * sizeof *dock->sums + halo_dock_thread_bytes(plan);
 }
 

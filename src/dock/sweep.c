@@ -155,7 +155,7 @@ static void drop_counters(halo_sweep *s) {
 }
 
 /* Lists the bricks that may share something with a cell, at tiles that are open. */
-static size_t list_pairs(halo_sweep *s, const halo_cell *cell) {
+static size_t list_pairs(halo_sweep *s, const halo_dock_cell *cell) {
     const uint8_t *open = s->open + cell->place;
     const uint64_t any = cell->any;
     halo_pair *end = s->pairs;
@@ -175,9 +175,10 @@ static size_t list_pairs(halo_sweep *s, const halo_cell *cell) {
     return (size_t)(end - s->pairs);
 }
 
-static void meet_cells(halo_sweep *s, const halo_cells *cells, int threshold) {
+static void meet_cells(halo_sweep *s, const halo_dock_cells *cells, int threshold) {
     halo_pair *pairs = s->pairs;
-    for (const halo_cell *cell = cells->at; cell < cells->at + cells->count && !*s->stop; cell++) {
+    for (const halo_dock_cell *cell = cells->at; cell < cells->at + cells->count && !*s->stop;
+         cell++) {
         size_t count = list_pairs(s, cell);
         if (count == 0)
             continue;

@@ -12,23 +12,23 @@ _Static_assert(HALO_DOCK_MOST_RESTRAINTS == MOST_RESTRAINTS, "a level has 8 bits
 
 /* At tile T, the ligand's brick b meets the receptor's cell T + b, and adds to lane i the bits that
  * it shares with window i. */
-typedef struct halo_cell {
+typedef struct halo_dock_cell {
     uint64_t windows[64];
     uint64_t any; /* of their bits */
     int place;    /* in the lattice */
     int bits;     /* that are set in all of them */
-} halo_cell;
+} halo_dock_cell;
 
 /* Those of a volume that are not empty, roughly the densest first. */
-typedef struct halo_cells {
-    halo_cell *at;
+typedef struct halo_dock_cells {
+    halo_dock_cell *at;
     size_t count, capacity;
-} halo_cells;
+} halo_dock_cells;
 
 struct halo_dock {
     halo_dock_info info;
     Plan plan;
-    halo_cells core, surface;
+    halo_dock_cells core, surface;
     uint8_t *ligand; /* a cube round its centre, out to LIGAND_MARGIN beyond the reach */
 
     /* The points of the restraints, then of the residues. The ligand's are from its centre. */

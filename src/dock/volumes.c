@@ -64,12 +64,12 @@ static halo_status set_bricks(const volume *v, int value, Box box, uint64_t *bri
 /* Dense cells decide tiles soonest, and neighbours share their tiles' counters in the cache. For
  * a protein at 1 Å, eight classes of density leave 60% of the pairs that one would. */
 static int by_density(const void *a, const void *b) {
-    const halo_cell *first = a, *second = b;
+    const halo_dock_cell *first = a, *second = b;
     int denser = (first->bits - 1) / 512 - (second->bits - 1) / 512;
     return denser ? -denser : first->place - second->place;
 }
 
-static halo_status cut_cells(const Plan *plan, const uint64_t *bricks, halo_cells *cells,
+static halo_status cut_cells(const Plan *plan, const uint64_t *bricks, halo_dock_cells *cells,
                              const halo_task *task, halo_error *err) {
     Box grid = grid_tiles(plan), box = {{-1, -1, -1}, plus(grid.side, (Point){1, 1, 1})};
     for (int i = 0; i < box_size(box); i++) {
@@ -79,8 +79,8 @@ static halo_status cut_cells(const Plan *plan, const uint64_t *bricks, halo_cell
             continue;
         TRY(check_stop(task, err));
         TRY(GROW(cells->at, cells->capacity, cells->count + 1, err));
-        halo_cell *cell = &cells->at[cells->count];
-        *cell = (halo_cell){.place = box_place(plan->lattice, at)};
+        halo_dock_cell *cell = &cells->at[cells->count];
+        *cell = (halo_dock_cell){.place = box_place(plan->lattice, at)};
         for (int lane = 0; lane < 64; lane++) {
             cell->any |= cell->windows[lane] = cell_window(eight, lane);
             cell->bits += count_bits(cell->windows[lane]);
