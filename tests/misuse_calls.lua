@@ -172,6 +172,7 @@ local calls = {
     molecules.spec { ligand = { file = molecules.block("B", 3, 2, 1) }, rotations = { { 1, 0, 0, 0 } } },
   },
   ["Docking:save"] = { halo.dock(molecules.spec { rotations = 1 }), path "docked" },
+  ["Docking:totable"] = { halo.dock(molecules.spec { rotations = 1 }) },
 
   ["halo.bloch.simulate"] = { CRYSTAL },
   ["halo.bloch.pattern"] = { TILTS },

@@ -137,6 +137,7 @@ void bind_open_samplers(lua_State *L);
 void bind_open_files(lua_State *L);
 void bind_open_map(lua_State *L);
 void bind_open_dock(lua_State *L);
+void bind_open_structures(lua_State *L);
 void bind_open_bloch(lua_State *L);
 void bind_open_crystals(lua_State *L);
 void bind_open_npy(lua_State *L);

@@ -1,6 +1,4 @@
 /* A docking search, in numbers. lua/types/dock.lua describes it, and lua/halo/dock drives it. */
-#include "bind/dock.h"
-
 #include <string.h>
 
 #include "bind/buffer.h"
@@ -205,5 +203,4 @@ void bind_open_dock(lua_State *L) {
         {"dock", new_search}, {"dock_engine", engine}, {"spiral", spiral}, {NULL, NULL}};
     bind_register(L, &search_class);
     luaL_setfuncs(L, functions, 0);
-    bind_open_structures(L);
 }

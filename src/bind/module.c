@@ -62,6 +62,7 @@ static int open_core(lua_State *L) {
     bind_open_files(L);
     bind_open_map(L);
     bind_open_dock(L);
+    bind_open_structures(L);
     bind_open_bloch(L);
     bind_open_crystals(L);
     bind_open_npy(L);

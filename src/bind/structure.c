@@ -2,8 +2,6 @@
 #include <string.h>
 
 #include "bind/buffer.h"
-#include "bind/dock.h"
-#include "core/file.h"
 #include "io/mrc.h"
 #include "io/structure.h"
 
