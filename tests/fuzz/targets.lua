@@ -171,14 +171,20 @@ function targets.sums(bytes)
   resume(search, search_start .. framed(number, body .. ("<I4"):pack(core.crc32(body))))
 end
 
+local sphere, series_start
+
 -- The input is the contents of a series' only record, so no fit is left to do. Rows that are taken must be usable.
 function targets.series(bytes)
-  local spec = { data = { "missing.dat" }, model = "sphere", free = { radius = 50 }, checkpoint = PATH }
-  local file <close> = assert(io.open(PATH, "w+b"))
-  halo.fit_all(spec)
-  local start, record = file:read "a", ("<i8s8"):pack(1, bytes)
-  start = start:sub(1, 38 + ("<i8"):unpack(start, 27))
-  assert(io.open(PATH, "wb")):write(start, record, ("<I4"):pack(core.crc32(record))):close()
+  sphere = sphere or halo.model "sphere"
+  local spec = { data = { "missing.dat" }, model = sphere, free = { radius = 50 }, checkpoint = PATH }
+  if not series_start then
+    local file <close> = assert(io.open(PATH, "w+b"))
+    halo.fit_all(spec)
+    local whole = file:read "a"
+    series_start = whole:sub(1, 38 + ("<i8"):unpack(whole, 27))
+  end
+  local record = ("<i8s8"):pack(1, bytes)
+  assert(io.open(PATH, "wb")):write(series_start, record, ("<I4"):pack(core.crc32(record))):close()
   local taken, series = pcall(halo.fit_all, spec)
   if not taken then return assert(series:find "the checkpoint .* is damaged at item 1", series) end
   return tostring(series), core.json(series:totable()), require "halo.fit.series.columns".csv(series)
