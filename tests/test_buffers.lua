@@ -33,7 +33,7 @@ function TestDtypes.test_a_value_that_the_dtype_cannot_hold_is_refused()
   raises({ "is 1.5", "whole" }, function() halo.host:buffer("i32", 1):fill(1.5) end)
   raises("is -1", function() halo.host:buffer("u32", 1)[1] = -1 end)
   raises("values[1][2] is \"x\"", function() halo.host:buffer("f32", { { 1, "x" } }) end)
-  raises({ "values[2] has 1", "expected 2" }, function() halo.host:buffer("f32", { { 1, 2 }, { 3 } }) end)
+  raises({ "values[2] has length 1", "expected 2" }, function() halo.host:buffer("f32", { { 1, 2 }, { 3 } }) end)
   local endless = {}
   endless[1] = endless
   raises("too many axes", function() halo.host:buffer("f32", endless) end)
@@ -172,6 +172,7 @@ function TestCopies.test_take_gathers_along_any_axis()
   raises({ "index is 3", "1 to 2" }, function() m:take { 1, 3 } end)
   raises("index is 0", function() m:take { 0 } end)
   raises("whole numbers", function() m:take(m[1]) end)
+  raises("buffer of u8", function() m:take(m[1]:gt(0)) end)
 end
 
 function TestCopies.test_transpose_takes_any_order()

@@ -91,6 +91,7 @@ function TestKernels.test_a_wrong_range_never_reaches_the_device()
     ["is -1"] = -1, ["is 1.5"] = 1.5, ["global is missing"] = {}, ["global = {nx, ny}"] = { 4, 4 },
     ['"group"'] = { global = 1, groups = 1 }, ["1 to 3"] = { global = { 1, 1, 1, 1 } },
     ["at least 1"] = { global = 1, group = 0 }, ["more sizes"] = { global = 4, group = { 2, 2 } },
+    ["expected group"] = { global = 1, ["local"] = 1 },
     ["group[1] is 1048576"] = { global = 3, group = 1 << 20 }, ["work-groups"] = { global = { 1 << 62, 1 << 62 } },
     ["allows at most " .. sizes.max_group] = { global = { 1, 1 }, group = { sizes.max_group, 2 } },
   } do

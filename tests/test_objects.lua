@@ -10,6 +10,7 @@ TestDevices = {}
 function TestDevices.test_every_device_describes_itself()
   for index, device in ipairs(halo.devices()) do
     lu.assertIs(halo.device(index), device)
+    lu.assertIs(halo.device(index + 0.0), device)
     lu.assertTableContains({ "cpu", "gpu", "accelerator" }, device.kind)
     lu.assertTrue(device.memory > 0 and device.warp >= 1 and device:supports "f32")
     support.contains(tostring(device), device.name)
@@ -96,6 +97,9 @@ function TestBuffers.test_a_bad_index_or_size_is_refused()
   everywhere(function(place, dtype)
     local b = place:buffer(dtype, 3)
     for _, index in ipairs { 0, 4, -1, 1.5 } do raises({ "is " .. index, "1 to 3" }, function() return b[index] end) end
+    raises(":totable()", function() for _ in ipairs(b) do b:fill(1) end end)
+    raises(":totable()", function() return pairs(b) end)
+    raises("dtype cannot be set", function() b.dtype = "i32" end)
     raises("last is 4", function() b:slice(2, 4) end)
     raises({ "4", "expected 3" }, function() b:reshape(2, 2) end)
     raises("is -1", function() place:buffer(dtype, -1) end)

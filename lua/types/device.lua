@@ -82,3 +82,15 @@ local Closable = {}
 
 ---Releases the object now, rather than when it is collected. Harmless twice.
 function Closable:close() end
+
+---@class halo.core
+local core = {}
+
+---Every device of every platform, the fastest first.
+---@return halo.Device[]
+function core.devices() end
+
+---The device of this kind, index or name.
+---@param choice? halo.DeviceChoice by default `$HALO_DEVICE`, else the fastest
+---@return halo.Device
+function core.device(choice) end

@@ -14,9 +14,6 @@
 ---@class halo.CorrelationOptions
 ---@field mode? "circular"|"full"|"same"|"valid" by default "circular", which needs equal shapes
 
----@class halo.core
----@field fft fun(buffer: halo.Buffer, axes: integer) the forward transform of a new complex buffer, in place
-
 ---@class halo
 local halo = {}
 

@@ -1,5 +1,5 @@
 /* Operations on buffers. They work on a device, and give the caller *out (halo_buffer_free).
- * Axes count from 0, and may be HALO_ALL_AXES. */
+ * Axes count from 0, and one that is an int may be HALO_ALL_AXES. */
 #ifndef HALO_ARRAY_ARRAY_H
 #define HALO_ARRAY_ARRAY_H
 
@@ -44,7 +44,7 @@ halo_status halo_array_scan(halo_buffer *buf, int axis, halo_buffer **out, halo_
 
 /* The entries along an axis that a buffer of i64 names. They count from 1.
  * The indices' axes take the place of that axis. */
-halo_status halo_array_take(halo_buffer *buf, halo_buffer *indices, int axis, halo_buffer **out,
+halo_status halo_array_take(halo_buffer *buf, halo_buffer *indices, size_t axis, halo_buffer **out,
                             halo_error *err);
 
 /* The sum of the weights (f32, f64 or i64), or with none the count, of the values between each two

@@ -1,5 +1,9 @@
 /* Each operation means what NumPy's does. kernels/array/arithmetic.cl has the helpers, whose names
- * begin with the type's. */
+ * begin with the type's.
+ *
+ * A row gives a name, the number of operands, and OpenCL C for whole, real and complex operands, or
+ * NULL. In it $a, $b and $c are the operands, and @ is their type. That may be a vector, so choose
+ * with ?:, and cast each constant: (@)0, (@)0.5. Annotate the name in lua/types/array.lua. */
 #include "array/ops.h"
 
 #include <stdatomic.h>

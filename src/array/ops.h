@@ -11,11 +11,10 @@ typedef struct halo_op {
     const char *name;
     unsigned arity;
     enum { GIVES_SAME, GIVES_TRUTH, GIVES_PART, GIVES_COMPLEX } gives;
-    /* OpenCL for each kind of operand, in which $a, $b and $c are the operands and @ is their type.
-     * Whole numbers become floats if there is none for them. */
+    /* OpenCL for each halo_kind of operand. Whole numbers become floats if they have none. */
     const char *code[3];
     /* A user's operation is instead a function of scalars of halo_type, named halo_custom.
-     * serial tells it from every other. */
+     * Its code has $* for all of the operands. serial tells it from every other. */
     const char *definition;
     unsigned long serial;
 } halo_op;

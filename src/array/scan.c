@@ -11,19 +11,23 @@ typedef struct {
     unsigned long offset;
 } sums;
 
+static halo_device *device_of(const halo_kernel *kernel) {
+    return halo_kernel_about(kernel)->program->dev;
+}
+
 static halo_status launch(halo_kernel *kernel, Range range, sums in, sums carry, sums out,
                           int totals, halo_error *err) {
     const halo_arg args[] = {ARG_STORAGE(in.high),    ARG_STORAGE(in.low),    ARG_VALUE(in.offset),
                              ARG_STORAGE(carry.high), ARG_STORAGE(carry.low), ARG_STORAGE(out.high),
                              ARG_STORAGE(out.low),    ARG_VALUE(range),       ARG_VALUE(totals)};
-    size_t group = halo_array_by_vectors(halo_kernel_device(kernel)) ? 1 : 128;
+    size_t group = halo_array_by_vectors(device_of(kernel)) ? 1 : 128;
     return halo_array_launch(kernel, range.count, group, args, COUNT_OF(args), err);
 }
 
 /* in may be out. */
 static halo_status scan(halo_kernel *kernel, halo_lines lines, size_t size, sums in, sums out,
                         halo_error *err) {
-    halo_device *dev = halo_kernel_device(kernel);
+    halo_device *dev = device_of(kernel);
     Range range = {.length = lines.length, .inner = lines.inner};
     range.chunk = halo_array_by_vectors(dev) && lines.inner == 1 ? 2048 : 16;
     lines.length = range.parts = ceil_div(lines.length, range.chunk);

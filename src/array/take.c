@@ -31,17 +31,16 @@ static halo_status check_indices(halo_buffer *indices, size_t length, halo_error
     return HALO_OK;
 }
 
-halo_status halo_array_take(halo_buffer *buf, halo_buffer *indices, int axis, halo_buffer **out,
+halo_status halo_array_take(halo_buffer *buf, halo_buffer *indices, size_t axis, halo_buffer **out,
                             halo_error *err) {
     static const char *const of_size[] = {
         [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong", [16] = "ulong2"};
     halo_device *dev = halo_buffer_device(buf);
-    halo_shape shape = indices->shape;
-    if (axis != HALO_ALL_AXES)
-        TRY(shape_of(&buf->shape, &indices->shape, (size_t)axis, &shape, err));
+    halo_shape shape;
+    TRY(shape_of(&buf->shape, &indices->shape, axis, &shape, err));
     TRY(halo_buffer_acquire(buf, HALO_READ, err));
     TRY(halo_buffer_acquire(indices, HALO_READ, err));
-    halo_lines lines = halo_shape_lines(&buf->shape, axis);
+    halo_lines lines = halo_shape_lines(&buf->shape, (int)axis);
     TRY(check_indices(indices, lines.length, err));
     char text[128];
     halo_format(text, sizeof text, "#define T %s\n#include \"halo/array/take.cl\"",

@@ -139,8 +139,9 @@ static int scan(lua_State *L) {
 static int take(lua_State *L) {
     halo_buffer *buf = prepared(L, 1, ANY_TYPE), *indices = prepared(L, 2, 1 << HALO_I64);
     int axis = check_axis(L, 3, buf);
+    luaL_argcheck(L, axis != HALO_ALL_AXES, 3, "no axis");
     halo_buffer **box = bind_new_buffer(L);
-    CHECKED(L, halo_array_take(buf, indices, axis, box, &err));
+    CHECKED(L, halo_array_take(buf, indices, (size_t)axis, box, &err));
     return 1;
 }
 

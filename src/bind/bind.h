@@ -144,9 +144,4 @@ void bind_open_npy(lua_State *L);
 void bind_open_json(lua_State *L);
 void bind_open_figures(lua_State *L);
 
-/* The methods of a device that other files define. */
-int bind_device_buffer(lua_State *L);
-int bind_device_zeros(lua_State *L);
-int bind_device_program(lua_State *L);
-
 #endif

@@ -58,25 +58,37 @@ halo_shape bind_shape(lua_State *L, int index) {
                                  : *HALO_LIST(bind_count(L, index, "a size"));
 }
 
+void bind_push_shape(lua_State *L, halo_shape shape) {
+    lua_createtable(L, (int)shape.axes, 0);
+    for (size_t i = 0; i < shape.axes; i++) {
+        lua_pushinteger(L, (lua_Integer)shape.size[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+}
+
 static halo_buffer *push_new(lua_State *L, halo_device *dev, halo_dtype type, halo_shape shape) {
     halo_buffer **box = bind_new_buffer(L);
     CHECKED(L, halo_buffer_new(dev, type, &shape, box, &err));
     return *box;
 }
 
-/* core.empty(place, dtype, shape) */
-static int empty(lua_State *L) {
+static halo_buffer *push_empty(lua_State *L) {
     lua_settop(L, 3);
     halo_device *dev = check_place(L, 1);
     halo_dtype type = bind_choice(L, 2, "dtype", halo_dtype_names);
-    push_new(L, dev, type, bind_shape(L, 3));
+    return push_new(L, dev, type, bind_shape(L, 3));
+}
+
+/* core.empty(place, dtype, shape) */
+static int empty(lua_State *L) {
+    push_empty(L);
     return 1;
 }
 
 /* place:zeros(dtype, shape) */
-int bind_device_zeros(lua_State *L) {
-    empty(L);
-    CHECKED(L, halo_buffer_fill(bind_buffer(L, -1, "it"), halo_whole(0), &err));
+static int zeros(lua_State *L) {
+    halo_buffer *buf = push_empty(L);
+    CHECKED(L, halo_buffer_fill(buf, halo_whole(0), &err));
     return 1;
 }
 
@@ -94,9 +106,9 @@ static int push_copy(lua_State *L, halo_buffer *buf) {
 }
 
 /* place:buffer(dtype, count or values) */
-int bind_device_buffer(lua_State *L) {
+static int new_buffer(lua_State *L) {
     if (lua_type(L, 3) == LUA_TNUMBER)
-        return bind_device_zeros(L);
+        return zeros(L);
     lua_settop(L, 3);
     halo_device *dev = check_place(L, 1);
     halo_dtype type = bind_choice(L, 2, "dtype", halo_dtype_names);
@@ -132,6 +144,9 @@ static halo_buffer *push_row(lua_State *L, halo_buffer *buf, size_t i) {
 }
 
 static void push_entry(lua_State *L, halo_buffer *buf) {
+    if (lua_tointeger(L, 2) == (lua_Integer)buf->shape.size[0] + 1)
+        bind_raise(L, "the index is %zu; expected 1 to %zu (and ipairs needs :totable())",
+                   buf->shape.size[0] + 1, buf->shape.size[0]);
     size_t i = check_index(L, 2, "the index", 1, buf->shape.size[0]);
     if (buf->shape.axes > 1) {
         push_row(L, buf, i);
@@ -153,11 +168,7 @@ static bool property(lua_State *L, void *object, const char *key) {
     } else if (strcmp(key, "size") == 0) {
         lua_pushinteger(L, (lua_Integer)buf->count);
     } else if (strcmp(key, "shape") == 0) {
-        lua_newtable(L);
-        for (size_t i = 0; i < buf->shape.axes; i++) {
-            lua_pushinteger(L, (lua_Integer)buf->shape.size[i]);
-            lua_rawseti(L, -2, (lua_Integer)i + 1);
-        }
+        bind_push_shape(L, buf->shape);
     } else if (lua_type(L, 2) != LUA_TSTRING) {
         bind_expected(L, 2, "the index", "a number; :take gathers many entries");
     } else {
@@ -174,6 +185,9 @@ static halo_buffer *push_source(lua_State *L, int index, halo_dtype type) {
 /* b[i] = value */
 static int set_entry(lua_State *L) {
     halo_buffer *buf = self(L);
+    if (lua_type(L, 2) == LUA_TSTRING)
+        bind_raise(L, "a buffer's %.100s cannot be set; expected an index, or :astype or :reshape",
+                   lua_tostring(L, 2));
     size_t i = check_index(L, 2, "the index", 1, buf->shape.size[0]);
     if (buf->shape.axes == 1) {
         double raw[2];
@@ -236,7 +250,7 @@ static int transpose(lua_State *L) {
     halo_buffer *buf = bind_buffer(L, 1, "the operand of transpose");
     size_t axes = buf->shape.axes, given = pack_arguments(L, 2), order[HALO_MOST_AXES];
     if (given > 0 && given != axes)
-        bind_raise(L, "the order has %zu axes; expected %zu", given, axes);
+        bind_raise(L, "the order has length %zu; expected %zu", given, axes);
     for (size_t i = 0, seen = 0; i < axes; seen |= 1u << order[i++], lua_pop(L, 1)) {
         lua_rawgeti(L, 2, (lua_Integer)i + 1);
         order[i] = given ? check_index(L, -1, "an axis", 1, axes) : axes - 1 - i;
@@ -289,6 +303,10 @@ static int copy_from(lua_State *L) {
     return 1;
 }
 
+static int refuse_pairs(lua_State *L) {
+    bind_raise(L, "pairs is given a buffer; expected its :totable(), or a loop from 1 to #buffer");
+}
+
 static int length(lua_State *L) {
     lua_pushinteger(L, (lua_Integer)self(L)->shape.size[0]);
     return 1;
@@ -314,6 +332,7 @@ static const luaL_Reg methods[] = {{"totable", bind_buffer_totable},
                                    {"copy_from", copy_from},
                                    {"__newindex", set_entry},
                                    {"__len", length},
+                                   {"__pairs", refuse_pairs},
                                    {"__tostring", bind_buffer_describe},
                                    {NULL, NULL}};
 
@@ -322,6 +341,12 @@ const bind_class bind_buffer_class = {"halo.Buffer", release, methods, property}
 void bind_open_buffers(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"empty", empty}, {"check_buffer", check_buffer}, {NULL, NULL}};
+    static const luaL_Reg of_place[] = {{"buffer", new_buffer}, {"zeros", zeros}, {NULL, NULL}};
+    bind_push_methods(L, &bind_device_class);
+    luaL_setfuncs(L, of_place, 0);
+    bind_push_place(L, NULL);
+    luaL_setfuncs(L, of_place, 0);
+    lua_pop(L, 2);
     bind_register(L, &bind_buffer_class);
     luaL_setfuncs(L, functions, 0);
     bind_push_methods(L, &bind_buffer_class);

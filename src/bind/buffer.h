@@ -30,6 +30,7 @@ int bind_buffer_describe(lua_State *L);
 
 /* A size or a list of sizes. */
 halo_shape bind_shape(lua_State *L, int index);
+void bind_push_shape(lua_State *L, halo_shape shape);
 
 /* The device of the first of those arguments that is a buffer on one, or else the default device
  * for their dtypes. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "array/array.h"
+#include "core/text.h"
 
 static halo_device *push_device_at(lua_State *L, size_t place) {
     const halo_device_info *list;
@@ -56,11 +57,14 @@ halo_device *bind_push_device(lua_State *L, int index, halo_dtype precision) {
         if (lua_getfield(L, LUA_REGISTRYINDEX, "halo.preferred") != LUA_TNIL)
             return bind_check(L, -1, &bind_device_class);
         lua_pop(L, 1);
-    } else if (!lua_isstring(L, index) || !*lua_tostring(L, index)) {
-        bind_expected(L, index, "device", "a device, \"gpu\", \"cpu\", an index or part of a name");
     }
+    char number[32]; /* Lua would write the index 2.0 as part of a name */
+    halo_format(number, sizeof number, "%.14g", halo_shown(lua_tonumber(L, index)));
+    const char *name = lua_type(L, index) == LUA_TNUMBER ? number : lua_tostring(L, index);
+    if (!lua_isnoneornil(L, index) && !(name && *name))
+        bind_expected(L, index, "device", "a device, \"gpu\", \"cpu\", an index or part of a name");
     size_t place;
-    CHECKED(L, halo_device_find(lua_tostring(L, index), precision, &place, &err));
+    CHECKED(L, halo_device_find(name, precision, &place, &err));
     return push_device_at(L, place);
 }
 
@@ -128,10 +132,12 @@ static bool property(lua_State *L, void *object, const char *key) {
 
 static void release(void *object) { halo_device_release(object); }
 
-static const luaL_Reg methods[] = {{"supports", supports},       {"bytes_in_use", bytes_in_use},
-                                   {"finish", finish},           {"buffer", bind_device_buffer},
-                                   {"zeros", bind_device_zeros}, {"program", bind_device_program},
-                                   {"__tostring", describe},     {NULL, NULL}};
+/* buffer.c, program.c, image.c and lua/halo/array add the methods that make their objects. */
+static const luaL_Reg methods[] = {{"supports", supports},
+                                   {"bytes_in_use", bytes_in_use},
+                                   {"finish", finish},
+                                   {"__tostring", describe},
+                                   {NULL, NULL}};
 
 const bind_class bind_device_class = {"halo.Device", release, methods, property};
 
@@ -141,9 +147,7 @@ static int describe_host(lua_State *L) {
 }
 
 static void push_host(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"buffer", bind_device_buffer}, {"zeros", bind_device_zeros}, {NULL, NULL}};
-    luaL_newlib(L, functions);
+    lua_newtable(L);
     lua_pushliteral(L, "host");
     lua_setfield(L, -2, "name");
     lua_pushliteral(L, "host");

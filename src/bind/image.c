@@ -77,18 +77,10 @@ static int to_buffer(lua_State *L) {
     return 1;
 }
 
-static void push_shape(lua_State *L, halo_shape shape) {
-    lua_newtable(L);
-    for (size_t d = 0; d < shape.axes; d++) {
-        lua_pushinteger(L, (lua_Integer)shape.size[d]);
-        lua_rawseti(L, -2, (lua_Integer)d + 1);
-    }
-}
-
 static bool image_property(lua_State *L, void *object, const char *key) {
     const halo_image *image = object;
     if (strcmp(key, "shape") == 0)
-        push_shape(L, shape_of(&image->format));
+        bind_push_shape(L, shape_of(&image->format));
     else if (strcmp(key, "dtype") == 0)
         lua_pushstring(L, halo_dtype_names[image->format.type]);
     else if (strcmp(key, "channels") == 0)

@@ -42,6 +42,9 @@ static halo_range check_range(lua_State *L, const halo_kernel *kernel) {
     if (lua_istable(L, RANGE)) {
         if (lua_rawlen(L, RANGE) > 0)
             bind_expected(L, RANGE, "the range", "a count, or {global = {nx, ny}}");
+        if (bind_option(L, RANGE, "local")) /* OpenCL's word, and a keyword of Lua */
+            bind_raise(L, "the range has local; expected group, for the size of a work-group");
+        lua_pop(L, 1);
         bind_fields(L, RANGE, "the range", (const char *const[]){"global", "group", NULL});
         bind_option(L, RANGE, "global");
         axes = read_sizes(L, "global", 0, range.global);

@@ -1,6 +1,5 @@
 /* NumPy's .npy files. */
 #include "io/npy.h"
-#include "bind/bind.h"
 #include "bind/buffer.h"
 
 /* core.load_npy(path) */

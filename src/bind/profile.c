@@ -134,7 +134,7 @@ static int profile(lua_State *L) {
         return lua_error(L);
     }
     if (stop(all, status, &err) != HALO_OK)
-        bind_raise(L, "%s", err.message);
+        bind_fail(L, &err);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     push_report(L, all, halo_clock() - began);
     lua_replace(L, 1);

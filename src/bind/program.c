@@ -154,7 +154,7 @@ static int make_program(lua_State *L, bool is_file) {
 }
 
 /* device:program(source, options) */
-int bind_device_program(lua_State *L) { return make_program(L, false); }
+static int program_text(lua_State *L) { return make_program(L, false); }
 
 /* device:program_file(path, options) */
 static int program_file(lua_State *L) { return make_program(L, true); }
@@ -218,11 +218,12 @@ static const luaL_Reg methods[] = {
 const bind_class bind_program_class = {"halo.Program", release, methods, property};
 
 void bind_open_programs(lua_State *L) {
+    static const luaL_Reg of_device[] = {
+        {"program", program_text}, {"program_file", program_file}, {NULL, NULL}};
     bind_register(L, &bind_program_class);
     bind_register(L, &bind_kernel_class);
     bind_push_methods(L, &bind_device_class);
-    lua_pushcfunction(L, program_file);
-    lua_setfield(L, -2, "program_file");
+    luaL_setfuncs(L, of_device, 0);
     lua_pop(L, 1);
     bind_open_images(L);
     bind_open_profile(L);

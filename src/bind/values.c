@@ -78,7 +78,7 @@ static void read_list(lua_State *L, reader *r, size_t depth) {
     if (count == 0 ? !bind_is_list(L, list) : !lua_istable(L, list))
         bind_expected(L, list, push_place(L, r, depth), "a list");
     if (lua_rawlen(L, list) != count)
-        bind_raise(L, "%s has %zu entries; expected %zu, as the first has", push_place(L, r, depth),
+        bind_raise(L, "%s has length %zu; expected %zu, as the first has", push_place(L, r, depth),
                    (size_t)lua_rawlen(L, list), count);
     for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
         halo_number number;

@@ -64,8 +64,7 @@ halo_attachment *halo_device_attachment(halo_device *dev);
 /* Waits for all queued work. */
 halo_status halo_device_finish(halo_device *dev, halo_error *err);
 
-/* OpenCL objects alive in this process. A leak checker cannot see these, so the tests count them.
- */
+/* OpenCL objects alive in this process. A leak checker cannot see them, so tests count them. */
 long halo_live_objects(void);
 
 #endif

@@ -27,8 +27,7 @@ static unsigned warp_size(cl_device_id id, halo_device_kind kind) {
     return warp ? warp : 32;
 }
 
-/* A GPU runs scalar code across its warp. $HALO_LANES overrides a CPU's width, to test the others.
- */
+/* A GPU runs scalar code across its warp. $HALO_LANES overrides the width, to test the others. */
 static unsigned lane_count(cl_device_id id, halo_device_kind kind, cl_device_info native) {
     cl_uint width = 1;
     if (kind == HALO_CPU)

@@ -54,8 +54,8 @@ halo_status halo_image_new(halo_device *dev, const halo_image_format *format, ha
                            .image_depth = format->size[2]};
     cl_int rc;
     image.mem = clCreateImage(dev->context, CL_MEM_READ_WRITE, &layout, &shape, NULL, &rc);
-    if (rc == CL_IMAGE_FORMAT_NOT_SUPPORTED ||
-        rc == CL_INVALID_OPERATION) /* PoCL gives the second */
+    /* PoCL gives the second. */
+    if (rc == CL_IMAGE_FORMAT_NOT_SUPPORTED || rc == CL_INVALID_OPERATION)
         return halo_fail(err, HALO_EDEVICE,
                          "%s has no such image of %s with channels = %zu; every device has 4",
                          dev->info->name, halo_dtype_names[format->type], format->channels);

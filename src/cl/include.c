@@ -206,6 +206,11 @@ static halo_status refuse(const expansion *e, place at, const char *wanted, cons
     return HALO_OK;
 }
 
+/* A compiler takes a byte order mark only at the very start, which the prelude has. */
+static const char *past_mark(const char *text) {
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+}
+
 static halo_status copy_file(expansion *e, const file *f, halo_error *err);
 
 static halo_status copy_included(expansion *e, const file *f, place at, halo_error *err) {
@@ -242,7 +247,7 @@ static halo_status include(expansion *e, const file *from, const char *operand, 
         return refuse(e, at, wanted, "it is neither beside this file nor in a folder of includes");
     char *text;
     TRY(halo_include_read(path, &text, err));
-    f.text = text;
+    f.text = past_mark(text);
     halo_status status = copy_included(e, &f, at, err);
     free(text);
     return status;
@@ -311,15 +316,13 @@ halo_status halo_include_read(const char *path, char **out, halo_error *err) {
         *out = NULL;
         return halo_fail(err, HALO_EINVAL, "%s has a NUL in it; expected OpenCL C as text", path);
     }
-    if (strncmp(*out, "\xef\xbb\xbf", 3) == 0) /* a byte order mark may only begin a program */
-        memmove(*out, *out + 3, size - 2);
     return HALO_OK;
 }
 
 halo_status halo_include_expand(FILE *out, const char *text, const char *name,
                                 const halo_origin *origin, halo_error *err) {
     expansion e = {.out = out, .folders = origin->folders};
-    file f = {text, name, false, 1 + origin->lines_before, 0};
+    file f = {past_mark(text), name, false, 1 + origin->lines_before, 0};
     f.on_disk = origin->is_file && identify(name, &f.id);
     halo_status status = copy_file(&e, &f, err);
     free(e.seen);

@@ -96,8 +96,6 @@ cl_command_queue halo_profile_plain_queue(const halo_device *dev) {
 }
 
 halo_status halo_profile_start(halo_device *dev, halo_error *err) {
-    if (dev->profiling)
-        return halo_fail(err, HALO_EINVAL, "a profile is running; expected one at a time");
     TRY(halo_device_finish(dev, err));
     if (!dev->profile && !(dev->profile = calloc(1, sizeof *dev->profile)))
         return halo_fail_memory(err);

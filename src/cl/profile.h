@@ -20,7 +20,7 @@ typedef struct halo_profile_row {
     double seconds;
 } halo_profile_row;
 
-/* Each waits for the work queued before it. Starting does not open the device. */
+/* Each waits for the work queued before it. Profiles do not nest. Starting opens no device. */
 halo_status halo_profile_start(halo_device *dev, halo_error *err);
 halo_status halo_profile_stop(halo_device *dev, halo_error *err); /* it stops even if it fails */
 

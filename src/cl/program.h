@@ -73,8 +73,6 @@ typedef struct halo_kernel_info {
 } halo_kernel_info;
 
 const halo_kernel_info *halo_kernel_about(const halo_kernel *kernel);
-halo_device *halo_kernel_device(const halo_kernel *kernel);
-size_t halo_kernel_max_group(const halo_kernel *kernel);
 
 /* A value, or with size 0 a storage, which may be NULL. A size with no value is local memory. */
 typedef struct halo_arg {

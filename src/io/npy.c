@@ -123,11 +123,7 @@ halo_status halo_npy_load(const char *path, halo_buffer **out, halo_error *err) 
     else if (status != HALO_OK)
         halo_error_set(err, status, "%s: %s", path, why.message);
     fclose(file);
-    if (status == HALO_OK)
-        *out = buf;
-    else
-        halo_buffer_free(buf);
-    return status;
+    return halo_buffer_deliver(status, buf, out);
 }
 
 /* From a device, a piece at a time. */

@@ -54,10 +54,29 @@ function arrange.take(buffer, indices, options)
   if type(indices) == "table" then indices = blame.within("indices: ", core.host.buffer, core.host, "i64", indices) end
   local device = core.device_of(buffer, indices)
   buffer, indices = placed(buffer, "the operand of take", device), placed(indices, "indices", device)
-  if not operands.whole[indices.dtype] then
-    check.fail("indices is a buffer of %s; expected whole numbers, such as i32", indices.dtype)
+  if not operands.whole[indices.dtype] or indices.dtype == "u8" then -- that is most likely a mask
+    check.fail("indices is a buffer of %s; expected whole numbers in i32, u32 or i64", indices.dtype)
   end
   return core.take(buffer, typed(indices, "i64"), operands.axis(buffer, options) or 1)
+end
+
+---@param values halo.Buffer
+---@param range? number[]
+---@return number least
+---@return number most
+local function span(values, range)
+  if range then
+    if #range ~= 2 then core.expected(range, "range", "{least, most}") end
+    local least, most = check.finite(range[1], "the start of range"), check.finite(range[2], "the end of range")
+    if least > most then check.fail("range is %g to %g; expected it to rise", least, most) end
+    return least, most
+  end
+  if values.size == 0 then return 0, 1 end
+  local least, most = values:min(), values:max()
+  if not (least > -math.huge and most < math.huge) then
+    check.fail "the values include NaN or infinity; expected finite ones, or the option range"
+  end
+  return least, most
 end
 
 ---@param values halo.Buffer
@@ -68,11 +87,7 @@ local function even_edges(values, count, range)
   if not math.tointeger(count) or count < 1 or count > 1 << 30 then
     core.expected(count, "bins", "a whole number from 1 to 2^30, or edges")
   end
-  local what = range and "range" or "the values, with no range given,"
-  range = range or values.size == 0 and { 0, 1 } or { values:min(), values:max() }
-  local least = check.finite(range[1], "the start of " .. what)
-  local most = check.finite(range[2], "the end of " .. what)
-  if least > most then check.fail("range is %g to %g; expected it to rise", least, most) end
+  local least, most = span(values, range)
   if least == most then least, most = least - 0.5, most + 0.5 end
   return values.device --[[@as halo.Device]]:linspace(values.dtype, least, most, count + 1)
 end
@@ -90,12 +105,16 @@ function arrange.histogram(values, bins, options)
     check.fail "histogram is given complex numbers; expected real ones"
   end
   local even = bins == nil or type(bins) == "number"
+  if not (even or check.is_list(bins) or check.class_of(bins) == "halo.Buffer") then
+    core.expected(bins, "bins", "a count, or a list of edges")
+  end
   if not even and options.range then check.fail "range is given with the edges of the bins; expected one of them" end
   local single = not device:supports "f64" or even and core.promote(values.dtype, "f32") == "f32"
   values = typed(values, single and "f32" or "f64")
   local edges = even and even_edges(values, bins or 10, options.range) or device:buffer(values.dtype, bins)
   if #edges.shape > 1 or #edges < 2 or not edges:slice(2, #edges):gt(edges:slice(1, #edges - 1)):all() then
-    check.fail(even and "the bins are too narrow for %s" or "the edges are not a rising list of %s", values.dtype)
+    if even then check.fail("the bins are too narrow for %s; expected fewer, or a wider range", values.dtype) end
+    check.fail("the edges do not keep rising; expected a list of two or more that differ in %s", values.dtype)
   end
   return core.histogram(values, edges, weights), edges
 end

@@ -1,4 +1,6 @@
--- Reductions and running sums. lua/types/array.lua documents them.
+-- Reductions and running sums. init.lua lists their names, and lua/types/array.lua documents them.
+--
+-- core.reduce folds real numbers with any operation of src/array/ops.c that is associative and commutative.
 local check = require "halo.check"
 local core = require "halo.core"
 local operands = require "halo.array.operands"
