@@ -57,6 +57,10 @@ halo_status halo_buffer_acquire(halo_buffer *buf, halo_access access, halo_error
         return halo_pending_settle(buf, access != HALO_OVERWRITE, err);
     if (access == HALO_READ)
         return HALO_OK;
+    if (halo_storage_is_frozen(buf->storage))
+        return halo_fail(
+            err, HALO_EINVAL,
+            "the buffer is a column of a data set, which is read-only; expected its :copy()");
     return halo_expr_shield(buf, access == HALO_OVERWRITE, NULL, err);
 }
 

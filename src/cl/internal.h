@@ -41,7 +41,7 @@ struct halo_device {
 
 struct halo_storage {
     int refs;
-    bool on_device;
+    bool on_device, frozen;
     halo_device *dev; /* where it lives, or who lent the pinned memory; or NULL */
     size_t bytes;
     void *host; /* host memory; on a device, the contents until a kernel needs them */

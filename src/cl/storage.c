@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "cl/internal.h"
+#include "core/pages.h"
 #include "core/util.h"
 
 /* Pinned memory cannot be paged out, so large arrays do not get it. */
@@ -48,7 +49,8 @@ static halo_status take_memory(halo_storage *storage, halo_device *dev, size_t b
     if (where == PINNED || where == DEVICE) {
         TRY(halo_block_take(dev, bytes, where == PINNED, &storage->block, err));
         storage->host = storage->block.mapped;
-    } else if (exceeds_host(bytes) || !(storage->host = malloc(MAX(bytes, 1)))) {
+    } else if (exceeds_host(bytes) ||
+               !(storage->host = halo_huge_pages(malloc(MAX(bytes, 1)), bytes))) {
         return halo_fail(err, HALO_ENOMEM, "out of host memory for %zu bytes", bytes);
     }
     return HALO_OK;
@@ -147,6 +149,10 @@ halo_device *halo_storage_device(const halo_storage *storage) {
 size_t halo_storage_bytes(const halo_storage *storage) { return storage->bytes; }
 
 void *halo_storage_host(const halo_storage *storage) { return storage->host; }
+
+void halo_storage_freeze(halo_storage *storage) { storage->frozen = true; }
+
+bool halo_storage_is_frozen(const halo_storage *storage) { return storage->frozen; }
 
 struct halo_expr **halo_storage_readers(halo_storage *storage) {
     return &storage->readers;

@@ -34,6 +34,10 @@ void halo_storage_release(halo_storage *storage); /* accepts NULL */
 halo_device *halo_storage_device(const halo_storage *storage); /* NULL on the host */
 size_t halo_storage_bytes(const halo_storage *storage);
 
+/* Makes it read-only for good. halo_buffer_acquire holds writers to that. */
+void halo_storage_freeze(halo_storage *storage);
+bool halo_storage_is_frozen(const halo_storage *storage);
+
 /* The head of the array layer's list of the expressions that have yet to read this storage. */
 struct halo_expr **halo_storage_readers(halo_storage *storage);
 
