@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/pages.h"
 #include "core/text.h"
 #include "core/util.h"
 #include "sas/memo.h"
@@ -84,7 +85,8 @@ static halo_status fill(halo_grid *grid, const halo_list *fields, halo_error *er
             wanted = list.values[i] > 0;
         if (!wanted)
             continue;
-        if (!(grid->field[k] = malloc(MAX(grid->count, 1) * sizeof(double))))
+        size_t bytes = grid->count * sizeof(double);
+        if (!(grid->field[k] = halo_huge_pages(malloc(bytes), bytes)))
             return halo_fail_memory(err);
         for (size_t i = 0; i < grid->count; i++)
             grid->field[k][i] = list.values[list.count == 1 ? 0 : i];
@@ -93,8 +95,8 @@ static halo_status fill(halo_grid *grid, const halo_list *fields, halo_error *er
     grid->q_min = INFINITY;
     for (size_t i = 0; i < grid->count; i++) {
         double q = halo_grid_length(grid, i);
-        grid->q_min = fmin(grid->q_min, q);
-        grid->q_max = fmax(grid->q_max, q);
+        grid->q_min = MIN(grid->q_min, q);
+        grid->q_max = MAX(grid->q_max, q);
         if (halo_grid_at(grid, GRID_DQ, i) > 0 &&
             halo_grid_at(grid, GRID_SLIT_LENGTH, i) + halo_grid_at(grid, GRID_SLIT_WIDTH, i) > 0)
             return halo_fail(err, HALO_EINVAL, "point %zu has both dq and a slit; expected one",
