@@ -87,3 +87,9 @@ function Model:parts(grid, pars, options) end
 ---@param pars? halo.Pars
 ---@return halo.Distribution
 function Model:distribution(name, pars) end
+
+---Writes the model and these settings as JSON, with the text of any plug-ins in it. `halo.load_model` reads it.
+---@param path string
+---@param pars? halo.Pars
+---@param options? halo.CurveOptions those that change the values are saved too
+function Model:save(path, pars, options) end

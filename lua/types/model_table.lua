@@ -1,5 +1,5 @@
 ---@meta
--- A model's table: src/bind/definition.c.
+-- A model's table: src/bind/definition.c and src/bind/plugin.c.
 
 ---A parameter, or a vector of them.
 ---@class halo.ParameterRow
@@ -42,14 +42,3 @@
 ---@field own_average? boolean whether the physics averages over the directions of q itself in 1D
 ---@field references? string[]
 ---@field tests? halo.ModelTest[]
-
--- From src/bind/plugin.c.
-
----@class halo.Model
-local Model = {}
-
----Writes the model and these settings as JSON, with the text of any plug-ins in it. `halo.load_model` reads it.
----@param path string
----@param pars? halo.Pars
----@param options? halo.CurveOptions those that change the values are saved too
-function Model:save(path, pars, options) end

@@ -198,6 +198,20 @@ static int evaluate(lua_State *L, bool many) {
 static int eval(lua_State *L) { return evaluate(L, false); }
 static int eval_many(lua_State *L) { return evaluate(L, true); }
 
+/* model:save(path, pars, options), which lua/halo/saved.lua writes. */
+static int save(lua_State *L) {
+    self(L);
+    lua_settop(L, 4);
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "halo.saved");
+    lua_call(L, 1, 1);
+    lua_getfield(L, -1, "save");
+    lua_insert(L, 1);
+    lua_pop(L, 1);
+    lua_call(L, 4, 0);
+    return 0;
+}
+
 static void push_choices(lua_State *L, const char *labels) {
     lua_newtable(L);
     for (const char *end; (end = strchr(labels, '\n')); labels = end + 1) {
@@ -282,6 +296,7 @@ static const luaL_Reg methods[] = {{"eval", eval},
                                    {"eval_many", eval_many},
                                    {"parts", bind_model_parts},
                                    {"distribution", bind_model_distribution},
+                                   {"save", save},
                                    {"__tostring", describe},
                                    {NULL, NULL}};
 

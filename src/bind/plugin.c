@@ -1,8 +1,8 @@
-/* What plug-ins and saved models need of C: a table that is only data. */
+/* A plug-in's table, which is only data. */
 #include <math.h>
 #include <string.h>
 
-#include "bind/definition.h"
+#include "bind/bind.h"
 #include "core/util.h"
 
 enum { MOST_BYTES = 16 << 20, DEEPEST = 16 };
@@ -128,26 +128,8 @@ static int plain_data(lua_State *L) {
     return 1;
 }
 
-/* model:save(path, pars, options), which lua/halo/saved.lua writes. */
-static int save(lua_State *L) {
-    bind_check(L, 1, &bind_model_class);
-    lua_settop(L, 4);
-    lua_getglobal(L, "require");
-    lua_pushliteral(L, "halo.saved");
-    lua_call(L, 1, 1);
-    lua_getfield(L, -1, "save");
-    lua_insert(L, 1);
-    lua_pop(L, 1);
-    lua_call(L, 4, 0);
-    return 0;
-}
-
 void bind_open_plugins(lua_State *L) {
     static const luaL_Reg functions[] = {{"plain_data", plain_data}, {NULL, NULL}};
     bind_register(L, &state_class);
     luaL_setfuncs(L, functions, 0);
-    bind_push_methods(L, &bind_model_class);
-    lua_pushcfunction(L, save);
-    lua_setfield(L, -2, "save");
-    lua_pop(L, 1);
 }

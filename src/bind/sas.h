@@ -22,7 +22,7 @@ halo_model *bind_placed_model(lua_State *L, int index);
 /* Reads a table of settings, or nil. Pushes two values, which hold its memory. */
 halo_pars bind_push_pars(lua_State *L, int index, const halo_model *model);
 
-/* Reads the options of a method such as eval, places the model at index 1, and begins the task. */
+/* Reads the options cutoff and progress, places the model at index 1, and begins the task. */
 halo_eval_options bind_begin_evaluation(lua_State *L, int options, bind_task *task);
 
 /* The methods of a model that inspect.c defines, and the class that they need. */

@@ -5,14 +5,12 @@
 
 #include "sas/gauss.h"
 
-const char *const halo_distribution_names[] = {"gaussian", "rectangle", "uniform", "lognormal",
-                                               "schulz",   "boltzmann", "array",   NULL};
+const char *const halo_pd_type_names[] = {"gaussian", "rectangle", "uniform", "lognormal",
+                                          "schulz",   "boltzmann", "array",   NULL};
 
-static bool positive_only(halo_distribution type) {
-    return type == PD_LOGNORMAL || type == PD_SCHULZ;
-}
+static bool positive_only(halo_pd_type type) { return type == PD_LOGNORMAL || type == PD_SCHULZ; }
 
-halo_dispersion halo_dispersion_defaults(halo_distribution type) {
+halo_dispersion halo_dispersion_defaults(halo_pd_type type) {
     double nsigma = type == PD_UNIFORM ? 1 : type == PD_RECTANGLE ? 1.73205 : 3;
     return positive_only(type) ? (halo_dispersion){.type = type, .count = 80, .nsigma = 8}
                                : (halo_dispersion){.type = type, .count = 35, .nsigma = nsigma};
@@ -162,7 +160,7 @@ halo_status halo_dispersion_points(const halo_dispersion *d, const halo_paramete
     } else if (d->values.values || d->weights.values) {
         return halo_fail(err, HALO_EINVAL,
                          "%s_pd_type is \"%s\"; expected \"array\", as values or weights are given",
-                         parameter->name, halo_distribution_names[d->type]);
+                         parameter->name, halo_pd_type_names[d->type]);
     } else if (sigma == 0 || d->count == 0 || d->count == 1) {
         TRY(make_room(points, 1, err));
         points->x[0] = centre;
@@ -170,7 +168,7 @@ halo_status halo_dispersion_points(const halo_dispersion *d, const halo_paramete
         return HALO_OK;
     } else if (positive_only(d->type) && centre <= 0) {
         return halo_fail(err, HALO_EINVAL, "%s_pd_type is \"%s\", which is for positive sizes only",
-                         parameter->name, halo_distribution_names[d->type]);
+                         parameter->name, halo_pd_type_names[d->type]);
     } else if (d->count == PD_AUTO) {
         TRY(converging_points(d, parameter, centre, sigma, refinement, tolerance, points, err));
     } else {

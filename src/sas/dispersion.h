@@ -13,14 +13,14 @@ typedef enum {
     PD_SCHULZ,
     PD_BOLTZMANN,
     PD_ARRAY
-} halo_distribution;
+} halo_pd_type;
 
-extern const char *const halo_distribution_names[];
+extern const char *const halo_pd_type_names[];
 
 enum { PD_DEFAULT = -1, PD_AUTO = -2, PD_MOST_POINTS = 1 << 20 };
 
 typedef struct halo_dispersion {
-    halo_distribution type;
+    halo_pd_type type;
     double width;
     double nsigma;             /* or PD_DEFAULT */
     int count;                 /* or PD_DEFAULT, or PD_AUTO */
@@ -44,7 +44,7 @@ static inline bool halo_parameter_disperses(const halo_parameter *p) {
 }
 
 /* With the count and nsigma that PD_DEFAULT stands for. */
-halo_dispersion halo_dispersion_defaults(halo_distribution type);
+halo_dispersion halo_dispersion_defaults(halo_pd_type type);
 
 /* True if the points depend on refinement. */
 bool halo_dispersion_is_auto(const halo_dispersion *d);

@@ -12,7 +12,7 @@
 
 #include "core/util.h"
 #include "sas/idle.h"
-#include "sas/local.h"
+#include "sas/local_monodisperse.h"
 #include "sas/multiple.h"
 #include "sas/pass.h"
 #include "sas/workspace.h"

@@ -7,7 +7,7 @@
 #include "core/pages.h"
 #include "core/text.h"
 #include "core/util.h"
-#include "sas/memo.h"
+#include "sas/multiple_memo.h"
 #include "sas/plan.h"
 
 #define LARGEST 1e15

@@ -19,7 +19,7 @@ typedef struct {
     size_t place, member;
     halo_job job;
     halo_eval_options options;
-    halo_variants variants;
+    halo_copies copies;
 } survey;
 
 static halo_status find_parameter(survey *s, const char *name, halo_error *err) {
@@ -58,11 +58,10 @@ static halo_status weigh(survey *s, const double *whole, halo_histogram *h, halo
     for (size_t first = 0; first < points->count; first += MOST_JOBS) {
         size_t count = MIN(points->count - first, MOST_JOBS);
         for (size_t k = 0; k < count; k++)
-            halo_pars_fix(halo_variants_copy(&s->variants, k, &s->job), s->place,
-                          points->x[first + k]);
-        TRY(halo_model_pass(s->model, s->variants.jobs, count, &s->options, NULL, NULL, err));
+            halo_pars_fix(halo_copies_set(&s->copies, k, &s->job), s->place, points->x[first + k]);
+        TRY(halo_model_pass(s->model, s->copies.jobs, count, &s->options, NULL, NULL, err));
         for (size_t k = 0; k < count; k++) {
-            const double *found = s->variants.summaries[k].of[s->member];
+            const double *found = s->copies.summaries[k].of[s->member];
             double *w = &points->w[first + k];
             h->volume_mean += points->x[first + k] * *w * found[SUM_VOLUME] / whole[SUM_VOLUME];
             *w *= found[SUM_WEIGHT];
@@ -78,7 +77,7 @@ static halo_status fill(survey *s, const char *name, halo_histogram *h, halo_err
     TRY(find_points(s, h, err));
     const double *whole = s->job.summaries->of[s->member];
     bool size = h->parameter->kind == KIND_VOLUME;
-    TRY(halo_variants_init(&s->variants, s->model, MIN(h->points.count, MOST_JOBS), err));
+    TRY(halo_copies_init(&s->copies, s->model, MIN(h->points.count, MOST_JOBS), err));
     if (size)
         TRY(weigh(s, whole, h, err));
     for (size_t k = 0; k < h->points.count; k++)
@@ -101,7 +100,7 @@ halo_status halo_histogram_new(halo_model *model, const halo_pars *pars, const c
     memset(s.job.nodes.refinement, REFINEMENT, KNOB_COUNT);
     halo_histogram *h = calloc(1, sizeof *h);
     halo_status status = h ? fill(&s, name, h, err) : halo_fail_memory(err);
-    halo_variants_free(&s.variants);
+    halo_copies_free(&s.copies);
     if (status == HALO_OK)
         *out = h;
     else

@@ -83,26 +83,25 @@ double halo_job_effective(const halo_model *model, const halo_job *job,
     return halo_pars_mode(job->pars, c->radius_mode) ? form[SUM_RADIUS] / form[SUM_WEIGHT] : given;
 }
 
-halo_status halo_variants_init(halo_variants *v, const halo_model *model, size_t count,
-                               halo_error *err) {
-    *v = (halo_variants){model, malloc(count * sizeof *v->jobs),
-                         malloc(count * sizeof *v->summaries), malloc(count * sizeof *v->pars),
-                         malloc(count * halo_pars_bytes(model))};
-    return v->jobs && v->summaries && v->pars && v->pars_memory ? HALO_OK : halo_fail_memory(err);
+halo_status halo_copies_init(halo_copies *c, const halo_model *model, size_t count,
+                             halo_error *err) {
+    *c = (halo_copies){model, malloc(count * sizeof *c->jobs), malloc(count * sizeof *c->summaries),
+                       malloc(count * sizeof *c->pars), malloc(count * halo_pars_bytes(model))};
+    return c->jobs && c->summaries && c->pars && c->pars_memory ? HALO_OK : halo_fail_memory(err);
 }
 
-void halo_variants_free(halo_variants *v) {
-    free(v->jobs);
-    free(v->summaries);
-    free(v->pars);
-    free(v->pars_memory);
+void halo_copies_free(halo_copies *c) {
+    free(c->jobs);
+    free(c->summaries);
+    free(c->pars);
+    free(c->pars_memory);
 }
 
-halo_pars *halo_variants_copy(halo_variants *v, size_t k, const halo_job *job) {
-    v->pars[k] = halo_pars_init(v->model, v->pars_memory + k * halo_pars_bytes(v->model));
-    halo_pars_copy(v->model, &v->pars[k], job->pars);
-    v->jobs[k] = *job;
-    v->jobs[k].pars = &v->pars[k];
-    v->jobs[k].summaries = &v->summaries[k];
-    return &v->pars[k];
+halo_pars *halo_copies_set(halo_copies *c, size_t k, const halo_job *job) {
+    c->pars[k] = halo_pars_init(c->model, c->pars_memory + k * halo_pars_bytes(c->model));
+    halo_pars_copy(c->model, &c->pars[k], job->pars);
+    c->jobs[k] = *job;
+    c->jobs[k].pars = &c->pars[k];
+    c->jobs[k].summaries = &c->summaries[k];
+    return &c->pars[k];
 }

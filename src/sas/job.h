@@ -41,7 +41,7 @@ typedef struct halo_job {
     halo_part part;
     bool no_background;
     halo_summaries *summaries; /* if not NULL, evaluation fills them in */
-    /* If not NULL, the job is one point of a mesh with these summaries (local.c). */
+    /* If not NULL, the job is one point of a mesh with these summaries (local_monodisperse.c). */
     const halo_summaries *whole;
 } halo_job;
 
@@ -75,20 +75,20 @@ double halo_job_effective(const halo_model *model, const halo_job *job,
                           const halo_summaries *summaries, size_t component, size_t which);
 
 /* Room for copies of a job that differ in their parameters. */
-typedef struct halo_variants {
+typedef struct halo_copies {
     const halo_model *model;
     halo_job *jobs;
     halo_summaries *summaries;
     halo_pars *pars;
     char *pars_memory;
-} halo_variants;
+} halo_copies;
 
 /* The caller frees them, also on failure. */
-halo_status halo_variants_init(halo_variants *v, const halo_model *model, size_t count,
-                               halo_error *err);
-void halo_variants_free(halo_variants *v);
+halo_status halo_copies_init(halo_copies *c, const halo_model *model, size_t count,
+                             halo_error *err);
+void halo_copies_free(halo_copies *c);
 
 /* Makes jobs[k] a copy of job that fills in summaries[k], and returns its parameters. */
-halo_pars *halo_variants_copy(halo_variants *v, size_t k, const halo_job *job);
+halo_pars *halo_copies_set(halo_copies *c, size_t k, const halo_job *job);
 
 #endif

@@ -7,9 +7,9 @@
 #include "core/text.h"
 #include "core/util.h"
 #include "sas/magnetism.h"
-#include "sas/memo.h"
+#include "sas/multiple_memo.h"
+#include "sas/multiple_plane.h"
 #include "sas/pass.h"
-#include "sas/plane.h"
 #include "sas/window.h"
 
 enum { MOST_LEVELS = 15 }; /* as for SESANS */

@@ -94,8 +94,8 @@ halo_status halo_pars_set_text(halo_pars *pars, const halo_setting *setting, con
         return halo_fail(err, HALO_EINVAL, "%s is \"%.100s\"; expected %s", setting->name, text,
                          expected_of(setting));
     int type;
-    TRY(halo_choose(setting->name, text, halo_distribution_names, &type, err));
-    pars->dispersion[setting->parameter].type = (halo_distribution)type;
+    TRY(halo_choose(setting->name, text, halo_pd_type_names, &type, err));
+    pars->dispersion[setting->parameter].type = (halo_pd_type)type;
     return HALO_OK;
 }
 

@@ -1,4 +1,4 @@
-#include "sas/memo.h"
+#include "sas/multiple_memo.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* The maps on the host that a grid keeps for multiple scattering. None of them changes a result. */
-#ifndef HALO_SAS_MEMO_H
-#define HALO_SAS_MEMO_H
+#ifndef HALO_SAS_MULTIPLE_MEMO_H
+#define HALO_SAS_MULTIPLE_MEMO_H
 
 #include "sas/panel.h"
 #include "sas/resolution.h"
@@ -34,17 +34,5 @@ void halo_memo_done(halo_grid *grid, const halo_memo *memo);
 void halo_memos_tidy(halo_grid *grid);
 
 void halo_memos_free(halo_grid *grid);
-
-/* In four chains, which vector units can follow. */
-static inline double halo_dot(const double *a, const double *b, size_t count) {
-    double sum[4] = {0};
-    size_t fours = count - count % 4;
-    for (size_t i = 0; i < fours; i += 4)
-        for (size_t k = 0; k < 4; k++)
-            sum[k] += a[i + k] * b[i + k];
-    for (size_t i = fours; i < count; i++)
-        sum[0] += a[i] * b[i];
-    return (sum[0] + sum[1]) + (sum[2] + sum[3]);
-}
 
 #endif

@@ -7,8 +7,7 @@
 
 #include "array/fft.h"
 #include "core/util.h"
-#include "sas/memo.h"
-#include "sas/plane.h"
+#include "sas/multiple_plane.h"
 
 enum { LEAST_SIDE = 128, MOST_SIDE = 4096, STRETCH = 1 << 18, MOST_TAPS = 32 };
 

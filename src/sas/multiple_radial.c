@@ -8,8 +8,8 @@
 
 #include "core/util.h"
 #include "sas/hankel.h"
-#include "sas/memo.h"
-#include "sas/plane.h"
+#include "sas/multiple_memo.h"
+#include "sas/multiple_plane.h"
 
 enum { ORDER = HALO_PANEL_ORDER, MOST_PANELS = 1 << 11 };
 

@@ -1,9 +1,9 @@
-#include "sas/plane.h"
+#include "sas/multiple_plane.h"
 
 #include <math.h>
 
 #include "core/util.h"
-#include "sas/memo.h"
+#include "sas/multiple_memo.h"
 #include "sas/workspace.h"
 
 static void find_extents(halo_plane *p) {

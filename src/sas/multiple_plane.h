@@ -2,8 +2,8 @@
  *
  * With T the integral of I, and g the Fourier transform of I/T, what is added to I is T times the
  * inverse transform of the series m g^2/2! + m^2 g^3/3! + ... */
-#ifndef HALO_SAS_PLANE_H
-#define HALO_SAS_PLANE_H
+#ifndef HALO_SAS_MULTIPLE_PLANE_H
+#define HALO_SAS_MULTIPLE_PLANE_H
 
 #include <complex.h>
 
@@ -55,6 +55,18 @@ static inline double complex halo_plane_series(const halo_plane *p, double compl
     for (unsigned k = p->orders; k > 1; k--)
         sum = p->mean / k * g * (1 + sum);
     return g * sum;
+}
+
+/* In four chains, which vector units can follow. */
+static inline double halo_dot(const double *a, const double *b, size_t count) {
+    double sum[4] = {0};
+    size_t fours = count - count % 4;
+    for (size_t i = 0; i < fours; i += 4)
+        for (size_t k = 0; k < 4; k++)
+            sum[k] += a[i + k] * b[i + k];
+    for (size_t i = fours; i < count; i++)
+        sum[0] += a[i] * b[i];
+    return (sum[0] + sum[1]) + (sum[2] + sum[3]);
 }
 
 /* How far rounding may move what is added at that |q|. */

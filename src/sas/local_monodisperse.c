@@ -4,7 +4,7 @@
  *
  * Its term is linear in it, and so is resolution. So each mesh point is a job for that term alone,
  * on the nodes of the whole mesh, and the host takes the mean. */
-#include "sas/local.h"
+#include "sas/local_monodisperse.h"
 
 #include <stdlib.h>
 
@@ -23,7 +23,7 @@ typedef struct {
     unsigned local;      /* the components of the term in hand that are walked */
     halo_points *points; /* for each of the model's parameters; none unless it is walked */
     size_t room;         /* for this many mesh points in each of the following */
-    halo_variants variants;
+    halo_copies copies;
     double weights[MOST_JOBS], *curves;
     double *sum, total; /* over the mesh so far */
 } walk;
@@ -59,7 +59,7 @@ static halo_status find_points(walk *w, size_t *size, halo_error *err) {
 
 /* Makes job k of the pass that of a mesh point, and returns false if the cutoff drops it. */
 static bool aim(walk *w, size_t k, size_t point, unsigned term) {
-    halo_pars *pars = halo_variants_copy(&w->variants, k, w->job);
+    halo_pars *pars = halo_copies_set(&w->copies, k, w->job);
     w->weights[k] = 1;
     for (size_t place = 0; place < w->model->parameter_count; place++) {
         const halo_points *points = &w->points[place];
@@ -69,7 +69,7 @@ static bool aim(walk *w, size_t k, size_t point, unsigned term) {
         w->weights[k] *= points->w[point % points->count];
         point /= points->count;
     }
-    halo_job *job = &w->variants.jobs[k];
+    halo_job *job = &w->copies.jobs[k];
     job->pinned = job->no_background = true;
     job->omitted |= ~term;
     job->whole = &w->whole;
@@ -78,13 +78,13 @@ static bool aim(walk *w, size_t k, size_t point, unsigned term) {
 
 static halo_status add_points(walk *w, size_t count, halo_error *err) {
     size_t points = w->job->grid->count;
-    TRY(halo_model_pass_values(w->model, w->variants.jobs, count, w->options, w->curves, w->refusal,
+    TRY(halo_model_pass_values(w->model, w->copies.jobs, count, w->options, w->curves, w->refusal,
                                err));
     for (size_t k = 0; k < count && w->job->status == HALO_OK; k++) {
-        w->job->status = w->variants.jobs[k].status;
+        w->job->status = w->copies.jobs[k].status;
         double weight = w->weights[k];
         for (unsigned left = w->local; left; left &= left - 1)
-            weight *= w->variants.summaries[k]
+            weight *= w->copies.summaries[k]
                           .of[w->model->components[__builtin_ctz(left)].form][SUM_SHELL];
         w->total += weight;
         for (size_t i = 0; i < points && weight != 0; i++) /* an invalid shape has no curve */
@@ -152,13 +152,13 @@ halo_status halo_local_pass(halo_model *model, halo_job *job, const halo_eval_op
               .room = room,
               .curves = malloc(room * points * sizeof *w.curves),
               .sum = calloc(points, sizeof *w.sum)};
-    halo_status status = halo_variants_init(&w.variants, model, room, err);
+    halo_status status = halo_copies_init(&w.copies, model, room, err);
     if (status == HALO_OK)
         status = w.points && w.curves && w.sum ? add_terms(&w, curve, err) : halo_fail_memory(err);
     for (size_t place = 0; w.points && place < model->parameter_count; place++)
         halo_points_free(&w.points[place]);
     free(w.points);
-    halo_variants_free(&w.variants);
+    halo_copies_free(&w.copies);
     free(w.curves);
     free(w.sum);
     return status;

@@ -1,6 +1,6 @@
 /* The local monodisperse approximation: each mesh point has S at its own effective radius. */
-#ifndef HALO_SAS_LOCAL_H
-#define HALO_SAS_LOCAL_H
+#ifndef HALO_SAS_LOCAL_MONODISPERSE_H
+#define HALO_SAS_LOCAL_MONODISPERSE_H
 
 #include "sas/engine.h"
 
