@@ -44,3 +44,29 @@
 ---Points and their resolution. A grid never changes: reading a field gives a copy.
 ---@class halo.Grid: halo.Points, halo.Closable
 ---@operator len: integer
+
+---@class halo.core
+local core = {}
+
+---The keys of `halo.GridFields`.
+---@type string[]
+core.grid_fields = {}
+
+---@param fields halo.GridFields
+---@return halo.Grid
+function core.grid(fields) end
+
+---`n` values from `first` to `last`, on the host.
+---@param first number
+---@param last number
+---@param n integer
+---@param logarithmic boolean
+---@return halo.Buffer
+function core.spaced(first, last, n, logarithmic) end
+
+---The pixels of an `n` by `n` detector, with qx running fastest.
+---@param qmax number
+---@param n integer
+---@return halo.Buffer qx
+---@return halo.Buffer qy
+function core.square(qmax, n) end

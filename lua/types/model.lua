@@ -93,3 +93,23 @@ function Model:distribution(name, pars) end
 ---@param pars? halo.Pars
 ---@param options? halo.CurveOptions those that change the values are saved too
 function Model:save(path, pars, options) end
+
+---@class halo.core
+local core = {}
+
+---@param expression string
+---@param options halo.ModelOptions?
+---@param find fun(name: string): halo.ModelTable, string gives a member's table and physics
+---@return halo.Model
+function core.model(expression, options, find) end
+
+---Raises as `eval` would for a wrong name or value, and computes nothing.
+---@param model halo.Model
+---@param pars halo.Pars?
+---@param options table? of which it reads `cutoff` and `multiple_scattering`
+function core.check_pars(model, pars, options) end
+
+---Caps the work of one launch, so that a test can split small work as large work is split.
+---@param model halo.Model
+---@param evaluations number
+function core.limit_launches(model, evaluations) end

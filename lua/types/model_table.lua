@@ -42,3 +42,12 @@
 ---@field own_average? boolean whether the physics averages over the directions of q itself in 1D
 ---@field references? string[]
 ---@field tests? halo.ModelTest[]
+
+---@class halo.core
+local core = {}
+
+---What Lua text returns, where it sees only `inf`, and has 2 s and 16 MB.
+---@param text string
+---@param name string for messages
+---@return any
+function core.plain_data(text, name) end
