@@ -97,7 +97,7 @@ TestRefine = {}
 function TestRefine.test_each_constraint_recovers_a_crystal_that_obeys_it()
   for constraint, crystal in pairs { real = {}, hermitian = { atoms = POLAR }, none = { absorption = 0.05 } } do
     local pattern <close> = simulate(crystal)
-    local result = refine { pattern = pattern, t = 12, constraint = constraint }
+    local result = refine { pattern = pattern, t = 12, scale = 1, constraint = constraint }
     lu.assertTrue(result.converged, constraint)
     near({ result.thickness, result.scale }, { 120, pattern.scale }, 1e-3, 0, constraint)
     near(sizes(result.ug), sizes(pattern.ug), 0, 1e-4, constraint)
@@ -293,8 +293,10 @@ function TestRefineCommand.test_it_refines_saves_plots_and_continues()
   support.contains(support.read(plot), { "0 0 0", "mrad" })
   lu.assertEquals(support.halo { "refine", folder, "--scan", "1:2" }, 2)
   lu.assertEquals(support.halo { "refine", folder, "--save", "u.txt" }, 2)
+  os.remove(folder .. "/pattern.json")
   output = select(2, support.halo { "refine", folder, "--from", saved, "--fix", "ug", "--json" })
-  lu.assertEquals(core.parse_json(output, "the output").ug, core.parse_json(support.read(saved), saved).ug)
+  result = core.parse_json(output, "the output")
+  lu.assertEquals({ result.ug, result.kV }, { core.parse_json(support.read(saved), saved).ug, 120 })
 end
 
 function TestRefineCommand.test_the_example_recovers_its_crystal()

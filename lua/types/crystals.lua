@@ -38,7 +38,7 @@
 ---@field ug? halo.Factors by default the kinematic amplitudes
 ---@field t? number|number[] by default the pattern's, or 10; a list has one for each tilt
 ---@field thickness? number in Å, in place of `t`
----@field scale? number by default 1; or the mean sum of a tilt's intensities, if that is above 2
+---@field scale? number by default the pattern's, or 1; or the mean sum of a tilt's intensities, if that is above 2
 ---@field offset? number by default 0
 ---@field calibration? boolean|halo.Calibration true refines it from no change
 ---@field corrections? boolean|number[][] `{x, y}` in mrad for each tilt; true refines them from 0
@@ -75,6 +75,7 @@
 ---@field unexplained number `square`, as a share of the data's own sum of squares
 ---@field ug halo.Buffer
 ---@field t number|number[]
+---@field kV? number as the pattern has it
 ---@field thickness? number|number[] in Å, if the voltage is known
 ---@field scale number
 ---@field offset number

@@ -26,8 +26,7 @@ local BRIGHTEST = 2 -- intensities that sum to more at a tilt are counts, and no
 ---@param what string needs it
 ---@return number
 local function wavelength_of(pattern, what)
-  if not pattern.wavelength then check.fail("%s needs the voltage; expected kV where the pattern is made", what) end
-  return pattern.wavelength
+  return pattern.wavelength or check.fail("%s needs the voltage; expected --kV, or kV where the pattern is made", what)
 end
 
 ---@param values table
@@ -75,7 +74,7 @@ local function merge(spec)
     end
   end
   local brightness = core.bloch_brightness(pattern)
-  problem.scale = problem.scale or brightness > BRIGHTEST and brightness or 1
+  problem.scale = problem.scale or pattern.scale or brightness > BRIGHTEST and brightness or 1
   return problem
 end
 

@@ -22,8 +22,8 @@ local CARRIED = {
   "corrections", "amplitudes", "ug",
 }
 local KEPT = {
-  "converged", "interrupted", "steps", "evaluations", "objective", "square", "unexplained", "thickness", "warnings",
-  "undetermined", "scan", "least_error", "weak", "reflections", table.unpack(CARRIED),
+  "converged", "interrupted", "steps", "evaluations", "objective", "square", "unexplained", "kV", "thickness",
+  "warnings", "undetermined", "scan", "least_error", "weak", "reflections", table.unpack(CARRIED),
 }
 local TYPES = {
   constraint = "string", ridge = "number", kinematic = "number", friedel = "number", zigmoid = "number",
@@ -33,7 +33,7 @@ local TYPES = {
 local WARNINGS = {
   interrupted = "The refinement was interrupted. This is its best point so far, from which it can be continued.",
   blocked = "The refinement stopped where the waves overflow or the crystal is too thick; try another start.",
-  ["out of steps"] = "The refinement ran out of steps before it converged. Continue it, or raise max_steps.",
+  ["out of steps"] = "The refinement ran out of steps before it converged. Continue it, or allow more steps.",
 }
 
 ---A problem of core.bloch_refine at its best point.
@@ -84,7 +84,7 @@ function results.new(runs)
   self.fixed, self.calibration = check.sorted_keys(best.fixed), best.calibration and results.named(best.calibration)
   self.corrections = best.corrections and best.corrections:reshape(-1, 2):totable()
   self.amplitudes, self.reflections = best.kinematic > 0 and best.amplitudes or nil, pattern.reflections
-  self.thickness = pattern.wavelength and thickness_of(best.t, pattern.wavelength)
+  self.kV, self.thickness = pattern.kV, pattern.wavelength and thickness_of(best.t, pattern.wavelength)
   self.scan, self.converged, self.warnings = scan[1] and scan, outcome == "converged", { WARNINGS[outcome] }
   require "halo.bloch.evidence" (self, best)
   return self
@@ -127,14 +127,19 @@ local function carried(result, pattern)
   return start
 end
 
+---@param path string
+---@return table # the fields of a saved result
+function results.read(path)
+  return blame.within(path .. ": ", document.check, core.parse_json(shelves.read(path), path), FORMAT)
+end
+
 ---The options that continue a result, or the file of one.
 ---@param source halo.Refinement|string
 ---@param pattern halo.Pattern
 ---@return table
 function results.as_start(source, pattern)
   if type(source) ~= "string" then return carried(source, pattern) end
-  local file = core.parse_json(shelves.read(source), source)
-  return blame.within(source .. ": ", function() return carried(document.check(file, FORMAT), pattern) end)
+  return blame.within(source .. ": ", carried, results.read(source), pattern)
 end
 
 ---@param self halo.Refinement

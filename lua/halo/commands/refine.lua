@@ -1,6 +1,7 @@
 -- halo refine FOLDER
 local check = require "halo.check"
 local halo = require "halo"
+local results = require "halo.bloch.result"
 local settings = require "halo.commands.settings"
 
 ---FIRST:LAST:COUNT, or numbers with commas between.
@@ -25,7 +26,8 @@ end
 ---@param args table
 ---@return halo.RefineOptions
 local function spec_of(args)
-  local options = { ug = args.ug, kV = args.kV, device = args.device, precision = args.precision }
+  local kV = args.kV or args.from and results.read(args.from).kV
+  local options = { ug = args.ug, kV = kV, device = args.device, precision = args.precision }
   local pattern = halo.bloch.load(args.folder, options)
   local spec = { pattern = pattern, start = args.from, fixed = args.fix[1] and {} }
   local names = "t thickness scale offset scan t_per_tilt constraint ridge kinematic friedel zigmoid incident "
@@ -47,10 +49,11 @@ return {
     parser:argument("folder", "Ar_k.txt, Diag_k.txt and Intensities_k.txt for each tilt k from 0.")
     parser:option("--kV", "The voltage, for thicknesses in Ang and tilts in mrad."):convert(tonumber)
     parser:mutex(
-      parser:option("--t", "The starting pi * wavelength * thickness, in Ang^2. Default: 10."):convert(tonumber),
+      parser:option("--t", "The starting pi * wavelength * thickness, in Ang^2. Default: the folder's, or 10.")
+        :convert(tonumber),
       parser:option("--thickness", "The same as a thickness in Ang."):convert(tonumber),
       parser:option("--scan", "Several starting t, as 8,12,16 or FIRST:LAST:COUNT."):convert(scan))
-    parser:option("--scale", "The starting scale. Default: 1, or the counts of a tilt."):convert(tonumber)
+    parser:option("--scale", "The starting scale. Default: the folder's, or 1, or the counts of a tilt."):convert(tonumber)
     parser:option("--offset", "The starting background. Default: 0."):convert(tonumber)
     parser:mutex(
       parser:option("--ug", "Start from this file's structure factors. Default: kinematic ones."):argname "<file>",
@@ -72,6 +75,7 @@ return {
     parser:flag("--rocking", "Have --plot draw rocking curves, not discs.")
   end,
   check = function(args)
+    if args.rocking and not args.plot then return "--rocking is a kind of plot; expected --plot FILE too" end
     local wrong = args.save and not args.save:lower():find "%.json$"
     return wrong and ("--save is %q; expected a name that ends in .json"):format(args.save) or nil
   end,
