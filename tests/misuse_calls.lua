@@ -185,6 +185,7 @@ local calls = {
   ["Pattern:save"] = { discs, path "out" },
   ["Pattern:close"] = { halo.bloch.pattern(TILTS) },
   ["Refinement:save"] = { refinement, path "out.json" },
+  ["Refinement:totable"] = { refinement },
   ["Refinement:rocking_curves"] = { refinement },
 }
 

@@ -83,13 +83,15 @@ static void check(int status) {
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
-    setenv("OCL_ICD_VENDORS", "/dev/null/none", true); /* so that there is no device */
+    const char *target = getenv("HALO_FUZZ");
+    if (!target || strcmp(target, "refinement") != 0) /* the others have no device */
+        setenv("OCL_ICD_VENDORS", "/dev/null/none", true);
     file = memfd_create("input", MFD_CLOEXEC);
     state = luaL_newstate();
     luaL_openlibs(state);
     luaL_requiref(state, "halo", luaopen_halo, false);
     check(luaL_loadfile(state, "tests/fuzz/targets.lua"));
-    lua_pushstring(state, getenv("HALO_FUZZ"));
+    lua_pushstring(state, target);
     lua_pushfstring(state, "/proc/self/fd/%d", file);
     lua_pushcfunction(state, is_data);
     lua_pushcfunction(state, is_nxcansas);

@@ -8,20 +8,22 @@ FUZZ_CORPUS = $(BUILD)/fuzz/$(if $(FUZZ_RUNS),pass,corpus)/$*
 
 # Only the parsers are built again, with instruments. The rest of the library is as it is.
 FUZZED := $(wildcard src/io/*.c) src/sas/expression.c src/sas/signature.c src/sas/definition.c src/dock/sums.c \
-    $(addprefix src/bind/,bloch.c definition.c json.c pack.c)
+    $(addprefix src/bloch/,chebyshev.c misfit.c objective.c refine.c spectrum.c) src/fit/lbfgs.c \
+    $(addprefix src/bind/,bloch.c refine.c definition.c json.c pack.c)
 FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/fuzz/obj/%.o,$(FUZZED) tests/fuzz/fuzz.c)
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
 .PHONY: fuzz
 
 fuzz:
-	@$(PACKAGES_SH) install build adapters fuzz
+	@$(PACKAGES_SH) install build adapters run fuzz
 	@$(MAKE) $(SUBMAKE_FLAGS) --keep-going $(FUZZ_TARGETS:%=fuzz-%)
 
 # Lua frees late, so leaks are looked for only at the end.
 fuzz-%: tests/fuzz/seeds/% $(BUILD)/halo-fuzz $(ADAPTERS)
 	@rm -rf $(BUILD)/fuzz/pass/$* && mkdir -p $(FUZZ_CORPUS)
-	@HALO_FUZZ=$* UBSAN_OPTIONS=print_stacktrace=1 $(BUILD)/halo-fuzz $(FUZZ_LIMIT) -max_len=8192 -timeout=25 \
+	@HALO_FUZZ=$* UBSAN_OPTIONS=print_stacktrace=1 LSAN_OPTIONS=suppressions=scripts/tools/leaks.supp:print_suppressions=0 \
+	    $(BUILD)/halo-fuzz $(FUZZ_LIMIT) -max_len=8192 -timeout=25 \
 	    -malloc_limit_mb=512 -detect_leaks=0 -print_funcs=0 -artifact_prefix=$(BUILD)/fuzz/$*- $(FUZZ_CORPUS) $< \
 	    2> $(BUILD)/fuzz/$*.log || { grep -av '^#[0-9]' $(BUILD)/fuzz/$*.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $(BUILD)/fuzz/$*.log)"

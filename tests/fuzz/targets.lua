@@ -1,8 +1,8 @@
 -- What the fuzzer does with an input, for each parser. A new target is a function here, and a folder of its name in
 -- seeds/, which also keeps a small case of each fault that was mended.
 --
--- halo may refuse an input, but an error that Lua itself raises in halo's code is a fault. No device is opened, and no
--- file but those that the input stands for. The file at PATH holds the input.
+-- halo may refuse an input, but an error that Lua itself raises in halo's code is a fault. Only `refinement` opens a
+-- device. No file is opened but those that the input stands for. The file at PATH holds the input.
 local name, PATH, is_data, is_nxcansas, is_structure = ...
 
 local core = require "halo.core"
@@ -105,6 +105,17 @@ function targets.saved(bytes)
   try(halo.load_model, "input")
 end
 
+local crystal = name == "refinement" and halo.bloch.simulate {
+  cell = { 4, 2, 2 }, atoms = { { "Sr", 0.1, 0, 0 } }, kV = 120, gmax = 0.3, tilts = { { 3, 0 }, { -5, 1 } },
+  thickness = 100,
+}
+
+function targets.refinement(bytes)
+  files.input = bytes
+  local result = try(halo.bloch.refine, { pattern = crystal, start = "input", max_steps = 2 })
+  if result then tostring(result) end
+end
+
 local new_pattern = core.pattern
 
 -- Where a pattern lacks only a device, a table stands in for it.
@@ -115,11 +126,9 @@ function core.pattern(spec)
   return setmetatable({ factors = spec.ug and #spec.ug or 2 }, class)
 end
 
--- A refinement goes on from its file until it needs the real thing.
 function targets.pattern(bytes)
   unpack_files(bytes, "input/")
-  local pattern = try(halo.bloch.load, "input")
-  if pattern then try(halo.bloch.refine, { pattern = pattern, start = "input/refinement.json" }) end
+  try(halo.bloch.load, "input")
 end
 
 -- Runs a job afresh. Gives the start of its checkpoint, up to the first result, and what the job returned.
