@@ -40,6 +40,8 @@ end
 function TestData:test_a_data_set_is_read_only_and_shows_what_it_holds()
   local data = halo.data { q = { 0.1 }, I = { 1 }, title = "silica" }
   support.raises("read-only", function() data.I = { 2 } end)
+  support.raises("read-only", function() data.I[1] = 2 end)
+  support.raises("read-only", function() data.q:slice(1, 1):fill(2) end)
   local keys = {}
   for key in pairs(data) do keys[#keys + 1] = key end
   lu.assertItemsEquals(keys, { "kind", "title", "meta", "q", "I", "dropped", "warnings" })

@@ -2,22 +2,11 @@
 local halo = require "halo"
 local lu = require "luaunit"
 local support = require "support"
+local typed = require "typed"
 
 local ROUNDING = 1e-15 -- a change of unit is a few operations
 
-local function load(text, options)
-  return halo.load(support.write("run.dat", text), options)
-end
-
-local function warns(words, text, options)
-  local data = load(text, options)
-  support.contains(table.concat(data.warnings, "\n"), words)
-  return data
-end
-
-local function refuses(words, text, options)
-  support.raises(words, function() load(text, options) end)
-end
+local load, warns, refuses = typed.load, typed.warns, typed.refuses
 
 local function replace(text, old, new)
   local from, to = text:find(old, 1, true)
@@ -116,6 +105,11 @@ function TestNist2D:test_pixels_have_their_place_in_the_image()
   lu.assertEquals(image "1 3;1.1 2;1 1;2 3.1;2.1 2;2 0.9;", { { 3, 2 }, { 5, 3, 1, 6, 4, 2 } }, "curved, down along y")
   lu.assertEquals(image "3 2;1 1;2 2;3 1;", { { 2, 3 }, { 6, 1, 5, 3 } }, "with holes")
   lu.assertEquals(image "1 5;2 3;5 1;3 4;4 2;", {}, "scattered")
+end
+
+function TestNist2D:test_an_image_in_any_order_can_be_cut_down()
+  local data = load(MARKER .. "1 2 5\n1 1 6\n2 2 7\n2 1 8\n"):select { 1, 1, 0, 1 }
+  support.near({ data.pixel, data.I }, { { 3, 1, 2 }, { 5, 6, 8 } })
 end
 
 TestSesans = {}

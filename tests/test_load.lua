@@ -2,6 +2,7 @@
 local halo = require "halo"
 local lu = require "luaunit"
 local support = require "support"
+local typed = require "typed"
 
 local ROUNDING = 4e-16 -- a change of unit is one division
 
@@ -11,9 +12,7 @@ local CSV = ROWS:gsub(" ", ",")
 local SHEET = ROWS:gsub(" ", ";"):gsub("%.", ",")
 local NANOMETRES = "0.1 1250.5 0.5\n0.2 -5.25 0.25\n0.3 2 0.125\n"
 
-local function load(text, options)
-  return halo.load(support.write("run.dat", text), options)
-end
+local load, warns, refuses = typed.load, typed.warns, typed.refuses
 
 local function assert_rows(data, label)
   support.near({ data.q, data.I, data.dI }, { Q, I, DI }, ROUNDING, 0, label)
@@ -27,16 +26,6 @@ local function assert_clean(files)
     lu.assertEquals(data.warnings, {}, name)
     lu.assertEquals(data.dropped, 0, name)
   end
-end
-
-local function warns(words, text, options)
-  local data = load(text, options)
-  support.contains(table.concat(data.warnings, "\n"), words)
-  return data
-end
-
-local function refuses(words, text, options)
-  support.raises(words, function() load(text, options) end)
 end
 
 TestLoad = {}
@@ -98,6 +87,25 @@ function TestLoad:test_units_in_the_header_are_converted()
     metres = "q [1/Å],I [1/m],dI\n0.01,125050,50\n0.02,-525,25\n0.03,200,12.5\n",
   }
   refuses({ "run.dat:1:", "q_unit" }, "q(nm) I dI\n" .. NANOMETRES)
+end
+
+function TestLoad:test_a_width_that_is_relative_or_at_half_maximum_becomes_a_standard_deviation()
+  local sigmas = 2.3548200450309494 -- in a Gaussian's full width at half maximum
+  for heading, wanted in pairs {
+    ["q,I,dI/I,dq/q"] = { 100, 0.05 },
+    ["q (1/nm),I,rel. error,dQ/Q"] = { 100, 0.005 },
+    ["q I dI (%) dq %"] = { 1, 0.0005 },
+    ["q I dI dq FWHM"] = { 2, 0.1 / sigmas },
+    ["q,I,dI (uncorrelated),dq/q (FWHM)"] = { 2, 0.05 / sigmas },
+    ["q,I,dI,dq/inv A"] = { 2, 0.1 },
+  } do
+    local data = load(heading .. "\n0.5 -50 2 0.1\n0.6 1 1 0.1\n")
+    support.near({ data.dI[1], data.dq[1] }, wanted, 2 * ROUNDING, 0, heading)
+  end
+  warns('column 3, "dI", is not read', "q,I,dI\n0.01,5,2%\n0.02,4,2%\n")
+  for _, heading in ipairs { "log q,log I", "q,ln(I)", "log10(q) I" } do
+    refuses({ "run.dat:1:", "is a logarithm" }, heading .. "\n0.1,5\n0.2,4\n")
+  end
 end
 
 function TestLoad:test_q_unit_scales_q_and_its_width()
@@ -196,13 +204,15 @@ function TestLoad:test_a_title_does_not_make_another_format()
     columns = "# Data columns: q, I, dI\n" .. ROWS,
     ascii = "ASCII data from the beamline\nq I dI\n" .. ROWS,
   }
+  refuses("halo.load_npy", "\x93NUMPY\1\0")
   refuses("UTF-16", "\xFF\xFE" .. ROWS:gsub(".", "%0\0"))
 end
 
 function TestLoad:test_a_file_without_data_is_refused()
   refuses("is empty", "")
   refuses("no rows", "q I dI\n")
-  refuses({ "run.dat:2:", "two rows" }, "q I\n0.01 5\n")
+  refuses({ "run.dat:2:", "two rows" }, "Silica\n0.01 5\n")
+  refuses({ "run.dat:2:", "two rows" }, "q I\n0.01 5\nThe end\n")
   refuses({ "run.dat:1:", "q > 0" }, "0 1\n-0.1 2\n")
   support.raises("cannot open", function() halo.load(support.path("absent.dat")) end)
 end
@@ -212,6 +222,7 @@ function TestLoad:test_a_file_beyond_the_limits_is_refused()
   local file <close> = assert(io.open(path, "wb"))
   assert(file:seek("set", 512 << 20) and file:write("\n") and file:flush())
   support.raises("512 MB", function() halo.load(path) end)
+  support.raises("512 MB", function() halo.load "/dev/zero" end)
   refuses("10000000 lines", ("\n"):rep(10000001))
 end
 
@@ -219,6 +230,7 @@ function TestLoad:test_options_are_checked()
   lu.assertEquals(#halo.load_all(support.write("one.dat", ROWS)), 1)
   assert_rows(load(ROWS, { dataset = 1 }))
   refuses("dataset is 2", ROWS, { dataset = 2 })
+  support.raises("{dataset = 2}", function() halo.load(support.path "one.dat#2") end)
   refuses('q_unit is "nm"', ROWS, { q_unit = "nm" })
   refuses('did you mean "q_unit"', ROWS, { qunit = "1/nm" })
 end

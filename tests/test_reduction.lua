@@ -51,7 +51,7 @@ function TestSelect:test_a_sector_has_its_edges_and_the_pixels_keep_their_place(
   near(data:select { angle = 90, width = 90, qmin = 0.5 }.pixel, { 1, 2, 3, 7, 8, 9 })
   local wing = data:select { angle = -315, width = 10, opposite = false }
   near({ wing.pixel, wing.shape }, { { 9 }, { 3, 3 } })
-  lu.assertNil(wing.dq_perp)
+  near(wing.dq_perp, { 0 })
 end
 
 function TestSelect:test_a_result_is_of_no_file_and_needs_no_device()
@@ -69,6 +69,7 @@ function TestSelect:test_bad_requests_are_refused()
   support.raises("has 2 values; expected 4", function() data:mask { 1, 0 } end)
   support.raises("a sector is asked of 1D data", function() data:mask { angle = 0, width = 5 } end)
   support.raises("rows is 0.1", function() data:select(0.1, 0.2) end)
+  support.raises("data:subtract", function() return data - 0.05 end)
   support.raises("a colon", function() data.scale(2) end)
   support.raises("the factor is inf", function() data:scale(math.huge) end)
 end
@@ -128,6 +129,35 @@ function TestMerge:test_each_is_scaled_onto_those_before_it()
   near({ factors, all.I, all.dI }, { { 0.5, 0.1 }, all.q, { 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1 } })
   support.raises("do not overlap", function() line({ 1, 2 }, 1):merge(line({ 3, 4 }, 1), { scale = true }) end)
   support.raises("a factor of -1", function() line({ 1, 2 }, 1):merge(line({ 1, 2 }, -1), { scale = true }) end)
+end
+
+function TestMerge:test_a_list_is_scaled_as_its_members_would_be_one_by_one()
+  math.randomseed(3)
+  local sets = {}
+  for k = 1, 30 do
+    local q, I = {}, {}
+    for i = 1, 8 do q[i], I[i] = i == 1 and 0.5 or math.random(), k * (1 + math.random()) end
+    sets[k] = halo.data { q = q, I = I, dI = 0.1 * k }
+  end
+  local all = table.remove(sets, 1)
+  local _, factors = all:merge(sets, { scale = true })
+  for k, set in ipairs(sets) do
+    local factor
+    all, factor = all:merge(set, { scale = true })
+    near(factors[k], factor[1])
+  end
+end
+
+function TestMerge:test_repeats_are_all_scaled_onto_the_first()
+  local function pair(a, b) return halo.data { q = { 1, 2 }, I = { a, b } } end
+  local _, factors = pair(1, 3):merge({ pair(4, 4), halo.data { q = { 1 }, I = { 10 } } }, { scale = true })
+  near(factors, { 0.5, 0.1 })
+end
+
+function TestMerge:test_comparing_a_slit_with_a_pinhole_is_reported()
+  local pinhole, slit = halo.data { q = { 1 }, I = { 1 } }, halo.data { q = { 1 }, I = { 9 }, slit_length = 0.1 }
+  support.contains(quietly(function() return pinhole:merge(slit, { scale = true }) end).warnings[1], "slit")
+  support.contains(quietly(function() return slit:subtract(pinhole) end).warnings[1], "slit")
 end
 
 function TestMerge:test_the_factor_is_the_slope_of_an_orthogonal_regression()

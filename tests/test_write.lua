@@ -5,7 +5,7 @@ local support = require "support"
 local write = require "halo.write"
 
 local COLUMNS = { "q", "qx", "qy", "xi", "I", "dI", "dq", "dq_perp", "slit_length", "slit_width", "shadow", "q_mean",
-  "dxi", "q_accept" }
+  "dxi", "q_accept", "q_range" }
 local Q, I = { 0.1, 1 / 3, 0.7 }, { math.pi * 1e20, -1e-300, 0.1 + 0.2 }
 
 local function same(got, want, label)
@@ -16,15 +16,57 @@ end
 
 local function round_trip(data, extension)
   local path = support.path("saved." .. extension)
+  os.remove(path) -- or the write would wait for the disk
   data:save(path)
   return halo.load(path)
 end
 
-local function survives(fields, extensions)
-  fields.I = fields.I or I
-  local data = halo.data(fields)
-  for extension in extensions:gmatch "%S+" do same(round_trip(data, extension), data, extension) end
+local function pick(...) return (select(math.random(select("#", ...)), ...)) end
+
+local function values(count, make)
+  local list = {}
+  for k = 1, count do list[k] = make(k) end
+  return list
 end
+
+local function positive() return pick(math.random(9), math.random(9999) / 1000, math.random() * 10.0 ^ -math.random(9)) end
+local function signed() return pick(-1, 1) * positive() end
+local function rising(count) return values(count, function(k) return k + pick(0, math.random()) end) end
+
+-- Absent, or with some zeros.
+local function widths(count) return pick(nil, values(count, function() return pick(0, positive(), positive()) end)) end
+
+-- Each gives the fields of a random data set of its kind, and the extensions that take it.
+local RANDOM = {
+  function(count)
+    local fields = { q = rising(count), dq = widths(count), q_mean = pick(nil, rising(count)),
+      shadow = pick(nil, values(count, positive)) }
+    local function slit(k) return (fields.dq and fields.dq[k] or 0) == 0 and positive() or 0 end
+    fields.slit_length, fields.slit_width = pick(nil, values(count, slit)), pick(nil, values(count, slit))
+    if not (fields.slit_length or fields.slit_width) then
+      fields.sector = pick(nil, { angle = signed(), width = positive() })
+    end
+    return fields, "txt csv xml h5"
+  end,
+  function(count)
+    local fields = { qx = values(count, signed), qy = values(count, signed), dq = widths(count) }
+    fields.dq_perp = pick(widths(count), 0)
+    if fields.dq or fields.dq_perp ~= 0 or pick(true, false) then fields.shadow = values(count, positive) end
+    if pick(true, false) then
+      fields.shape, fields.pixel = { 2, count }, values(count, function(k) return 2 * k - pick(0, 1) end)
+    end
+    return fields, "dat csv h5"
+  end,
+  function(count)
+    local fields = { xi = values(count, positive), dxi = widths(count), q_range = pick(nil, { 0.1, pick(2, 1 / 0) }) }
+    if pick(true, false) then
+      fields.q_accept = values(count, positive)
+      return fields, "ses txt csv"
+    end
+    fields.q_accept = pick(nil, values(count, function() return pick(1 / 0, positive()) end))
+    return fields, "txt csv"
+  end,
+}
 
 TestWrite = {}
 
@@ -32,29 +74,31 @@ function TestWrite:setUp() warn "@off" end
 
 function TestWrite:tearDown() warn "@on" end
 
-function TestWrite:test_a_curve_reads_back_bit_for_bit()
-  for _, fields in ipairs { {}, { dI = Q }, { dq = 0.01 }, { dI = 1, dq = 0.01, shadow = Q, q_mean = Q },
-    { slit_length = 0.117 }, { slit_width = 0.01 }, { dq = { 0, 0.01, 0 }, slit_length = { 0.1, 0, 0.1 } } } do
-    fields.q = Q
-    survives(fields, "txt csv xml h5")
+function TestWrite:test_whatever_is_written_reads_back_bit_for_bit()
+  math.randomseed(11)
+  for trial = 1, 150 do
+    local count = pick(1, 2, 3, 12)
+    local fields, extensions = pick(table.unpack(RANDOM))(count)
+    fields.I = values(count, function() return pick(0, signed(), signed() * 10.0 ^ math.random(-300, 300)) end)
+    fields.dI, fields.title = widths(count), pick("", "Silica; pH: 7", "1 2 3")
+    fields.meta = pick({}, { run = "7", name = "a", ["sample.thickness"] = "1 mm", ["process.name"] = "Mantid" },
+      { time = "2020-02-03T04:05:06", temperature = pick(25.5, 1e-5), temperature_unit = "C" }, { temperature = 300 })
+    local data = halo.data(fields)
+    for extension in extensions:gmatch "%S+" do
+      local back, label = round_trip(data, extension), ("trial %d, .%s"):format(trial, extension)
+      same(back, data, label)
+      lu.assertEquals({ back.title, back.sector, back.meta.sector, back.meta.image_shape }, { data.title, data.sector },
+        label)
+      for key, value in pairs(data.meta) do lu.assertEquals(back.meta[key], value, label) end
+      if data.shape then support.near({ back.shape, back.pixel }, { data.shape, data.pixel }, 0, 0, label) end
+      if data.sector then support.contains(tostring(back), "in a sector") end -- so says the grid, which models use
+    end
   end
 end
 
-function TestWrite:test_a_pattern_reads_back_bit_for_bit()
-  for _, fields in ipairs { {}, { dI = 1, dq = 0.01, dq_perp = 0.02, shadow = Q },
-    { shape = { 2, 2 }, pixel = { 1, 2, 4 } } } do
-    fields.qx, fields.qy = { -0.1, 1 / 3, 1 / 3 }, { -0.2, -0.2, 0.2 }
-    survives(fields, "dat csv h5")
-  end
-  local image = round_trip(halo.data { qx = Q, qy = Q, I = I, shape = { 2, 3 }, pixel = { 1, 3, 5 } }, "h5")
-  support.near({ image.shape, image.pixel }, { { 2, 3 }, { 1, 3, 5 } })
-end
-
-function TestWrite:test_sesans_reads_back_with_its_acceptance()
-  local xi = { 100, 200, 300 }
-  survives({ xi = xi, dI = 0.1, dxi = 5, q_accept = { 0.05, 0.04, 0.03 } }, "ses txt csv")
+function TestWrite:test_sesans_states_its_acceptance_by_the_angle_in_the_metadata()
   local path = support.path "echo.ses"
-  halo.data { xi = xi, I = xi, q_accept = math.pi / 2, meta = { Theta_zmax = "30 degrees" } }:save(path)
+  halo.data { xi = Q, I = Q, q_accept = math.pi / 2, meta = { Theta_zmax = "30 degrees" } }:save(path)
   support.near(tonumber(support.read(path):match "(%S+)\n$"), 2, 1e-15) -- λ = 2π sin θ / q
 end
 
@@ -64,17 +108,6 @@ function TestWrite:test_columns_are_plain()
     :save(path, { format = "csv", title = "a" })
   lu.assertEquals(support.read(path),
     "# title: a\n# run: 7\nq (1/A),I (1/cm),dI (1/cm),dq (1/A)\n0.1,5,0,0.01\n0.25,1e-07,0,0.01\n")
-end
-
-function TestWrite:test_the_metadata_and_the_sector_read_back()
-  local meta = { run = "7", time = "2020-02-03T04:05:06", temperature = 25.5, temperature_unit = "C" }
-  local data = halo.data { q = Q, I = I, meta = meta, sector = { angle = -1 / 3, width = 20 } }
-  for extension in ("txt csv xml h5"):gmatch "%S+" do
-    local back = round_trip(data, extension)
-    lu.assertEquals({ back.sector, back.meta.sector }, { data.sector })
-    support.contains(tostring(back), "in a sector") -- so says its grid, which a model is given
-    for key, value in pairs(meta) do lu.assertEquals(back.meta[key], value, extension) end
-  end
 end
 
 function TestWrite:test_a_title_stays_text()
@@ -113,6 +146,7 @@ function TestWrite:test_a_fit_loads_as_its_data()
       write.fit(fit, path)
       local sets = halo.load_all(path)
       same(sets[1], fit.data, extension)
+      lu.assertEquals(sets[1].warnings, {})
       if #sets == 1 then
         lu.assertStrMatches(support.read(path), ".*%s?0%.75[%s,]0%.375\n")
       else
@@ -140,6 +174,7 @@ function TestWrite:test_a_refusal_leaves_the_old_file()
   refuses("no place for 2D data; expected .dat", "old.xml", { curve, pattern })
   refuses("holds one data set, and there are 2", "old.txt", { curve, curve })
   refuses("needs an acceptance", "old.ses", halo.data { xi = Q, I = I })
+  refuses("a finite q_accept", "old.ses", halo.data { xi = Q, I = I, q_accept = math.huge })
   refuses("or format", "old.doc", curve)
   refuses('did you mean "xml"', "old.txt", curve, { format = "xmk" })
   refuses("what is to be saved is 5", "old.h5", { curve, 5 })

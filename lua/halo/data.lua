@@ -140,6 +140,9 @@ end
 ---@param meta table its metatable, which is completed
 ---@return any
 function data.read_only(fields, meta)
+  for _, value in pairs(fields) do
+    if type(value) == "userdata" then core.freeze(value --[[@as halo.Buffer]]) end
+  end
   meta.__index = fields
   function meta.__newindex(_, key)
     check.fail("cannot set %s: a data set is read-only; make another with halo.data", tostring(key))
@@ -148,18 +151,8 @@ function data.read_only(fields, meta)
   return setmetatable({}, meta)
 end
 
----A file keeps a sector among its metadata; canSAS XML, as a term of the process.
----@param fields table
----@return halo.Grid? # with that sector, which leaves the metadata for a field of its own
-local function restore_sector(fields)
-  local key = fields.meta.sector and "sector" or "process.sector"
-  local angle, width = tostring(fields.meta[key]):match "^angle (%S+) width (%S+)$"
-  if not angle then return nil end
-  local points = data.grid_fields(fields)
-  points.sector = { angle = tonumber(angle) --[[@as number]], width = tonumber(width) or -1 }
-  local ok, grid = core.try(core.grid, points)
-  if ok then fields.sector, fields.meta[key] = grid.sector, nil end
-  return ok and grid or nil
+local function refuse_arithmetic()
+  core.fail "a data set takes no arithmetic; expected data:subtract(background) or data:scale(factor)"
 end
 
 ---@param fields table
@@ -167,10 +160,13 @@ end
 ---@return halo.Data
 function data.seal(fields, grid)
   fields.kind = grid.kind
-  grid = fields.file and restore_sector(fields) or grid
   return data.read_only(setmetatable(fields, METHODS), {
     __name = "halo.Data",
     grid = grid,
+    __add = refuse_arithmetic,
+    __sub = refuse_arithmetic,
+    __mul = refuse_arithmetic,
+    __div = refuse_arithmetic,
     __len = function() return #grid end,
     __tostring = function()
       local title = fields.title == "" and "" or (' "%s"'):format(fields.title)
@@ -178,11 +174,6 @@ function data.seal(fields, grid)
     end,
   })
 end
-
----Text that reads back as the same number, under any locale.
----@param value number
----@return string
-function data.number_text(value) return core.format_rows({ "", "" }, { { value } }, 1) end
 
 ---@param given? table
 ---@return table<string, string|number>
@@ -198,11 +189,12 @@ local function copy_meta(given)
   return meta
 end
 
+---Checked copies of `shape` and `pixel`.
 ---@param given halo.DataFields
 ---@param count integer
 ---@return integer[] shape
 ---@return halo.Buffer pixel
-local function image_of(given, count)
+function data.image_of(given, count)
   local shape = given.shape or {}
   local rows, columns = math.tointeger(shape[1]) or 0, math.tointeger(shape[2]) or 0
   if #shape ~= 2 or math.min(rows, columns) < 1 or rows + 0.0 > 2 ^ 26 / columns then
@@ -233,7 +225,7 @@ function data.new(given)
   for name, is_error in pairs { dI = true, dxi = true, shadow = false, q_mean = false } do
     if given[name] ~= nil then fields[name] = core.column(given[name], name, count, is_error) end
   end
-  if given.shape or given.pixel ~= nil then fields.shape, fields.pixel = image_of(given, count) end
+  if given.shape or given.pixel ~= nil then fields.shape, fields.pixel = data.image_of(given, count) end
   fields.title, fields.meta, fields.dropped, fields.warnings = given.title or "", copy_meta(given.meta), 0, {}
   return data.seal(fields, grid)
 end

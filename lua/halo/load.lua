@@ -5,19 +5,38 @@ local data = require "halo.data"
 
 local files = {}
 
+---The fields of a grid that halo writes among the metadata, and the words that it puts round their two numbers.
+local NOTED = { sector = "^angle (%S+) width (%S+)$", q_range = "^from (%S+) to (%S+)$" }
+
+---Moves what halo wrote among the metadata to its own fields, and makes the grid.
+---@param fields table
+---@return halo.Grid
+local function grid_of(fields)
+  local name = fields.xi and "q_range" or fields.q and "sector"
+  local a, b = (fields.meta[name] or ""):match(NOTED[name] or "$^")
+  a, b = tonumber(a), b == "inf" and math.huge or tonumber(b)
+  if a and b then fields[name], fields.meta[name] = fields.q and { angle = a, width = b } or { a, b }, nil end
+  if fields.shape and fields.meta.image_shape then
+    fields.meta.image_shape, fields.shape, fields.pixel = nil, data.image_of(fields, #fields.I)
+  end
+  local grid = core.grid(data.grid_fields(fields))
+  fields.dq_perp, fields.q_range, fields.sector = grid.dq_perp, grid.q_range, grid.sector
+  return grid
+end
+
 ---Makes a data set of one entry of what `core.load` gives.
----@param sets table[]
+---@param fields table
 ---@param number integer
 ---@param path string
 ---@param q_unit? string
 ---@param checksum integer
 ---@return halo.Data
-local function finish(sets, number, path, q_unit, checksum)
-  local fields, meta = sets[number], require "halo.load.meta"
+local function finish(fields, number, path, q_unit, checksum)
+  local meta = require "halo.load.meta"
   fields.title, fields.meta = meta.read(fields.notes, fields.header or "")
   fields.notes, fields.header = nil, nil
   fields.file, fields.dataset, fields.q_unit, fields.checksum = path, number, q_unit, ("crc32:%08x"):format(checksum)
-  local ok, grid = pcall(core.grid, data.grid_fields(fields))
+  local ok, grid = pcall(grid_of, fields)
   if not ok then check.fail("%s: %s", path, (tostring(grid):gsub("^.-:%d+: ", ""))) end
   for k, warning in ipairs(fields.warnings) do fields.warnings[k] = meta.printable(warning) end
   return data.seal(fields, grid)
@@ -36,9 +55,10 @@ end
 ---@return (halo.Data|string)[]
 function files.each(path, q_unit)
   local sets, checksum = core.load(path, q_unit)
-  local list = {}
-  for number, fields in ipairs(sets) do list[number] = fields.fault or finish(sets, number, path, q_unit, checksum) end
-  return list
+  for number, set in ipairs(sets) do
+    if type(set) == "table" then sets[number] = finish(set, number, path, q_unit, checksum) end
+  end
+  return sets
 end
 
 ---Every data set of a file, whose format is told from its content. One that has no usable row is
@@ -61,14 +81,18 @@ end
 ---@return halo.Data
 function files.load(path, options)
   options = check.options(options, { dataset = "number", q_unit = "string" })
+  local chosen = check.path(path):match "#(%d+)$"
+  if chosen and not core.file_stamp(path) then
+    check.fail("there is no file %s; expected its path alone, and the option {dataset = %s}", path, chosen)
+  end
   local sets, checksum = core.load(path, options.q_unit)
   local number = math.tointeger(options.dataset or 1) or 0
   if not sets[number] then
     local range = #sets == 1 and "1, since %s holds one data set" or "1 to " .. #sets .. ", the data sets of %s"
     core.expected(options.dataset, "dataset", range:format(path))
   end
-  if sets[number].fault then check.fail("%s", sets[number].fault) end
-  return announce(finish(sets, number, path, options.q_unit, checksum))
+  if type(sets[number]) == "string" then check.fail("%s", sets[number]) end
+  return announce(finish(sets[number] --[[@as table]], number, path, options.q_unit, checksum))
 end
 
 return files

@@ -6,7 +6,7 @@ local operations = require "halo.data.operations"
 local spell = require "halo.spell"
 
 local write = {}
-local exactly = data.number_text
+local exactly = spell.lua
 
 ---@class halo.WriteOptions
 ---@field format? "columns"|"csv"|"xml"|"nxcansas"|"sesans" by default that of the extension
@@ -23,27 +23,49 @@ local exactly = data.number_text
 ---@field residuals? any
 
 ---@class halo.write.Format
----@field writer string its module
----@field kinds string
----@field several? boolean
+---@field name string
+---@field writer string its module in lua/halo/write/, a function of the list of entries, the path and that name
+---@field extensions string
+---@field kinds string of the entries that it has a place for
+---@field several? boolean it holds more than one
 
----@type table<string, halo.write.Format>
+---@type halo.write.Format[]
 local FORMATS = {
-  columns = { writer = "columns", kinds = "1d 2d sesans annular" },
-  csv = { writer = "columns", kinds = "1d 2d sesans annular" },
-  sesans = { writer = "sesans", kinds = "sesans" },
-  xml = { writer = "cansas", kinds = "1d", several = true },
-  nxcansas = { writer = "nxcansas", kinds = "1d 2d", several = true },
+  { name = "columns", writer = "columns", extensions = ".dat .txt", kinds = "1d 2d sesans annular" },
+  { name = "csv", writer = "columns", extensions = ".csv", kinds = "1d 2d sesans annular" },
+  { name = "xml", writer = "cansas", extensions = ".xml", kinds = "1d", several = true },
+  { name = "nxcansas", writer = "nxcansas", extensions = ".h5 .hdf .hdf5 .nxs", kinds = "1d 2d", several = true },
+  { name = "sesans", writer = "sesans", extensions = ".ses", kinds = "sesans" },
 }
-local EXTENSIONS = { txt = "columns", dat = "columns", csv = "csv", ses = "sesans", xml = "xml", h5 = "nxcansas",
-  hdf = "nxcansas", hdf5 = "nxcansas", nxs = "nxcansas" }
-local CHOICES = { ["1d"] = ".txt, .dat, .csv, .xml or .h5", ["2d"] = ".dat, .csv or .h5", sesans = ".ses, .txt or .csv",
-  annular = ".txt, .dat or .csv" }
+
+---@param words string
+---@param word string
+---@return boolean
+local function lists(words, word) return (" " .. words .. " "):find(" " .. word .. " ", 1, true) ~= nil end
 
 ---The format that a path's extension stands for.
 ---@param path string
 ---@return string?
-function write.format_of(path) return EXTENSIONS[(path:match "%.(%w+)$" or ""):lower()] end
+function write.format_of(path)
+  local extension = (path:match "%.%w+$" or "none"):lower()
+  for _, format in ipairs(FORMATS) do
+    if lists(format.extensions, extension) then return format.name end
+  end
+end
+
+---For a message: an extension of each format that would do.
+---@param kind? string
+---@param several? boolean
+---@return string
+local function choices(kind, several)
+  local found = {}
+  for _, format in ipairs(FORMATS) do
+    if (not kind or lists(format.kinds, kind)) and (format.several or not several) then
+      found[#found + 1] = format.extensions:match "%S+"
+    end
+  end
+  return (table.concat(found, ", "):gsub(", (%S+)$", " or %1"))
+end
 
 ---One line of UTF-8 that XML allows too.
 ---@param text string
@@ -52,66 +74,60 @@ local function one_line(text)
   return (spell.utf8(text):gsub("[\0-\31\127]+", " "):gsub("\239\191[\190\191]", "?"))
 end
 
----In 2D, a reader takes dq for a dq_perp that is absent, so both are written or neither.
----@param set halo.Data
----@return table<string, any>
-local function columns_of(set)
-  local columns = operations.columns(set)
-  if set.qx and (columns.dq or columns.dq_perp) then
-    local zeros = core.spaced(0, 0, #set, false)
-    columns.dq, columns.dq_perp = columns.dq or zeros, columns.dq_perp or zeros
-  end
-  return columns
-end
-
 ---@param set table a data set or an annulus
 ---@param title string
 ---@return halo.write.Entry
 local function entry_of(set, title)
-  local notes, sector = {}, set.sector
+  local notes, sector, range = {}, set.sector, set.q_range
+  if sector then
+    notes[1] = { "sector", ("angle %s width %s"):format(exactly(sector.angle), exactly(sector.width)) }
+  elseif range and (range[1] > 0 or range[2] < math.huge) then
+    notes[1] = { "q_range", ("from %s to %s"):format(exactly(range[1]), exactly(range[2])) }
+  end
+  local taken = notes[1] and notes[1][1]
   for _, key in ipairs(check.sorted_keys(set.meta)) do
     local value, unit = set.meta[key], key == "temperature" and set.meta.temperature_unit
-    if key ~= "title" and key ~= "temperature_unit" and not (sector and key == "sector") then
+    if key ~= "title" and key ~= "temperature_unit" and key ~= taken then
       local text = type(value) == "number" and exactly(value) or tostring(value)
       notes[#notes + 1] = { one_line(key), one_line(unit and ("%s %s"):format(text, unit) or text) }
     end
   end
-  if sector then
-    notes[#notes + 1] = { "sector", ("angle %s width %s"):format(exactly(sector.angle), exactly(sector.width)) }
-  end
-  return { kind = set.kind or "annular", columns = set.kind and columns_of(set) or set, shape = set.shape,
+  return { kind = set.kind or "annular", columns = set.kind and operations.columns(set) or set, shape = set.shape,
     title = one_line(title), notes = notes }
 end
 
 ---@param path string
 ---@param options? halo.WriteOptions
----@return string format
+---@return halo.write.Format format
 ---@return string? title
 local function check_request(path, options)
   check.path(path)
   options = check.options(options, { format = "string", title = "string" })
-  local format = options.format or write.format_of(path)
-  if not format then core.expected(path, "the path", ".txt, .dat, .csv, .xml, .h5 or .ses at its end, or format") end
-  core.choose(format, "format", check.sorted_keys(FORMATS))
-  return format --[[@as string]], options.title
+  local name, names = options.format or write.format_of(path), {}
+  if not name then core.expected(path, "the path", choices() .. " at its end, or format") end
+  for k, format in ipairs(FORMATS) do
+    if format.name == name then return format, options.title end
+    names[k] = format.name
+  end
+  return core.choose(name, "format", names) --[[@as any]]
 end
 
 ---@param entries halo.write.Entry[]
 ---@param path string
----@param format string
+---@param format halo.write.Format
 local function write_entries(entries, path, format)
   for _, entry in ipairs(entries) do
     local kind = entry.kind
-    if not FORMATS[format].kinds:find(kind, 1, true) then
-      check.fail("%s: the format %s has no place for %s data; expected %s", path, format,
-        kind == "annular" and kind or kind:upper(), CHOICES[kind])
+    if not lists(format.kinds, kind) then
+      check.fail("%s: the format %s has no place for %s data; expected %s", path, format.name,
+        kind == "annular" and kind or kind:upper(), choices(kind))
     end
   end
-  if #entries > 1 and not FORMATS[format].several then
-    check.fail("%s: the format %s holds one data set, and there are %d; expected .xml or .h5, or a file for each", path,
-      format, #entries)
+  if #entries > 1 and not format.several then
+    check.fail("%s: the format %s holds one data set, and there are %d; expected %s, or a file for each", path,
+      format.name, #entries, choices(nil, true))
   end
-  require("halo.write." .. FORMATS[format].writer)(entries, path, format)
+  require("halo.write." .. format.writer)(entries, path, format.name)
 end
 
 ---@param sets halo.Data|halo.Data[]
@@ -160,7 +176,7 @@ function write.fit(fit, path, options)
     local entry = entry_of(part.data, #parts > 1 and part.name or title or part.data.title)
     entry.curve, entry.residuals, entries[k] = part.curve, part.residuals, entry
   end
-  for k = 1, FORMATS[format].several and #parts or 0 do
+  for k = 1, format.several and #parts or 0 do
     entries[#parts + k] = companion(entries[k], parts[k].curve, "fit")
     entries[2 * #parts + k] = companion(entries[k], parts[k].residuals, "residuals")
   end

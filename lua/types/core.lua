@@ -51,20 +51,4 @@ function core.json(value) end
 ---@return any
 function core.parse_json(text, name) end
 
----Reads a data file.
----@param path string
----@param q_unit? string the unit of q in the file
----@return table[] sets each has `fault`, or else its columns, `shape`, `dropped`, `warnings`, `notes` and `header`
----@return integer checksum CRC-32 of the file
-function core.load(path, q_unit) end
-
----A copy on the host of `count` finite values. A column of errors may be given as one number, is
----not negative, and is absent if it is 0 throughout.
----@param values halo.Values
----@param name string
----@param count integer
----@param is_error boolean
----@return halo.Buffer?
-function core.column(values, name, count, is_error) end
-
 return core

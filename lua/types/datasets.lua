@@ -1,11 +1,31 @@
 ---@meta
--- The loops over data sets: src/bind/datasets.c and write.c. Columns are a table of buffers, by the names of a data
--- set's fields. Those that are returned are nil if no row is left.
+-- The loops over data sets: src/bind/load.c, datasets.c and write.c. Columns are a table of buffers, by the names of a
+-- data set's fields. Those that are returned are nil if no row is left.
 
 ---@alias halo.core.Columns table<string, any>
 
 ---@class halo.core
 local core = {}
+
+---Reads a data file.
+---@param path string
+---@param q_unit? string the unit of q in the file
+---@return (table|string)[] sets each one's columns, `shape`, `dropped`, `warnings`, `notes` and `header`; or its fault
+---@return integer checksum CRC-32 of the file
+function core.load(path, q_unit) end
+
+---A copy on the host of `count` finite values. A column of errors may be given as one number, is
+---not negative, and is absent if it is 0 throughout.
+---@param values halo.Values
+---@param name string
+---@param count integer
+---@param is_error boolean
+---@return halo.Buffer?
+function core.column(values, name, count, is_error) end
+
+---Makes a host buffer and its views read-only.
+---@param buffer halo.Buffer
+function core.freeze(buffer) end
 
 ---@param columns halo.core.Columns
 ---@param region table as halo.Region, or with `flags`, a number for each row
@@ -27,16 +47,11 @@ function core.data_adjust(columns, factor, offset, error) end
 ---@return halo.core.Columns?
 function core.data_subtract(columns, background, interpolate) end
 
----The factor that brings `other` onto `columns`.
----@param columns halo.core.Columns
----@param other halo.core.Columns
----@return number
-function core.data_overlap(columns, other) end
-
----@param columns halo.core.Columns
----@param other halo.core.Columns
+---@param list halo.core.Columns[]
+---@param scale? boolean
 ---@return halo.core.Columns
-function core.data_merge(columns, other) end
+---@return halo.Buffer factors of all but the first
+function core.data_merge(list, scale) end
 
 ---@param columns halo.core.Columns
 ---@param options table as halo.Binning; with `angular`, the result's q and dq are angles
@@ -44,7 +59,7 @@ function core.data_merge(columns, other) end
 ---@return integer # the rows in the bins that have dI = 0
 function core.data_bin(columns, options) end
 
----A copy of `count` places in an image, which must rise.
+---A copy of `count` places in an image, which must all differ.
 ---@param pixel number[]|halo.Buffer
 ---@param count integer
 ---@param total integer the pixels of the image

@@ -46,8 +46,7 @@ static void close_file(halo_hdf5_file *file) {
 
 static void fall_silent(void) { H5Eset_auto2(H5E_DEFAULT, NULL, NULL); }
 
-/* Takes the lock, and opens a file in memory: a new one if bytes is NULL. Its id may have failed.
- */
+/* Takes the lock, and opens a file in memory, a new one if bytes is NULL. Its id may be bad. */
 static halo_hdf5_file *begin(const void *bytes, size_t size, const char *name) {
     /* The library looks for the name on disk, and none can be below a device. */
     static const char nowhere[] = "/dev/null/halo";

@@ -8,8 +8,7 @@
 
 static void release(void *object) { halo_datasets_free(object); }
 
-/* Owns a result while it is copied to Lua. */
-static const bind_class result_class = {"halo.Reduced", release, NULL, NULL};
+const bind_class bind_datasets_class = {"halo.Datasets", release, NULL, NULL};
 
 static halo_status new_result(halo_datasets **list, halo_dataset **out, halo_error *err) {
     if (!*list && !(*list = calloc(1, sizeof **list)))
@@ -18,26 +17,29 @@ static halo_status new_result(halo_datasets **list, halo_dataset **out, halo_err
 }
 
 static halo_dataset *push_result(lua_State *L) {
-    halo_datasets **box = (halo_datasets **)bind_new(L, &result_class);
+    halo_datasets **box = (halo_datasets **)bind_guard(L, &bind_datasets_class);
     halo_dataset *out = NULL;
-    lua_toclose(L, -1);
     CHECKED(L, new_result(box, &out, &err));
     return out;
 }
 
-/* nil if no row is left. */
-static int push_columns(lua_State *L, const halo_dataset *set) {
-    if (set->count == 0) {
-        lua_pushnil(L);
-        return 1;
-    }
-    lua_newtable(L);
+void bind_push_columns(lua_State *L, halo_dataset *set) {
+    lua_createtable(L, 0, DATA_COLUMNS);
     for (int k = 0; k < DATA_COLUMNS; k++) {
         if (set->column[k]) {
             bind_push_doubles(L, set->column[k], set->count);
             lua_setfield(L, -2, halo_column_names[k]);
+            halo_dataset_remove(set, k);
         }
     }
+}
+
+/* nil if no row is left. */
+static int push_columns(lua_State *L, halo_dataset *set) {
+    if (set->count == 0)
+        lua_pushnil(L);
+    else
+        bind_push_columns(L, set);
     return 1;
 }
 
@@ -47,6 +49,31 @@ double *bind_column(lua_State *L, int index, const char *what, size_t count) {
         bind_raise(L, "%s has %zu value%s; expected %zu, one for each point", what, list.count,
                    list.count == 1 ? "" : "s", count);
     return (double *)list.values;
+}
+
+/* core.column(values, name, count, is_error) */
+static int column(lua_State *L) {
+    const char *name = luaL_checkstring(L, 2);
+    size_t count = bind_count(L, 3, "the count");
+    bool is_error = lua_toboolean(L, 4), single = lua_type(L, 1) == LUA_TNUMBER, zero = true;
+    if (single && !is_error)
+        bind_expected(L, 1, name, "a list of numbers or a buffer");
+    double *values =
+        single ? bind_scratch(L, count, sizeof *values) : bind_column(L, 1, name, count);
+    for (size_t i = 0; i < count; i++) {
+        if (single)
+            values[i] = lua_tonumber(L, 1);
+        zero &= values[i] == 0;
+        if (isfinite(values[i]) && (values[i] >= 0 || !is_error))
+            continue;
+        const char *what = single ? name : lua_pushfstring(L, "%s[%I]", name, (lua_Integer)i + 1);
+        lua_pushnumber(L, values[i]);
+        bind_expected(L, -1, what, is_error ? "a finite number >= 0" : "a finite number");
+    }
+    if (is_error && zero)
+        return 0;
+    bind_push_doubles(L, values, count);
+    return 1;
 }
 
 /* Its columns are copies, on the stack. */
@@ -116,25 +143,35 @@ static int subtract(lua_State *L) {
     return push_columns(L, out);
 }
 
-/* core.data_overlap(columns, other) */
-static int overlap(lua_State *L) {
-    lua_settop(L, 2);
-    halo_dataset set = check_columns(L, 1), other = check_partner(L, 2, &set);
-    double factor;
-    CHECKED(L, halo_data_overlap(&set, &other, &factor, &err));
-    lua_pushnumber(L, factor);
-    return 1;
-}
-
-/* core.data_merge(columns, other) */
+/* core.data_merge(list, scale) */
 static int merge(lua_State *L) {
     lua_settop(L, 2);
-    halo_dataset set = check_columns(L, 1), other = check_partner(L, 2, &set);
+    size_t count = lua_istable(L, 1) ? lua_rawlen(L, 1) : 0;
+    if (count == 0)
+        bind_expected(L, 1, "an argument", "a list of the columns of data sets");
+    size_t *starts = bind_scratch(L, count + 1, sizeof *starts);
+    double *factors = bind_scratch(L, count, sizeof *factors);
     halo_dataset *out = push_result(L);
-    CHECKED(L, halo_rows_join(&set, &other, out, &err));
-    if (!set.column[DATA_QX])
+    int top = lua_gettop(L);
+    for (size_t k = 0; k < count; k++, lua_settop(L, top)) {
+        lua_rawgeti(L, 1, (lua_Integer)k + 1);
+        starts[k + 1] = starts[k] + check_columns(L, top + 1).count;
+        factors[k] = 1;
+    }
+    out->count = starts[count];
+    for (size_t k = 0; k < count; k++, lua_settop(L, top)) {
+        lua_rawgeti(L, 1, (lua_Integer)k + 1);
+        halo_dataset set = k ? check_partner(L, top + 1, out) : check_columns(L, top + 1);
+        luaL_argcheck(L, set.count == starts[k + 1] - starts[k], 1, "it has changed");
+        CHECKED(L, halo_rows_put(out, starts[k], &set, &err));
+    }
+    if (lua_toboolean(L, 2))
+        CHECKED(L, halo_data_match(out, starts, count, factors, &err));
+    if (!out->column[DATA_QX])
         CHECKED(L, halo_rows_sort(out, &err));
-    return push_columns(L, out);
+    bind_push_columns(L, out);
+    bind_push_doubles(L, factors + 1, count - 1);
+    return 2;
 }
 
 static halo_bins check_bins(lua_State *L, int index) {
@@ -173,11 +210,14 @@ static int bin(lua_State *L) {
 
 const double *bind_pixels(lua_State *L, int index, size_t count, size_t total) {
     const double *pixel = bind_column(L, index, "pixel", count);
-    for (size_t i = 0; i < count; i++)
-        if (pixel[i] != floor(pixel[i]) || pixel[i] <= (i ? pixel[i - 1] : 0) ||
-            pixel[i] > (double)total)
-            bind_raise(L, "pixel[%zu] is %.15g; expected whole numbers that rise, from 1 to %zu",
+    bool *taken = bind_scratch(L, total, sizeof *taken);
+    for (size_t i = 0; i < count; i++) {
+        if (!(pixel[i] >= 1 && pixel[i] <= (double)total) || pixel[i] != floor(pixel[i]) ||
+            taken[(size_t)pixel[i] - 1])
+            bind_raise(L, "pixel[%zu] is %.15g; expected whole numbers from 1 to %zu, none twice",
                        i + 1, pixel[i], total);
+        taken[(size_t)pixel[i] - 1] = true;
+    }
     return pixel;
 }
 
@@ -188,12 +228,25 @@ static int pixels(lua_State *L) {
     return 1;
 }
 
+/* core.freeze(buffer) */
+static int freeze(lua_State *L) {
+    halo_buffer *buf = bind_check(L, 1, &bind_buffer_class);
+    luaL_argcheck(L, !halo_buffer_device(buf), 1, "expected a buffer on the host");
+    halo_storage_freeze(buf->storage);
+    return 0;
+}
+
 void bind_open_datasets(lua_State *L) {
-    static const luaL_Reg functions[] = {{"data_select", select_rows}, {"data_adjust", adjust},
-                                         {"data_subtract", subtract},  {"data_overlap", overlap},
-                                         {"data_merge", merge},        {"data_bin", bin},
-                                         {"data_pixels", pixels},      {NULL, NULL}};
-    bind_register(L, &result_class);
+    static const luaL_Reg functions[] = {{"data_select", select_rows},
+                                         {"data_adjust", adjust},
+                                         {"data_subtract", subtract},
+                                         {"column", column},
+                                         {"freeze", freeze},
+                                         {"data_merge", merge},
+                                         {"data_bin", bin},
+                                         {"data_pixels", pixels},
+                                         {NULL, NULL}};
+    bind_register(L, &bind_datasets_class);
     luaL_setfuncs(L, functions, 0);
     bind_open_writers(L);
 }

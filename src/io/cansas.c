@@ -147,9 +147,11 @@ static halo_status end_data(reader *r, const halo_xml_element *element, halo_err
     return halo_dataset_note(set, "time", element->timestamp, NULL, err);
 }
 
-/* The path below the entry, as "instrument.source.wavelength", with a name for a <term>. */
+/* The path below the entry, as "instrument.source.wavelength", with a name for a <term>. A term
+ * that halo wrote has its whole key for a name. */
 static void path_of(const halo_xml_element *element, char *key, size_t size) {
-    if (*element->parent->name && !is(element->parent, "SASentry"))
+    bool own = is(element, "term") && strcmp(element->parent->label, "halo") == 0;
+    if (*element->parent->name && !is(element->parent, "SASentry") && !own)
         path_of(element->parent, key, size);
     const char *name = element->name + (strncmp(element->name, "SAS", 3) == 0 ? 3 : 0);
     size_t used = strlen(key);

@@ -1,10 +1,10 @@
 /* Decides what each column of a run is, and brings it to halo's units. */
 #include "io/columns.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
-#include "core/util.h"
 #include "io/formats.h"
 #include "io/units.h"
 
@@ -16,6 +16,7 @@ typedef struct {
     halo_dataset *set;
     const halo_run *run;
     halo_heading heading;
+    const char *label[DATA_COLUMNS]; /* of each column that is taken under a heading */
 } reader;
 
 /* The first column of numbers from that place on that has no meaning yet, or HALO_MOST_CELLS. */
@@ -26,12 +27,11 @@ static void assign(reader *r, int place, halo_column meaning) {
     if (!r->heading.aligned)
         return;
     const halo_label *label = &r->heading.labels[place];
+    r->label[meaning] = label->text;
     const char *beside = strpbrk(label->text, "([");
     bool is_length = meaning == DATA_XI || meaning == DATA_DXI;
     r->set->unit[meaning] = is_length && beside ? halo_unit_size(beside, 1) : label->unit;
 }
-
-static void discard(reader *r, int place) { halo_table_drop(r->table, place); }
 
 static bool all_whole(const double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -116,7 +116,7 @@ static void find_heading(reader *r) {
                       &shifted);
     if (shifted.aligned) {
         r->heading = shifted;
-        discard(r, first);
+        halo_table_drop(r->table, first);
     }
 }
 
@@ -140,7 +140,7 @@ static unsigned columns_of(const halo_heading *heading) {
         named |= 1u << heading->labels[k].meaning;
     if (named & DATA_BIT(QX) && named & DATA_BIT(QY))
         return any | DATA_BIT(QX) | DATA_BIT(QY) | DATA_BIT(DQ) | DATA_BIT(DQ_PERP) |
-               DATA_BIT(SHADOW);
+               DATA_BIT(SHADOW) | DATA_BIT(PIXEL);
     if (named & DATA_BIT(XI) && !(named & DATA_BIT(Q)))
         return any | DATA_BIT(XI) | DATA_BIT(DXI) | DATA_BIT(Q_ACCEPT);
     return any | DATA_BIT(Q) | DATA_BIT(DQ) | DATA_BIT(Q_MEAN) | DATA_BIT(SHADOW) |
@@ -155,11 +155,14 @@ static halo_status assign_columns(reader *r, halo_error *err) {
     bool usual = true, other_axis = !(wanted & DATA_BIT(Q));
     for (int k = 0, place = 0; heading->aligned && k < HALO_MOST_CELLS; k++) {
         int meaning = heading->labels[k].meaning;
+        if (wanted >> meaning & 1 && r->table->lines[r->run->first].words >> k & 1)
+            halo_dataset_warn(set, "%s:%zu: column %d, \"%s\", is not read; expected plain numbers",
+                              r->path, line, k + 1, heading->labels[k].text);
         if (!r->table->cells[k])
             continue;
-        if (meaning == NAME_INDEX || (meaning == DATA_I && place == 0 &&
-                                      *heading->labels[k].text == 'i' && is_index(r, k))) {
-            discard(r, k);
+        if (meaning == NAME_SKIPPED || (meaning == DATA_I && place == 0 &&
+                                        *heading->labels[k].text == 'i' && is_index(r, k))) {
+            halo_table_drop(r->table, k);
             continue;
         }
         usual &= meaning == NAME_UNKNOWN || meaning == place;
@@ -170,7 +173,7 @@ static halo_status assign_columns(reader *r, halo_error *err) {
     for (int meaning = other_axis ? DATA_I : DATA_Q; meaning <= (usual ? DATA_DQ : DATA_I);
          meaning++) {
         int k = next_column(r, 0);
-        if (set->column[meaning] || k == HALO_MOST_CELLS)
+        if (set->column[meaning] || k == HALO_MOST_CELLS || !(wanted >> meaning & 1))
             continue;
         if (heading->aligned && heading->labels[k].meaning != NAME_UNKNOWN)
             break;
@@ -184,6 +187,44 @@ static halo_status assign_columns(reader *r, halo_error *err) {
                          r->path, line, set->column[DATA_Q] || other_axis ? "I" : "q");
     assign_abs(r);
     halo_table_report_rest(r->table, line);
+    return HALO_OK;
+}
+
+/* Whether the label has the word with no letter before it, and if whole none after it. */
+static bool says(const char *label, const char *word, bool whole) {
+    const char *at = strcasestr(label, word);
+    return at &&
+           (at == label || !isalpha((unsigned char)*word) || !isalpha((unsigned char)at[-1])) &&
+           !(whole && isalpha((unsigned char)at[strlen(word)]));
+}
+
+/* Makes a standard deviation of a width that its label gives as relative, or at half maximum. */
+static void standardise(const reader *r, halo_column width) {
+    double *const *column = r->set->column;
+    const char *label = r->label[width];
+    if (!label)
+        return;
+    bool percent = strchr(label, '%');
+    bool relative =
+        percent || says(label, width == DATA_DI ? "/I" : "/q", true) || says(label, "rel", false);
+    double factor = (percent ? 0.01 : 1) / (strcasestr(label, "FWHM") ? sqrt(8 * M_LN2) : 1);
+    for (size_t i = 0; (relative || factor != 1) && i < r->set->count; i++) {
+        double whole = width == DATA_DI ? column[DATA_I][i]
+                       : column[DATA_Q] ? column[DATA_Q][i]
+                                        : hypot(column[DATA_QX][i], column[DATA_QY][i]);
+        column[width][i] *= factor * (relative ? fabs(whole) : 1);
+    }
+}
+
+/* What a label says of its column besides the unit. */
+static halo_status heed_labels(const reader *r, halo_error *err) {
+    for (int k = 0; k < DATA_COLUMNS; k++)
+        if (r->label[k] && halo_label_is_log(r->label[k]))
+            return halo_fail(err, HALO_EINVAL, "%s:%u: \"%s\" is a logarithm; expected %s itself",
+                             r->path, r->heading.line->number, r->label[k], halo_column_names[k]);
+    standardise(r, DATA_DI);
+    standardise(r, DATA_DQ);
+    standardise(r, DATA_DQ_PERP);
     return HALO_OK;
 }
 
@@ -233,6 +274,7 @@ halo_status halo_columns_assign(halo_table *table, halo_error *err) {
     TRY(check_heading(&r, err));
     TRY(check_layout(&r, err));
     TRY(assign_columns(&r, err));
+    TRY(heed_labels(&r, err));
     TRY(find_q_unit(&r, err));
     if (r.set->column[DATA_Q])
         report_doubts(&r);

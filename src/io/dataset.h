@@ -29,7 +29,7 @@ typedef enum halo_column {
     DATA_DXI,
     DATA_Q_ACCEPT,
     DATA_MASK,  /* not 0 in a row that is to be dropped; gone once loaded */
-    DATA_PIXEL, /* not for readers: the place in the image, from 1, along its rows */
+    DATA_PIXEL, /* the place in the image, from 1, along its rows (io/pixels.h) */
     DATA_COLUMNS
 } halo_column;
 

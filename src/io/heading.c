@@ -22,7 +22,9 @@ static const struct {
     {DATA_DXI, "dxi"},
     {DATA_Q_ACCEPT, "qaccept"},
     {DATA_MASK, "mask|masked"},
-    {NAME_INDEX, "index|idx|id|n|no|nr|num|number|row|point|pt|bin|channel|unnamed*"},
+    {NAME_SKIPPED,
+     "index|idx|id|n|no|nr|num|number|row|point|pt|bin|channel|unnamed*|fit|residual"},
+    {DATA_PIXEL, "pixel"},
     {DATA_Q_MEAN, "meanq|qmean|qbar"},
     {DATA_SHADOW, "shadow*"},
     {DATA_SLIT_LENGTH, "dql|slitlength"},
@@ -32,8 +34,8 @@ static const struct {
      "std*q|res|resol*"},
     {DATA_DI, "di|dy|e|sd|esd|sig*|*err*|*sigma*|std*|standard*|i*dev|istd|isig|*uncert*|unc|"
               "deltai|dint*|fehler*"},
-    {DATA_Q, "q|x|modq|qmod|qval*|qvec*|scatteringvector*|momentumtransfer*|wavevector*"},
-    {DATA_I, "i|y|iq|int|*intens*|counts|iabs|iexp|iobs|imeas|signal"},
+    {DATA_Q, "q|x|modq|qmod|qval*|qvec*|scatteringvector*|momentumtransfer*|wavevector*|logq|lnq"},
+    {DATA_I, "i|y|iq|int|*intens*|counts|iabs|iexp|iobs|imeas|logi|lni"},
 };
 
 /* Whether name fits the pattern that ends at the next bar, in which * stands for any text. */
@@ -67,14 +69,19 @@ static int lookup(const char *name) {
     return NAME_UNKNOWN;
 }
 
+bool halo_label_is_log(const char *label) {
+    return strncasecmp(label, "log", 3) == 0 || strncasecmp(label, "ln", 2) == 0;
+}
+
 /* Tries the words of a label up to its unit, then fewer and fewer: "I_sample (1/cm)" is I. */
 static int meaning_of(const char *label) {
     char name[2 * sizeof((halo_label *)0)->text];
     size_t used = 0, ends[sizeof name], words = 0;
     if (strcmp(label, "#") == 0)
-        return NAME_INDEX;
+        return NAME_SKIPPED;
     for (const char *at = label;; at++) {
-        bool of_i = strncasecmp(at, "(i)", 3) == 0, sigma = strncmp(at, "σ", 2) == 0;
+        bool argument = strncasecmp(at, "(i)", 3) == 0 || (halo_label_is_log(label) && used <= 3);
+        bool sigma = strncmp(at, "σ", 2) == 0;
         if (sigma || strncmp(at, "Δ", 2) == 0 || strncmp(at, "δ", 2) == 0) {
             used = (size_t)(stpcpy(name + used, sigma ? "sig" : "d") - name);
             at++;
@@ -83,7 +90,7 @@ static int meaning_of(const char *label) {
         } else {
             if (used > (words ? ends[words - 1] : 0))
                 ends[words++] = used;
-            if (!*at || (strchr("([{/", *at) && !of_i && used))
+            if (!*at || (strchr("([{/", *at) && !argument && used))
                 break;
         }
     }
@@ -99,8 +106,8 @@ static int meaning_of(const char *label) {
 /* Among blanks, a unit is a word of its own that belongs to the name before it. */
 static bool continues(const char *label, const char *word) {
     const char *open = strpbrk(label, "(["), *close = open ? strpbrk(open, ")]") : NULL;
-    return (open && !close) || strchr("([{/", *word) || strcmp(word, "in") == 0 ||
-           strcasecmp(word, "a.u.") == 0 ||
+    return (open && !close) || strchr("([{/%", *word) || strcmp(word, "in") == 0 ||
+           strcasecmp(word, "FWHM") == 0 || strcasecmp(word, "a.u.") == 0 ||
            (halo_unit_find(word) && meaning_of(word) == NAME_UNKNOWN);
 }
 

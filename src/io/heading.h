@@ -6,7 +6,7 @@
 #include "io/lines.h"
 
 /* What a name may mean, besides a halo_column. */
-enum { NAME_UNKNOWN = DATA_COLUMNS, NAME_INDEX };
+enum { NAME_UNKNOWN = DATA_COLUMNS, NAME_SKIPPED };
 
 typedef struct halo_label {
     char text[96];
@@ -21,9 +21,11 @@ typedef struct halo_heading {
     halo_label labels[HALO_MOST_CELLS];
 } halo_heading;
 
-/* Looks in the last few of the lines above the rows. used has a bit for each cell that they fill.
- */
+/* Looks in the last few lines above the rows. used has a bit for each cell that those fill. */
 void halo_heading_find(const halo_line *above, size_t count, uint64_t used, halo_heading *out);
+
+/* Whether a label is that of a logarithm, as "log10(q)" is. */
+bool halo_label_is_log(const char *label);
 
 /* Whether the line has a label, of any name, for each column. */
 bool halo_heading_fit(const halo_line *line, uint64_t used, halo_heading *out);

@@ -229,7 +229,8 @@ static words key_of(const char *path) {
                                             {"temperature", "temperature"},
                                             {"definition", ""}};
     const char *name = strrchr(path, '/') + 1;
-    for (size_t k = 0; k < COUNT_OF(common); k++)
+    bool own = strstr(path, "/sasnote/"); /* where halo writes each key as it is */
+    for (size_t k = 0; k < COUNT_OF(common) && !own; k++)
         if (strcasecmp(name, common[k][0]) == 0)
             name = common[k][1];
     words key;

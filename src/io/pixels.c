@@ -87,7 +87,23 @@ static bool fill_raster(halo_dataset *set, bool along_x) {
     return true;
 }
 
+/* Above rows of text, halo writes "# image_shape: ROWS x COLUMNS". */
+static void read_shape(halo_dataset *set) {
+    static const char key[] = "# image_shape:";
+    char *at = set->header ? strstr(set->header, key) : NULL;
+    size_t rows = at ? strtoul(at + strlen(key), &at, 10) : 0;
+    size_t columns = rows && strncmp(at, " x", 2) == 0 ? strtoul(at + 2, NULL, 10) : 0;
+    if (columns &&
+        (set->column[DATA_PIXEL] || (double)rows * (double)columns == (double)set->count)) {
+        set->shape[0] = rows;
+        set->shape[1] = columns;
+    }
+}
+
 halo_status halo_pixels_place(halo_dataset *set, halo_error *err) {
+    read_shape(set);
+    if (set->shape[0] && set->column[DATA_PIXEL])
+        return HALO_OK;
     TRY(halo_dataset_column(set, DATA_PIXEL, err));
     if (set->shape[0]) {
         for (size_t i = 0; i < set->count; i++)

@@ -4,7 +4,7 @@
 
 #include "io/dataset.h"
 
-/* Gives the set its column of pixels, before any row is dropped. Unless the reader gave a shape,
+/* Gives the set its column of pixels, before any row is dropped. Unless the file gives a shape,
  * finds one in which qx rises along each row of the image, and qy from row to row; or leaves the
  * set as it is. */
 halo_status halo_pixels_place(halo_dataset *set, halo_error *err);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/pages.h"
 #include "core/text.h"
 #include "core/util.h"
 #include "io/pixels.h"
@@ -80,10 +81,12 @@ static halo_status separate_slit(halo_dataset *set, halo_error *err) {
     return HALO_OK;
 }
 
-/* Removes the optional columns that hold nothing but NaN or, if asked, nothing but zeros. */
+/* Removes the optional columns that hold nothing but NaN or, if asked, nothing but zeros. Zeros in
+ * dq_perp stay, since a grid would take dq for an absent one. */
 static void remove_empty(halo_dataset *set, bool zeros) {
+    unsigned optional = OPTIONAL & ~(zeros ? DATA_BIT(DQ_PERP) : 0);
     for (int k = 0; k < DATA_COLUMNS; k++) {
-        const double *values = OPTIONAL >> k & 1 ? set->column[k] : NULL;
+        const double *values = optional >> k & 1 ? set->column[k] : NULL;
         size_t i = 0;
         while (values && i < set->count && (zeros ? values[i] == 0 : isnan(values[i])))
             i++;
@@ -92,22 +95,21 @@ static void remove_empty(halo_dataset *set, bool zeros) {
     }
 }
 
-/* For each row, the column for which it is dropped, or DATA_COLUMNS. */
-static void find_faults(const halo_dataset *set, size_t *faults) {
+/* The column for which a row is dropped, or DATA_COLUMNS. A mask comes before any other. */
+static halo_column fault_of(const halo_dataset *set, unsigned present, size_t row) {
     double *const *column = set->column;
-    int axis = column[DATA_QX] ? DATA_QX : column[DATA_XI] ? DATA_XI : DATA_Q;
-    for (size_t i = 0; i < set->count; i++) {
-        double x = column[axis][i];
-        faults[i] =
-            (axis == DATA_QX ? x != 0 || column[DATA_QY][i] != 0 : x > 0) ? DATA_COLUMNS : axis;
+    if (column[DATA_MASK] && column[DATA_MASK][row] != 0)
+        return DATA_MASK;
+    for (; present; present &= present - 1) {
+        halo_column k = __builtin_ctz(present);
+        double value = column[k][row];
+        if (!isfinite(value) && !(k == DATA_Q_ACCEPT && value > 0))
+            return k;
     }
-    for (int k = DATA_COLUMNS; k-- > 0;)
-        for (size_t i = 0; column[k] && i < set->count; i++)
-            if (!isfinite(column[k][i]))
-                faults[i] = (size_t)k;
-    for (size_t i = 0; column[DATA_MASK] && i < set->count; i++)
-        if (column[DATA_MASK][i] != 0)
-            faults[i] = DATA_MASK;
+    if (column[DATA_QX])
+        return column[DATA_QX][row] != 0 || column[DATA_QY][row] != 0 ? DATA_COLUMNS : DATA_QX;
+    halo_column axis = column[DATA_XI] ? DATA_XI : DATA_Q;
+    return column[axis][row] > 0 ? DATA_COLUMNS : axis;
 }
 
 static halo_status check_signs(const halo_dataset *set, const char *name, const size_t *rows,
@@ -125,17 +127,18 @@ static halo_status check_signs(const halo_dataset *set, const char *name, const 
 
 static halo_status select_rows(halo_dataset *set, const char *name, size_t *rows, size_t *kept,
                                halo_error *err) {
-    size_t masked = 0, bad = 0, first_bad = 0, fault = 0;
-    find_faults(set, rows); /* which the rows that are kept then replace */
+    size_t masked = 0, bad = 0, first_bad = 0;
+    unsigned present = 0;
+    for (int k = 0; k < DATA_COLUMNS; k++)
+        present |= (unsigned)(set->column[k] != NULL) << k;
     for (size_t i = 0; i < set->count; i++) {
-        if (rows[i] == DATA_COLUMNS) {
+        halo_column fault = fault_of(set, present, i);
+        if (fault == DATA_COLUMNS)
             rows[(*kept)++] = i;
-        } else if (rows[i] == DATA_MASK) {
+        else if (fault == DATA_MASK)
             masked++;
-        } else if (bad++ == 0) {
+        else if (bad++ == 0)
             first_bad = i;
-            fault = rows[i];
-        }
     }
     if (masked == set->count)
         return halo_fail(err, HALO_EINVAL, "%s: %s", name,
@@ -144,6 +147,7 @@ static halo_status select_rows(halo_dataset *set, const char *name, size_t *rows
         halo_dataset_warn(set, "%s: dropped %zu of %zu rows, which the file masks", name, masked,
                           set->count);
     if (bad) {
+        halo_column fault = fault_of(set, present, first_bad);
         double value = set->column[fault][first_bad];
         const char *axis = set->column[DATA_XI] ? "xi" : "q";
         char reason[64];
@@ -180,9 +184,8 @@ static bool sort_rows(double *q, size_t *rows, size_t count) {
 
 halo_status halo_policy_apply(halo_dataset *set, const char *name, double q_unit, halo_error *err) {
     double *const *column = set->column;
-    if (!column[DATA_I] || !(column[DATA_QX]   ? column[DATA_QY]
-                             : column[DATA_XI] ? column[DATA_XI]
-                                               : column[DATA_Q]))
+    if (!column[DATA_I] ||
+        !(column[DATA_Q] || column[DATA_XI] || (column[DATA_QX] && column[DATA_QY])))
         return halo_fail(err, HALO_EINVAL, "%s: the data set has no %s", name,
                          column[DATA_I] ? "q" : "I");
     convert_units(set, name, q_unit);
@@ -190,7 +193,8 @@ halo_status halo_policy_apply(halo_dataset *set, const char *name, double q_unit
     TRY(separate_slit(set, err));
     if (column[DATA_QX])
         TRY(halo_pixels_place(set, err));
-    size_t *rows = calloc(MAX(set->count, 1), sizeof *rows), kept = 0;
+    size_t bytes = MAX(set->count, 1) * sizeof(size_t), kept = 0;
+    size_t *rows = halo_huge_pages(malloc(bytes), bytes);
     if (!rows)
         return halo_fail_memory(err);
     halo_status status = select_rows(set, name, rows, &kept, err);

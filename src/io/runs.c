@@ -41,10 +41,13 @@ static halo_run run_from(const halo_line *lines, size_t count, size_t first, boo
     return run;
 }
 
-/* Rows with a column of words are data only under a heading that says which column is which. */
-static bool is_data(const halo_line *lines, const halo_run *run) {
-    if (run->rows < 2 || run->marked || !lines[run->first].words)
-        return run->rows >= 2;
+/* A lone row at the end of the file, or rows with a column of words, are data only where the format
+ * or a heading says which column is which. */
+static bool is_data(const halo_line *lines, size_t count, const halo_run *run) {
+    if (run->rows == 1 && run->last + 1 < count)
+        return false;
+    if (run->marked || (run->rows > 1 && !lines[run->first].words))
+        return true;
     halo_heading heading;
     halo_heading_find(lines, run->first, run->used, &heading);
     return heading.aligned;
@@ -109,7 +112,7 @@ halo_status halo_run_find(const char *path, const halo_line *lines, size_t count
         if (!halo_line_is_row(&lines[i]))
             continue;
         halo_run run = run_from(lines, count, i, marked);
-        if (run.rows > out->rows && is_data(lines, &run))
+        if (run.rows > out->rows && is_data(lines, count, &run))
             *out = run;
         if (run.rows > MOST_BRIDGED) /* a shorter one may have bridged the start of a longer */
             i = run.last;

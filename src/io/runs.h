@@ -13,7 +13,7 @@ typedef struct halo_run {
     uint8_t marks; /* of all its rows */
 } halo_run;
 
-/* The longest run, of at least two rows. What else looks like data is reported in set. */
+/* The longest run. What else looks like data is reported in set. */
 halo_status halo_run_find(const char *path, const halo_line *lines, size_t count, bool marked,
                           halo_run *out, halo_dataset *set, halo_error *err);
 

@@ -141,11 +141,12 @@ static halo_status find_acceptance(halo_table *table, halo_error *err) {
     return HALO_OK;
 }
 
-/* Each key is noted with its unit. */
+/* Each key is noted with its unit, unless its value only fills a place that the format requires. */
 static halo_status keep_notes(halo_table *table, size_t count, halo_error *err) {
     for (size_t i = 0; i < MIN(count, (size_t)HALO_MOST_NOTES); i++) {
         entry item = entry_of(&table->lines[i]);
-        if (table->lines[i].comment || strcasestr(item.key, "_unit"))
+        if (table->lines[i].comment || strcasestr(item.key, "_unit") ||
+            strcmp(item.value, "unknown") == 0 || strcmp(item.value, "nan") == 0)
             continue;
         char unit_key[sizeof item.key + 8];
         halo_format(unit_key, sizeof unit_key, "%s_unit", item.key);

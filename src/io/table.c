@@ -7,6 +7,9 @@
 
 halo_status halo_table_read(const halo_source *source, halo_datasets *list,
                             halo_status (*interpret)(halo_table *, halo_error *), halo_error *err) {
+    if (strncmp(source->bytes, "\x93NUMPY", 6) == 0)
+        return halo_fail(err, HALO_EINVAL,
+                         "%s: the file is a NumPy array, which halo.load_npy reads", source->name);
     if (memchr(source->bytes, '\0', source->size))
         return halo_fail(
             err, HALO_EINVAL,

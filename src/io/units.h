@@ -1,5 +1,4 @@
-/* Units of inverse length, as people spell them. A unit is given as its length in Å: 10 for 1/nm.
- */
+/* Units of inverse length, as people spell them. Each is given as its length in Å: 10 for 1/nm. */
 #ifndef HALO_IO_UNITS_H
 #define HALO_IO_UNITS_H
 

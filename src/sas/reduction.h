@@ -27,9 +27,11 @@ double halo_row_value(const halo_dataset *set, halo_column column, size_t row);
 halo_status halo_rows_order(const halo_dataset *set, size_t **out, halo_error *err);
 halo_status halo_rows_sort(halo_dataset *set, halo_error *err);
 
-/* The rows of one set, and then those of another if it is not NULL. */
-halo_status halo_rows_join(const halo_dataset *first, const halo_dataset *second, halo_dataset *out,
-                           halo_error *err);
+/* Puts the rows of set into out from that row on. The rows before it are filled in already, and
+ * out->count is that of them all. */
+halo_status halo_rows_put(halo_dataset *out, size_t first, const halo_dataset *set,
+                          halo_error *err);
+halo_status halo_rows_copy(const halo_dataset *set, halo_dataset *out, halo_error *err);
 
 /* The rows inside the region, or those outside it. There may be none. */
 halo_status halo_data_select(const halo_dataset *set, const halo_region *region, bool inside,
@@ -46,9 +48,10 @@ halo_status halo_data_adjust(const halo_dataset *set, double factor, double offs
 halo_status halo_data_subtract(const halo_dataset *set, const halo_dataset *background,
                                bool interpolate, halo_dataset *out, halo_error *err);
 
-/* The factor that brings other onto set where their ranges of q overlap. */
-halo_status halo_data_overlap(const halo_dataset *set, const halo_dataset *other, double *factor,
-                              halo_error *err);
+/* The rows of set are count curves in turn, of which curve k has those from starts[k] to before
+ * starts[k + 1]. Scales each but the first onto those before it, in place, by factors[k]. */
+halo_status halo_data_match(halo_dataset *set, const size_t *starts, size_t count, double *factors,
+                            halo_error *err);
 
 /* ---- binning.c ---- */
 

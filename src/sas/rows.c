@@ -66,24 +66,33 @@ halo_status halo_rows_sort(halo_dataset *set, halo_error *err) {
     return status;
 }
 
-halo_status halo_rows_join(const halo_dataset *first, const halo_dataset *second, halo_dataset *out,
-                           halo_error *err) {
-    out->count = first->count + (second ? second->count : 0);
+halo_status halo_rows_put(halo_dataset *out, size_t first, const halo_dataset *set,
+                          halo_error *err) {
     for (int k = 0; k < DATA_COLUMNS; k++) {
-        if (!first->column[k] && !(second && second->column[k]))
-            continue;
-        TRY(halo_dataset_column(out, k, err));
-        for (size_t i = 0; i < first->count; i++)
-            out->column[k][i] = halo_row_value(first, k, i);
-        for (size_t i = 0; second && i < second->count; i++)
-            out->column[k][first->count + i] = halo_row_value(second, k, i);
+        if (set->column[k] && !out->column[k]) {
+            double *column = calloc(out->count, sizeof *column);
+            if (!column)
+                return halo_fail_memory(err);
+            for (size_t i = 0; i < first; i++)
+                column[i] = halo_row_value(out, k, i);
+            out->column[k] = column;
+        }
+        for (size_t i = 0; out->column[k] && i < set->count; i++)
+            out->column[k][first + i] = halo_row_value(set, k, i);
     }
     return HALO_OK;
 }
 
+halo_status halo_rows_copy(const halo_dataset *set, halo_dataset *out, halo_error *err) {
+    for (int k = 0; k < DATA_COLUMNS; k++) /* a call that ran out of memory is made again */
+        halo_dataset_remove(out, k);
+    out->count = set->count;
+    return halo_rows_put(out, 0, set, err);
+}
+
 halo_status halo_data_select(const halo_dataset *set, const halo_region *region, bool inside,
                              halo_dataset *out, halo_error *err) {
-    TRY(halo_rows_join(set, NULL, out, err));
+    TRY(halo_rows_copy(set, out, err));
     size_t *rows = calloc(set->count, sizeof *rows), count = 0;
     if (!rows)
         return halo_fail_memory(err);

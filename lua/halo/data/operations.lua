@@ -23,7 +23,6 @@ function operations.columns(set)
   local columns = {}
   operations.checked(set)
   for _, name in ipairs(COLUMNS) do columns[name] = set[name] end
-  if set.qx and set.dq and not set.dq_perp then columns.dq_perp = debug.getmetatable(set).grid.dq_perp end
   return columns
 end
 
@@ -44,7 +43,6 @@ function operations.derive(source, fields)
   ---@cast fields -?
   fields.title, fields.meta, fields.q_range = source.title, source.meta, source.q_range
   fields.sector, fields.shape = fields.sector or source.sector, fields.pixel and source.shape
-  if fields.qx then fields.dq_perp = fields.dq_perp or 0 end
   return data.new(fields)
 end
 
@@ -117,6 +115,17 @@ local function partner(set, other, what)
   return operations.columns(other)
 end
 
+---Warns if one of two data sets whose intensities were compared has a slit, which changes them far more than a pinhole.
+---@param result halo.Data
+---@param set halo.Data
+---@param other halo.Data
+---@param what string
+local function check_slits(result, set, other, what)
+  if not set.slit_length == not other.slit_length then return end
+  operations.warn(result, "Only one of the data and %s is smeared by a slit, so their intensities are not comparable.",
+    what)
+end
+
 ---@param set halo.Data
 ---@param background any
 ---@param options? table
@@ -138,6 +147,7 @@ function operations.subtract(set, background, options)
   end
   local result = operations.derive(set, rest)
   if lost > 0 then operations.warn(result, "Left out %d of %d points, which the background lacks.", lost, #set) end
+  check_slits(result, set, background, "the background")
   return result
 end
 
@@ -145,20 +155,8 @@ end
 ---@param set halo.Data
 ---@return string
 local function setting_of(set)
-  local both = set.sector and { set.sector.angle, set.sector.width } or set.kind == "sesans" and
-    debug.getmetatable(set).grid.q_range
+  local both = set.sector and { set.sector.angle, set.sector.width } or set.q_range
   return both and ("%a %a"):format(both[1], both[2]) or ""
-end
-
----Merges by halves, so that a long list costs little more than its points.
----@param list table<string, halo.Buffer>[]
----@param first integer
----@param last integer
----@return table<string, halo.Buffer>
-local function merged(list, first, last)
-  if first == last then return list[first] end
-  local middle = (first + last) // 2
-  return core.data_merge(merged(list, first, middle), merged(list, middle + 1, last))
 end
 
 ---@param set halo.Data
@@ -167,7 +165,7 @@ end
 ---@return halo.Data
 ---@return number[]
 function operations.merge(set, others, options)
-  local list, factors, unknown = { operations.columns(set) }, {}, set.dI and 0 or #set
+  local list, unknown = { operations.columns(set) }, set.dI and 0 or #set
   local scale = check.options(options, { scale = "boolean" }).scale
   if scale and set.kind == "2d" then core.fail "2D data cannot be scaled by their overlap; expected curves" end
   if operations.is_data(others) or type(others) ~= "table" or #others == 0 then others = { others } end
@@ -176,19 +174,17 @@ function operations.merge(set, others, options)
     if setting_of(others[k]) ~= setting_of(set) then
       check.fail("the data sets differ in %s; expected the same", set.kind == "1d" and "sector" or "q_range")
     end
-    factors[k] = scale and core.data_overlap(list[1], added) or 1
-    list[#list + 1] = core.data_adjust(added, factors[k], 0, 0)
-    if scale then list = { merged(list, 1, 2) } end -- the next is brought onto all of these
-    unknown = unknown + (added.dI and 0 or #added.I)
+    list[k + 1], unknown = added, unknown + (added.dI and 0 or #added.I)
   end
-  local columns = merged(list, 1, #list)
+  local columns, factors = core.data_merge(list, scale)
   columns.pixel = nil
   local result = operations.derive(set, columns)
   if result.dI and unknown > 0 then
     operations.warn(result, "%d of %d points come from data with no dI, and so have dI = 0; a fit leaves them out.",
       unknown, #result)
   end
-  return result, factors
+  for k = 1, scale and #others or 0 do check_slits(result, set, others[k], ("others[%d]"):format(k)) end
+  return result, factors:totable()
 end
 
 return operations

@@ -65,7 +65,7 @@ local function read_line(line, add)
   local key, rest = line:match "^(%a[^:=]*)[:=](.*)"
   if not key or key:find "%d$" and rest:find "^%d%d" then return line end -- that colon is in a time of day
   while key do
-    if not (rest:find(":", 1, true) or rest:find("=", 1, true)) then return add(key, rest) end
+    if key == "title" or not (rest:find(":", 1, true) or rest:find("=", 1, true)) then return add(key, rest) end
     local at, next_key, after = rest:match "()[ ;] +(%a[%a_]* ?%a*) ?[:=]()"
     add(key, rest:sub(1, (at or 0) - 1))
     key, rest = next_key, rest:sub(after or 1)

@@ -18,8 +18,8 @@ local ENTRY = [[
     <SASinstrument>
       <name/><SASsource><radiation/></SASsource><SAScollimation/><SASdetector><name/></SASdetector>
     </SASinstrument>
-    <SASprocess>
-      <name>halo</name>%s
+    <SASprocess name="halo">
+      <name>%s</name>%s
 %s      <SASprocessnote/>
     </SASprocess>
     <SASnote/>
@@ -62,12 +62,13 @@ end
 ---@param entry halo.write.Entry
 ---@return string
 local function entry_text(entry)
-  local run, temperature, date, terms = "", "", "", {}
+  local title, temperature, date, terms = escaped(entry.title), "", "", {}
+  local required = { run = "", ["sample.ID"] = title, ["process.name"] = "halo" }
   for _, note in ipairs(entry.notes) do
-    local key, value = escaped((note[1]:gsub("^process%.", ""))), escaped(note[2])
+    local key, value = escaped(note[1]), escaped(note[2])
     local number, unit = value:match "^([-+]?%d+%.?%d*) (%S+)$"
-    if key == "run" then
-      run = value
+    if required[key] then
+      required[key] = value
     elseif key == "temperature" and number then
       temperature = ('<temperature unit="%s">%s</temperature>'):format(unit, number)
     elseif key == "time" then
@@ -76,8 +77,8 @@ local function entry_text(entry)
       terms[#terms + 1] = ('      <term name="%s">%s</term>\n'):format(key, value)
     end
   end
-  local title = escaped(entry.title)
-  return ENTRY:format(title, run, rows_of(entry.columns), title, temperature, date, table.concat(terms))
+  return ENTRY:format(title, required.run, rows_of(entry.columns), required["sample.ID"], temperature,
+    required["process.name"], date, table.concat(terms))
 end
 
 ---@param entries halo.write.Entry[]

@@ -8,11 +8,11 @@ local whole_image = require "halo.write.image"
 ---@type table<string, {placed: string, others: string}>
 local FIELDS = {
   ["1d"] = { placed = "q I dI dq", others = "q_mean shadow slit_length slit_width" },
-  ["2d"] = { placed = "qx qy I dI", others = "dq dq_perp shadow" },
+  ["2d"] = { placed = "qx qy I dI", others = "dq dq_perp shadow pixel" },
   sesans = { placed = "xi I dI", others = "dxi q_accept" },
   annular = { placed = "angle I dI", others = "dangle" },
 }
-local UNITS = { shadow = "", xi = " (A)", dxi = " (A)", angle = " (degree)", dangle = " (degree)" }
+local UNITS = { shadow = "", pixel = "", xi = " (A)", dxi = " (A)", angle = " (degree)", dangle = " (degree)" }
 
 ---@param entry halo.write.Entry
 ---@return halo.write.Column[]
@@ -38,7 +38,7 @@ end
 ---@return halo.write.Column[]
 local function nist_columns(entry)
   local set = entry.columns
-  local shadow = set.shadow or set.dq and core.spaced(1, 1, #set.I, false)
+  local shadow = set.shadow or set.dq_perp and core.spaced(1, 1, #set.I, false)
   local columns = { { "Qx", set.qx }, { "Qy", set.qy }, { "I(Qx,Qy)", set.I }, { "err(I)", set.dI }, { "Qz" },
     { "SigmaQ_parall", set.dq }, { "SigmaQ_perp", set.dq_perp }, { "fSubS(beam stop shadow)", shadow } }
   for _, column in ipairs(columns) do column[2] = column[2] and whole_image(entry, column[2]) end
@@ -75,6 +75,7 @@ end
 return function(entries, path, format)
   local entry, csv, lines = entries[1], format == "csv", {}
   if entry.title ~= "" then lines[1] = comment("title", entry.title, csv) end
+  if entry.shape then lines[#lines + 1] = ("# image_shape: %d x %d"):format(table.unpack(entry.shape)) end
   for _, note in ipairs(entry.notes) do lines[#lines + 1] = comment(note[1], note[2], csv) end
   if entry.kind == "2d" and not csv and not entry.curve then -- NIST's next column would be a mask
     local headings, rows = lay_out(nist_columns(entry), "\t")

@@ -39,6 +39,7 @@ local function add_data(items, group, entry)
   if set.slit_length or set.slit_width then
     set.slit_length, set.slit_width = set.slit_length or zeros, set.slit_width or zeros
   end
+  if set.dq_perp then set.dq = set.dq or zeros end
   add(items, { path = group }, { NX_class = "NXdata", canSAS_class = "SASdata", signal = "I",
     I_axes = set.qx and { "Qx", "Qy" } or "Q", mask = masked and "Mask" or nil })
   add(items, { path = group, attribute = "Q_indices", values = set.qx and { 0, 1 } or { 0 }, whole = true })

@@ -1,7 +1,7 @@
 -- SESANS text. It states the acceptance as one angle and a wavelength for each row, where a data set has q_accept.
 local check = require "halo.check"
 local core = require "halo.core"
-local data = require "halo.data"
+local spell = require "halo.spell"
 
 local UNITS = [[
 SpinEchoLength_unit A
@@ -32,7 +32,7 @@ end
 ---@param theta number
 ---@return string[]
 local function header_of(entry, theta)
-  local angle = data.number_text(theta) .. " radians"
+  local angle = spell.lua(theta) .. " radians"
   local keys = { "FileFormatVersion", "DataFileTitle", "Sample", "Thickness", "Theta_zmax", "Theta_ymax" }
   local values = { sample = "unknown", thickness = "nan cm", theta_ymax = angle, begin_data = "" }
   values.fileformatversion, values.datafiletitle, values.theta_zmax = "1.0", entry.title, angle
@@ -57,9 +57,11 @@ return function(entries, path)
   local entry = entries[1]
   local set, theta = entry.columns, angle_of(entry)
   local lines = header_of(entry, theta)
-  if not set.q_accept then check.fail("%s: the format needs an acceptance; expected q_accept, or .txt", path) end
   local zeros, wavelengths = core.spaced(0, 0, #set.I, false), {}
-  for k, q in ipairs(set.q_accept:totable()) do wavelengths[k] = 2 * math.pi * math.sin(theta) / q end
+  for k, q in ipairs(set.q_accept and set.q_accept:totable() or { math.huge }) do
+    if q == math.huge then check.fail("%s: the format needs an acceptance; expected a finite q_accept, or .txt", path) end
+    wavelengths[k] = 2 * math.pi * math.sin(theta) / q
+  end
   local names = "SpinEchoLength Depolarisation Depolarisation_error SpinEchoLength_error Wavelength"
   local columns = { set.xi, set.I, set.dI or zeros, set.dxi or zeros, wavelengths, entry.curve, entry.residuals }
   local pieces = { "" }
