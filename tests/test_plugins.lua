@@ -235,6 +235,18 @@ function TestModelCheck.test_a_sound_model_passes()
   lu.assertEquals(failures "cylinder", {})
 end
 
+function TestModelCheck.test_a_size_is_tried_even_behind_a_long_vector()
+  lu.assertEquals(failures {
+    parameters = {
+      { "n", "", 1 }, { "gap", "Ang", 5, nil, "volume", length = 10, control = "n" },
+      { "span", "Ang", 100, nil, "volume" },
+    },
+    needs_f64 = true,
+    physics = [[double extent(double *gap) { return 100 + gap[0]; }
+      double intensity(double qc, double span) { return pow(sinc(qc * span / 2), 2); }]],
+  }, { "extent" })
+end
+
 function TestModelCheck.test_a_form_that_cancels_fails()
   local path = support.write("naive.lua", (BALL:gsub("x < 0.1", "0"):gsub("q = 0,", "q = 1e-3,"):gsub("50", "5")))
   local failed, report = failures(path)

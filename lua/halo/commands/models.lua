@@ -10,10 +10,11 @@ return {
     parser:mutex(
       parser:argument("name", "A name, a plug-in's .lua file, or such models joined by +, * and @."):args "?",
       parser:option("--check", "Test one model. The exit status is 1 if it fails."):argname "<model>")
+    parser:option("--device", "For --check. Default: $HALO_DEVICE, or the fastest.")
   end,
   run = function(args)
     if args.check then
-      local result = halo.check_model(args.check)
+      local result = halo.check_model(args.check, { device = args.device })
       return { json = result, text = function() return tostring(result) end, status = result.passed and 0 or 1 }
     elseif args.name then
       local about = models.about(args.name)

@@ -104,14 +104,29 @@ local function small_q(subject)
   return true, levels and ("I(0) = %.6g"):format(level) or "finite down to q = 1e-7, with no plateau"
 end
 
+---The sizes that count at the defaults: not a vector's entries beyond those in use.
+---@param subject halo.plugin.Subject
+---@return halo.Parameter[]
+local function sizes_in_use(subject)
+  local by_name, sizes = {}, {}
+  for _, p in ipairs(subject.model.parameters) do by_name[p.name] = p end
+  for _, row in ipairs(subject.entry.parameters) do
+    for k = 1, row.control and by_name[row.control].default or row.length or 1 do
+      local p = by_name[row.length and ("%s%d"):format(row[1], k) or row[1]]
+      sizes[#sizes + 1] = p and p.kind == "volume" and not p.whole and p or nil
+    end
+  end
+  return sizes
+end
+
 ---With too small an extent the nodes of orientation, or else of resolution, are too few, so that a few more change the
 ---curve. Each size is made large in turn.
 ---@type halo.plugin.Test
 local function extent(subject)
   if not mentions(subject.physics, "extent") then return nil, "it has none" end
   local finer <close>, sets, worst = subject.remake { tolerance = 1e-11 }, { {} }, 0
-  for _, p in ipairs(subject.model.parameters) do
-    if p.kind == "volume" and not p.whole and #sets <= 8 then sets[#sets + 1] = { [p.name] = 8 * p.default } end
+  for _, p in ipairs(sizes_in_use(subject)) do
+    if #sets <= 8 then sets[#sets + 1] = { [p.name] = 8 * p.default } end
   end
   local grid = mentions(subject.physics, "q[abc]b?") and Q or grids { q = Q.q, dq = 0.01 }
   for _, pars in ipairs(sets) do
