@@ -90,6 +90,7 @@ end
 function TestContract.test_a_bad_vector_is_refused()
   local function with(row) return function() define({ parameters = { row } }, "") end end
   support.raises({ "control", "count" }, with { "x", "", 1, { 0, 1 }, "plain", "", length = 2, control = "count" })
+  support.raises("the range of x", with { "x", "", 1 })
   support.raises({ "too many parameters", "64" }, with { "x", "", 1, { 0, 1 }, "plain", "", length = 65 })
 end
 

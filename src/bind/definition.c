@@ -65,7 +65,8 @@ static void read_parameter(lua_State *L, int row, halo_parameter *p) {
     pop_text(L, "a parameter's units", p->units, sizeof p->units);
     lua_geti(L, row, 3);
     p->initial = pop_number(L, "a parameter's default");
-    lua_geti(L, row, 4);
+    if (lua_geti(L, row, 4) != LUA_TTABLE)
+        bind_expected(L, row + 1, lua_pushfstring(L, "the range of %s", p->name), "{least, most}");
     lua_geti(L, row + 1, 1);
     p->min = pop_number(L, "a parameter's lower limit");
     lua_geti(L, row + 1, 2);
