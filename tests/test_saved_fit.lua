@@ -43,6 +43,15 @@ function TestSavedFit.test_a_fit_runs_again_from_its_file()
   near(model:eval(fit.data, pars), fit.curve:totable(), 1e-12, 0)
 end
 
+function TestSavedFit.test_a_global_search_is_one_again()
+  local fit = halo.fit {
+    data = halo.load(spheres_file("rough.txt", 40, 0.01)), model = "sphere", method = "de", generations = 1,
+    free = { radius = { max = 100 } },
+  }
+  local spec = saved_and_loaded(fit)
+  lu.assertEquals({ spec.method, spec.seed }, { "de", fit.seed })
+end
+
 function TestSavedFit.test_parts_keep_what_they_share_and_what_they_overrule()
   local fit = halo.fit {
     model = "sphere", free = { radius = 39 }, fixed = { background = 0.05, scale = 0.01 },
@@ -124,6 +133,11 @@ function TestSasView.test_copied_parameters_become_a_fit()
       radius_pd = 0.1, radius_pd_n = 80, radius_pd_nsigma = 8, radius_pd_type = "schulz",
     })
   end
+end
+
+function TestSasView.test_the_choice_in_a_drop_down_list_is_read()
+  local _, pars = halo.load_model(support.write("beta.txt", COPIED .. "structure_factor_mode,None,1:"))
+  lu.assertEquals(pars.structure_factor_mode, 1)
 end
 
 function TestSasView.test_widths_that_are_switched_off_are_left_out()

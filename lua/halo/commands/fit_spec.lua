@@ -90,7 +90,7 @@ local function take_options(spec, args)
     spec[name] = value
     for _, part in ipairs(spec.parts or {}) do part[name] = nil end
   end
-  spec.method, spec.seed, spec.max_steps = args.method, args.seed, args.max_steps
+  spec.method, spec.seed, spec.max_steps = args.method or spec.method, args.seed or spec.seed, args.max_steps
 end
 
 ---@param args table

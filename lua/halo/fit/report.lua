@@ -75,7 +75,7 @@ local function heading(fit)
     ("%s fitted to %s, %s after %d evaluations"):format(fit.parts and #fit.parts .. " parts" or fit.model.name,
       quality(fit), fit.converged and "converged" or "NOT converged", fit.evaluations),
   }
-  if fit.chi2_priors > 0 then lines[2] = ("The priors add %.4g to chi2."):format(fit.chi2_priors) end
+  if fit.chi2_priors > 0 then lines[2] = ("The priors add a further %.4g to chi2."):format(fit.chi2_priors) end
   for _, part in ipairs(fit.parts or {}) do lines[#lines + 1] = "  " .. heading_of_part(part) end
   return table.concat(lines, "\n")
 end

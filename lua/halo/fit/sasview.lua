@@ -2,6 +2,7 @@
 --
 --   NAME,FITTED,VALUE,ERROR,MIN,MAX,CONSTRAINT
 --   NAME.width,FITTED,VALUE,ERROR,MIN,MAX,POINTS,SIGMAS,DISTRIBUTION
+--   NAME,None,INDEX   of a drop-down list
 --   KEY,VALUE
 local catalogue = require "halo.catalogue"
 local check = require "halo.check"
@@ -23,21 +24,22 @@ function sasview.recognises(text) return text:find("^%s*" .. TOKEN) ~= nil end
 local function number(cell) return tonumber(cell or "") end
 
 ---@param text string
----@return string[][] parameters
+---@return string[][] rows
 ---@return table<string, string> keys
 local function split(text)
-  local parameters, keys = {}, {}
+  local rows, keys = {}, {}
   for line in text:gmatch "[^:\n]+" do
     local row = {}
     for cell in (line .. ","):gmatch "([^,]*)," do row[#row + 1] = cell:match("^.*%S", (cell:find "%S")) or "" end
-    local flagged = row[2] == "True" or row[2] == "False" or row[2] == "None"
-    if #row >= 5 and flagged and row[3] ~= "" then -- with no value, it is a heading
-      parameters[#parameters + 1] = row
-    elseif #row == 2 then
-      keys[row[1]] = row[2]
-    end
+    rows[#rows + 1], keys[row[1]] = row, #row == 2 and row[2] or nil
   end
-  return parameters, keys
+  return rows, keys
+end
+
+---@param row string[]
+---@return boolean # false for a heading, which has no value
+local function has_value(row)
+  return (row[2] == "True" or row[2] == "False" or row[2] == "None") and row[3] ~= nil and row[3] ~= ""
 end
 
 ---@param spec halo.FitSpec
@@ -79,7 +81,9 @@ function sasview.read(text, options)
   end
   for _, row in ipairs(rows) do
     local name, is_width = row[1]:gsub("%.width$", "_pd")
-    if is_width > 0 then
+    if not (has_value(row) and (#row >= 5 or names[name] and is_width == 0)) then
+      if names[name] then warn(("SasView's entry for %s cannot be read, and is left out."):format(row[1])) end
+    elseif is_width > 0 then
       if keys.polydisperse_params ~= "False" then take_width(spec, name, row) end
     elseif not (names[name] and names[name].kind == "magnetic" and keys.magnetic_params == "False") then
       take_value(spec, name, row)

@@ -157,6 +157,7 @@ local function open(file, options)
     level[value.variable and "variables" or "free"][own] =
       { start = value.best, min = value.min, max = value.max, prior = value.prior }
   end
+  spec.method, spec.seed = file.method, file.seed
   for k, part in ipairs(spec.parts or {}) do -- a value of its own would overrule the shared one
     for _, name in ipairs(file.parts[k].shares or {}) do part.fixed[name] = nil end
   end
