@@ -60,6 +60,8 @@ return function(open, rotations, place, checkpoint)
     save = function() return whole:pack() end,
     restore = take,
   })
-  for first, after in whole:done():gmatch "()\0+()" do whole:run(first, after - 1, silently) end
+  for first, after in whole:done():gmatch "()\0+()" do -- each stretch that is lost
+    whole:run(first --[[@as integer]], after - 1, silently)
+  end
   return whole
 end
