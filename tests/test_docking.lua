@@ -103,7 +103,7 @@ end
 
 function TestDockResult:test_the_violations_are_plotted()
   halo.plot(dock(), { file = support.path "violations.svg", title = "links" })
-  support.contains(support.read(support.path "violations.svg"), { "4*", "1.00", "links" })
+  support.contains(support.read(support.path "violations.svg"), { ">*<", "1.00", "links" })
   halo.plot(dock { restraints = {} }, { file = support.path "violations.svg" })
   support.contains(support.read(support.path "violations.svg"), "No complex meets a restraint")
 end

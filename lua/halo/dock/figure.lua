@@ -6,12 +6,10 @@ local PALE_TO_RED = "0 '#fff5f0', 1 '#fcbba1', 2 '#fb6a4a', 3 '#cb181d', 4 '#670
 local MOST_LABELS = 16 -- cells along a side that still have room for their numbers
 
 ---@param count integer
----@param marked integer[]
 ---@return string
-local function ticks(count, marked)
+local function ticks(count)
   local list, step = {}, math.ceil(count / 20)
   for i = step, count, step do list[#list + 1] = ("'%d' %d"):format(i, i) end
-  for _, i in ipairs(marked) do list[#list + 1] = (i % step == 0 and "'%d*' %d" or "'*' %d"):format(i, i) end
   return "(" .. table.concat(list, ", ") .. ")"
 end
 
@@ -33,8 +31,10 @@ return function(found, script, options)
   script:begin(math.min(math.max(150 + 32 * M, 369), 709), math.min(math.max(110 + 22 * K, 220), 480))
   script:title(options.title or "", ("%s%s. Down: %s"):format(what, roomy and "" or ", in tenths", ylabel:lower()))
   script:add("set xrange [0.5:%s]; set yrange [%s:0.5]; set cbrange [0:1]", math.max(M, 1) + 0.5, math.max(K, 1) + 0.5)
-  script:add("set xtics %s scale 0 noenhanced; set ytics %s scale 0", ticks(math.max(M, 1), found.suspects),
-    ticks(math.max(K, 1), {}))
+  script:add("set xtics %s scale 0; set ytics %s scale 0", ticks(math.max(M, 1)), ticks(math.max(K, 1)))
+  if found.suspects[1] then
+    script:add("set link x2; set x2tics ('*' %s) scale 0", table.concat(found.suspects, ", '*' "))
+  end
   script:add("set xlabel %s noenhanced", script:quoted(xlabel))
   if K == 0 then
     return script:add "set label 'No complex meets a restraint' at graph 0.5,0.5 center; plot 0 notitle"

@@ -97,7 +97,7 @@ function rows.given(value, place, decimals)
       row[k] = cell
     end
   elseif type(value) ~= "string" then
-    core.expected(value, place, "a list or a string")
+    core.expected(value, place, "a string, or a list with no gap or name")
   end
   return table.move(row, 1, #row, 1, { place = place, text = table.concat(row, " ") })
 end
