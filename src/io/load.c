@@ -1,5 +1,4 @@
-/* To add a format: write its two functions (see io/dataset.h) in a file of its name, declare them
- * in io/formats.h, give it a row in the table here, and put a sample in tests/fuzz/seeds/data. */
+/* docs/formats.md lists the steps that add a format. */
 #include "io/load.h"
 
 #include <string.h>
