@@ -5,7 +5,7 @@
 
 static const char *line_from(const halo_source *source, const char *at) {
     at += strspn(at, HALO_PADDING "\r\n");
-    return *at && at - source->bytes < HALO_HEAD_SIZE ? at : NULL;
+    return at - source->bytes < HALO_HEAD_SIZE ? at : source->bytes + source->size;
 }
 
 const char *halo_head_first(const halo_source *source) {
@@ -13,7 +13,7 @@ const char *halo_head_first(const halo_source *source) {
 }
 
 const char *halo_head_next(const halo_source *source, const char *line) {
-    return line ? line_from(source, line + strcspn(line, "\r\n")) : NULL;
+    return line_from(source, line + strcspn(line, "\r\n"));
 }
 
 bool halo_line_opens(const char *line, const char *words) {

@@ -9,7 +9,7 @@ enum { HALO_HEAD_SIZE = 16384 }; /* bytes */
 
 #define HALO_PADDING " \t,;|\""
 
-/* The first line that is not blank, or the next after line; NULL beyond the head. */
+/* The first line that is not blank, or the next after line; an empty one beyond the head. */
 const char *halo_head_first(const halo_source *source);
 const char *halo_head_next(const halo_source *source, const char *line);
 

@@ -14,7 +14,7 @@ bool halo_isis_recognise(const halo_source *source) {
     const char *first = halo_head_first(source), *second = halo_head_next(source, first);
     for (int i = 0; i < LINES_SEARCHED; i++) {
         const char *third = halo_head_next(source, second);
-        if (third && is_header(first, second, third))
+        if (is_header(first, second, third))
             return true;
         first = second;
         second = third;

@@ -21,7 +21,7 @@ static bool is_marker(const char *line) {
 }
 
 bool halo_nist_2d_recognise(const halo_source *source) {
-    for (const char *line = halo_head_first(source); line; line = halo_head_next(source, line))
+    for (const char *line = halo_head_first(source); *line; line = halo_head_next(source, line))
         if ((*line == '#' || *line >= 'A') && is_marker(line))
             return true;
     return false;

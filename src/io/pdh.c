@@ -18,9 +18,9 @@ static bool is_header(const char *keywords, const char *counts) {
 
 bool halo_pdh_recognise(const halo_source *source) {
     const char *line = halo_head_first(source);
-    for (int i = 0; line && i < LINES_SEARCHED; i++) {
+    for (int i = 0; i < LINES_SEARCHED; i++) {
         const char *next = halo_head_next(source, line);
-        if (next && is_header(line, next))
+        if (is_header(line, next))
             return true;
         line = next;
     }

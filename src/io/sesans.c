@@ -35,9 +35,9 @@ static bool is_names(const char *line) {
 
 bool halo_sesans_recognise(const halo_source *source) {
     const char *line = halo_head_first(source);
-    if (line && halo_line_opens(line, "FileFormatVersion"))
+    if (halo_line_opens(line, "FileFormatVersion"))
         return true;
-    for (; line; line = halo_head_next(source, line))
+    for (; *line; line = halo_head_next(source, line))
         if (*line >= 'A' && is_names(line))
             return true;
     return false;
