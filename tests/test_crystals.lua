@@ -196,6 +196,7 @@ function TestPatternFolder.test_a_bad_file_is_named_with_its_line()
     ["Diag_1.txt is missing"] = { ["Diag_1.txt"] = false },
     ["Ar_2.txt is missing; expected tilts from 0 with no gap, up to that of Diag_3.txt"] = { ["Diag_3.txt"] = "0" },
     ["Diag_0.txt:1: the file ends after 1 value; expected 2"] = { ["Diag_0.txt"] = "0\n" },
+    ["after 1 value below its heading"] = { ["Diag_0.txt"] = "n/a\n0.5\n" },
     ["Weights_0.txt:4: there are too many values; expected 2"] = { ["Weights_0.txt"] = "1\n1\n\n1\n" },
     ["Ar_0.txt:2: the row has 1 value; expected 2"] = { ["Ar_0.txt"] = "0 2\n1\n" },
     ["Ar_0.txt:1: the file ends after 1 row; expected 2"] = { ["Ar_0.txt"] = "0 2\n" },
@@ -237,6 +238,9 @@ function TestPatternFolder.test_measurements_are_never_overwritten()
   local path = folder_with {}
   raises("holds a pattern that halo did not write", function() simulate():save(path) end)
   lu.assertEquals(support.read(path .. "/Ar_0.txt"), FILES["Ar_0.txt"])
+  simulate():save(support.path "weighted")
+  support.write("weighted/Weights_1.txt", ("2\n"):rep(9))
+  raises("Weights_1.txt would be lost", function() simulate():save(support.path "weighted") end)
 end
 
 function TestPatternFolder.test_the_sample_of_version_1_opens()

@@ -208,6 +208,9 @@ function TestRefine.test_the_sample_of_version_1_continues()
   raises("refinement.json: the ug of start has 4 rows; expected 24", function()
     refine { pattern = simulate(), start = "tests/reference/refinement.json" }
   end)
+  raises("u[1] of start is that of 1 0 0; expected 0 1 0", function()
+    refine { pattern = simulate { cell = { 2, 4, 2 }, gmax = 0.3 }, start = result }
+  end)
 end
 
 function TestRefine.test_least_errors_are_those_of_the_jacobian()

@@ -67,6 +67,11 @@ INLINE void put(const Slot *slot, global realv *to, uint i, wave w) {
     UNROLL for (int p = 0; p < PLANES; p++) to[p * slot->cells + i] = plane_of(w, p);
 }
 
+/* Leaves out the third plane, which only a product needs. */
+INLINE void put_briefly(const Slot *slot, global realv *to, uint i, wave w) {
+    UNROLL for (int p = 0; p < 1 + COMPLEX; p++) to[p * slot->cells + i] = plane_of(w, p);
+}
+
 /* Of a wave that multiply wrote. */
 INLINE wave get_product(const Slot *slot, global const realv *from, uint i) {
     wave w = get(slot, from, i);

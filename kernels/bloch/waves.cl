@@ -5,8 +5,9 @@
  *     v[0] = start,  v[1] = B v[0],  v[k] = 2 B v[k-1] - v[k-2],
  *     psi = sum of c[k] v[k] over even k + i (sum of c[k] v[k] over odd k),
  *
- * but for a phase that no intensity shows. The host gives the real c[k] (chebyshev.c). All that a pass
- * needs is in scratch memory, so that it can be split into launches over any range of terms. */
+ * but for a phase that no intensity shows. The host gives the real c[k] (chebyshev.c). All that a
+ * pass needs is in scratch memory, so that it can be split into launches over any range of terms.
+ */
 #include "halo/bloch/wave.cl"
 #if TEAM > 1
 #include "halo/bloch/team.cl"
@@ -106,7 +107,7 @@ PASS(forward) {
             wave other = scaled(R(k > 1), get(&slot, before, i)), sum = get(&slot, part, i);
             wave v = recur(&slot, &b, i, k > 1 ? 2 : 1, x, product, other);
             put(&slot, next, i, v);
-            put(&slot, part, i, plus(sum, c, v));
+            put_briefly(&slot, part, i, plus(sum, c, v));
         }
         team_barrier();
     }
@@ -138,9 +139,13 @@ PASS(compare) {
     SHARED realv shares[TEAM];
     Slot slot = open_slot(plan, couplings, scratch, first);
     real scale = slot.table[STATE_SCALE], offset = slot.table[STATE_OFFSET];
-    for (uint part = 0; part < 2 * plan->want_t; part++)
-        multiply(&slot, wave_at(&slot, WAVE_PRODUCT + part), slot.couplings,
-                 wave_at(&slot, WAVE_PART + part), part, wave_at(&slot, WAVE_SEED + part));
+    for (uint part = 0; part < 2 * plan->want_t; part++) {
+        global realv *sum = wave_at(&slot, WAVE_PART + part);
+        if (PLANES == 3) /* it was put briefly */
+            FOR_CELLS(i, slot) put(&slot, sum, i, get(&slot, sum, i));
+        multiply(&slot, wave_at(&slot, WAVE_PRODUCT + part), slot.couplings, sum, part,
+                 wave_at(&slot, WAVE_SEED + part));
+    }
     team_barrier();
     realv total[TOTALS] = {R(0), R(0), R(0), R(0), R(0)};
     FOR_CELLS(i, slot) {

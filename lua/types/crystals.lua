@@ -38,11 +38,11 @@
 ---@field ug? halo.Factors by default the kinematic amplitudes
 ---@field t? number|number[] by default the pattern's, or 10; a list has one for each tilt
 ---@field thickness? number in Å, in place of `t`
----@field scale? number by default the pattern's, or 1; or the mean sum of a tilt's intensities, if that is above 2
+---@field scale? number by default the pattern's, or 1; or for counts, the mean sum of a tilt's
 ---@field offset? number by default 0
 ---@field calibration? boolean|halo.Calibration true refines it from no change
 ---@field corrections? boolean|number[][] `{x, y}` in mrad for each tilt; true refines them from 0
----@field fixed? table<string, any> holds any of those at a value; or if `true` at its start, or the pattern's `ug` or `t`
+---@field fixed? table<string, any> holds any of those at a value; `true` holds its start, or the pattern's own
 ---@field t_per_tilt? boolean refines a `t` for each tilt; false refines one
 ---@field scan? number[] starting values of `t`. Each is refined, and the best is kept.
 ---@field start? halo.Refinement|table|string a result, its table or its file, whose values and settings become the defaults
@@ -100,7 +100,7 @@
 ---@field friedel number
 
 ---@class halo.RockingOptions
----@field beams? integer[] each by the number of its structure factor, or 0 for 000; by default three of the strongest
+---@field reflections? integer[] the beams, each by the j of its u[j], or 0 for 000; by default three of the strongest
 ---@field angle? number of the line from the x axis, in degrees
 
 ---@class halo.bloch.Form

@@ -14,6 +14,7 @@ typedef struct {
     const halo_matrix_form *form;
     halo_matrix *matrix;
     size_t line, last_row, count, capacity;
+    bool headed;
     bool decimal_commas; /* the text is not of indices, and has no decimal point */
     halo_error *err;
 } reader;
@@ -99,8 +100,12 @@ static halo_status read_row(reader *r) {
     double label;
     if (strncmp(r->at, "#N/A", 4) == 0 || (*r->at == '#' && r->at[strcspn(r->at, "! \r\n")] == '!'))
         return REFUSE(r, r->line, "%s", "a spreadsheet's error stands in place of a number");
-    if (length == 0 || is_heading(r, length))
+    if (length == 0)
         return HALO_OK;
+    if (is_heading(r, length)) {
+        r->headed = true;
+        return HALO_OK;
+    }
     if (r->at[length - 1] == ':' && to_number(r->at, length - 1, &label)) {
         if (label != (double)r->matrix->rows)
             return REFUSE(r, r->line, "the row is numbered %g; expected %zu", halo_shown(label),
@@ -132,15 +137,16 @@ halo_status halo_matrix_parse(const char *name, const char *text, const halo_mat
         r.at += *r.at == '\r';
         r.at += *r.at == '\n';
     }
+    const char *below = r.headed ? " below its heading" : "";
     if (r.count == 0)
         return REFUSE(&r, r.last_row, "%s", "the file has no numbers");
     if (r.count < form->count)
-        return REFUSE(&r, r.last_row, "the file ends after %zu value%s; expected %zu%s", r.count,
-                      r.count == 1 ? "" : "s", form->count, form->reason);
+        return REFUSE(&r, r.last_row, "the file ends after %zu value%s%s; expected %zu%s", r.count,
+                      r.count == 1 ? "" : "s", below, form->count, form->reason);
     if (form->square && out->rows < out->columns)
         return REFUSE(&r, r.last_row,
-                      "the file ends after %zu row%s; expected %zu, as many as columns", out->rows,
-                      out->rows == 1 ? "" : "s", out->columns);
+                      "the file ends after %zu row%s%s; expected %zu, as many as columns",
+                      out->rows, out->rows == 1 ? "" : "s", below, out->columns);
     if (form->count)
         *out = (halo_matrix){out->values, r.count, 1};
     return HALO_OK;

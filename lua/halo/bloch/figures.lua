@@ -115,7 +115,7 @@ end
 ---@param options? halo.RockingOptions
 ---@return table
 function figures.rocking(pattern, state, options)
-  options = check.options(options, { beams = "table", angle = "number" })
+  options = check.options(options, { reflections = "table", angle = "number" })
   local geometry, values, totals = geometry_of(pattern), {}, {}
   local line = line_of(geometry.tilts or geometry.K, options.angle)
   for _, point in ipairs(line) do values[point.tilt] = {} end
@@ -124,14 +124,15 @@ function figures.rocking(pattern, state, options)
     square, count = square + ((calculated or 0) - measured) ^ 2, count + 1
     if values[k] then values[k][j], totals[j] = { measured, calculated }, (totals[j] or 0) + measured end
   end)
-  local beams = options.beams and lists.numbers(options.beams, "beams", 1, 100) or strongest(totals)
+  local beams = options.reflections and lists.numbers(options.reflections, "reflections", 1, 100)
+      or strongest(totals)
   local list, x = {}, geometry.tilts and { name = "tilt", units = "mrad" } or { name = "K", units = "1/Ang" }
   local sigma = rms(square, count)
   for n, j in ipairs(beams) do
-    if not totals[j] then core.expected(j, ("beams[%d]"):format(n), "the number of a u that is a beam, or 0") end
+    if not totals[j] then core.expected(j, ("reflections[%d]"):format(n), "the j of a u[j] that is a beam, or 0") end
     local hkl = pattern.reflections and (pattern.reflections[j] or { 0, 0, 0 })
     local series = { axes = { x, INTENSITY }, x = {}, y = {}, measured = state ~= nil, marked = not state }
-    series.label = hkl and table.concat(hkl, " ") or "beam " .. j
+    series.label = hkl and table.concat(hkl, " ") or ("u[%d]"):format(j)
     series.fitted, series.residuals = state and {}, state and {}
     for _, point in ipairs(line) do
       local pair, i = values[point.tilt][j], #series.x + 1

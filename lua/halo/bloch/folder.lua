@@ -181,8 +181,14 @@ function folder.save(pattern, path)
   core.pattern_tilt(pattern, 1) -- raises if it is closed
   local old = core.list_folder(path)
   if old[OWN] then read_own(path) end
-  for name in pairs(old[OWN] and {} or old) do
-    if is_part(name) then check.fail("%s holds a pattern that halo did not write; expected another folder", path) end
+  for name in pairs(old) do
+    if is_part(name) and not old[OWN] then
+      check.fail("%s holds a pattern that halo did not write; expected another folder", path)
+    end
+    local k = name:find "^Weights" and tilt_of(name)
+    if k and k < #pattern and not core.pattern_tilt(pattern, k + 1).weights then
+      check.fail("%s/%s would be lost; expected another folder, or a pattern with weights", path, name)
+    end
   end
   bundle.write(path, function(draft) write(pattern, draft) end, is_part)
 end

@@ -44,7 +44,7 @@ local function checked(pattern) return check.self(pattern, "halo.Pattern", "a Pa
 ---@param folder string
 function Pattern:save(folder) require "halo.bloch.folder".save(checked(self), folder) end
 
----The intensities along a line of tilts, for `halo.plot`.
+---The intensities along a line of tilts, as a figure that `halo.plot` draws by itself.
 ---@param options? halo.RockingOptions
 ---@return table
 function Pattern:rocking_curves(options) return require "halo.bloch.figures".rocking(checked(self), nil, options) end

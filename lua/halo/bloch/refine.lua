@@ -48,7 +48,7 @@ end
 local function fixed_of(spec)
   local names, values = {}, {}
   for name, value in pairs(check.options(spec.fixed, FIXED, "fixed")) do
-    names[name == "thickness" and "t" or name] = value and true or nil
+    if value then names[name == "thickness" and "t" or name] = true end
     if type(value) ~= "boolean" then values[name] = value end
   end
   return names, with_t(values, spec.pattern)

@@ -118,6 +118,12 @@ local function carried(result, pattern)
   for _, name in ipairs(CARRIED) do start[name] = result[name] end
   check.options(start, TYPES, "start")
   lists.rows(start.ug, "the ug of start", 2, pattern.factors)
+  if result.reflections and pattern.reflections then
+    for j, hkl in ipairs(lists.rows(result.reflections, "the reflections of start", 3, pattern.factors)) do
+      local its, own = table.concat(hkl, " "), table.concat(pattern.reflections[j], " ")
+      if its ~= own then check.fail("u[%d] of start is that of %s; expected %s, as in the pattern", j, its, own) end
+    end
+  end
   local names = start.fixed or {}
   start.fixed, start.t_per_tilt = {}, type(start.t) == "table" or nil
   for _, name in ipairs(names) do
@@ -183,9 +189,10 @@ local function strongest(self)
   local rows = { { "j", hkl and "hkl" or "", "|u| (1/Ang^2)", errors and "least error" or "", "phase (degrees)" } }
   for k = 1, math.min(#order, SHOWN) do
     local j = order[k]
+    local phase = ("%.1f"):format(math.deg(math.atan(ug[j][2], ug[j][1]))):gsub("^%-0(.0)$", "0%1")
     rows[k + 1] = {
       tostring(j), hkl and table.concat(hkl[j], " ") or "", ("%.6f"):format(sizes[j]),
-      errors and ("%.1e"):format(errors[j]) or "", ("%.1f"):format(math.deg(math.atan(ug[j][2], ug[j][1]))),
+      errors and ("%.1e"):format(errors[j]) or "", phase,
     }
   end
   return ("The strongest %d of %d structure factors:\n%s"):format(#rows - 1, #ug, report.table(rows, "rrrrr"))
@@ -223,7 +230,7 @@ local function plot(self, script, options) figures.discs(self.pattern, self, scr
 
 Refinement.__tostring, Refinement.__plot = describe, plot
 
----Measured and calculated intensities along a line of tilts, for `halo.plot`.
+---Measured and calculated intensities along a line of tilts, as a figure that `halo.plot` draws by itself.
 ---@param options? halo.RockingOptions
 ---@return table
 function Refinement:rocking_curves(options) return figures.rocking(checked(self).pattern, self, options) end

@@ -53,7 +53,8 @@ return {
         :convert(tonumber),
       parser:option("--thickness", "The same as a thickness in Ang."):convert(tonumber),
       parser:option("--scan", "Several starting t, as 8,12,16 or FIRST:LAST:COUNT."):convert(scan))
-    parser:option("--scale", "The starting scale. Default: the folder's, or 1, or the counts of a tilt."):convert(tonumber)
+    parser:option("--scale", "The starting scale. Default: the folder's, or 1, or the counts of a tilt.")
+      :convert(tonumber)
     parser:option("--offset", "The starting background. Default: 0."):convert(tonumber)
     parser:mutex(
       parser:option("--ug", "Start from this file's structure factors. Default: kinematic ones."):argname "<file>",
