@@ -181,7 +181,7 @@ local calls = {
   ["Pattern:residual"] = { discs, state },
   ["Pattern:intensities"] = { discs, state, 1 },
   ["Pattern:gradient"] = { discs, state },
-  ["Pattern:rocking_curves"] = { discs, { beams = { 0 } } },
+  ["Pattern:rocking_curves"] = { discs, { reflections = { 0 } } },
   ["Pattern:save"] = { discs, path "out" },
   ["Pattern:close"] = { halo.bloch.pattern(TILTS) },
   ["Refinement:save"] = { refinement, path "out.json" },
