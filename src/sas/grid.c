@@ -85,7 +85,7 @@ static halo_status fill(halo_grid *grid, const halo_list *fields, halo_error *er
             wanted = list.values[i] > 0;
         if (!wanted)
             continue;
-        size_t bytes = grid->count * sizeof(double);
+        size_t bytes = MAX(grid->count, 1) * sizeof(double);
         if (!(grid->field[k] = halo_huge_pages(malloc(bytes), bytes)))
             return halo_fail_memory(err);
         for (size_t i = 0; i < grid->count; i++)

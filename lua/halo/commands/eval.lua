@@ -66,6 +66,7 @@ return {
     for name, value in pairs(settings.curve_options(args)) do options[name] = value end
     local grid = args.q { dq = args.dq, slit_length = args.slit_length, slit_width = args.slit_width }
     local I = model:eval(grid, pars, options)
+    ---@type table<string, any>
     local result = { model = model.name, device = model.device.name, precision = model.precision }
     for _, name in ipairs(COLUMNS) do
       local values = name == "I" and I or grid[name]

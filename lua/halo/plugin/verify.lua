@@ -214,7 +214,7 @@ function Check.__tostring(result)
 end
 
 ---@param given string|halo.ModelTable
----@param options? {device?: halo.DeviceChoice}
+---@param options? table
 ---@return halo.ModelCheck
 return function(given, options)
   local device = check.options(options, { device = "any" }).device
