@@ -230,6 +230,17 @@ function TestPatternFolder.test_a_saved_pattern_reads_back_exactly_and_replaces_
   end
 end
 
+function TestPatternFolder.test_a_save_that_was_cut_short_is_refused_and_can_be_repeated()
+  local path, rename = support.path "cut", os.rename
+  rawset(os, "rename", function(from, to) return not to:find "json$" and rename(from, to) end)
+  local saved = pcall(function() simulate():save(path) end)
+  rawset(os, "rename", rename)
+  lu.assertFalse(saved)
+  raises("cut short", function() halo.bloch.load(path) end)
+  simulate():save(path)
+  lu.assertEquals(#halo.bloch.load(path), 3)
+end
+
 function TestPatternFolder.test_the_voltage_cannot_contradict_a_saved_pattern()
   raises("kV is 200; expected 120", function() halo.bloch.load("tests/reference/pattern", { kV = 200 }) end)
 end

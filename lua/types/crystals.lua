@@ -42,10 +42,10 @@
 ---@field offset? number by default 0
 ---@field calibration? boolean|halo.Calibration true refines it from no change
 ---@field corrections? boolean|number[][] `{x, y}` in mrad for each tilt; true refines them from 0
----@field fixed? table<string, any> holds any of those at a value; `true` holds its start, or the pattern's own
+---@field fixed? table<string, any> holds any of those at a value, or with `true` at its start
 ---@field t_per_tilt? boolean refines a `t` for each tilt; false refines one
 ---@field scan? number[] starting values of `t`. Each is refined, and the best is kept.
----@field start? halo.Refinement|table|string a result, its table or its file, whose values and settings become the defaults
+---@field start? halo.Refinement|table|string a result, its table or its file, which gives the defaults
 ---@field constraint? "none"|"hermitian"|"real" by default "hermitian"
 ---@field ridge? number adds this times the sum of |u|²
 ---@field kinematic? number adds this times the sum of (|u| − amplitude)²

@@ -181,8 +181,9 @@ function folder.save(pattern, path)
   core.pattern_tilt(pattern, 1) -- raises if it is closed
   local old = core.list_folder(path)
   if old[OWN] then read_own(path) end
+  local ours = old[OWN] or core.list_folder(path .. "/.halo-new")[OWN] -- where a save that was cut short leaves it
   for name in pairs(old) do
-    if is_part(name) and not old[OWN] then
+    if is_part(name) and not ours then
       check.fail("%s holds a pattern that halo did not write; expected another folder", path)
     end
     local k = name:find "^Weights" and tilt_of(name)

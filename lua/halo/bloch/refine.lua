@@ -26,7 +26,8 @@ local BRIGHTEST = 2 -- intensities that sum to more at a tilt are counts, and no
 ---@param what string needs it
 ---@return number
 local function wavelength_of(pattern, what)
-  return pattern.wavelength or check.fail("%s needs the voltage; expected --kV, or kV where the pattern is made", what)
+  if not pattern.wavelength then check.fail("%s needs the voltage; expected the pattern's kV, or --kV", what) end
+  return pattern.wavelength
 end
 
 ---@param values table
