@@ -37,8 +37,8 @@ TestFailingCalls = {}
 
 local JOB, ALL = "'faults.sweep'.job", 1 << 20
 
-for_each(TestFailingCalls, JOB, ALL, "evaluation pinhole load_xml", [[plane product arrays load_columns load_isis
-  load_nist load_pdh load_plane load_sesans load_npy]])
+for_each(TestFailingCalls, JOB, ALL, "evaluation pinhole load_xml merging", [[plane product arrays load_columns
+  load_isis load_nist load_pdh load_plane load_sesans load_npy]])
 for_each(TestFailingCalls, JOB, MOST, "joint_fit checkpoint", [[slit sesans structure local_structure objects fit
   evolution series sampling docking gradient simulation load_pattern load_nxcansas load_fit]])
 for_each(TestFailingCalls, JOB, MOST // 8, "", "multiple refinement program")

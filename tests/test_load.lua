@@ -213,6 +213,7 @@ function TestLoad:test_a_file_without_data_is_refused()
   refuses("no rows", "q I dI\n")
   refuses({ "run.dat:2:", "two rows" }, "Silica\n0.01 5\n")
   refuses({ "run.dat:2:", "two rows" }, "q I\n0.01 5\nThe end\n")
+  refuses({ "run.dat:2:", "two rows" }, "q I\n0.01 1O\n0.02 5\n")
   refuses({ "run.dat:1:", "q > 0" }, "0 1\n-0.1 2\n")
   support.raises("cannot open", function() halo.load(support.path("absent.dat")) end)
 end

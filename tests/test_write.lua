@@ -29,7 +29,10 @@ local function values(count, make)
   return list
 end
 
-local function positive() return pick(math.random(9), math.random(9999) / 1000, math.random() * 10.0 ^ -math.random(9)) end
+local function positive()
+  return pick(math.random(9), math.random(9999) / 1000, math.random() * 10.0 ^ -math.random(9))
+end
+
 local function signed() return pick(-1, 1) * positive() end
 local function rising(count) return values(count, function(k) return k + pick(0, math.random()) end) end
 
@@ -174,7 +177,7 @@ function TestWrite:test_a_refusal_leaves_the_old_file()
   refuses("no place for 2D data; expected .dat", "old.xml", { curve, pattern })
   refuses("holds one data set, and there are 2", "old.txt", { curve, curve })
   refuses("needs an acceptance", "old.ses", halo.data { xi = Q, I = I })
-  refuses("a finite q_accept", "old.ses", halo.data { xi = Q, I = I, q_accept = math.huge })
+  refuses("q_accept < inf", "old.ses", halo.data { xi = Q, I = I, q_accept = math.huge })
   refuses("or format", "old.doc", curve)
   refuses('did you mean "xml"', "old.txt", curve, { format = "xmk" })
   refuses("what is to be saved is 5", "old.h5", { curve, 5 })

@@ -5,19 +5,32 @@ local data = require "halo.data"
 
 local files = {}
 
----The fields of a grid that halo writes among the metadata, and the words that it puts round their two numbers.
-local NOTED = { sector = "^angle (%S+) width (%S+)$", q_range = "^from (%S+) to (%S+)$" }
+---Takes a note that halo wrote out of the metadata.
+---@param meta table
+---@param key string
+---@param pattern string with two captures
+---@return number?, number? # its two numbers
+local function take_note(meta, key, pattern)
+  local a, b = (meta[key] or ""):match(pattern)
+  a, b = tonumber(a), b == "inf" and math.huge or tonumber(b)
+  if not (a and b) then return end
+  meta[key] = nil
+  return a, b
+end
 
 ---Moves what halo wrote among the metadata to its own fields, and makes the grid.
 ---@param fields table
 ---@return halo.Grid
 local function grid_of(fields)
-  local name = fields.xi and "q_range" or fields.q and "sector"
-  local a, b = (fields.meta[name] or ""):match(NOTED[name] or "$^")
-  a, b = tonumber(a), b == "inf" and math.huge or tonumber(b)
-  if a and b then fields[name], fields.meta[name] = fields.q and { angle = a, width = b } or { a, b }, nil end
-  if fields.shape and fields.meta.image_shape then
-    fields.meta.image_shape, fields.shape, fields.pixel = nil, data.image_of(fields, #fields.I)
+  if fields.q then
+    local angle, width = take_note(fields.meta, "sector", "^angle (%S+) width (%S+)$")
+    fields.sector = angle and { angle = angle, width = width }
+  elseif fields.xi then
+    local from, to = take_note(fields.meta, "q_range", "^from (%S+) to (%S+)$")
+    fields.q_range = from and { from, to }
+  end
+  if fields.shape and take_note(fields.meta, "image_shape", "^(%d+) x (%d+)$") then
+    fields.shape, fields.pixel = data.image_of(fields, #fields.I) -- which checks a column of pixels
   end
   local grid = core.grid(data.grid_fields(fields))
   fields.dq_perp, fields.q_range, fields.sector = grid.dq_perp, grid.q_range, grid.sector

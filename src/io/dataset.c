@@ -60,17 +60,19 @@ void halo_dataset_remove(halo_dataset *set, halo_column column) {
 
 halo_status halo_dataset_keep(halo_dataset *set, const size_t *rows, size_t count,
                               halo_error *err) {
+    double *spare = calloc(MAX(count, 1), sizeof *spare);
+    if (!spare)
+        return halo_fail_memory(err);
     for (int k = 0; k < DATA_COLUMNS; k++) {
-        if (!set->column[k])
+        double *old = set->column[k];
+        if (!old)
             continue;
-        double *kept = calloc(MAX(count, 1), sizeof *kept);
-        if (!kept)
-            return halo_fail_memory(err);
         for (size_t i = 0; i < count; i++)
-            kept[i] = set->column[k][rows[i]];
-        free(set->column[k]);
-        set->column[k] = kept;
+            spare[i] = old[rows[i]];
+        set->column[k] = spare;
+        spare = old;
     }
+    free(spare);
     set->count = count;
     return HALO_OK;
 }

@@ -85,7 +85,7 @@ void halo_dataset_free(halo_dataset *set);
 halo_status halo_dataset_column(halo_dataset *set, halo_column column, halo_error *err);
 void halo_dataset_remove(halo_dataset *set, halo_column column);
 
-/* Keeps the listed rows, in that order. */
+/* Keeps the listed rows, none twice, in that order. A failure leaves the set as it was. */
 halo_status halo_dataset_keep(halo_dataset *set, const size_t *rows, size_t count, halo_error *err);
 
 /* Where dq and dq_perp hold widths along x and y, projects those along q and across it. */

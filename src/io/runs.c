@@ -41,10 +41,10 @@ static halo_run run_from(const halo_line *lines, size_t count, size_t first, boo
     return run;
 }
 
-/* A lone row at the end of the file, or rows with a column of words, are data only where the format
- * or a heading says which column is which. */
+/* A file's only row, or rows with a column of words, are data only where the format or a heading
+ * says which column is which. */
 static bool is_data(const halo_line *lines, size_t count, const halo_run *run) {
-    if (run->rows == 1 && run->last + 1 < count)
+    if (run->rows == 1 && (run->last + 1 < count || (run->first && lines[run->first - 1].rowlike)))
         return false;
     if (run->marked || (run->rows > 1 && !lines[run->first].words))
         return true;

@@ -146,6 +146,12 @@ function jobs.load_pattern()
   return function() return halo.bloch.load(path).ug end
 end
 
+function jobs.merging()
+  local data = spheres(40)
+  local others = { data:scale(2), data:select { qmin = 0.02 }:scale(3) }
+  return function() return data:merge(others, { scale = true }):rebin { bins = 3 }:subtract(0.05).I:totable() end
+end
+
 local function loading(make)
   return function()
     local path = make()

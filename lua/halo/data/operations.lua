@@ -121,7 +121,7 @@ end
 ---@param other halo.Data
 ---@param what string
 local function check_slits(result, set, other, what)
-  if not set.slit_length == not other.slit_length then return end
+  if (set.slit_length == nil) == (other.slit_length == nil) then return end
   operations.warn(result, "Only one of the data and %s is smeared by a slit, so their intensities are not comparable.",
     what)
 end

@@ -59,7 +59,7 @@ return function(entries, path)
   local lines = header_of(entry, theta)
   local zeros, wavelengths = core.spaced(0, 0, #set.I, false), {}
   for k, q in ipairs(set.q_accept and set.q_accept:totable() or { math.huge }) do
-    if q == math.huge then check.fail("%s: the format needs an acceptance; expected a finite q_accept, or .txt", path) end
+    if q == math.huge then check.fail("%s: the format needs an acceptance; expected q_accept < inf, or .txt", path) end
     wavelengths[k] = 2 * math.pi * math.sin(theta) / q
   end
   local names = "SpinEchoLength Depolarisation Depolarisation_error SpinEchoLength_error Wavelength"
