@@ -20,8 +20,8 @@ local halo = {}
 ---@class halo.Arrays
 local Arrays = {}
 
----The discrete Fourier transform over one to three axes: the sum of x[j] exp(-2 pi i j k / n), with j and k from 0.
----It is c64 for f16, f32 and c64, and otherwise c128.
+---The discrete Fourier transform over one to three axes. It is the sum of x[j] exp(-2 pi i j k / n), with j and k
+---from 0, in c64 for f16, f32 and c64, and otherwise c128.
 ---@param x halo.Buffer
 ---@param options? halo.FourierOptions
 ---@return halo.Buffer

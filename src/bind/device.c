@@ -59,8 +59,10 @@ halo_device *bind_push_device(lua_State *L, int index, halo_dtype precision) {
         lua_pop(L, 1);
     }
     char number[32]; /* Lua would write the index 2.0 as part of a name */
-    halo_format(number, sizeof number, "%.14g", halo_shown(lua_tonumber(L, index)));
-    const char *name = lua_type(L, index) == LUA_TNUMBER ? number : lua_tostring(L, index);
+    bool numeric = lua_type(L, index) == LUA_TNUMBER;
+    if (numeric)
+        halo_format(number, sizeof number, "%.14g", halo_shown(lua_tonumber(L, index)));
+    const char *name = numeric ? number : lua_tostring(L, index);
     if (!lua_isnoneornil(L, index) && !(name && *name))
         bind_expected(L, index, "device", "a device, \"gpu\", \"cpu\", an index or part of a name");
     size_t place;
