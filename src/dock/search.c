@@ -50,6 +50,7 @@ static halo_status set_up(halo_dock *dock, const halo_dock_problem *problem, con
     if (!dock->sums || !dock->map)
         return halo_fail_memory(err);
     dock->done = dock->map + voxel_count(plan);
+    halo_dock_clear(dock); /* for its small pages */
     dock->contacts = dock->sums + counts_per_rotation(plan);
     dock->occupancy = dock->contacts + contacts;
     return halo_dock_volumes(dock, problem, task, err);

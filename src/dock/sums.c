@@ -13,10 +13,12 @@
 
 enum { VERSION = 1, CRC_BYTES = 4 };
 
-/* Most pages of occupancy are never written. These are given back, and so take no memory. */
+/* Most pages of occupancy are never written. These are given back, and so take no memory; they
+ * are kept small, since few huge ones would be empty. */
 static void zero_pages(void *memory, size_t bytes) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE), head = MIN(-(uintptr_t)memory % page, bytes);
     size_t pages = (bytes - head) / page * page;
+    madvise((char *)memory + head, pages, MADV_NOHUGEPAGE);
     if (madvise((char *)memory + head, pages, MADV_DONTNEED) != 0) /* they are locked */
         pages = 0;
     memset(memory, 0, head);

@@ -143,6 +143,7 @@ end
 ---@param run halo.dock.Run
 ---@param folder string
 return function(found, run, folder)
+  if type(folder) ~= "string" then core.expected(folder, "the folder", "a string") end
   bundle.write(folder, function(draft) write_all(found, run, draft) end)
   local names = strangers(found, folder)
   if names[1] then warn(("%s still holds, from an earlier search, %s"):format(folder, table.concat(names, ", "))) end
