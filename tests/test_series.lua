@@ -173,6 +173,8 @@ function TestSeries:test_a_mistake_in_the_call_raises_at_once()
   support.raises("no file matches", function() fit_all { data = data .. "x" } end)
   support.raises("data[2] is 3", function() fit_all { data = { "a", 3 } } end)
   support.raises("data is", function() fit_all { data = {} } end)
+  support.raises("data is", function() fit_all { data = { "a", nil, "c" } } end)
+  support.raises("ends in .json", function() fit_all { data = data, curves = "*.doc" } end)
   support.raises("one *", function() fit_all { data = data, curves = "fit.txt" } end)
 end
 

@@ -1,6 +1,6 @@
-/* Metropolis-Hastings, with proposals from a mixture that is fitted to the ensemble's own past. A
- * walker either leaps to a fresh draw from the mixture, which forgets its place at once where the
- * fit is good, or steps from its place, which works where the fit is poor.
+/* Metropolis-Hastings, with proposals from a mixture that is fitted to the ensemble's own past.
+ * Each is a fresh draw from it, so a walker forgets its place at once. Short steps from that place
+ * as well were no faster, on Gaussians of 4 to 20 values, on ridges, or on measured data.
  *
  * The mixture changes only at reviews, which grow ever rarer. Between them the walkers are
  * independent chains, so all can move at once, and R-hat may compare them. */
@@ -17,7 +17,6 @@ enum {
     LEAST_STEPS = 200, /* before a verdict */
 };
 
-static const double leap_share = 0.85;
 static const double runaway_distance = 1e4; /* times the start's size and its width */
 
 typedef struct {
@@ -130,13 +129,7 @@ static void propose(halo_ensemble *e, size_t walker) {
     const double *x = e->x + walker * p->n;
     double *point = e->points + e->proposed * p->n;
     double log_odds = -log(halo_random_uniform(&e->random));
-    if (halo_random_uniform(&e->random) < leap_share) {
-        log_odds += halo_mixture_leap(e->mixture, &e->random, x, point);
-    } else {
-        /* About the best length for a Gaussian, or down to a tenth, for what is narrower. */
-        double length = 3 / sqrt((double)p->n) / pow(10, pow(halo_random_uniform(&e->random), 2));
-        log_odds += halo_mixture_step(e->mixture, &e->random, x, length, point);
-    }
+    log_odds += halo_mixture_propose(e->mixture, &e->random, x, point);
     for (size_t j = 0; j < p->n; j++)
         if (!(point[j] >= p->min[j] && point[j] <= p->max[j]))
             return;

@@ -192,39 +192,27 @@ void halo_mixture_fit(halo_mixture *mixture, double *points, size_t count, size_
         refine(mixture, points, count);
 }
 
-/* Adds to u a normal deviate in the shape of a part. */
-static void deviate(halo_mixture *mixture, const part *p, halo_random *random, const double *u,
-                    double length, double *out) {
+/* A normal deviate in the shape of a part, times length, about its centre. */
+static void deviate(halo_mixture *mixture, const part *p, halo_random *random, double length,
+                    double *out) {
     size_t n = mixture->n;
     for (size_t i = 0; i < n; i++) {
         mixture->work[i] = length * halo_random_normal(random);
-        out[i] = u[i];
+        out[i] = p->centre[i];
         for (size_t j = 0; j <= i; j++)
             out[i] += p->factor[i * n + j] * mixture->work[j];
     }
 }
 
-double halo_mixture_leap(halo_mixture *mixture, halo_random *random, const double *x, double *out) {
+double halo_mixture_propose(halo_mixture *mixture, halo_random *random, const double *x,
+                            double *out) {
     const part *p = &mixture->parts[halo_random_below(random, mixture->count)];
     double product = 1; /* -2 log of it has the chi-squared distribution */
     for (int i = 0; i < FREEDOM / 2; i++)
         product *= halo_random_uniform(random);
-    deviate(mixture, p, random, p->centre, sqrt(FREEDOM / (-2 * log(product))), out);
+    deviate(mixture, p, random, sqrt(FREEDOM / (-2 * log(product))), out);
     double shares[MOST_PARTS], term = -halo_warp_enter(mixture->warp, x, mixture->from);
     term += share_out(mixture, 0, mixture->from, shares);
     term -= share_out(mixture, 0, out, shares);
     return term + halo_warp_leave(mixture->warp, out);
-}
-
-double halo_mixture_step(halo_mixture *mixture, halo_random *random, const double *x, double length,
-                         double *out) {
-    double here[MOST_PARTS], there[MOST_PARTS];
-    double term = -halo_warp_enter(mixture->warp, x, mixture->from);
-    share_out(mixture, 0, mixture->from, here);
-    size_t k = mixture->count - 1;
-    for (double rest = halo_random_uniform(random); k > 0 && rest > here[k]; k--)
-        rest -= here[k];
-    deviate(mixture, &mixture->parts[k], random, mixture->from, length, out);
-    share_out(mixture, 0, out, there);
-    return term + log(there[k] / here[k]) + halo_warp_leave(mixture->warp, out);
 }

@@ -2,6 +2,7 @@
 local core = require "halo.core"
 local data_list = require "halo.fit.data_list"
 local document = require "halo.document"
+local result = require "halo.fit.result"
 local settings = require "halo.commands.settings"
 
 local words = {}
@@ -93,12 +94,6 @@ function words.declare(parser)
     parser:option("--checkpoint", "Keep a series' rows here as they come."):argname "<file>")
 end
 
----@param path string
----@return boolean
-local function is_savable(path)
-  return path:lower():find "%.json$" ~= nil or require "halo.write".format_of(path) ~= nil
-end
-
 ---@param args table
 ---@return string? # what is wrong with them for a series
 function words.unfit_for_series(args)
@@ -131,7 +126,7 @@ function words.sort_out(args)
     dq_over_q = args.dq_over_q, dq = args.dq, slit_length = args.slit_length, slit_width = args.slit_width,
   }
   for _, path in ipairs(args.save) do
-    if not is_savable(path) then return ("--save is %q; expected .json, .txt, .dat, .csv, .xml or .h5"):format(path) end
+    if not result.can_save(path) then return ("--save is %q; expected %s"):format(path, result.EXTENSIONS) end
   end
   return args.joint and args.for_series and "--joint makes one fit; expected no --table, --chain or --checkpoint"
     or (args.for_series or args.series and not args.from) and words.unfit_for_series(args) -- --from may have parts

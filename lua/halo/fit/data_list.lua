@@ -26,7 +26,7 @@ function data_list.new(given, sort)
   if type(given) == "string" then
     list, sort = core.glob(given), true
     if #list == 0 then check.fail("no file matches %s", given) end
-  elseif type(given) ~= "table" or rawget(given, 1) == nil then
+  elseif not check.is_list(given) or #given == 0 then
     core.expected(given, "data", 'a pattern such as "runs/*.dat", or a list of one or more paths or data sets')
   else
     table.move(given, 1, #given, 1, list)

@@ -160,6 +160,7 @@ end
 function parts.list(top)
   local list, given = {}, top.parts
   if not given then return { new_part(list, top, {}) } end
+  if not check.is_list(given) then core.expected(given, "parts", "a list, with no gap and no named field") end
   if #given == 0 or #given > MOST_PARTS then
     check.fail("parts has %d entries; expected a list of 1 to %d tables", #given, MOST_PARTS)
   end

@@ -62,6 +62,15 @@ end
 ---@return halo.Posterior
 function Fit:sample(options) return require "halo.fit.sample" (result.origin(self).prepared, self, options) end
 
+result.EXTENSIONS = ".json, .txt, .dat, .csv, .xml or .h5"
+
+---Whether `Fit:save` knows the extension.
+---@param path string
+---@return boolean
+function result.can_save(path)
+  return path:lower():find "%.json$" ~= nil or require "halo.write".format_of(path) ~= nil
+end
+
 ---Writes the whole fit as `.json`; or its data, curve and residuals in the format of another extension.
 ---@param path string
 ---@param options? halo.WriteOptions

@@ -126,6 +126,7 @@ local function add_level(list, level)
     if type(tie) ~= "function" then core.expected(tie, "tied." .. name, "a function, or a formula in a string") end
   end
   for _, name in ipairs(check.sorted_keys(variables, "variables")) do
+    if name:find "%." then core.expected(name, "a variable's name", "one with no dot, which marks a part's own") end
     list[#list + 1] = unknown(level.prefix .. name, variables[name], NONE)
     for _, part in ipairs(level.parts) do
       if part.names:has(name) then check.fail("variable %s is a parameter of the model; expected it in free", name) end

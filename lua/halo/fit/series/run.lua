@@ -8,6 +8,7 @@ local new_series = require "halo.fit.series.result"
 local objectives = require "halo.fit.objective"
 local pack = require "halo.pack"
 local records = require "halo.fit.series.records"
+local result = require "halo.fit.result"
 local search_options = require "halo.fit.search_options"
 local share = require "halo.share"
 
@@ -82,6 +83,8 @@ local function new_job(spec)
   if not spec.free and not spec.variables then core.expected(nil, "free", "at least one free parameter") end
   if spec.curves and not spec.curves:find "^[^*]*%*[^*/]*$" then
     core.expected(spec.curves, "curves", 'a path with one * in the name of the file, such as "fits/*.txt"')
+  elseif spec.curves and not result.can_save(spec.curves) then
+    core.expected(spec.curves, "curves", "a name that ends in " .. result.EXTENSIONS)
   end
   share.check_length(spec.data, "data")
   local job = { own = spec, settings = {}, varying = {}, list = data_list.new(spec.data, spec.sort) }
