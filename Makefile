@@ -15,7 +15,7 @@ MPICC ?= $(shell command -v mpicc.mpich || command -v mpicc)
 
 VERSION := $(shell sed -n 's/^.define HALO_VERSION "\(.*\)"/\1/p' src/halo.h)
 # It changes only if a program built against an earlier halo.h would break.
-SONAME := libhalo.so.0
+SONAME := libhalo.so.1
 
 PACKAGES := OpenCL cminpack expat jansson liblbfgs zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla

@@ -3,12 +3,13 @@
 #define HALO_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#define HALO_VERSION "0.1.0"
+#define HALO_VERSION "1.0.0"
 #define HALO_API __attribute__((visibility("default")))
 
 typedef enum halo_status {
@@ -19,7 +20,7 @@ typedef enum halo_status {
     HALO_EIO = 4,       /* a file cannot be read or written */
     HALO_EDEVICE = 5,   /* OpenCL failed, or no device suits */
     HALO_ENUMERIC = 6,  /* a solver or an integral did not converge */
-    HALO_ESCRIPT = 7,   /* Lua raised an error */
+    HALO_ESCRIPT = 7,   /* a script raised an error, be it for a wrong value or a missing file */
     HALO_ECANCELLED = 8 /* the work was interrupted */
 } halo_status;
 
@@ -83,6 +84,12 @@ typedef enum halo_type {
     HALO_OBJECT = 8    /* handle stands for a model, a Lua function or the like, to pass back */
 } halo_type;
 
+/* What a value is in Lua, so that it comes back as it went. A program may ignore them. */
+enum {
+    HALO_INTEGER = 1, /* a number that is also in integer, with every bit; or a list of integers */
+    HALO_LIST = 2     /* an array of f64 that is a list, and no buffer */
+};
+
 typedef struct halo_value halo_value;
 typedef struct halo_entry halo_entry;
 
@@ -97,7 +104,9 @@ typedef halo_status (*halo_callback)(halo_host *host, void *user, const halo_val
  * arguments last until it returns, and what else it got lasts no longer. */
 struct halo_value {
     halo_type type;
+    unsigned flags;
     double number;
+    int64_t integer;
     size_t count;
     const char *text;
     const halo_entry *entries;
@@ -107,6 +116,7 @@ struct halo_value {
     void *handle;
     size_t offset;
     halo_callback callback;
+    void *reserved[2]; /* NULL */
 };
 
 struct halo_entry {
@@ -117,8 +127,10 @@ struct halo_entry {
 HALO_API halo_value halo_value_nil(void);
 HALO_API halo_value halo_value_boolean(int truth);
 HALO_API halo_value halo_value_number(double number);
+HALO_API halo_value halo_value_integer(int64_t integer);
 HALO_API halo_value halo_value_string(const char *text);
 HALO_API halo_value halo_value_doubles(const double *values, size_t count);
+HALO_API halo_value halo_value_list(const double *values, size_t count);
 HALO_API halo_value halo_value_array(const char *dtype, const void *data, size_t axes,
                                      const size_t *shape);
 HALO_API halo_value halo_value_memory(const char *dtype, void *mem, size_t axes,
@@ -132,7 +144,8 @@ HALO_API halo_status halo_host_set(halo_host *host, const char *name, halo_value
 HALO_API halo_status halo_host_get(halo_host *host, const char *name, halo_value *out,
                                    halo_error *err);
 
-/* Calls the function of that name. Results that it does not give are nil. */
+/* Calls the function of that name, or a method, as "model:eval". Results that it does not give are
+ * nil. */
 HALO_API halo_status halo_host_call(halo_host *host, const char *name, const halo_value *arguments,
                                     size_t count, halo_value *results, size_t result_count,
                                     halo_error *err);

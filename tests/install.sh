@@ -74,7 +74,7 @@ LUA
 
 fit_from_c() {
     cc "$scratch/tests/example.c" $(pkg-config --cflags --libs halo) -o shared
-    readelf -d shared | grep -F '[libhalo.so.0]'
+    readelf -d shared | grep -F '[libhalo.so.1]'
     LD_LIBRARY_PATH=$(pkg-config --variable=libdir halo) ./shared | found_radius radius
     cc "$scratch/tests/example.c" $(pkg-config --cflags --libs --static halo | sed 's/-lhalo/-l:libhalo.a/') -o static
     ./static | found_radius radius

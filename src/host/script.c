@@ -13,7 +13,7 @@ static void push_place(lua_State *L, const char *name) {
     lua_getfield(L, LUA_REGISTRYINDEX, HOST_GLOBALS);
     for (const char *part = name;; part++) {
         size_t length = strcspn(part, ".");
-        if (length == 0)
+        if (length == 0 || strcspn(part, "[(:") < length)
             bind_raise(L, "the name is \"%.100s\"; expected names joined by dots", name);
         if (strspn(part, "0123456789") == length)
             lua_pushinteger(L, strtoll(part, NULL, 10));
@@ -94,18 +94,32 @@ typedef struct {
     int count, result_count;
 } invocation;
 
+/* Pushes the function, and for a method its object. */
+static void push_callee(lua_State *L, const char *name) {
+    const char *colon = name ? strrchr(name, ':') : NULL;
+    if (!colon) {
+        push_named(L, name);
+        return;
+    }
+    push_named(L, luaL_gsub(L, name, ":", "."));
+    lua_replace(L, -2);
+    push_named(L, lua_pushlstring(L, name, (size_t)(colon - name)));
+    lua_replace(L, -2);
+}
+
 static int call(lua_State *L) {
     enum { FUNCTION = 2 };
     const invocation *c = lua_touserdata(L, 1);
     luaL_checkstack(L, c->result_count + LUA_MINSTACK, NULL);
-    push_named(L, c->name);
+    push_callee(L, c->name);
+    int given = lua_gettop(L) - FUNCTION;
     if (!lua_isfunction(L, FUNCTION) && luaL_getmetafield(L, FUNCTION, "__call") == LUA_TNIL)
         bind_expected(L, FUNCTION, c->name, "a function");
-    lua_settop(L, FUNCTION);
+    lua_settop(L, FUNCTION + given);
     for (int i = 0; i < c->count; i++)
         host_push(L, &c->arguments[i], "an argument");
     let_go(L);
-    lua_call(L, c->count, c->result_count);
+    lua_call(L, given + c->count, c->result_count);
     for (int i = 0; i < c->result_count; i++)
         c->results[i] = host_take(L, FUNCTION + i, "a result");
     return 0;

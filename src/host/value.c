@@ -19,6 +19,10 @@ halo_value halo_value_boolean(int truth) {
 
 halo_value halo_value_number(double number) { return (halo_value){HALO_NUMBER, .number = number}; }
 
+halo_value halo_value_integer(int64_t integer) {
+    return (halo_value){HALO_NUMBER, HALO_INTEGER, .number = (double)integer, .integer = integer};
+}
+
 halo_value halo_value_string(const char *text) {
     return text ? (halo_value){HALO_STRING, .text = text, .count = strlen(text)} : halo_value_nil();
 }
@@ -32,6 +36,12 @@ halo_value halo_value_array(const char *dtype, const void *data, size_t axes, co
 
 halo_value halo_value_doubles(const double *values, size_t count) {
     return halo_value_array("f64", values, 1, &count);
+}
+
+halo_value halo_value_list(const double *values, size_t count) {
+    halo_value value = halo_value_doubles(values, count);
+    value.flags = HALO_LIST;
+    return value;
 }
 
 halo_value halo_value_memory(const char *dtype, void *mem, size_t axes, const size_t *shape) {
@@ -104,6 +114,30 @@ static void push_buffer(lua_State *L, const halo_value *value, const char *what)
     CHECKED(L, halo_buffer_write(*box, 0, (*box)->count, value->data, &err));
 }
 
+static void push_list(lua_State *L, const halo_value *value, const char *what) {
+    const double *numbers = value->data;
+    if (!value->dtype || strcmp(value->dtype, "f64") != 0 || (!numbers && value->count > 0))
+        bind_raise(L, "%s is no valid list; expected doubles", what);
+    lua_newtable(L);
+    for (size_t i = 0; i < value->count; i++) {
+        lua_Integer whole;
+        if (value->flags & HALO_INTEGER && lua_numbertointeger(numbers[i], &whole) &&
+            (double)whole == numbers[i])
+            lua_pushinteger(L, whole);
+        else
+            lua_pushnumber(L, numbers[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+}
+
+/* The program may have changed the number alone. */
+static void push_number(lua_State *L, const halo_value *value) {
+    if (value->flags & HALO_INTEGER && (double)value->integer == value->number)
+        lua_pushinteger(L, value->integer);
+    else
+        lua_pushnumber(L, value->number);
+}
+
 static void push(lua_State *L, const halo_value *value, const char *what, int depth);
 
 static void push_table(lua_State *L, const halo_value *value, const char *what, int depth) {
@@ -133,9 +167,11 @@ static void push(lua_State *L, const halo_value *value, const char *what, int de
     else if (value->type == HALO_BOOLEAN)
         lua_pushboolean(L, value->number != 0);
     else if (value->type == HALO_NUMBER)
-        lua_pushnumber(L, value->number);
+        push_number(L, value);
     else if (value->type == HALO_STRING)
         lua_pushlstring(L, value->text, value->count);
+    else if (value->type == HALO_ARRAY && value->flags & HALO_LIST)
+        push_list(L, value, what);
     else if (value->type == HALO_ARRAY || value->type == HALO_MEMORY)
         push_buffer(L, value, what);
     else if (value->type == HALO_TABLE)
@@ -224,22 +260,25 @@ static halo_value take_entries(lua_State *L, int index, size_t names, const char
 }
 
 static halo_value take_table(lua_State *L, int index, const char *what, int depth) {
-    lua_Integer items = (lua_Integer)lua_rawlen(L, index), numbers = 0;
+    lua_Integer items = (lua_Integer)lua_rawlen(L, index), numbers = 0, integers = 0;
     size_t names = 0;
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+        lua_Integer place = lua_isinteger(L, -2) ? lua_tointeger(L, -2) : 0;
         if (lua_type(L, -2) == LUA_TSTRING)
             names++;
-        else if (lua_isinteger(L, -2) && lua_tointeger(L, -2) >= 1 && lua_tointeger(L, -2) <= items)
-            numbers += lua_type(L, -1) == LUA_TNUMBER;
-        else
+        else if (place < 1 || place > items)
             bind_raise(L, "%s has the key %.100s; expected names, or a list with no gap", what,
                        luaL_tolstring(L, -2, NULL));
+        numbers += lua_type(L, -1) == LUA_TNUMBER;
+        integers += lua_isinteger(L, -1);
     }
     if (names > 0 || numbers < items || items == 0)
         return take_entries(L, index, names, what, depth);
     halo_list list = bind_list(L, index, what);
     keep(L);
-    return halo_value_doubles(list.values, list.count);
+    halo_value value = halo_value_list(list.values, list.count);
+    value.flags |= integers == items ? HALO_INTEGER : 0;
+    return value;
 }
 
 static halo_value take(lua_State *L, int index, const char *what, int depth) {
@@ -249,6 +288,8 @@ static halo_value take(lua_State *L, int index, const char *what, int depth) {
         return halo_value_nil();
     if (type == LUA_TBOOLEAN)
         return halo_value_boolean(lua_toboolean(L, index));
+    if (lua_isinteger(L, index))
+        return halo_value_integer(lua_tointeger(L, index));
     if (type == LUA_TNUMBER)
         return halo_value_number(lua_tonumber(L, index));
     if (type == LUA_TSTRING)

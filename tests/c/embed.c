@@ -123,6 +123,23 @@ static void lua_functions_take_and_give_objects(halo_host *host) {
     FAILS(halo_host_call(host, "error", &name, 1, NULL, 0, &err), HALO_ESCRIPT, "sphere");
 }
 
+static void integers_and_lists_come_back_as_they_went(halo_host *host) {
+    RUN(host, "t = {seed = (1 << 53) + 1, shape = {3, 2}, range = {0.5, 2.0}, x = 3.0}");
+    CHECK(get(host, "t.seed").integer == 9007199254740993 && get(host, "t.x").flags == 0);
+    OK(halo_host_set(host, "u", get(host, "t"), &err));
+    RUN(host, "assert(u.seed == t.seed and u.x .. table.concat(u.shape) == '3.032')"
+              "assert(table.concat(u.range, ' ') == '0.5 2.0')");
+    halo_value changed = halo_value_integer(1);
+    changed.number = 1.5;
+    OK(halo_host_set(host, "x", changed, &err));
+    RUN(host, "assert(x == 1.5) b = halo.host:zeros('f64', 6)");
+    halo_value shape = halo_value_list((double[]){2, 3}, 2), result;
+    OK(halo_host_call(host, "b:reshape", &shape, 1, &result, 1, &err));
+    CHECK(result.flags == 0 && result.axes == 2 && result.shape[1] == 3);
+    FAILS(halo_host_call(host, "b:absent", NULL, 0, NULL, 0, &err), HALO_ESCRIPT, "b:absent is");
+    FAILS(halo_host_get(host, "t.shape[1]", &result, &err), HALO_EINVAL, "joined by dots");
+}
+
 static halo_status reverse(halo_host *host, void *user, const halo_value *arguments, size_t count,
                            halo_error *why) {
     (void)user;
@@ -234,6 +251,7 @@ int main(void) {
     arrays_keep_their_dtype_and_shape(host);
     tables_and_paths_lead_to_values(host);
     lua_functions_take_and_give_objects(host);
+    integers_and_lists_come_back_as_they_went(host);
     scripts_call_c_and_no_error_jumps_over_it(host);
     halo_host_free(host);
     halo_host_free(NULL);
