@@ -21,6 +21,12 @@ function TestPipedRepl.test_it_goes_on_after_an_error()
   support.contains(result[3], { "stdin:1: first", "<eof>" })
 end
 
+function TestPipedRepl.test_an_open_string_ends_its_entry_and_quit_says_how()
+  local result = piped "x = 'a\n'b\\\nc'\nquit()\nquit = 1\nquit"
+  lu.assertEquals(result[2], "b\nc\n1\n")
+  support.contains(result[3], { "stdin:1: unfinished string", "Ctrl-D" })
+end
+
 function TestPipedRepl.test_the_last_value_and_locals_are_kept()
   lu.assertEquals(piped "6 * 7\nnil\nlocal a, b = _, 2\nlocal function f() return a / b end\nf()"[2], "42\nnil\n21.0\n")
 end

@@ -1,6 +1,5 @@
 -- Closes this Lua state for good, and returns the globals of its scripts. Only a host's sandbox option loads it.
 -- Each step keeps what is on a list, so whatever halo gains is closed until it is listed here.
-local check = require "halo.check"
 local core = require "halo.core"
 
 ---@param words string
@@ -28,22 +27,18 @@ local GLOBALS = set_of [[
   tostring type warn]]
 local LIBRARIES = set_of "coroutine math string table utf8"
 
----@param what any
-local function refuse(what)
-  check.fail("this is closed in the sandbox, which has no files, plots or kernels of a script's own (%s)", what)
+---What is refused is often deep within the script's call, and its name would only puzzle.
+local function refuse()
+  core.fail "this is closed in the sandbox, which has no files, modules, plots or kernels of a script's own"
 end
-
----@param what string
----@return function
-local function refusal(what) return function() refuse(what) end end
 
 -- halo's own Lua loses the file system too, so that none of it can be led there.
 local function close_libraries()
   for name in pairs(set_of "io os") do
-    _G[name] = setmetatable({}, { __index = function(_, key) refuse(name .. "." .. key) end })
+    _G[name] = setmetatable({}, { __index = refuse })
     package.loaded[name] = _G[name]
   end
-  for name in pairs(set_of "dofile loadfile") do _G[name] = refusal(name) end
+  for name in pairs(set_of "dofile loadfile") do _G[name] = refuse end
   rawset(package, "loadlib", nil)
   rawset(package, "searchpath", nil)
   rawset(package, "searchers", { package.searchers[1] })
@@ -55,7 +50,7 @@ end
 local function keep_only(functions, allowed)
   for name, value in pairs(functions) do
     if type(value) == "function" and not allowed[name] and core.ops[name] ~= value then
-      functions[name] = refusal(name)
+      functions[name] = refuse
     elseif type(value) == "table" and not allowed[name] then
       keep_only(value, {})
     end
@@ -73,7 +68,7 @@ local function built_in_only(new_model)
     return new_model(expression, options, function(name)
       local own = core.embedded("models/" .. name .. ".cl")
       local entry, physics = find(name)
-      if physics ~= own then refuse("the model " .. name) end
+      if physics ~= own then refuse() end
       return entry, physics
     end)
   end
@@ -141,7 +136,7 @@ local function globals(halo)
     env[name], modules[name] = copy, copy
   end
   env._G = env
-  function env.require(name) return modules[name] or refuse(("the module %s"):format(name)) end
+  function env.require(name) return modules[name] or refuse() end
   function env.getmetatable(value) return type(value) == "table" and getmetatable(value) or nil end
   function env.load(chunk, name, _, ...)
     if select("#", ...) > 0 then return load(chunk, name, "t", (...)) end

@@ -69,9 +69,9 @@ local function plot_fit(script, series, data, z, title)
   place(0.085, format("set multiplot title %s noenhanced; unset colorbox", script:quoted(title))
     .. "; set tmargin at screen 0.8; set bmargin at screen 0.19")
   plot_image(script, data, z, script.format and "Data" or title .. "\nData")
-  place(0.325, "set colorbox; unset ylabel; set format y ''")
+  place(0.34, "set colorbox; unset ylabel; set format y ''")
   plot_image(script, image_of(script, series, series.fitted), z, "Fit")
-  place(0.675, format("set palette defined (%s)", BLUE_TO_RED))
+  place(0.69, format("set palette defined (%s)", BLUE_TO_RED))
   local residuals = axis.residuals { { core.figure_span(series.residuals, nil, false) } }
   plot_image(script, image_of(script, series, series.residuals), residuals, "Residuals")
   script:add "unset multiplot"

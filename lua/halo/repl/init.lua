@@ -16,6 +16,8 @@ local chunk, problem -- the last whole entry, or why it does not compile
 ---@return function?
 ---@return string?
 local function compile(text)
+  local word = text:match "^%s*(%a+)[%s()]*$"
+  if (word == "exit" or word == "quit") and rawget(_G, word) == nil then return nil, "Ctrl-D or os.exit() leaves" end
   local above = ("\n"):rep(first - 1)
   -- A local would vanish with its entry, and examples are full of them.
   local global = text:match "^%s*local%s+(function%s.*)" or text:match "^%s*local%s+([%w_,%s]+=.*)"
@@ -36,7 +38,8 @@ function repl.add(line)
   end
   local text = table.concat(lines, "\n", first)
   chunk, problem = compile(text)
-  if line and problem and problem:find "<eof>$" then return nil end
+  local open_string = problem and problem:find "unfinished string" and not text:find "\\z?$"
+  if line and problem and problem:find "<eof>$" and not open_string then return nil end
   first = #lines + 1
   return text:find "%S" and text or ""
 end
