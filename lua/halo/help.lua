@@ -9,7 +9,7 @@ local reference = require "halo.manual.reference"
 ---@return halo.manual.Page
 local function overview()
   return {
-    title = "halo " .. halo.version .. " computes and fits small-angle scattering.",
+    title = "halo " .. halo.version .. " computes and fits small-angle scattering, docks, and refines diffraction.",
     {
       code = 'grid = halo.grid.log(0.001, 0.5, 200)\nI = halo.model("sphere"):eval(grid, {radius = 60})\n'
         .. "halo.plot {grid, I}",
@@ -54,6 +54,7 @@ local function topics()
       end
     end
   end
+  for _, entry in ipairs(reference.entries) do add(entry.item.name, pages[entry.path]) end -- as "refine"
   return pages
 end
 
