@@ -100,8 +100,11 @@ function TestPlugins.test_plain_c_keeps_its_meaning_where_halo_has_a_quicker_fun
 end
 
 function TestPlugins.test_a_path_with_no_return_gives_no_curve()
-  local model = halo.model { parameters = {}, physics = "double intensity(double q) { if (q < 0.05) return 1; }" }
+  local model = halo.model { parameters = { { "size", "Ang", 1 } }, physics = [[
+    double intensity(double q) { if (q < 0.05) return 1; }
+    double extent(double size) { if (size < 2) return size; }]] }
   raises("not finite", function() at(model) end)
+  raises("inf Ang across", function() at(model, { size = 3 }, { q = 0.01, dq = 0.001 }) end)
 end
 
 function TestPlugins.test_plain_c_leaves_no_double_for_a_device_without_them()

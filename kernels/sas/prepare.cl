@@ -47,7 +47,7 @@ INLINE void add_mesh_point(real *found, const real *p, real weight, uint radius_
     real one[SUMMARY_SIZE] = {weight, weight * call_volume(p), weight * call_shell_volume(p)};
     if (radius_mode > 0)
         one[SUM_RADIUS] = weight * call_effective_radius(p, radius_mode);
-    one[MAX_REACH + REACH_EXTENT] = call_extent(p);
+    one[MAX_REACH + REACH_EXTENT] = fmin(call_extent(p), (real)INFINITY); /* NaN is refused too */
     one[MAX_REACH + REACH_WIDTH] = call_width(p);
     one[MAX_REACH + REACH_INNER] = call_inner_extent(p);
     one[MAX_REACH + REACH_SHARPNESS] = fmin(call_sharpness(p), R(2048));
