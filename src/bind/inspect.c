@@ -2,12 +2,12 @@
 #include <math.h>
 
 #include "bind/sas.h"
-#include "sas/histogram.h"
+#include "sas/distribution.h"
 #include "sas/parts.h"
 
-static void release(void *object) { halo_histogram_free(object); }
+static void release(void *object) { halo_distribution_free(object); }
 
-static const bind_class histogram_class = {"halo.Histogram", release, NULL, NULL};
+static const bind_class distribution_class = {"halo.Distribution", release, NULL, NULL};
 
 /* Each sets a field of the table on top, unless the value is NULL or NaN. */
 
@@ -83,26 +83,26 @@ int bind_model_distribution(lua_State *L) {
     halo_pars pars = bind_push_pars(L, PARS, model);
     bind_task task;
     bind_begin_evaluation(L, NO_OPTIONS, &task);
-    halo_histogram **box = (halo_histogram **)bind_new(L, &histogram_class);
+    halo_distribution **box = (halo_distribution **)bind_new(L, &distribution_class);
     halo_error why;
     bind_hold(L, 1, 1, true);
-    halo_status status = halo_histogram_new(model, &pars, name, &task.task, box, &why);
+    halo_status status = halo_distribution_new(model, &pars, name, &task.task, box, &why);
     bind_hold(L, 1, 1, false);
     bind_task_end(&task, status, &why);
 
-    const halo_histogram *h = *box;
+    const halo_distribution *d = *box;
     lua_newtable(L);
-    lua_pushstring(L, h->parameter->name);
+    lua_pushstring(L, d->parameter->name);
     lua_setfield(L, -2, "name");
-    lua_pushstring(L, h->parameter->units);
+    lua_pushstring(L, d->parameter->units);
     lua_setfield(L, -2, "units");
-    set_curve(L, "points", h->points.x, h->points.count);
-    set_curve(L, "weights", h->points.w, h->points.count);
-    set_number(L, "number_mean", h->number_mean);
-    set_number(L, "volume_mean", h->volume_mean);
-    set_number(L, "mean_volume", h->mean_volume);
-    set_number(L, "lost", h->lost);
+    set_curve(L, "points", d->points.x, d->points.count);
+    set_curve(L, "weights", d->points.w, d->points.count);
+    set_number(L, "number_mean", d->number_mean);
+    set_number(L, "volume_mean", d->volume_mean);
+    set_number(L, "mean_volume", d->mean_volume);
+    set_number(L, "lost", d->lost);
     return 1;
 }
 
-void bind_register_histograms(lua_State *L) { bind_register(L, &histogram_class); }
+void bind_register_distributions(lua_State *L) { bind_register(L, &distribution_class); }

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "bind/definition.h"
-#include "bind/multiple.h"
 #include "sas/workspace.h"
 
 static halo_model *self(lua_State *L) { return bind_check(L, 1, &bind_model_class); }
@@ -308,6 +307,6 @@ void bind_open_models(lua_State *L) {
                                          {"limit_launches", limit_launches},
                                          {NULL, NULL}};
     bind_register(L, &bind_model_class);
-    bind_register_histograms(L);
+    bind_register_distributions(L);
     luaL_setfuncs(L, functions, 0);
 }

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "bind/multiple.h"
+#include "bind/sas.h"
 
 static void release(void *object) { halo_measurement_free(object); }
 

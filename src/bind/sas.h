@@ -16,6 +16,9 @@ bool bind_push_grid_field(lua_State *L, const halo_grid *grid, const char *key);
 /* Reads the option sector, and says if it is there. */
 bool bind_sector(lua_State *L, int options, halo_sector *sector);
 
+/* Reads the option multiple_scattering, which evaluation and fits share. */
+halo_multiple bind_multiple(lua_State *L, int options);
+
 /* A model, put on the default device if it has none yet. */
 halo_model *bind_placed_model(lua_State *L, int index);
 
@@ -28,6 +31,6 @@ halo_eval_options bind_begin_evaluation(lua_State *L, int options, bind_task *ta
 /* The methods of a model that inspect.c defines, and the class that they need. */
 int bind_model_parts(lua_State *L);
 int bind_model_distribution(lua_State *L);
-void bind_register_histograms(lua_State *L);
+void bind_register_distributions(lua_State *L);
 
 #endif

@@ -1,6 +1,6 @@
 /* Only the device knows volumes and validity, so each point of the distribution is surveyed as a
  * job, with the other sizes dispersed as they are. */
-#include "sas/histogram.h"
+#include "sas/distribution.h"
 
 #include <math.h>
 #include <string.h>
@@ -38,23 +38,23 @@ static halo_status find_parameter(survey *s, const char *name, halo_error *err) 
     return HALO_OK;
 }
 
-static halo_status find_points(const survey *s, halo_histogram *h, halo_error *err) {
-    h->parameter = &s->model->parameters[s->place];
-    halo_parameter unlimited = *h->parameter;
+static halo_status find_points(const survey *s, halo_distribution *d, halo_error *err) {
+    d->parameter = &s->model->parameters[s->place];
+    halo_parameter unlimited = *d->parameter;
     unlimited.min = -INFINITY;
     unlimited.max = INFINITY;
     const halo_pars *pars = s->job.pars;
     TRY(halo_dispersion_points(&pars->dispersion[s->place], &unlimited, pars->value[s->place],
-                               REFINEMENT, s->model->work->tolerance, &h->points, err));
-    double all = h->points.total;
-    TRY(halo_job_points(s->model, &s->job, s->place, &h->points, err));
-    h->lost = fmax(1 - h->points.total / all, 0);
+                               REFINEMENT, s->model->work->tolerance, &d->points, err));
+    double all = d->points.total;
+    TRY(halo_job_points(s->model, &s->job, s->place, &d->points, err));
+    d->lost = fmax(1 - d->points.total / all, 0);
     return HALO_OK;
 }
 
-/* Takes the invalid shapes out of the weights, and sums size times volume into h->volume_mean. */
-static halo_status weigh(survey *s, const double *whole, halo_histogram *h, halo_error *err) {
-    halo_points *points = &h->points;
+/* Takes the invalid shapes out of the weights, and sums size times volume into d->volume_mean. */
+static halo_status weigh(survey *s, const double *whole, halo_distribution *d, halo_error *err) {
+    halo_points *points = &d->points;
     for (size_t first = 0; first < points->count; first += MOST_JOBS) {
         size_t count = MIN(points->count - first, MOST_JOBS);
         for (size_t k = 0; k < count; k++)
@@ -63,53 +63,53 @@ static halo_status weigh(survey *s, const double *whole, halo_histogram *h, halo
         for (size_t k = 0; k < count; k++) {
             const double *found = s->copies.summaries[k].of[s->member];
             double *w = &points->w[first + k];
-            h->volume_mean += points->x[first + k] * *w * found[SUM_VOLUME] / whole[SUM_VOLUME];
+            d->volume_mean += points->x[first + k] * *w * found[SUM_VOLUME] / whole[SUM_VOLUME];
             *w *= found[SUM_WEIGHT];
         }
     }
-    return halo_points_normalise(points, h->parameter, err);
+    return halo_points_normalise(points, d->parameter, err);
 }
 
-static halo_status fill(survey *s, const char *name, halo_histogram *h, halo_error *err) {
+static halo_status fill(survey *s, const char *name, halo_distribution *d, halo_error *err) {
     TRY(find_parameter(s, name, err));
     TRY(halo_model_pass(s->model, &s->job, 1, &s->options, NULL, err, err));
     TRY(s->job.status);
-    TRY(find_points(s, h, err));
+    TRY(find_points(s, d, err));
     const double *whole = s->job.summaries->of[s->member];
-    bool size = h->parameter->kind == KIND_VOLUME;
-    TRY(halo_copies_init(&s->copies, s->model, MIN(h->points.count, MOST_JOBS), err));
+    bool size = d->parameter->kind == KIND_VOLUME;
+    TRY(halo_copies_init(&s->copies, s->model, MIN(d->points.count, MOST_JOBS), err));
     if (size)
-        TRY(weigh(s, whole, h, err));
-    for (size_t k = 0; k < h->points.count; k++)
-        h->number_mean += h->points.w[k] * h->points.x[k];
+        TRY(weigh(s, whole, d, err));
+    for (size_t k = 0; k < d->points.count; k++)
+        d->number_mean += d->points.w[k] * d->points.x[k];
     if (!size || whole[SUM_VOLUME] == 0)
-        h->volume_mean = h->number_mean;
-    h->mean_volume = whole[SUM_VOLUME] / whole[SUM_WEIGHT];
+        d->volume_mean = d->number_mean;
+    d->mean_volume = whole[SUM_VOLUME] / whole[SUM_WEIGHT];
     if (!s->model->members[s->member].def.functions[FN_VOLUME].present)
-        h->volume_mean = h->mean_volume = NAN;
+        d->volume_mean = d->mean_volume = NAN;
     return HALO_OK;
 }
 
-halo_status halo_histogram_new(halo_model *model, const halo_pars *pars, const char *name,
-                               const halo_task *task, halo_histogram **out, halo_error *err) {
+halo_status halo_distribution_new(halo_model *model, const halo_pars *pars, const char *name,
+                                  const halo_task *task, halo_distribution **out, halo_error *err) {
     halo_grid origin = {.count = 1};
     halo_summaries summaries;
     survey s = {.model = model,
                 .job = {.grid = &origin, .pars = pars, .part = PART_P, .summaries = &summaries},
                 .options = {.task = task}};
     memset(s.job.nodes.refinement, REFINEMENT, KNOB_COUNT);
-    halo_histogram *h = calloc(1, sizeof *h);
-    halo_status status = h ? fill(&s, name, h, err) : halo_fail_memory(err);
+    halo_distribution *d = calloc(1, sizeof *d);
+    halo_status status = d ? fill(&s, name, d, err) : halo_fail_memory(err);
     halo_copies_free(&s.copies);
     if (status == HALO_OK)
-        *out = h;
+        *out = d;
     else
-        halo_histogram_free(h);
+        halo_distribution_free(d);
     return status;
 }
 
-void halo_histogram_free(halo_histogram *histogram) {
-    if (histogram)
-        halo_points_free(&histogram->points);
-    free(histogram);
+void halo_distribution_free(halo_distribution *distribution) {
+    if (distribution)
+        halo_points_free(&distribution->points);
+    free(distribution);
 }
