@@ -45,7 +45,7 @@ for_each(TestFailingCalls, JOB, MOST // 8, "", "multiple refinement program")
 
 if FULL then
   function TestFailingCalls.test_docking_on_a_device()
-    passes(("require 'faults.sweep'.job('docking', %d // 2)"):format(MOST), { HALO_DOCK_PATH = "opencl" })
+    passes(("require 'faults.sweep'.job('docking', %d // 2)"):format(MOST), { HALO_DOCK_ENGINE = "opencl" })
   end
 end
 

@@ -54,7 +54,7 @@ function disk.writer(name, most)
         local outcome = table.pack(faults.call(kind, first, count, fn))
         calls = outcome[1]
         return outcome[2]
-      end, name == "pattern" and kind ~= "disk") -- Lua needs memory to remove a folder
+      end, (name == "pattern" or name == "docking") and kind ~= "disk") -- Lua needs memory to remove a folder
       assert(kind ~= "disk" or written == (first > calls), "a failed sync or rename is not reported")
       assert(kind ~= "disk" or not written or calls >= 2, "the file is not both synced and renamed")
       return calls
