@@ -98,6 +98,10 @@ function TestLoad:test_a_width_that_is_relative_or_at_half_maximum_becomes_a_sta
     ["q I dI dq FWHM"] = { 2, 0.1 / sigmas },
     ["q,I,dI (uncorrelated),dq/q (FWHM)"] = { 2, 0.05 / sigmas },
     ["q,I,dI,dq/inv A"] = { 2, 0.1 },
+    ["q,I,error (rel. units),dq"] = { 2, 0.1 },
+    ["q,I (relative),dI (relative),dq"] = { 2, 0.1 },
+    ["q,I (%),dI (%),dq"] = { 2, 0.1 },
+    ["q,I/I0,dI/I0,dq"] = { 2, 0.1 },
   } do
     local data = load(heading .. "\n0.5 -50 2 0.1\n0.6 1 1 0.1\n")
     support.near({ data.dI[1], data.dq[1] }, wanted, 2 * ROUNDING, 0, heading)

@@ -190,12 +190,14 @@ static halo_status assign_columns(reader *r, halo_error *err) {
     return HALO_OK;
 }
 
-/* Whether the label has the word with no letter before it, and if whole none after it. */
-static bool says(const char *label, const char *word, bool whole) {
-    const char *at = strcasestr(label, word);
-    return at &&
-           (at == label || !isalpha((unsigned char)*word) || !isalpha((unsigned char)at[-1])) &&
-           !(whole && isalpha((unsigned char)at[strlen(word)]));
+/* Whether a width's label has "rel", as "rel. error" does, or a ratio such as "/I". Neither
+ * "rel. units" nor "dI/I0" counts. */
+static bool says_relative(const char *label, const char *ratio) {
+    const char *rel = strcasestr(label, "rel"), *over = strcasestr(label, ratio);
+    if (rel && (rel == label || !isalpha((unsigned char)rel[-1])))
+        return !strcasestr(rel, "unit") && !strstr(rel, "u.");
+    const char *after = over ? over + strlen(ratio) : NULL;
+    return after && !isalnum((unsigned char)*after) && *after != '_' && !strstr(after, "(0)");
 }
 
 /* Makes a standard deviation of a width that its label gives as relative, or at half maximum. */
@@ -204,9 +206,11 @@ static void standardise(const reader *r, halo_column width) {
     const char *label = r->label[width];
     if (!label)
         return;
-    bool percent = strchr(label, '%');
-    bool relative =
-        percent || says(label, width == DATA_DI ? "/I" : "/q", true) || says(label, "rel", false);
+    /* What the label of I says too is the unit of both. */
+    const char *of = width == DATA_DI && r->label[DATA_I] ? r->label[DATA_I] : "";
+    const char *ratio = width == DATA_DI ? "/I" : "/q";
+    bool percent = strchr(label, '%') && !strchr(of, '%');
+    bool relative = percent || (says_relative(label, ratio) && !says_relative(of, ratio));
     double factor = (percent ? 0.01 : 1) / (strcasestr(label, "FWHM") ? sqrt(8 * M_LN2) : 1);
     for (size_t i = 0; (relative || factor != 1) && i < r->set->count; i++) {
         double whole = width == DATA_DI ? column[DATA_I][i]
