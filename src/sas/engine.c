@@ -11,7 +11,7 @@
 #include <string.h>
 
 #include "core/util.h"
-#include "sas/idle.h"
+#include "sas/idle_settings.h"
 #include "sas/local_monodisperse.h"
 #include "sas/multiple.h"
 #include "sas/pass.h"

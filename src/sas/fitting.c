@@ -5,7 +5,7 @@
 
 #include "core/util.h"
 #include "fit/jacobian.h"
-#include "sas/idle.h"
+#include "sas/idle_settings.h"
 #include "sas/linear.h"
 
 typedef struct {

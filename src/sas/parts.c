@@ -1,6 +1,6 @@
 #include "sas/parts.h"
 
-#include "sas/idle.h"
+#include "sas/idle_settings.h"
 
 enum { MOST_JOBS = 1 + 4 * HALO_MOST_MEMBERS / 2 };
 

@@ -1,4 +1,4 @@
-#include "sas/idle.h"
+#include "sas/idle_settings.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Warnings of settings that have no effect. */
-#ifndef HALO_SAS_IDLE_H
-#define HALO_SAS_IDLE_H
+#ifndef HALO_SAS_IDLE_SETTINGS_H
+#define HALO_SAS_IDLE_SETTINGS_H
 
 #include "core/task.h"
 #include "sas/job.h"
