@@ -25,7 +25,7 @@ function TestSavedModels.test_saving_again_gives_the_same_text()
   model, pars, options = halo.load_model(support.path "again.json")
   model:save(support.path "again.json", pars, options)
   lu.assertEquals(support.read(support.path "again.json"), first)
-  lu.assertStrMatches(first, '{\n  "format": "halo model",\n  "version": 1,.*"scale": 1,\n    "background": 0.001,.*')
+  support.contains(first, { '"format": "halo model"', '"version": 1,', '"background": 0.001,' })
 end
 
 function TestSavedModels.test_every_digit_is_kept_under_a_locale_with_commas()

@@ -1,7 +1,6 @@
--- halo's own JSON files. Each opens with its format, that format's version, and the release that wrote it.
+-- halo's own JSON files. Each states its format, that format's version, and the release that wrote it.
 local check = require "halo.check"
 local core = require "halo.core"
-local spell = require "halo.spell"
 
 local document = {}
 
@@ -12,11 +11,10 @@ local VERSIONS = {
 
 ---@param format string
 ---@param fields table
----@param order string[] of the fields
 ---@return table
-function document.new(format, fields, order)
+function document.new(format, fields)
   fields.format, fields.version, fields.written_by = format, VERSIONS[format], "halo " .. core.version
-  return spell.ordered(fields, { "format", "version", "written_by", table.unpack(order) })
+  return fields
 end
 
 ---For a field that is left out when it holds nothing.
@@ -27,7 +25,7 @@ function document.unless_empty(map) return map and next(map) and map or nil end
 ---@param path string
 ---@param file table from `document.new`
 function document.write(path, file)
-  local text = spell.json(file)
+  local text = core.json(file)
   core.parse_json(text, check.path(path)) -- what cannot be read is not written
   core.write_text(path, text .. "\n")
 end

@@ -12,7 +12,7 @@ local files = {}
 ---@return number?, number? # its two numbers
 local function take_note(meta, key, pattern)
   local a, b = (meta[key] or ""):match(pattern)
-  a, b = tonumber(a), b == "inf" and math.huge or tonumber(b)
+  a, b = tonumber(a), b and require "halo.spell".number(b)
   if not (a and b) then return end
   meta[key] = nil
   return a, b

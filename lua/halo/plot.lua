@@ -1,7 +1,7 @@
 -- halo.plot: checks the options, and hands the series to what draws their kind.
 local check = require "halo.check"
+local gather = require "halo.plot.gather"
 local gnuplot = require "halo.plot.gnuplot"
-local list_series = require "halo.plot.series"
 
 ---The z axis is the colour bar of a pattern or an image.
 ---@class halo.PlotOptions
@@ -27,7 +27,7 @@ end
 local function drawer_of(what)
   local own = (debug.getmetatable(what) or {}).__plot -- a result with a figure of its own
   if own then return own end
-  local series = list_series(what)
+  local series = gather(what)
   local draw = series[1].z and require "halo.plot.maps" or require "halo.plot.curves"
   return function(_, script, options)
     draw(script, series, options, options.title or #series == 1 and series[1].title or "")

@@ -5,7 +5,6 @@ local check = require "halo.check"
 local core = require "halo.core"
 local document = require "halo.document"
 local shelves = require "halo.shelf"
-local spell = require "halo.spell"
 
 local saved = {}
 
@@ -14,25 +13,20 @@ local FIELDS = {
   model = "string", members = "table", options = "table", evaluation = "table", parameters = "table", plugins = "table",
   files = "table",
 }
-local ORDER = { "model", "members", "options", "evaluation", "parameters", "plugins", "files" }
 local OPTIONS = { precision = "string", tolerance = "number", fast = "boolean" }
 local EVALUATION = { cutoff = "number", multiple_scattering = "number|table" }
-local SUFFIXES = { "", "_pd", "_pd_type", "_pd_n", "_pd_nsigma", "_pd_values", "_pd_weights" }
 
 ---Every parameter, so that the file does not depend on defaults, and the settings that are given.
 ---@param model halo.Model
 ---@param pars table<string, any>
 ---@return table<string, any>
 local function complete(model, pars)
-  local values, order = {}, {}
-  for _, p in ipairs(model.parameters) do
-    values[p.name] = p.default
-    for _, suffix in ipairs(SUFFIXES) do order[#order + 1] = p.name .. suffix end
-  end
+  local values = {}
+  for _, p in ipairs(model.parameters) do values[p.name] = p.default end
   for name, value in pairs(pars) do
     values[name] = type(value) == "userdata" and value:astype "f64":reshape(value.size):totable() or value
   end
-  return spell.ordered(values, order)
+  return values
 end
 
 ---The options that `types` names. An infinite limit is the default, and JSON has no word for it.
@@ -68,7 +62,7 @@ function saved.describe(model, pars, options)
     model = model.name, members = unless_empty(recipe.options.members), options = made,
     evaluation = unless_empty(chosen(options, EVALUATION)), parameters = complete(model, pars or {}),
     plugins = unless_empty(recipe.shelf.found), files = unless_empty(files),
-  }, ORDER)
+  })
 end
 
 ---@param model halo.Model

@@ -49,40 +49,14 @@ end
 ---@return string
 function spell.lua(value) return lua(value, "") end
 
----Marks a table, so that these keys of it come first in JSON. The others are sorted.
----@generic T: table
----@param map T
----@param keys string[]
----@return T
-function spell.ordered(map, keys) return setmetatable(map, { order = keys }) end
+---The number that text spells, which may be "inf" or "-inf" in any case.
+---@param text string
+---@return number?
+function spell.number(text) return tonumber(text) or ({ inf = math.huge, ["-inf"] = -math.huge })[text:lower()] end
 
 ---Text for a format that holds only UTF-8, where the name of a file may be any bytes.
 ---@param text string
 ---@return string
 function spell.utf8(text) return utf8.len(text) and text or (text:gsub("[\128-\255]", "?")) end
-
----JSON for people to read: a list of numbers is on one line, an empty table is an object, and a number that is not
----finite is null.
----@param value any
----@param margin? string
----@return string
-function spell.json(value, margin)
-  if type(value) == "number" then return value - value == 0 and digits(value) or "null" end
-  if type(value) == "string" then return core.json(spell.utf8(value)) end
-  if type(value) ~= "table" then return core.json(value) end
-  local parts, inner, done = {}, (margin or "") .. "  ", {}
-  for k, part in ipairs(value) do parts[k] = spell.json(part, inner) end
-  if type(value[1]) == "number" then return "[" .. table.concat(parts, ", ") .. "]" end
-  for _, keys in ipairs { (getmetatable(value) or {}).order or {}, parts[1] and {} or check.sorted_keys(value) } do
-    for _, key in ipairs(keys) do
-      if value[key] ~= nil and not done[key] then
-        parts[#parts + 1], done[key] = core.json(key) .. ": " .. spell.json(value[key], inner), true
-      end
-    end
-  end
-  if not parts[1] then return "{}" end
-  local form = value[1] and "[\n%s%s\n%s]" or "{\n%s%s\n%s}"
-  return form:format(inner, table.concat(parts, ",\n" .. inner), margin or "")
-end
 
 return spell

@@ -40,7 +40,7 @@ function core.expected(value, what, expected) end
 ---@param names string[]
 function core.choose(name, what, names) end
 
----JSON text. An empty table is a list, and a number that is not finite is null.
+---JSON text, with sorted keys. An empty table is a list, and a number that is not finite is null.
 ---@param value boolean|number|string|table
 ---@return string
 function core.json(value) end

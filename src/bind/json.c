@@ -2,8 +2,23 @@
 #include <errno.h>
 #include <jansson.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "bind/definition.h"
+#include "bind/bind.h"
+
+/* JSON holds only UTF-8, but the name of a file may be any bytes. */
+static json_t *to_json_string(const char *text) {
+    json_t *string = json_string(text);
+    char *ascii = string || errno == ENOMEM ? NULL : strdup(text);
+    if (!ascii)
+        return string;
+    for (char *at = ascii; *at; at++)
+        *at = (char)(*at & 0x80 ? '?' : *at);
+    string = json_string(ascii);
+    free(ascii);
+    return string;
+}
 
 /* NULL if the value has no JSON form. Calls nothing that raises. An empty table is a list, and a
  * number that is not finite is null. */
@@ -16,7 +31,7 @@ static json_t *to_json(lua_State *L, int depth) {
     if (type == LUA_TNUMBER)
         return isfinite(lua_tonumber(L, -1)) ? json_real(lua_tonumber(L, -1)) : json_null();
     if (type == LUA_TSTRING)
-        return json_string(lua_tostring(L, -1));
+        return to_json_string(lua_tostring(L, -1));
     if (type != LUA_TTABLE || depth > 32 || !lua_checkstack(L, 3))
         return NULL;
     int table = lua_gettop(L), failed = 0;
@@ -64,7 +79,7 @@ static int encode(lua_State *L) {
     if (!(*box = to_json(L, 0)) && errno == ENOMEM)
         bind_raise(L, "out of host memory");
     if (!*box)
-        bind_raise(L, "the result has no JSON form; expected numbers, lists, and text in UTF-8");
+        bind_raise(L, "the result has no JSON form; expected numbers, text and tables");
     luaL_tolstring(L, -2, NULL);
     return 1;
 }

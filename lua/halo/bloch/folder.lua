@@ -167,7 +167,7 @@ local function write(pattern, path)
     core.write_text(path .. "/ug.txt", core.format_matrix(u, 2))
   end
   for _, name in ipairs(FIELDS) do fields[name] = pattern[name] end
-  document.write(path .. "/" .. OWN, document.new(FORMAT, fields, FIELDS))
+  document.write(path .. "/" .. OWN, document.new(FORMAT, fields))
 end
 
 ---@param name string

@@ -94,9 +94,9 @@ end
 ---@return table
 function Refinement:totable()
   checked(self)
-  local fields = { ug = self.ug:totable() }
-  for _, name in ipairs(KEPT) do fields[name] = fields[name] or self[name] end
-  return fields
+  local fields = {}
+  for _, name in ipairs(KEPT) do fields[name] = self[name] end
+  return require "halo.plain" (fields)
 end
 
 ---Writes the result as `.json`, from which `halo.bloch.refine` can continue: see its option `start`.
@@ -104,10 +104,7 @@ end
 function Refinement:save(path)
   local fields = checked(self):totable()
   if not check.path(path):lower():find "%.json$" then core.expected(path, "the path", "a name that ends in .json") end
-  for name, value in pairs(fields) do
-    if type(value) == "table" then fields[name] = document.unless_empty(value) end
-  end
-  document.write(path, document.new(FORMAT, fields, KEPT))
+  document.write(path, document.new(FORMAT, fields))
 end
 
 ---@param result table

@@ -1,16 +1,14 @@
 -- halo dock RECEPTOR LIGAND RESTRAINTS [the flags of DisVis]
 local core = require "halo.core"
 local halo = require "halo"
+local output = require "halo.commands.output"
 local respell = require "halo.dock.flags"
 local share = require "halo.share"
+local spell = require "halo.spell"
 
 ---@param text string
 ---@return number|string
 local function number_or_text(text) return tonumber(text) or text end
-
----@param text string
----@return number?
-local function number_or_inf(text) return text:lower() == "inf" and math.huge or tonumber(text) end
 
 -- The flags of DisVis: the short and the long name, the value and its converter if it takes one, the help, and the
 -- option of halo.dock.
@@ -19,7 +17,7 @@ local FLAGS = {
   { "-vs", "--voxelspacing", "<Ang>", tonumber, "The step of the grid. Default: 1.", "voxel" },
   { "-ir", "--interaction-radius", "<Ang>", tonumber, "The thickness of the receptor's contact layer. Default: 3.",
     "interaction_radius" },
-  { "-cv", "--max-clash", "<Ang^3>", number_or_inf, "The most that a complex may clash. Default: 200.", "max_clash" },
+  { "-cv", "--max-clash", "<Ang^3>", spell.number, "The most that a complex may clash. Default: 200.", "max_clash" },
   { "-iv", "--min-interaction", "<Ang^3>", tonumber, "The least that it must touch. Default: 300.", "min_interaction" },
   { "-oa", "--occupancy-analysis", false, false, "Write maps of where the ligand lies.", "occupancy" },
   { "-is", "--interaction-selection", "<file>", tostring, "Count the contacts of the residues in this file.",
@@ -99,14 +97,9 @@ local function run(args)
   local folder = args.directory or "."
   share.once(function() core.make_folder(folder) end) -- one that cannot be written is refused before the work
   local found = search(args)
-  for _, warning in ipairs(found.warnings) do warn(warning) end
+  local text = output.text(found)
   return {
-    json = found:totable(), plot = found,
-    save = function() found:save(folder) end,
-    text = function()
-      found.warnings = {} -- they have gone to standard error
-      return tostring(found)
-    end,
+    json = found:totable(), plot = found, text = function() return text end, save = function() found:save(folder) end,
   }
 end
 

@@ -1,5 +1,6 @@
 -- halo eval MODEL [NAME=VALUE...]
 local halo = require "halo"
+local output = require "halo.commands.output"
 local settings = require "halo.commands.settings"
 
 local COLUMNS = { "q", "qx", "qy", "I", "dq", "slit_length", "slit_width" }
@@ -50,15 +51,13 @@ return {
     parser:argument("model", "A name, a plug-in's .lua file, such models joined by +, * and @, or a saved .json file.")
     settings.declare_model(parser)
     parser:option("--save", "Also save the model with its values, in a .json file."):argname "<file>"
+      :convert(output.json)
     parser:argument("settings", "NAME=VALUE, as radius=60 radius_pd=0.1."):args("*"):convert(settings.fixed)
     parser:option("--q", "log:QMIN:QMAX:N, linear:QMIN:QMAX:N, square:QMAX:N or Q,Q,... in 1/Ang.", "log:0.001:0.5:200")
       :convert(parse_grid)
     parser:option("--dq", "Pinhole resolution: one standard deviation, in 1/Ang."):convert(tonumber)
     parser:option("--slit-length", "Slit resolution: the half length, in 1/Ang."):convert(tonumber)
     parser:option("--slit-width", "Slit resolution: the half width, in 1/Ang."):convert(tonumber)
-  end,
-  check = function(args)
-    if args.save and not args.save:find "%.json$" then return ("--save is %q; expected .json"):format(args.save) end
   end,
   run = function(args)
     local model, pars, options = settings.open_model(args)

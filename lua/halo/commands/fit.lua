@@ -3,6 +3,7 @@ local check = require "halo.check"
 local core = require "halo.core"
 local data_list = require "halo.fit.data_list"
 local halo = require "halo"
+local output = require "halo.commands.output"
 local spec_of = require "halo.commands.fit_spec"
 local words = require "halo.commands.fit_words"
 
@@ -20,26 +21,14 @@ local function refuse_to_overwrite_data(spec, args)
   for _, part in ipairs(spec.parts or { spec }) do inputs[#inputs + 1] = part.data and part.data.file end
   outputs[#outputs + 1] = args.table
   outputs[#outputs + 1] = args.draws
-  for _, output in ipairs(outputs) do
-    local written = identity(output)
+  for _, file in ipairs(outputs) do
+    local written = identity(file)
     for _, input in ipairs(written and inputs or {}) do
       if identity((data_list.split(input))) == written then
-        check.fail("%s holds the data, and would be overwritten; expected another name", output)
+        check.fail("%s holds the data, and would be overwritten; expected another name", file)
       end
     end
   end
-end
-
----Sends a result's warnings to standard error, and gives its text without them.
----@param result halo.Fit|halo.Posterior|halo.Series
----@return string
-local function text_of(result)
-  local warnings = result.warnings
-  for _, warning in ipairs(warnings) do warn(warning) end
-  result.warnings = {}
-  local text = tostring(result)
-  result.warnings = warnings
-  return text
 end
 
 ---@param spec halo.FitSpec
@@ -47,9 +36,9 @@ end
 ---@return halo.Outcome
 local function fit_once(spec, args)
   local fit = halo.fit(spec)
-  local json, text = fit:totable(), text_of(fit)
+  local json, text = fit:totable(), output.text(fit)
   local posterior = args.sample and not fit.interrupted and fit:sample { seed = args.seed }
-  if posterior then json.posterior, text = posterior:totable(), text .. "\n\n" .. text_of(posterior) end
+  if posterior then json.posterior, text = posterior:totable(), text .. "\n\n" .. output.text(posterior) end
   return {
     json = json, text = function() return text end, plot = fit,
     status = fit.converged and (not posterior or posterior.converged) and 0 or 1,
@@ -70,7 +59,7 @@ local function fit_series(spec, args)
   own.data, own.q_unit, own.chain, own.curves = args.files, args.q_unit, args.chain, args.save[1]
   own.checkpoint = args.checkpoint or args.table and args.table .. ".checkpoint"
   local series = halo.fit_all(own)
-  local text, status = text_of(series), 0
+  local text, status = output.text(series), 0
   for _, row in ipairs(series.rows) do status = row.converged and not row.error and status or 1 end
   return {
     json = series:totable(), plot = series, status = status,

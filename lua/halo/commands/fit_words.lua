@@ -2,6 +2,7 @@
 local core = require "halo.core"
 local data_list = require "halo.fit.data_list"
 local document = require "halo.document"
+local output = require "halo.commands.output"
 local result = require "halo.fit.result"
 local settings = require "halo.commands.settings"
 
@@ -83,7 +84,7 @@ function words.declare(parser)
     numeric(parser, "--max-steps", "Default: 200."),
     numeric(parser, "--seed", "Repeats --method de and --sample."),
     parser:flag("--sample", "Go on to credible intervals, by MCMC."),
-    parser:option("--corner", "Sample, and draw the corner plot."):argname "<file>":convert(settings.plot_file),
+    parser:option("--corner", "Sample, and draw the corner plot."):argname "<file>":convert(output.picture),
     parser:option("--draws", "Sample, and save the draws as .csv or .npy."):argname "<file>")
   parser:group("Several files",
     parser:flag("--joint", "Fit them at once. part2.NAME=SPEC is for the second alone."),

@@ -1,6 +1,7 @@
 -- halo refine FOLDER
 local check = require "halo.check"
 local halo = require "halo"
+local output = require "halo.commands.output"
 local results = require "halo.bloch.result"
 local settings = require "halo.commands.settings"
 
@@ -71,24 +72,18 @@ return {
     parser:flag("--calibration", "Refine the gains, offsets and rotation of the tilts.")
     parser:flag("--corrections", "Refine a correction to each tilt.")
     parser:option("--max-steps", "From each start. Default: 1000."):convert(tonumber)
-    parser:option("--save", "Also save the result, in a .json file."):argname "<file>"
+    parser:option("--save", "Also save the result, in a .json file."):argname "<file>":convert(output.json)
     parser:option("--from", "Start from a saved result, with its settings."):argname "<file>"
     parser:flag("--rocking", "Have --plot draw rocking curves, not discs.")
   end,
   check = function(args)
     if args.rocking and not args.plot then return "--rocking is a kind of plot; expected --plot FILE too" end
-    local wrong = args.save and not args.save:lower():find "%.json$"
-    return wrong and ("--save is %q; expected a name that ends in .json"):format(args.save) or nil
   end,
   run = function(args)
     local result = halo.bloch.refine(spec_of(args))
-    local json, warnings = result:totable(), result.warnings
-    for _, warning in ipairs(warnings) do warn(warning) end
-    result.warnings = {} -- they have gone to standard error
-    local text = tostring(result)
-    result.warnings = warnings
+    local text = output.text(result)
     return {
-      json = json, text = function() return text end, status = result.converged and 0 or 1,
+      json = result:totable(), text = function() return text end, status = result.converged and 0 or 1,
       save = args.save and function() result:save(args.save) end,
       plot = args.plot and args.rocking and result:rocking_curves() or result,
     }

@@ -1,6 +1,7 @@
 -- What the commands share: their options, their output, and their exit status.
 local argparse = require "argparse"
 local core = require "halo.core"
+local output = require "halo.commands.output"
 
 ---@class halo.Command
 ---@field summary string
@@ -22,7 +23,7 @@ local core = require "halo.core"
 ---@return string?
 local function plot_file(file)
   if file == "-" then return file end
-  return require "halo.commands.settings".plot_file(file)
+  return output.picture(file)
 end
 
 ---@param name string
@@ -47,10 +48,13 @@ return function(name, words)
     return 2
   end
   if args.quiet or core.rank > 0 then warn "@off" end
+  if core.rank == 0 then output.prepare(args) end
   local outcome = command.run(args)
   if core.rank > 0 then return 0 end
-  if outcome.save then outcome.save() end
+  -- A closed pipe must not cost the files, nor a full disk the report.
+  local saved, failure = pcall(outcome.save or function() end)
   io.write(args.json and core.json(outcome.json) or outcome.text(), "\n")
+  if not saved then error(failure, 0) end
   if args.plot then
     require "halo.plot" (outcome.plot, { file = args.plot ~= "-" and args.plot or nil, title = outcome.title })
   end

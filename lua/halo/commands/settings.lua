@@ -1,5 +1,6 @@
 -- A model and its NAME=VALUE words on a command line. The converters return nil and a message, as argparse wants.
 local halo = require "halo"
+local number = require "halo.spell".number
 
 local settings = {}
 
@@ -16,10 +17,6 @@ function settings.split(text, separator)
   for part in (text .. separator):gmatch("(.-)" .. separator) do parts[#parts + 1] = part end
   return parts
 end
-
----@param text string
----@return number?
-local function number(text) return ({ inf = math.huge, ["-inf"] = -math.huge })[text:lower()] or tonumber(text) end
 
 ---NAME=VALUE, where the value is a number, a word, or for `_pd_values` and `_pd_weights` a list with commas.
 ---@param word string
@@ -112,15 +109,6 @@ function settings.open_model(args)
   options.members = args.member[1] and settings.collect(args.member)
   if args.model:find "%.json$" or args.model:find "%.txt$" then return halo.load_model(args.model, options) end
   return halo.model(args.model, options), {}, {}
-end
-
----Refuses a name before the work, rather than after it.
----@param file string
----@return string?
----@return string?
-function settings.plot_file(file)
-  local format, why = require("halo.plot.gnuplot").format_of(file)
-  return format and file, why
 end
 
 return settings

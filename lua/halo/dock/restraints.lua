@@ -2,6 +2,7 @@
 local check = require "halo.check"
 local core = require "halo.core"
 local rows = require "halo.dock.rows"
+local spell = require "halo.spell"
 
 local MOST = 255
 
@@ -23,7 +24,7 @@ end
 ---@param what string
 ---@return number
 local function distance(row, column, what)
-  local value = tonumber(row[column]) or row[column]:lower() == "inf" and math.huge
+  local value = spell.number(row[column])
   if not value or value < 0 then rows.refuse(row, "%s is %q; expected a distance >= 0, in Å", what, row[column]) end
   return value --[[@as number]]
 end

@@ -34,7 +34,7 @@ function Docking:totable()
     local contacts = found.contacts[k]
     table.insert(plain.contacts, { level = k, receptor = contacts.receptor, ligand = contacts.ligand })
   end
-  return plain
+  return require "halo.plain" (plain)
 end
 
 ---The result of a search that is about to start there.

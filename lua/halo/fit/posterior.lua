@@ -102,7 +102,7 @@ end
 function Posterior:totable()
   local fields = check.copy(checked(self)) --[[@as table]]
   fields.draws, fields.chi2 = nil, nil
-  return require "halo.fit.plain" (fields)
+  return require "halo.plain" (fields)
 end
 
 ---@param posterior halo.Posterior

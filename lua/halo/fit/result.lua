@@ -104,7 +104,7 @@ end
 ---@return table
 function Fit:totable()
   result.origin(self)
-  return require "halo.fit.plain" (summary(self))
+  return require "halo.plain" (summary(self))
 end
 
 ---@param fit halo.Fit|halo.FittedPart

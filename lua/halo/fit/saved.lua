@@ -8,7 +8,6 @@ local result = require "halo.fit.result"
 local sasview = require "halo.fit.sasview"
 local saved_model = require "halo.saved"
 local shelves = require "halo.shelf"
-local spell = require "halo.spell"
 
 local saved = {}
 
@@ -17,10 +16,6 @@ local FIELDS = {
   converged = "boolean", interrupted = "boolean", chi2 = "number", chi2_reduced = "number", chi2_priors = "number",
   n = "number", steps = "number", evaluations = "number", warnings = "table", method = "string", seed = "number",
   values = "table", covariance = "table", parts = "table",
-}
-local ORDER = {
-  "converged", "interrupted", "chi2", "chi2_reduced", "chi2_priors", "n", "steps", "evaluations", "warnings", "method",
-  "seed", "values", "covariance", "parts",
 }
 local VALUE = {
   name = "string", best = "number", sigma = "number|boolean", start = "number", min = "number", max = "number",
@@ -64,15 +59,15 @@ local function describe_part(part, found, pars, unknowns)
   for _, name in ipairs(found.tied) do
     tied[name] = { formula = part.formulas[name], sigma = found.sigma[name] }
   end
-  return spell.ordered({
+  return {
     name = part.name, weight = spec.weight, chi2 = found.chi2, n = found.n, rows = unless_empty(rows),
-    data = spell.ordered({
+    data = {
       file = data.file, dataset = data.dataset, q_unit = data.q_unit, title = data.title, checksum = checksum_of(data),
-    }, { "file", "dataset", "q_unit", "title" }),
+    },
     shares = unless_empty(shares), tied = unless_empty(tied),
     model = saved_model.describe(part.model, pars,
       { cutoff = spec.cutoff, multiple_scattering = spec.multiple_scattering }),
-  }, { "name", "weight", "data", "rows", "chi2", "n", "shares", "tied", "model" })
+  }
 end
 
 ---@param fit halo.Fit
@@ -86,15 +81,15 @@ function saved.save(fit, path)
   file.warnings, file.method = unless_empty(fit.warnings), prepared.spec.method or "lm"
   for j, u in ipairs(prepared.unknowns) do
     file.covariance[j] = table.move(covariance, (j - 1) * #best + 1, j * #best, 1, {})
-    file.values[j] = spell.ordered({
+    file.values[j] = {
       name = u.name, best = best[j], sigma = math.sqrt(file.covariance[j][j]), start = u.start, min = finite(u.min),
       max = finite(u.max), prior = u.prior, variable = u.variable or nil,
-    }, { "name", "best", "sigma", "start", "min", "max" })
+    }
   end
   for k, part in ipairs(prepared.parts) do
     file.parts[k] = describe_part(part, fit.parts and fit.parts[k] or fit, origin.pars[k], prepared.unknowns)
   end
-  document.write(path, document.new(FORMAT, file, ORDER))
+  document.write(path, document.new(FORMAT, file))
 end
 
 ---@param list any

@@ -10,6 +10,7 @@ local DECADES = 16 -- of a log axis at most, unless its range is given: a Gaussi
 ---@field min number
 ---@field max number
 ---@field log boolean
+---@field whole? boolean
 ---@field text string the label
 ---@field markup? string the same as enhanced text
 
@@ -98,7 +99,7 @@ function axis.new(name, quantity, options, span, margin)
   end
   local text, markup = label_of(quantity)
   if options[name .. "label"] then text, markup = options[name .. "label"], nil end
-  return { min = min, max = max, log = log, text = text, markup = markup }
+  return { min = min, max = max, log = log, whole = quantity.whole, text = text, markup = markup }
 end
 
 ---An axis for the residuals of fits, with 0 in its middle.
@@ -163,7 +164,7 @@ function axis.set(script, name, a, ticks)
   elseif ratio > 5 then
     script:add("set %stics %s; set format %s '%%h'", name, short_log_ticks(a), name)
   else
-    local step = round_step(a.max - a.min, ticks or 5)
+    local step = math.max(round_step(a.max - a.min, ticks or 5), a.whole and 1 or 0)
     local digits = math.max(math.ceil(math.log(math.max(-a.min, a.max) / step, 10)) + 1, 6)
     script:add("set %stics nologscale %s; set format %s '%%.%sh'", name, step, name, digits)
   end

@@ -26,7 +26,7 @@ local function checked(series) return check.self(series, "halo.Series", "a serie
 function Series:totable()
   local fields = check.copy(checked(self)) --[[@as table]]
   fields.model, fields.precision = self.model.name, self.model.precision
-  local plain = require "halo.fit.plain" (fields)
+  local plain = require "halo.plain" (fields)
   plain.units = document.unless_empty(plain.units)
   for _, row in ipairs(plain.rows) do
     row.best, row.sigma = document.unless_empty(row.best), document.unless_empty(row.sigma)
@@ -39,7 +39,7 @@ end
 function Series:save(path)
   checked(self)
   if not check.path(path):lower():find "%.json$" then return core.write_text(path, columns.csv(self)) end
-  document.write(path, document.new("halo series", self:totable(), { "model", "precision", "names", "units" }))
+  document.write(path, document.new("halo series", self:totable()))
 end
 
 ---What `halo.plot` draws as one column against another, with error bars. Rows that lack either are left out.

@@ -45,7 +45,7 @@ return function(series, script, options, value, against)
   end
   if #x == 0 then check.fail("no row has a number for both %s and %s", value, against) end
   local axes = {
-    { name = against, units = first_date and "s" or series.units[against] },
+    { name = against, units = first_date and "s" or series.units[against], whole = against == "row" },
     { name = value, units = series.units[value] },
   }
   require "halo.plot.curves" (script, { { axes = axes, x = x, y = y, dy = dy, measured = true } }, options,

@@ -8,6 +8,7 @@ local core = require "halo.core"
 ---@field symbol? string the name in gnuplot's enhanced text
 ---@field units? string as in a model's table
 ---@field log? boolean
+---@field whole? boolean it counts, so its ticks are whole numbers
 
 ---A curve, or with `z` a map.
 ---@class halo.plot.Series
@@ -36,7 +37,8 @@ local AXES = {
     { name = "ln(P/P0)/(t λ²)", symbol = "ln({/:Italic P}/{/:Italic P}_0) / ({/:Italic t} λ^2)", units = "1/Ang^2/cm" },
   },
   plain = { { name = "" }, { name = "" } },
-  image = { { name = "column" }, { name = "row" }, { name = "" } },
+  list = { { name = "index", whole = true }, { name = "" } },
+  image = { { name = "column", whole = true }, { name = "row", whole = true }, { name = "" } },
 }
 
 local EXPECTED = "a data set, a fit, a distribution, a buffer, {grid, I}, {x, y}, or a list of these"
@@ -73,7 +75,7 @@ local function of_values(values)
   if #values == 0 then check.fail "the buffer is empty; expected values to plot" end
   if axes == 2 and #values > 1 and values.shape[2] > 1 then return { axes = AXES.image, z = values } end
   if axes == 2 then values = values:reshape(#values * values.shape[2]) end
-  return { axes = { { name = "index" }, AXES.plain[2] }, x = core.spaced(1, #values, #values, false), y = values }
+  return { axes = AXES.list, x = core.spaced(1, #values, #values, false), y = values }
 end
 
 ---@param what any
