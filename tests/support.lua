@@ -141,6 +141,19 @@ function support.without_opencl()
   return { OCL_ICD_VENDORS = support.folder "no-vendors", OCL_ICD_FILENAMES = "" }
 end
 
+---The environment of a machine that has the locale de_DE.UTF-8, whose numbers have commas.
+function support.with_german()
+  local locales = support.folder "locales"
+  lu.assertEquals(support.run { "localedef", "-i", "de_DE", "-f", "UTF-8", locales .. "/de_DE.UTF-8" }, 0)
+  return { LOCPATH = locales }
+end
+
+---The environment in which halo's cache is under `folder`. PoCL's stays where it is, which spares most compiling.
+function support.cache_in(folder)
+  local usual = os.getenv "XDG_CACHE_HOME" or (os.getenv "HOME" or folder) .. "/.cache"
+  return { XDG_CACHE_HOME = folder, POCL_CACHE_DIR = os.getenv "POCL_CACHE_DIR" or usual .. "/pocl/kcache" }
+end
+
 ---Runs the halo under test with the list `args`, as support.run does.
 function support.halo(args, opts)
   return support.run({ support.build .. "/halo", table.unpack(args) }, opts)

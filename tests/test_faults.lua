@@ -68,12 +68,6 @@ end
 
 TestKernelCache = {}
 
--- PoCL's own cache stays where it is, which spares most of the compiling.
-local function cache_in(folder)
-  local usual = os.getenv "XDG_CACHE_HOME" or (os.getenv "HOME" or folder) .. "/.cache"
-  return { XDG_CACHE_HOME = folder, POCL_CACHE_DIR = os.getenv "POCL_CACHE_DIR" or usual .. "/pocl/kcache" }
-end
-
 local function listing(folder) return (select(2, support.run { "ls", "-At", folder .. "/halo" })) end
 
 function TestKernelCache.test_it_drops_what_was_used_longest_ago_and_whatever_could_not_be_written()
@@ -82,7 +76,7 @@ function TestKernelCache.test_it_drops_what_was_used_longest_ago_and_whatever_co
     support.run { "truncate", "-s", "100M", folder .. "/halo/" .. name }
     support.run { "touch", "-d", age .. " days ago", folder .. "/halo/" .. name }
   end
-  passes("assert(select(2, faults.call('disk', 1, 1, require 'faults.jobs'.evaluation())))", cache_in(folder))
+  passes("assert(select(2, faults.call('disk', 1, 1, require 'faults.jobs'.evaluation())))", support.cache_in(folder))
   lu.assertEquals(listing(folder), "00000001.bin\n00000002.bin\nnotes\n")
 end
 

@@ -123,14 +123,10 @@ function TestFft.test_other_dtypes_promote_as_in_numpy()
 end
 
 function TestFft.test_a_host_in_a_comma_locale_keeps_it_and_gets_the_same_transform()
-  local locales = support.folder "locales"
-  if support.run { "localedef", "-i", "de_DE", "-f", "UTF-8", locales .. "/de_DE.UTF-8" } ~= 0 then
-    lu.skip "localedef cannot make de_DE"
-  end
   local script = [[assert(os.setlocale "de_DE.UTF-8")
     local spectrum = halo.host:buffer("c128", { 0, 1, 0, 0, 0, 0, 0, 0 }):fft()
     print(os.setlocale(), ("%.6f"):format(spectrum[2][1]))]]
-  local status, output = support.halo({ "-e", script }, { env = { LOCPATH = locales } })
+  local status, output = support.halo({ "-e", script }, { env = support.with_german() })
   lu.assertEquals({ status, output }, { 0, "de_DE.UTF-8\t0,707107\n" })
 end
 

@@ -125,14 +125,8 @@ end
 
 TestCache = {}
 
--- PoCL keeps a cache under XDG_CACHE_HOME too. It stays where it is, which spares these tests most of the compiling.
-local function cache_in(folder)
-  local usual = os.getenv "XDG_CACHE_HOME" or (os.getenv "HOME" or folder) .. "/.cache"
-  return { XDG_CACHE_HOME = folder, POCL_CACHE_DIR = os.getenv "POCL_CACHE_DIR" or usual .. "/pocl/kcache" }
-end
-
 local function compiles(folder)
-  local output, errors = succeeds(support.halo({ "-e", one_point }, { env = cache_in(folder) }))
+  local output, errors = succeeds(support.halo({ "-e", one_point }, { env = support.cache_in(folder) }))
   check_point(output)
   return errors:find "compiling" ~= nil
 end
@@ -171,7 +165,7 @@ end
 
 function TestCache.test_eight_processes_fill_it_at_once()
   local folder = support.folder "crowded"
-  local command = support.command({ program, "-e", one_point }, cache_in(folder))
+  local command = support.command({ program, "-e", one_point }, support.cache_in(folder))
   local pipes = {}
   for k = 1, 8 do pipes[k] = assert(io.popen(command .. " 2>/dev/null")) end
   local results = oracle.map(pipes, function(pipe) return { output = pipe:read "a", ok = pipe:close() } end)

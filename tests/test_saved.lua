@@ -29,15 +29,11 @@ function TestSavedModels.test_saving_again_gives_the_same_text()
 end
 
 function TestSavedModels.test_every_digit_is_kept_under_a_locale_with_commas()
-  local locales = support.folder "locales"
-  if support.run { "localedef", "-i", "de_DE", "-f", "UTF-8", locales .. "/de_DE.UTF-8" } ~= 0 then
-    lu.skip "localedef cannot make de_DE"
-  end
   local script = [[assert(os.setlocale "de_DE.UTF-8")
     local line = { parameters = { { "slope", "", 0.1 + 0.2 } }, physics = "double intensity(double q) { return 0.5; }" }
     halo.model("sphere+line", { members = { line = line } }):save(%q, { A_radius = math.pi, scale = 5e-324 })]]
   local path = support.path "german.json"
-  lu.assertEquals({ support.halo({ "-e", script:format(path) }, { env = { LOCPATH = locales } }) }, { 0, "", "" })
+  lu.assertEquals({ support.halo({ "-e", script:format(path) }, { env = support.with_german() }) }, { 0, "", "" })
   local _, pars = halo.load_model(path)
   lu.assertTrue(pars.A_radius == math.pi and pars.scale == 5e-324 and pars.line_slope == 0.1 + 0.2)
 end
