@@ -44,6 +44,20 @@ function TestNewParameters.test_factors_still_separate()
   lu.assertNotStrContains(physics, " valid(")
 end
 
+function TestNewParameters.test_only_an_sld_that_is_linear_in_others_can_be_magnetic()
+  local function sphere(sld) return { base = "sphere", parameters = { { "x", "", 0.25 } }, replace = { sld = sld } } end
+  local pixel, pars = halo.grid { qx = { 0.03 }, qy = { 0.01 } }, { sld_solvent_M0 = 2, up_frac_i = 0.4 }
+  near(halo.model(sphere "-(x - 1) * sld_solvent / 3"):eval(pixel, pars),
+    halo.model "sphere":eval(pixel, oracle.merged(pars, { sld = 1.5, sld_M0 = 0.5 })), 1e-12)
+  for _, sld in ipairs {
+    "sld_solvent + x", "x", "x * (sld_solvent - 1)", "x / sld_solvent", "x * fabs(sld_solvent)",
+    "x * sld_solvent * sld_solvent", "x > 0 ? sld_solvent : 1",
+  } do
+    lu.assertTrue(require "halo.catalogue".recipe(halo.model(sphere(sld))).members[1].entry.nuclear_only, sld)
+  end
+  raises("cannot be magnetic", function() halo.model(sphere "sld_solvent + x"):eval(pixel, pars) end)
+end
+
 function TestNewParameters.test_a_negative_size_is_dropped_or_refused()
   local model = halo.model {
     base = "cylinder", parameters = { size("outer", 30) }, replace = { radius = "sqrt(outer - 14) * 5" },
@@ -72,7 +86,7 @@ function TestNewParameters.test_the_base_may_be_plain_c_or_have_a_base()
 end
 
 function TestNewParameters.test_vectors_and_a_solvers_constants_carry_over()
-  local shells = { base = "core_multi_shell", replace = { radius = "2 * thickness[1]" } }
+  local shells = { base = "core_multi_shell", replace = { radius = "3 * thickness[n - 1] * (n / (n + 1))" } }
   local pars = { n = 2, thickness2 = 17 }
   local expected = halo.model "core_multi_shell":eval(GRID, oracle.merged(pars, { radius = 34 }))
   near(halo.model(shells):eval(GRID, pars), expected, 1e-12)

@@ -92,11 +92,41 @@ function TestPlugins.test_plain_c_as_it_is_really_saved_gives_the_built_in_curve
   near(at(model, upright, pixels), at(cylinder, upright, pixels), 1e-10)
 end
 
-function TestPlugins.test_plain_c_keeps_its_meaning_where_halo_has_a_quicker_function()
-  local model = halo.model { parameters = {}, physics = [[double intensity(double q) {
-    return pow(q, 10) + pow(q, 3.00) + pow(q, 2.) + pow(q, 0) + pow(q, 1.5) + abs(0.25 - q) + (abs(-3) - 5);
-  }]] }
-  near(at(model, {}, { q = { 4 } }), { 4 ^ 10 + 64 + 16 + 1 + 8 + 3.75 - 2 }, 1e-14)
+-- Each expression's value at q = 4, by the rules of C.
+local MEANINGS = {
+  { "pow(q, 10) + pow(q, 3.00) + pow(q, 2.) + pow(q, 0) + pow(q, 1.5)", 4 ^ 10 + 64 + 16 + 1 + 8 },
+  { "abs(0.25 - q) + (abs(-3) - 5) + abs(1u - 3u) + abs(count++)", 3.75 - 2 + 2 + 1 },
+  { "1 / (double)sin(q) / q + 1 / -sin(q) / q + 1 / SINC(q)", 1 / math.sin(4) / 4 },
+  { "sin(TWICE) / TWICE", math.sin(8) / 2 },
+  { "2 - sin(zero) / zero + 3 * sin(2 * zero) / (2 * zero)", 4 },
+  { "M_SQRT2 + PLANAR", math.sqrt(2) },
+  { "scaled(3) + N + 'N'", 6 + 4 + 78 },
+  { "CUBE(q) + fmax(q, DBL_MIN)", 68 },
+  { "1 + 1e17 * (tenth * tenth - square(q / 40))", 1 },
+  { "jn(10, q / 4e6) / pow(q / 4e6, 10)", 1 / 2 ^ 10 / 3628800 },
+}
+
+function TestPlugins.test_plain_c_keeps_its_meaning()
+  local cases = {}
+  for k, case in ipairs(MEANINGS) do cases[k] = ("if (which == %d) return %s;"):format(k, case[1]) end
+  local model = halo.model { parameters = { { "which", "", 1 } }, physics = [[
+    #ifndef PLANAR
+    #define PLANAR 7
+    #endif
+    #ifndef M_SQRT2
+    #define M_SQRT2 1.41
+    #endif
+    #define SINC(x) sin(x) / x
+    #define TWICE q * 2
+    #define CUBE(R) (1.0 * R * R * R)
+    #define N 4
+    static const double kappa = 2;
+    double scaled(double kappa_) { static const int one = 1; return one * kappa * kappa_; }
+    double intensity(double q, double which) {
+      int count = -1;
+      double zero = q - 4, tenth = q / 40;
+      ]] .. table.concat(cases, "\n") .. "}" }
+  for k, case in ipairs(MEANINGS) do near(at(model, { which = k }, { q = { 4 } }), { case[2] }, 1e-13, 0, case[1]) end
 end
 
 function TestPlugins.test_a_path_with_no_return_gives_no_curve()
@@ -194,6 +224,8 @@ end
 function TestPluginMistakes.test_in_the_code()
   mistake("4.0 / 3", "4 / 3", "expected 4.0/3")
   mistake("{ return 4.0", "{ 4.0", "has no return")
+  mistake("double x =", "static int calls; double x =", "expected static const")
+  mistake("{ return 4.0", "{ return radius < 0 ? volume(-radius) : 4.0", "within itself")
   mistake("q * radius;", "(q * radius;", "meets a }")
   mistake("double x =", "/* double x =", "does not end")
   mistake("double x =", '#include "gone.h"\ndouble x =', "gone.h")

@@ -95,10 +95,17 @@ INLINE void bessel_orders(realv x, int first, int step, int count, realv *out) {
         bessel_downwards(x, most, first, step, count, out);
 }
 
-/* Jn(x) for any whole n, with the same error. */
+/* Jn(x) for any whole n, with the same error. Near 0 it is the series (DLMF 10.2.2), whose error
+ * is relative, so that the result may be divided by a power of x. */
 INLINE realv bessel_jn(int n, realv x) {
-    realv j;
-    bessel_orders(fabs(x), abs(n), 1, 1, &j);
+    int order = abs(n);
+    realv j, y = x * x / 4, series = 1;
+    bessel_orders(fabs(x), order, 1, 1, &j);
+    for (int k = 20; k > 0; k--)
+        series = 1 - y / (real)(k * (order + k)) * series;
+    for (int k = 1; k <= order; k++)
+        series *= fabs(x) / (real)(2 * k);
+    j = y < (real)(order + 1) ? series : j;
     return n % 2 ? sign((real)n * x) * j : j;
 }
 

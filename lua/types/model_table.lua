@@ -39,6 +39,7 @@
 ---@field radius_modes? string[] the meanings of `radius_effective_mode`, from 1
 ---@field structure_factor? boolean whether the model is an S(q), to stand after `@`
 ---@field needs_f64? boolean whether the physics loses its accuracy in f32
+---@field package nuclear_only? boolean halo sets it where a replaced SLD cannot be magnetic
 ---@field own_average? boolean whether the physics averages over the directions of q itself in 1D
 ---@field references? string[]
 ---@field tests? halo.ModelTest[]

@@ -150,6 +150,7 @@ static int read_definition(lua_State *L) {
     def->constants = count_field(L, TABLE, "constants", 0);
     def->structure_factor = bind_flag(L, TABLE, "structure_factor");
     def->needs_f64 = bind_flag(L, TABLE, "needs_f64");
+    def->nuclear_only = bind_flag(L, TABLE, "nuclear_only");
     def->own_average = bind_flag(L, TABLE, "own_average");
     if (bind_option(L, TABLE, "requires"))
         pop_text(L, "requires", def->requires, sizeof def->requires);

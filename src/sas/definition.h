@@ -83,6 +83,7 @@ typedef struct halo_definition {
     unsigned factor_count, terms, constants, radius_modes;
     bool structure_factor;
     bool needs_f64;
+    bool nuclear_only;      /* it has new parameters, and an SLD that is not linear in the others */
     bool own_average;       /* the physics averages over directions itself */
     bool intensity_factors; /* the factors are those of I, not of F */
 

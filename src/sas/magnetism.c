@@ -75,6 +75,11 @@ static unsigned write_channels(const double *beam, double *channel) {
 
 /* What runs once for a mesh point cannot see an SLD that varies over the detector. */
 static halo_status check_functions(const halo_definition *def, uint64_t slds, halo_error *err) {
+    if (def->nuclear_only)
+        return halo_fail(err, HALO_EINVAL,
+                         "%s cannot be magnetic, as it replaces an SLD by more than a sum of "
+                         "multiples of others; expected every M0 to be 0",
+                         def->name);
     for (const halo_function *fn = def->functions; fn < def->functions + FN_FACTOR; fn++)
         if (fn->parameters & slds)
             return halo_fail(err, HALO_EINVAL,

@@ -10,6 +10,7 @@ local tokens = require "halo.plugin.tokens"
 ---@field code string
 ---@field needs string[] the parameters that it names
 ---@field tested? boolean it is a size, and may come out negative or not finite
+---@field linear? boolean it is a sum of multiples of SLDs
 ---@field divisors? string[] it is sound if these are above 0, which is quicker to test
 
 ---@class halo.plugin.Derivation
@@ -19,11 +20,35 @@ local tokens = require "halo.plugin.tokens"
 -- What cannot make a negative number of positive ones. A divisor must be a plain product.
 local POSITIVE = tokens.set_of "+ * / ( ) , sqrt cbrt fabs fmin fmax hypot"
 local KNOWN = tokens.set_of "PI real int"
+local INDEXING = { ["["] = "[(int)(", ["]"] = ")]" }
 
 ---As the engine has it: a negative value of such a parameter is refused.
 ---@param row halo.ParameterRow
 ---@return boolean
 local function is_size(row) return row[4][1] >= 0 and (row[5] == "volume" or row[2] == "Ang") end
+
+---The power of the SLDs in an expression, if all of its terms are sure to have the same.
+---@param rows table<string, halo.ParameterRow>
+---@param list halo.plugin.Token[]
+---@param k integer its first token
+---@param last integer
+---@return integer?
+local function sld_power(rows, list, k, last)
+  local power, term, start = nil, 0, k
+  while k <= last + 1 do
+    local word, before = k <= last and list[k].text or "+", tokens.at(list, k - 1)
+    local factor = word == "(" and (sld_power(rows, list, k + 1, list[k].partner - 1) or 2)
+      or rows[word] and rows[word][5] == "sld" and 1 or 0
+    if factor > 0 and before:find "^[%w_/]" or word:find "^[?<>=]$" then return nil end
+    term = term + factor
+    if word:find "^[+-]$" and k > start and not before:find "^[*/]$" then
+      if term ~= (power or term) then return nil end
+      power, term = term, 0
+    end
+    k = (k <= last and list[k].partner or k) + 1
+  end
+  return power
+end
 
 ---@param d halo.plugin.Derivation
 ---@param name string
@@ -33,7 +58,7 @@ local function is_size(row) return row[4][1] >= 0 and (row[5] == "volume" or row
 local function read_formula(d, name, field, line)
   field:expect(field.value:find "%S" and not field.value:find "[;{}#]", "one expression")
   local list, needs, positive, row = tokens.read(line .. field.value), {}, true, d.rows[name]
-  local divisors, divisor_end = {}, 0
+  local divisors, divisor_end, linear = {}, 0, sld_power(d.rows, list, 1, #list - 1) == 1
   for k, token in ipairs(list) do
     local word, after = token.text, tokens.at(list, k + 1)
     local divides = k <= divisor_end
@@ -45,15 +70,18 @@ local function read_formula(d, name, field, line)
       field:expect(kind ~= "sld" or row[5] == "sld", "an SLD only in an SLD")
       needs[#needs + 1], token.text, positive = word, physics.variable(word), positive and is_size(d.rows[word])
       divisors[#divisors + 1] = divides and word or nil
+      -- A count is an int in some of the base's functions, and a real in others.
+      if kind ~= "sld" and not d.rows[word].length then token.text = "((real)" .. token.text .. ")" end
     elseif word ~= "" and not word:find "^%.?%d" and word ~= "M_PI" and word ~= "PI" then
       positive = positive and (divides and word:find "^[*/()]$" ~= nil or not divides and POSITIVE[word])
     end
   end
   physics.convert(list, false)
+  for _, token in ipairs(list) do token.text = INDEXING[token.text] or token.text end
   local rounding = row.whole == "floor" and "floor" or row.whole and "round_count" or ""
   local code = ("%s(\n%s\n)"):format(rounding, tokens.write(list))
   local tested = is_size(row) and (not positive or divisors[1] ~= nil)
-  return { code = code, needs = needs, tested = tested, divisors = positive and divisors or nil }
+  return { code = code, needs = needs, tested = tested, linear = linear, divisors = positive and divisors or nil }
 end
 
 ---Splits what is needed for `names` into the parameters to take, and the formulas in an order that works.
@@ -223,6 +251,9 @@ return function(field, base, text, line_of)
   requires[#requires + 1] = tested[1] and "a finite " .. table.concat(tested, ", ") .. " >= 0"
   help[#help + 1] = base.help
   for key, value in pairs(base) do entry[key] = value end
+  for name, formula in pairs(d.formulas) do -- what is added to an SLD would scatter in the spin-flip channels too
+    entry.nuclear_only = entry.nuclear_only or d.rows[name][5] == "sld" and not formula.linear
+  end
   entry.parameters, entry.tests, entry.needs_f64 = rows, given.tests, given.needs_f64 or base.needs_f64
   entry.title = given.title or (base.title or given.base) .. ", with new parameters"
   entry.help, entry.references = given.help or table.concat(help, "\n"), given.references or base.references

@@ -109,7 +109,6 @@ return function(shelf, path, find)
   else
     local own, file, line = physics_of(shelf, path, field)
     source = physics.translate(expanded(shelf, own:gsub("\r\n?", "\n"), file, line, {}), entry)
-    source = tokens.line(file, line) .. '#include "halo/sas/plain.cl"\n' .. source
   end
-  return entry, source .. tokens.line("halo's calls of the physics", 1), place
+  return entry, '#include "halo/sas/plain.cl"\n' .. source .. tokens.line("halo's calls of the physics", 1), place
 end

@@ -1,6 +1,6 @@
 -- Turns a user's physics, which may be plain C, into OpenCL C for any precision. Every line keeps its number.
 local check = require "halo.check"
-local core = require "halo.core"
+local refuse_mistakes = require "halo.plugin.mistakes"
 local tokens = require "halo.plugin.tokens"
 
 local at, set_of = tokens.at, tokens.set_of
@@ -17,22 +17,17 @@ local MATH = set_of [[acos acosh asin asinh atan atan2 atanh cbrt ceil copysign 
   tgamma trunc]]
 
 -- halo's own functions, for scalar physics. On a CPU its sine takes a fraction of the time.
-local OWN = { abs = "plain_abs", sin = "sine", cos = "cosine", j0 = "bessel_j0", j1 = "bessel_j1", jn = "bessel_jn" }
+local OWN = { sin = "sine", cos = "cosine", j0 = "bessel_j0", j1 = "bessel_j1", jn = "bessel_jn" }
 
 -- A device with no doubles has none of these constants.
 physics.SPELLINGS = {
-  double = "real", float = "real", static = "", inline = "", DBL_EPSILON = "REAL_EPSILON",
+  double = "real", float = "real", static = "", inline = "",
+  DBL_EPSILON = "REAL_EPSILON", DBL_MIN = "REAL_MIN", DBL_MAX = "REAL_MAX",
   M_PI = "PI", M_PI_2 = "(PI / 2)", M_PI_4 = "(PI / 4)", M_1_PI = "(1 / PI)", M_2_PI = "(2 / PI)",
   M_2_SQRTPI = "R(1.1283791670955125739)", M_SQRT2 = "R(1.4142135623730950488)",
   M_SQRT1_2 = "R(0.7071067811865475244)",
   M_E = "R(2.7182818284590452354)", M_LN2 = "R(0.69314718055994530942)", M_LN10 = "R(2.302585092994045684)",
   M_LOG2E = "R(1.4426950408889634074)", M_LOG10E = "R(0.43429448190325182765)",
-}
-
--- What sasmodels calls these functions.
-local SASMODELS = {
-  Iq = "intensity", Iqac = "intensity", Iqabc = "intensity", Fq = "amplitude", form_volume = "volume",
-  radius_effective = "effective_radius",
 }
 
 ---The functions that the engine calls, if they are there. Those of q come last.
@@ -51,37 +46,40 @@ end
 ---@return string
 function physics.variable(name) return TAKEN[name] and name .. "_" or name end
 
----A misspelt `volume` would otherwise leave a wrong curve, and a missing return any curve at all.
+---A path that meets no return then gives a curve that is refused.
 ---@param list halo.plugin.Token[]
----@param functions table<integer|string, halo.plugin.Function>
----@param called string[]
-local function check_functions(list, functions, called)
-  local uses = {}
-  for _, token in ipairs(list) do uses[token.text] = (uses[token.text] or 0) + 1 end
+---@param functions halo.plugin.Function[]
+local function end_with_nan(list, functions)
   for _, fn in ipairs(functions) do
-    local meant = SASMODELS[fn.name]
-      or (select(2, pcall(core.choose, fn.name, "", called)) or ""):match 'did you mean "(.*)"'
-    if meant and uses[fn.name] == 1 and not functions[meant] then
-      check.fail('%s: nothing calls %s(); did you mean "%s"?', fn.place, fn.name, meant)
-    end
-    if functions[fn.name] ~= fn and (" " .. table.concat(called, " ") .. " "):find(" " .. fn.name .. " ") then
-      check.fail("%s: %s() is also at %s; expected it once", fn.place, fn.name, functions[fn.name].place)
-    end
-    if not fn.returns and not fn.result:find "void" then
-      check.fail("%s: %s() has no return; expected one", fn.place, fn.name)
-    end
-  end
-  if functions.amplitude and functions.intensity and uses.intensity == 1 and called[#called] == "intensity" then
-    check.fail("%s: there is also an amplitude(); expected it or intensity(), not both", functions.intensity.place)
+    local close = list[list[fn.body].partner]
+    if REALS[fn.result:match "%S*$"] then close.space = close.space .. "return NAN; " end
   end
 end
 
----A path that meets no return then gives a curve that is refused.
----@param functions halo.plugin.Function[]
-local function end_with_nan(functions)
-  for _, fn in ipairs(functions) do
-    if REALS[fn.result:match "%S*$"] then fn.close.space = fn.close.space .. "return NAN; " end
+---The names of the user's macros, variables and types. What a guard would define only if halo had not, stays halo's.
+---@param list halo.plugin.Token[]
+---@param variables {name: string}[]
+---@return table<string, true>
+local function own_names(list, variables)
+  local own, seen, guarded = {}, {}, {}
+  for k, token in ipairs(list) do
+    local name, before = token.text, at(list, k - 1)
+    local declared = REALS[before] or before == "int" or before == "," and at(list, k + 1):find "^[=;]$"
+    if before == "ifndef" and (name == "PLANAR" or name:find "^%u" and physics.SPELLINGS[name]) then
+      guarded[name], token.text = true, "HALO_PLAIN"
+    elseif before == "define" and token.macro and not guarded[name] or TAKEN[name] and declared then
+      own[name] = true
+    end
+    seen[name] = true
   end
+  for _, variable in ipairs(variables) do own[variable.name] = true end
+  for _, name in ipairs(check.sorted_keys(own)) do -- a name that one of these would become moves on too
+    while seen[name .. "_"] do
+      name = name .. "_"
+      own[name] = true
+    end
+  end
+  return own
 end
 
 ---The user's own names gain an underscore, so that none can clash with the engine's or OpenCL's.
@@ -90,16 +88,12 @@ end
 ---@param variables {name: string, first?: integer}[]
 ---@param called string[]
 local function rename(list, functions, variables, called)
-  local kept, own = set_of(table.concat(called, " ")), {}
+  local kept, own = set_of(table.concat(called, " ")), own_names(list, variables)
   for k, token in ipairs(list) do
-    local before = at(list, k - 1)
-    local declared = REALS[before] or before == "int" or before == "," and at(list, k + 1):find "^[=;]$"
-    if before == "define" and token.macro or TAKEN[token.text] and declared then own[token.text] = true end
-  end
-  for _, variable in ipairs(variables) do own[variable.name] = true end
-  for k, token in ipairs(list) do
-    local is_call = functions[token.text] and not kept[token.text] and at(list, k + 1) == "("
-    if own[token.text] or is_call then token.text = token.text .. "_" end
+    local name, is_call = token.text, at(list, k + 1) == "("
+    if own[name] or is_call and functions[name] and not kept[name] or name == "R" and not is_call then
+      token.text = name .. "_"
+    end
   end
   for _, variable in ipairs(variables) do -- OpenCL has no other kind at the top level
     local first = list[variable.first]
@@ -121,6 +115,26 @@ local function convert_number(list, k)
   end
 end
 
+---Whether a factor that starts at `k` is sure to multiply: no division, cast or macro's head comes before it.
+---@param list halo.plugin.Token[]
+---@param k integer
+---@return boolean
+local function multiplies(list, k)
+  repeat k = k - 1 until not at(list, k):find "^[+-]$"
+  if at(list, k + 1):find "^[+-]$" then return at(list, k) ~= "/" and not list[k + 1].macro end
+  return at(list, k) == "return" or at(list, k):find "^[*(,=?:<>{]$" ~= nil
+end
+
+---@param list halo.plugin.Token[]
+---@param name string
+---@return boolean
+local function is_macro(list, name)
+  for k, token in ipairs(list) do
+    if token.text == "define" and at(list, k + 1) == name then return true end
+  end
+  return false
+end
+
 ---sin(x)/x becomes sinc(x), which is 1 at 0.
 ---@param list halo.plugin.Token[]
 ---@param k integer the place of sin
@@ -128,10 +142,10 @@ end
 local function convert_sinc(list, k)
   local close = list[k + 1].partner
   local length, last = close - k, close + 1 + (close - k)
-  local same = at(list, close + 1) == "/" and at(list, k - 1) ~= "/"
+  local same = at(list, close + 1) == "/" and multiplies(list, k)
   if length == 3 and at(list, close + 2) == at(list, k + 2) then
     last = close + 2
-    same = same and not at(list, last + 1):find "^[[(.]"
+    same = same and not at(list, last + 1):find "^[[(.]" and not list[last].macro and not is_macro(list, at(list, last))
   else
     for i = 1, length do same = same and at(list, k + i) == at(list, close + 1 + i) end
   end
@@ -153,6 +167,8 @@ local function convert_call(list, k, scalar)
     token.text = "sinc"
   elseif scalar and power and power[1] == power[2] and is_digit(at(list, power[1])) then
     token.text, list[power[1]].text = "whole_power", at(list, power[1]):sub(1, 1)
+  elseif token.text == "abs" then
+    token.text = "plain_abs"
   elseif scalar and OWN[token.text] then
     token.text = OWN[token.text]
   elseif MATH[token.text] then
@@ -187,11 +203,13 @@ function physics.translate(text, entry)
   local list, scalar = tokens.read(text), true
   for _, token in ipairs(list) do scalar = scalar and token.text ~= "realv" end
   local called, functions, variables = physics.entry_points(entry), tokens.outline(list)
-  check_functions(list, functions, called)
-  end_with_nan(functions)
+  refuse_mistakes(list, functions, called)
+  end_with_nan(list, functions)
   rename(list, functions, variables, called)
   physics.convert(list, scalar)
-  return tokens.write(list)
+  if not scalar then return tokens.write(list) end
+  -- A fused x * x - z * z is not 0 where z is x, as the same C gives it elsewhere.
+  return "#pragma OPENCL FP_CONTRACT OFF\n" .. tokens.write(list) .. "\n#pragma OPENCL FP_CONTRACT DEFAULT\n"
 end
 
 return physics

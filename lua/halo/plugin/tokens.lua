@@ -17,7 +17,7 @@ local tokens = {}
 ---@field result string its type
 ---@field arguments {name: string, declaration: string}[]
 ---@field returns boolean it has a return statement
----@field close halo.plugin.Token the bracket that ends it
+---@field body integer the bracket that opens that
 
 local OPAQUE = { line = true, include = true, pragma = true, error = true }
 local CLOSERS = { ["("] = ")", ["["] = "]", ["{"] = "}" }
@@ -50,7 +50,7 @@ end
 local function token_at(text, at)
   return text:match("^0[xX][%x.]*[pP][+-]?%w+", at) or text:match("^%.?%d[%d.]*[eE][+-]%w+", at)
     or text:match("^%.?%d[%w.]*", at) or text:match("^[%w_]+", at) or text:match('^"[^"\n]*"', at)
-    or text:match("^/%*", at) or text:sub(at, at)
+    or text:match("^'\\?[^\n]'", at) or text:match("^/%*", at) or text:sub(at, at)
 end
 
 ---@param list halo.plugin.Token[]
@@ -146,7 +146,7 @@ local function read_function(list, first, open)
   end
   return {
     name = name.text, place = name.place, result = spelled(list, first, open - 2), arguments = arguments,
-    returns = spelled(list, body, list[body].partner):find " return " ~= nil, close = list[list[body].partner],
+    returns = spelled(list, body, list[body].partner):find " return " ~= nil, body = body,
   }
 end
 
