@@ -77,6 +77,36 @@ function TestLoad:test_a_heading_says_which_column_is_which()
   support.near(data.dq, DI)
 end
 
+function TestLoad:test_a_remark_is_no_heading_and_no_row_of_units()
+  local files = {}
+  for _, remark in ipairs {
+    "q in 1/A", "Sample: A-1 buffer", "I(0) = 9.7, Rg = 20, q max = 0.04", "counts: 12345, x: 12, y: 13",
+    "Sample: buffer, Q range: 0.01-0.3, I0: 12",
+  } do
+    files[remark], files[remark .. ", alone"] = "# q I dI\n# " .. remark .. "\n" .. ROWS, "# " .. remark .. "\n" .. ROWS
+  end
+  assert_clean(files)
+  warns("rises as q would", "I(q), q in 1/A\n0.01 9\n0.02 8\n0.03 7\n")
+end
+
+function TestLoad:test_a_samples_name_does_not_change_a_column()
+  local files = { vsans = "I VSANS,q,dI\n" .. CSV:gsub("([^,\n]+),([^,\n]+),", "%2,%1,") }
+  for _, label in ipairs { "I_ferritin", "I sample_A-1", "I (N/A)", "I (M-1)", "I_LNP", "I log binned" } do
+    files[label] = "q," .. label .. ",LNP_err\n" .. CSV
+  end
+  assert_clean(files)
+  assert_rows(warns("taken to be I", "q,LNP,LNP_err\n" .. CSV))
+end
+
+function TestLoad:test_of_two_like_columns_the_right_one_is_taken()
+  for _, errors in ipairs { "sigma(q),sigma(I)", "σ(q),σ(I)", "err_x,err_y", "uncertainty_q,uncertainty_I" } do
+    local data = load("q,I," .. errors .. "\n0.1,5,0.01,2\n0.2,4,0.01,2\n")
+    lu.assertEquals({ data.dq[1], data.dI[1] }, { 0.01, 2 }, errors)
+  end
+  assert_clean { one_error = "q I(q) sigma(q)\n" .. ROWS }
+  assert_rows(warns("column 2 is not read", "q,I_model,I,dI\n" .. CSV:gsub("([^,\n]+)(,[^\n]+)", "%1,7%2")))
+end
+
 function TestLoad:test_units_in_the_header_are_converted()
   assert_clean {
     power = "q (nm^-1)  I (a.u.)  dI\n" .. NANOMETRES,
@@ -86,7 +116,17 @@ function TestLoad:test_units_in_the_header_are_converted()
     latin1 = "q \xC5-1\t\tI(q) cm-1\tSig cm-1\n" .. ROWS,
     metres = "q [1/Å],I [1/m],dI\n0.01,125050,50\n0.02,-525,25\n0.03,200,12.5\n",
   }
+  local files = { converted = "# q converted from 1/nm to 1/A\n" .. ROWS }
+  for _, header in ipairs {
+    "q I dI\n# q in 1/nm", "q I dI\n# units: 1/nm 1/cm", "q I dI\n# I in 1/cm, q in 1/nm", "q I dI\n1/nm",
+    "q I dI\nnm^-1 arb. units arb. units", "q,I,dI\nnm\\+(-1),,", "q (1/nanometers),I,dI", "q (Inverse Nanometer),I,dI",
+  } do
+    files[header] = header .. "\n" .. NANOMETRES
+  end
+  assert_clean(files)
+  warns("speaks of 1/nm", "# scattering vector in 1/nm\n" .. ROWS)
   refuses({ "run.dat:1:", "q_unit" }, "q(nm) I dI\n" .. NANOMETRES)
+  refuses({ "run.dat:1:", "q_unit" }, "q I dI\nnm a.u. a.u.\n" .. NANOMETRES)
 end
 
 function TestLoad:test_a_width_that_is_relative_or_at_half_maximum_becomes_a_standard_deviation()
@@ -102,12 +142,23 @@ function TestLoad:test_a_width_that_is_relative_or_at_half_maximum_becomes_a_sta
     ["q,I (relative),dI (relative),dq"] = { 2, 0.1 },
     ["q,I (%),dI (%),dq"] = { 2, 0.1 },
     ["q,I/I0,dI/I0,dq"] = { 2, 0.1 },
+    ["q,I,dI / I,dq / q"] = { 100, 0.05 },
+    ["x,y,dy/y,dx/x"] = { 100, 0.05 },
+    ["q,I,Error/Intensity,FWHM"] = { 100, 0.1 / sigmas },
+    ["q,I,fractional error,dq"] = { 100, 0.1 },
+    ["q,I,err_pct,dq"] = { 1, 0.1 },
+    ["q I % error dq"] = { 1, 0.1 },
+    ["q I %err FWHM"] = { 1, 0.1 / sigmas },
+    ["q,I,dI,dq\n1/A,1/cm,%,FWHM"] = { 1, 0.1 / sigmas },
+    ["q,I,error (95% CI),dq"] = { 2, 0.1 },
+    ["q,I,err_relaxed,dq"] = { 2, 0.1 },
+    ["q,Intensity (rel. units),Error (rel.),dq"] = { 2, 0.1 },
   } do
     local data = load(heading .. "\n0.5 -50 2 0.1\n0.6 1 1 0.1\n")
     support.near({ data.dI[1], data.dq[1] }, wanted, 2 * ROUNDING, 0, heading)
   end
   warns('column 3, "dI", is not read', "q,I,dI\n0.01,5,2%\n0.02,4,2%\n")
-  for _, heading in ipairs { "log q,log I", "q,ln(I)", "log10(q) I" } do
+  for _, heading in ipairs { "log q,log I", "q,ln(I)", "log10(q) I", "q,I (log)", "q,I*q^2", "q²,I", "q,1/I" } do
     refuses({ "run.dat:1:", "is a logarithm" }, heading .. "\n0.1,5\n0.2,4\n")
   end
 end
@@ -169,6 +220,7 @@ end
 
 function TestLoad:test_an_ambiguous_file_is_refused_at_its_line()
   refuses({ "run.dat:1:", "row number" }, "1 0.01 5\n2 0.02 4\n3 0.03 2\n")
+  refuses({ "run.dat:1:", "row number" }, ",0,1\n0,0.01,5\n1,0.02,4\n2,0.03,2\n")
   refuses({ "run.dat:1:", "commas" }, "0,01,9,5\n0,02,5,25\n")
   refuses({ "run.dat:2:", "thousands" }, "0.01\t5.5\n0.02\t1,250\n")
   refuses({ "run.dat:1:", "dI or dq" }, "0.01,5,,0.001\n0.02,4,,0.001\n")

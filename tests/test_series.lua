@@ -198,6 +198,29 @@ function TestSeries:test_ranks_and_a_killed_run_give_the_table_of_one_process()
   lu.assertEquals(support.read(folder .. "/shared.csv"), support.read(folder .. "/alone.csv"))
 end
 
+function TestSeries.test_a_setting_of_nil_fails_its_row_and_a_checkpoint_knows_the_metadata()
+  local function rows(meta)
+    return halo.fit_all {
+      data = { halo.data { q = { 0.01, 0.02 }, I = { 1, 1 }, dI = 0.5, meta = meta } }, model = "sphere",
+      fixed = { scale = function(data) return data.meta.scale end }, free = { background = 0 },
+      checkpoint = support.path "meta.halo",
+    }.rows
+  end
+  support.contains(rows {}[1].error, "the function for scale gives nil")
+  support.raises("another job", function() rows { scale = 0 } end)
+end
+
+function TestSeries.test_no_curve_or_table_takes_the_place_of_data()
+  local folder = support.folder "overwritten"
+  local first = support.write("overwritten/a.dat", columns(35))
+  local second = support.write("overwritten/2-a.dat", columns(36))
+  support.contains(fit_all { data = { first, second }, curves = folder .. "/*.dat" }.rows[2].error, "holds the data")
+  local status, _, errors = support.halo { "fit", "--table", second, first, "sphere", "radius=35:" }
+  lu.assertEquals(status, 1)
+  support.contains(errors, "no table of a series")
+  lu.assertEquals(support.read(second), columns(36))
+end
+
 -- The sample holds the first of these rows, with another title, which only a resumed run shows.
 function TestSeries.test_a_checkpoint_of_version_1_is_resumed()
   local sets = {}

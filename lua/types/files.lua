@@ -34,6 +34,7 @@ function core.cut_file(file, size) end
 ---A file's size and the time of its last change, as text; nothing if there is no such file.
 ---@param path string
 ---@return string?
+---@return string? # the same for two paths to one file
 function core.file_stamp(path) end
 
 ---Makes a folder and those above it, and raises unless files can be written there.

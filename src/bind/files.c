@@ -100,7 +100,8 @@ static int file_stamp(lua_State *L) {
     if (stat(bind_string(L, 1, "the path"), &about) != 0)
         return 0;
     lua_pushfstring(L, "%I %I", (lua_Integer)about.st_size, (lua_Integer)about.st_mtime);
-    return 1;
+    lua_pushfstring(L, "%I %I", (lua_Integer)about.st_dev, (lua_Integer)about.st_ino);
+    return 2;
 }
 
 /* core.glob(pattern) */

@@ -1,7 +1,6 @@
 /* Decides what each column of a run is, and brings it to halo's units. */
 #include "io/columns.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -48,8 +47,10 @@ static bool rises(const double *values, size_t count) {
 }
 
 static bool is_index(const reader *r, int place) {
-    return all_whole(r->table->cells[place], r->run->rows) &&
-           rises(r->table->cells[place], r->run->rows);
+    const double *values = r->table->cells[place];
+    size_t skipped = isnan(values[0]) && r->run->rows > 1; /* pandas' ",0,1,2" passes for a row */
+    return all_whole(values + skipped, r->run->rows - skipped) &&
+           rises(values + skipped, r->run->rows - skipped);
 }
 
 static bool is_centred(const reader *r, int place) {
@@ -147,6 +148,15 @@ static unsigned columns_of(const halo_heading *heading) {
            DATA_BIT(SLIT_LENGTH) | DATA_BIT(SLIT_WIDTH);
 }
 
+/* As "I_model" is by "I". */
+static bool is_outranked(const reader *r, const halo_label *label) {
+    for (int k = 0; !label->exact && k < HALO_MOST_CELLS; k++)
+        if (r->table->cells[k] && r->heading.labels[k].exact &&
+            r->heading.labels[k].meaning == label->meaning)
+            return true;
+    return false;
+}
+
 static halo_status assign_columns(reader *r, halo_error *err) {
     const halo_heading *heading = &r->heading;
     halo_dataset *set = r->set;
@@ -167,7 +177,7 @@ static halo_status assign_columns(reader *r, halo_error *err) {
         }
         usual &= meaning == NAME_UNKNOWN || meaning == place;
         place++;
-        if (wanted >> meaning & 1 && !set->column[meaning])
+        if (wanted >> meaning & 1 && !set->column[meaning] && !is_outranked(r, &heading->labels[k]))
             assign(r, k, meaning);
     }
     for (int meaning = other_axis ? DATA_I : DATA_Q; meaning <= (usual ? DATA_DQ : DATA_I);
@@ -190,42 +200,30 @@ static halo_status assign_columns(reader *r, halo_error *err) {
     return HALO_OK;
 }
 
-/* Whether a width's label has "rel", as "rel. error" does, or a ratio such as "/I". Neither
- * "rel. units" nor "dI/I0" counts. */
-static bool says_relative(const char *label, const char *ratio) {
-    const char *rel = strcasestr(label, "rel"), *over = strcasestr(label, ratio);
-    if (rel && (rel == label || !isalpha((unsigned char)rel[-1])))
-        return !strcasestr(rel, "unit") && !strstr(rel, "u.");
-    const char *after = over ? over + strlen(ratio) : NULL;
-    return after && !isalnum((unsigned char)*after) && *after != '_' && !strstr(after, "(0)");
-}
-
 /* Makes a standard deviation of a width that its label gives as relative, or at half maximum. */
 static void standardise(const reader *r, halo_column width) {
     double *const *column = r->set->column;
     const char *label = r->label[width];
     if (!label)
         return;
-    /* What the label of I says too is the unit of both. */
-    const char *of = width == DATA_DI && r->label[DATA_I] ? r->label[DATA_I] : "";
-    const char *ratio = width == DATA_DI ? "/I" : "/q";
-    bool percent = strchr(label, '%') && !strchr(of, '%');
-    bool relative = percent || (says_relative(label, ratio) && !says_relative(of, ratio));
-    double factor = (percent ? 0.01 : 1) / (strcasestr(label, "FWHM") ? sqrt(8 * M_LN2) : 1);
-    for (size_t i = 0; (relative || factor != 1) && i < r->set->count; i++) {
+    halo_column of = width == DATA_DI ? DATA_I : DATA_Q;
+    double share = halo_label_share(label, of, r->label[of] ? r->label[of] : "");
+    double factor = strcasestr(label, "FWHM") ? 1 / sqrt(8 * M_LN2) : 1;
+    for (size_t i = 0; (share || factor != 1) && i < r->set->count; i++) {
         double whole = width == DATA_DI ? column[DATA_I][i]
                        : column[DATA_Q] ? column[DATA_Q][i]
                                         : hypot(column[DATA_QX][i], column[DATA_QY][i]);
-        column[width][i] *= factor * (relative ? fabs(whole) : 1);
+        column[width][i] *= factor * (share ? share * fabs(whole) : 1);
     }
 }
 
 /* What a label says of its column besides the unit. */
 static halo_status heed_labels(const reader *r, halo_error *err) {
     for (int k = 0; k < DATA_COLUMNS; k++)
-        if (r->label[k] && halo_label_is_log(r->label[k]))
-            return halo_fail(err, HALO_EINVAL, "%s:%u: \"%s\" is a logarithm; expected %s itself",
-                             r->path, r->heading.line->number, r->label[k], halo_column_names[k]);
+        if (r->label[k] && halo_label_is_transformed(r->label[k]))
+            return halo_fail(err, HALO_EINVAL,
+                             "%s:%u: \"%s\" is a logarithm or a power; expected %s itself", r->path,
+                             r->heading.line->number, r->label[k], halo_column_names[k]);
     standardise(r, DATA_DI);
     standardise(r, DATA_DQ);
     standardise(r, DATA_DQ_PERP);
@@ -239,11 +237,17 @@ static halo_status find_q_unit(reader *r, halo_error *err) {
     for (int k = 0; !r->table->source->q_unit && !*unit && k < r->heading.count; k++) {
         const halo_label *label = &r->heading.labels[k];
         if ((label->meaning == DATA_Q || label->meaning == DATA_QX) &&
-            strcasestr(label->text, "nm"))
+            halo_label_has(label->text, "nm|*nm|nanomet*"))
             return halo_fail(err, HALO_EINVAL,
                              "%s:%u: the unit in \"%s\" is unclear; give q_unit, such as \"1/nm\"",
                              r->path, r->heading.line->number, label->text);
     }
+    for (size_t i = 0; !r->table->source->q_unit && !*unit && i < r->run->first; i++)
+        if (r->set->column[DATA_Q] && halo_unit_find(r->table->lines[i].text) == HALO_NANOMETRE)
+            halo_dataset_warn(
+                r->set,
+                "%s:%u: this speaks of 1/nm, but q is taken to be in 1/A; q_unit settles it",
+                r->path, r->table->lines[i].number);
     return HALO_OK;
 }
 
@@ -266,6 +270,10 @@ static void report_doubts(const reader *r) {
     if (!r->heading.aligned && falls > 20 && 3 * falls > count && 3 * falls < 2 * count)
         halo_dataset_warn(r->set, "%s:%u: the first column is in no order, so it may not be q",
                           r->path, r->set->lines[0]);
+    if (r->label[DATA_I] && r->label[DATA_I] < r->label[DATA_Q] && count > 2 &&
+        rises(r->set->column[DATA_I], count))
+        halo_dataset_warn(r->set, "%s:%u: this puts I before q, but that column rises as q would",
+                          r->path, r->heading.line->number);
     if (restart && 3 * falls < count)
         halo_dataset_warn(
             r->set, "%s:%zu: q starts again after a gap; the blocks are merged into one data set",

@@ -10,123 +10,53 @@
 
 enum { LINES_SEARCHED = 6 };
 
-/* Patterns for a name in lower case, without punctuation or unit. The first that fits wins. */
-static const struct {
-    int meaning;
-    const char *patterns;
-} names[] = {
-    {DATA_QX, "qx"},
-    {DATA_QY, "qy"},
-    {DATA_DQ_PERP, "dqperp*|sig*qperp*"},
-    {DATA_XI, "xi"},
-    {DATA_DXI, "dxi"},
-    {DATA_Q_ACCEPT, "qaccept"},
-    {DATA_MASK, "mask|masked"},
-    {NAME_SKIPPED,
-     "index|idx|id|n|no|nr|num|number|row|point|pt|bin|channel|unnamed*|fit|residual"},
-    {DATA_PIXEL, "pixel"},
-    {DATA_Q_MEAN, "meanq|qmean|qbar"},
-    {DATA_SHADOW, "shadow*"},
-    {DATA_SLIT_LENGTH, "dql|slitlength"},
-    {DATA_SLIT_WIDTH, "dqw|slitwidth"},
-    {DATA_DQ,
-     "dq|dsigq|dqpar*|sig*qpar*|dx|sq|q*dev|qerr*|qsig*|qres*|qunc*|xerr*|sig*q|err*q|deltaq|"
-     "std*q|res|resol*"},
-    {DATA_DI, "di|dy|e|sd|esd|sig*|*err*|*sigma*|std*|standard*|i*dev|istd|isig|*uncert*|unc|"
-              "deltai|dint*|fehler*"},
-    {DATA_Q, "q|x|modq|qmod|qval*|qvec*|scatteringvector*|momentumtransfer*|wavevector*|logq|lnq"},
-    {DATA_I, "i|y|iq|int|*intens*|counts|iabs|iexp|iobs|imeas|logi|lni"},
-};
-
-/* Whether name fits the pattern that ends at the next bar, in which * stands for any text. */
-static bool fits(const char *pattern, const char *name) {
-    const char *star = NULL, *resume = NULL;
-    while (*name) {
-        if (*pattern == '*') {
-            star = ++pattern;
-            resume = name;
-        } else if (*pattern == *name) {
-            pattern++;
-            name++;
-        } else if (star) {
-            pattern = star;
-            name = ++resume;
-        } else {
-            return false;
-        }
-    }
-    pattern += *pattern == '*';
-    return !*pattern || *pattern == '|';
-}
-
-static int lookup(const char *name) {
-    if (strcmp(name, "signal") == 0) /* no sigma */
-        return DATA_I;
-    for (size_t k = 0; k < COUNT_OF(names); k++)
-        for (const char *at = names[k].patterns; *at; at = strchrnul(at, '|'))
-            if (fits(at += *at == '|', name))
-                return names[k].meaning;
-    return NAME_UNKNOWN;
-}
-
-bool halo_label_is_log(const char *label) {
-    return strncasecmp(label, "log", 3) == 0 || strncasecmp(label, "ln", 2) == 0;
-}
-
-/* Tries the words of a label up to its unit, then fewer and fewer: "I_sample (1/cm)" is I. */
-static int meaning_of(const char *label) {
-    char name[2 * sizeof((halo_label *)0)->text];
-    size_t used = 0, ends[sizeof name], words = 0;
-    if (strcmp(label, "#") == 0)
-        return NAME_SKIPPED;
-    for (const char *at = label;; at++) {
-        bool argument = strncasecmp(at, "(i)", 3) == 0 || (halo_label_is_log(label) && used <= 3);
-        bool sigma = strncmp(at, "σ", 2) == 0;
-        if (sigma || strncmp(at, "Δ", 2) == 0 || strncmp(at, "δ", 2) == 0) {
-            used = (size_t)(stpcpy(name + used, sigma ? "sig" : "d") - name);
-            at++;
-        } else if ((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z') {
-            name[used++] = (char)(*at | 0x20);
-        } else {
-            if (used > (words ? ends[words - 1] : 0))
-                ends[words++] = used;
-            if (!*at || (strchr("([{/", *at) && !argument && used))
-                break;
-        }
-    }
-    while (words--) {
-        name[ends[words]] = '\0';
-        int meaning = lookup(name);
-        if (meaning != NAME_UNKNOWN)
-            return meaning;
-    }
-    return NAME_UNKNOWN;
-}
-
 /* Among blanks, a unit is a word of its own that belongs to the name before it. */
-static bool continues(const char *label, const char *word) {
-    const char *open = strpbrk(label, "(["), *close = open ? strpbrk(open, ")]") : NULL;
-    return (open && !close) || strchr("([{/%", *word) || strcmp(word, "in") == 0 ||
-           strcasecmp(word, "FWHM") == 0 || strcasecmp(word, "a.u.") == 0 ||
-           (halo_unit_find(word) && meaning_of(word) == NAME_UNKNOWN);
+static bool continues(const halo_label *label, const halo_label *word) {
+    const char *open = strpbrk(label->text, "(["), *close = open ? strpbrk(open, ")]") : NULL;
+    if (strcmp(word->text, "%") == 0)
+        return label->meaning == DATA_DI || label->meaning == DATA_DQ;
+    if (strcasecmp(word->text, "FWHM") == 0)
+        return label->meaning == DATA_DQ;
+    return (open && !close) || strchr("([{/", *word->text) || strcmp(label->text, "%") == 0 ||
+           strcmp(word->text, "in") == 0 || strcasecmp(word->text, "a.u.") == 0 ||
+           (word->unit && word->meaning == NAME_UNKNOWN);
+}
+
+static void append(halo_label *label, const char *before, const char *text, const char *after) {
+    size_t used = strlen(label->text);
+    halo_format(label->text + used, sizeof label->text - used, "%s%s%s", before, text, after);
+}
+
+/* Of two errors, as sigma(q) and sigma(I), one that names only q is its width. */
+static void tell_errors_apart(halo_label *labels, int count) {
+    int errors = 0;
+    for (int k = 0; k < count; k++)
+        errors += labels[k].meaning == DATA_DI;
+    for (int k = 0; errors > 1 && k < count; k++)
+        if (labels[k].meaning == DATA_DI && halo_label_has(labels[k].text, "q|x") &&
+            !halo_label_has(labels[k].text, "i|di|y|int*")) {
+            labels[k].meaning = DATA_DQ;
+            labels[k].unit = halo_unit_find(labels[k].text);
+            errors--;
+        }
 }
 
 static int split_labels(const char *text, char separator, bool join, halo_label *labels) {
     halo_cell cells[HALO_MOST_CELLS];
     int total = halo_cells_split(text, separator, cells), count = 0;
     for (int k = 0; k < total; k++) {
-        char word[sizeof labels->text];
-        halo_format(word, sizeof word, "%.*s", MIN(cells[k].length, (int)sizeof word),
-                    cells[k].text);
-        bool joined = join && count && continues(labels[count - 1].text, word);
-        char *label = labels[joined ? count - 1 : count++].text;
-        size_t used = joined ? strlen(label) : 0;
-        halo_format(label + used, sizeof word - used, "%s%s", joined ? " " : "", word);
+        halo_label word = {0};
+        halo_format(word.text, sizeof word.text, "%.*s",
+                    MIN(cells[k].length, (int)sizeof word.text), cells[k].text);
+        halo_label_read(&word);
+        if (join && count && continues(&labels[count - 1], &word)) {
+            append(&labels[count - 1], " ", word.text, "");
+            halo_label_read(&labels[count - 1]);
+        } else {
+            labels[count++] = word;
+        }
     }
-    for (int k = 0; k < count; k++) {
-        labels[k].meaning = meaning_of(labels[k].text);
-        labels[k].unit = halo_unit_find(labels[k].text);
-    }
+    tell_errors_apart(labels, count);
     return count;
 }
 
@@ -185,22 +115,54 @@ static int read_heading(const halo_line *line, char separator, uint64_t used, ha
     return out->aligned && (q == 0 || intensity == 1 || (q > 0 && separator != ' ')) ? 2 : 0;
 }
 
+/* What follows a comment mark, and "units:". */
+static const char *after_units(const char *text) {
+    text = after_preamble(text);
+    const char *word = text + strspn(text, " ");
+    return strncasecmp(word, "units:", 6) == 0 ? word + 6 : text;
+}
+
+/* A line is one of units, and no remark, if the axis has a unit or nothing in it. */
+static bool are_units(const halo_label *cells, int count, const halo_heading *heading) {
+    for (int k = 0; k < count; k++) {
+        int meaning = heading->labels[k].meaning;
+        if (meaning == DATA_Q || meaning == DATA_QX || meaning == DATA_XI)
+            return !*cells[k].text || halo_unit_opening(cells[k].text) ||
+                   halo_unit_size(cells[k].text, 1);
+    }
+    return halo_unit_opening(cells[0].text) != 0;
+}
+
+/* Each becomes a part of the label above it. */
 static void read_units(const halo_line *line, uint64_t used, halo_heading *heading) {
     for (const char *separator = ";|\t, "; *separator; separator++) {
-        halo_label labels[HALO_MOST_CELLS];
-        int count = split_labels(after_preamble(line->text), *separator, false, labels);
-        if (count < 2)
+        halo_label cells[HALO_MOST_CELLS];
+        int count = split_labels(after_units(line->text), *separator, false, cells);
+        if (count < 2 || (!align(cells, &count, used, false) && *separator == ' '))
             continue;
-        if (!align(labels, &count, used, false) && *separator == ' ')
-            continue;
+        if (!are_units(cells, count, heading))
+            return;
+        heading->units = line;
         for (int k = 0; k < count; k++) {
-            if (labels[k].unit && !heading->labels[k].unit) {
-                heading->labels[k].unit = labels[k].unit;
-                heading->units = line;
-            }
+            halo_label *label = &heading->labels[k];
+            if (!*cells[k].text || !*label->text || label->unit)
+                continue;
+            append(label, " (", cells[k].text, ")");
+            label->unit = cells[k].unit;
         }
         return;
     }
+}
+
+/* As in "I(0) = 9.7, q max = 0.04". A label may have one in brackets. */
+static bool states_a_value(const char *text) {
+    for (int depth = 0; *text; text++) {
+        depth += (strchr("([", *text) != NULL) - (strchr(")]", *text) != NULL);
+        if (depth <= 0 && strchr(":=", *text) &&
+            isdigit((unsigned char)text[1 + strspn(text + 1, " -")]))
+            return true;
+    }
+    return false;
 }
 
 void halo_heading_find(const halo_line *above, size_t count, uint64_t used, halo_heading *out) {
@@ -208,8 +170,8 @@ void halo_heading_find(const halo_line *above, size_t count, uint64_t used, halo
     int best = 0;
     for (size_t i = count; i > 0 && count - i < LINES_SEARCHED && best < 3; i--) {
         const halo_line *line = &above[i - 1];
-        if (strcasestr(line->text, " vs") || strcasestr(line->text, " versus ") ||
-            strcasestr(line->text, " against "))
+        if (halo_label_has(line->text, "vs|versus|against") ||
+            states_a_value(after_preamble(line->text)))
             continue;
         for (const char *separator = ";|\t, "; *separator; separator++) {
             halo_heading tried = {0};
@@ -239,10 +201,11 @@ double halo_heading_q_unit(const char *text) {
             isalpha((unsigned char)q[q[1] == 'x' ? 2 : 1]))
             continue;
         char near[48];
-        halo_format(near, sizeof near, "%.47s", q);
+        const char *to = halo_label_has(q, "converted") ? strstr(q, " to ") : NULL;
+        halo_format(near, sizeof near, "%.47s", to ? to : q);
         double unit = halo_unit_find(near);
-        if (unit && unit <= 10) /* a longer one is that of I */
+        if (unit && unit <= HALO_NANOMETRE) /* a longer one is that of I */
             return unit;
     }
-    return 0;
+    return halo_unit_opening(after_units(text)) == HALO_NANOMETRE ? HALO_NANOMETRE : 0;
 }

@@ -2,17 +2,8 @@
 #ifndef HALO_IO_HEADING_H
 #define HALO_IO_HEADING_H
 
-#include "io/dataset.h"
+#include "io/label.h"
 #include "io/lines.h"
-
-/* What a name may mean, besides a halo_column. */
-enum { NAME_UNKNOWN = DATA_COLUMNS, NAME_SKIPPED };
-
-typedef struct halo_label {
-    char text[96];
-    int meaning;
-    double unit; /* as in io/units.h, or 0 */
-} halo_label;
 
 typedef struct halo_heading {
     const halo_line *line, *units; /* either may be NULL */
@@ -24,13 +15,10 @@ typedef struct halo_heading {
 /* Looks in the last few lines above the rows. used has a bit for each cell that those fill. */
 void halo_heading_find(const halo_line *above, size_t count, uint64_t used, halo_heading *out);
 
-/* Whether a label is that of a logarithm, as "log10(q)" is. */
-bool halo_label_is_log(const char *label);
-
 /* Whether the line has a label, of any name, for each column. */
 bool halo_heading_fit(const halo_line *line, uint64_t used, halo_heading *out);
 
-/* The unit that free text gives to q, as in "q is in 1/nm", or 0. */
+/* The unit that free text gives to q, as "q is in 1/nm" and "units: 1/nm" do, or 0. */
 double halo_heading_q_unit(const char *text);
 
 #endif

@@ -9,7 +9,7 @@
 #include "io/units.h"
 #include "io/xml.h"
 
-enum { LINES_SEARCHED = 8, NANOMETRE = 10 };
+enum { LINES_SEARCHED = 8 };
 
 /* A title may open with SAXS too, but eight integers do not follow it. */
 static bool is_header(const char *keywords, const char *counts) {
@@ -92,7 +92,9 @@ halo_status halo_pdh_read(const halo_source *source, halo_datasets *list, halo_e
         if (halo_xml_walk(&xml, visit, &t, &ignored) == HALO_ENOMEM)
             return halo_fail_memory(err);
     }
-    t.set->unit[DATA_Q] = *t.q_unit ? halo_unit_find(t.q_unit) : source->q_unit ? 0 : NANOMETRE;
+    t.set->unit[DATA_Q] = *t.q_unit        ? halo_unit_find(t.q_unit)
+                          : source->q_unit ? 0
+                                           : HALO_NANOMETRE;
     if (source->q_unit)
         return HALO_OK;
     if (!t.set->unit[DATA_Q])

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/util.h"
 
@@ -11,27 +12,39 @@
 static const struct {
     const char *name;
     double angstroms;
-} lengths[] = {{"angstroms", 1},    {"angstrom", 1},     {"angs", 1},
-               {"ang", 1},          {"aa", 1},           {"a", 1},
-               {"nanometre", 10},   {"nanometer", 10},   {"nm", 10},
-               {"micrometre", 1e4}, {"micrometer", 1e4}, {"micron", 1e4},
-               {"um", 1e4},         {"mm", 1e7},         {"cm", HALO_CENTIMETRE},
-               {"metre", 1e10},     {"meter", 1e10},     {"m", 1e10}};
+} lengths[] = {{"angstrom", 1},
+               {"angs", 1},
+               {"ang", 1},
+               {"aa", 1},
+               {"a", 1},
+               {"nanometre", 10},
+               {"nanometer", 10},
+               {"nm", 10},
+               {"micrometre", 1e4},
+               {"micrometer", 1e4},
+               {"micron", 1e4},
+               {"um", 1e4},
+               {"mm", 1e7},
+               {"cm", HALO_CENTIMETRE},
+               {"metre", 1e10},
+               {"meter", 1e10},
+               {"m", 1e10}};
 
 /* Lower-case ASCII, without the marks of an exponent. */
 static void simplify(const char *text, char *out, size_t size) {
     static const char *const spellings[][2] = {
-        {"Å", "a"},         {"å", "a"},     {"\u212B", "a"}, {"\xC5", "a"}, {"µ", "u"},
-        {"μ", "u"},         {"\xB5", "u"},  {"⁻", "-"},      {"¹", "1"},    {"\xB9", "1"},
-        {"²", "2"},         {"^(", ""},     {"^", ""},       {"**", ""},    {"{", ""},
-        {"}", ""},          {"$", ""},      {"\\", ""},      {" / ", "/"},  {" -1", "-1"},
-        {"inverse ", "1/"}, {"inv_", "1/"}, {"inv ", "1/"},  {"inv", "1/"}, {"per ", "1/"}};
+        {"Å", "a"},    {"å", "a"},         {"\u212B", "a"}, {"\xC5", "a"},  {"µ", "u"},
+        {"μ", "u"},    {"\xB5", "u"},      {"⁻", "-"},      {"¹", "1"},     {"\xB9", "1"},
+        {"²", "2"},    {"^(", ""},         {"\\+(", ""},    {"^", ""},      {"**", ""},
+        {"{", ""},     {"}", ""},          {"$", ""},       {"\\", ""},     {" / ", "/"},
+        {" -1", "-1"}, {"inverse ", "1/"}, {"inv_", "1/"},  {"inv ", "1/"}, {"inv", "1/"},
+        {"per ", "1/"}};
     size_t used = 0;
     while (*text && used + 3 < size) {
         size_t k = 0;
         while (k < COUNT_OF(spellings) &&
-               (*text != *spellings[k][0] ||
-                strncmp(text, spellings[k][0], strlen(spellings[k][0])) != 0))
+               ((*text | 0x20) != (*spellings[k][0] | 0x20) ||
+                strncasecmp(text, spellings[k][0], strlen(spellings[k][0])) != 0))
             k++;
         if (k < COUNT_OF(spellings)) {
             used = (size_t)(stpcpy(out + used, spellings[k][1]) - out);
@@ -50,6 +63,7 @@ static double length_at(const char *text, const char **end) {
         if (*text == *lengths[k].name &&
             strncmp(text, lengths[k].name, strlen(lengths[k].name)) == 0) {
             *end = text + strlen(lengths[k].name);
+            *end += *end - text > 4 && **end == 's'; /* a word's plural */
             return lengths[k].angstroms;
         }
     }
@@ -89,6 +103,14 @@ double halo_unit_find(const char *label) {
             return unit;
     }
     return 0;
+}
+
+double halo_unit_opening(const char *text) {
+    char simple[64];
+    const char *end;
+    simplify(text, simple, sizeof simple);
+    const char *at = simple + strspn(simple, " \t([\"");
+    return match(at + (strncmp(at, "1/", 2) == 0), &end);
 }
 
 double halo_unit_size(const char *text, int power) {

@@ -64,7 +64,7 @@ typedef struct halo_model {
     halo_parameter *parameters;
     double *initial;        /* each one's, side by side */
     halo_setting *settings; /* sorted by name */
-    uint8_t *warned;        /* for each parameter, a bit for each of its settings (idle_settings.c) */
+    uint8_t *warned;        /* for each parameter, a bit for each setting (idle_settings.c) */
     size_t member_count, component_count, term_count, parameter_count, setting_count;
     size_t first_magnetic;       /* those parameters come last; parameter_count if there are none */
     struct halo_workspace *work; /* the engine's */

@@ -7,28 +7,28 @@ local output = require "halo.commands.output"
 local spec_of = require "halo.commands.fit_spec"
 local words = require "halo.commands.fit_words"
 
----@param path string
----@return string? # the same for two paths to one file
-local function identity(path)
-  local stamp = core.file_stamp(path)
-  return stamp and stamp .. " " .. path:match "[^/]*$"
+---`--table *.csv` would make the first data file the table.
+---@param path? string
+local function refuse_to_overwrite_as_table(path)
+  local stamp = path and core.file_stamp(path)
+  if not stamp or stamp:find "^0 " then return end
+  local file <close> = io.open(path --[[@as string]], "rb")
+  local start = file and file:read(16) or ""
+  if not (start:find "^%W*row%W" or start:find "^{") then
+    check.fail("%s is no table of a series, and would be overwritten; expected another name", path)
+  end
 end
 
 ---@param spec halo.FitSpec
 ---@param args table
 local function refuse_to_overwrite_data(spec, args)
   local inputs, outputs = check.copy(args.files), check.copy(args.save)
-  for _, part in ipairs(spec.parts or { spec }) do inputs[#inputs + 1] = part.data and part.data.file end
+  for _, part in ipairs(spec.parts or { spec }) do inputs[#inputs + 1] = part.data end
   outputs[#outputs + 1] = args.table
   outputs[#outputs + 1] = args.draws
-  for _, file in ipairs(outputs) do
-    local written = identity(file)
-    for _, input in ipairs(written and inputs or {}) do
-      if identity((data_list.split(input))) == written then
-        check.fail("%s holds the data, and would be overwritten; expected another name", file)
-      end
-    end
-  end
+  local guard = data_list.guard(inputs)
+  for _, file in ipairs(outputs) do guard(file) end
+  refuse_to_overwrite_as_table(args.table)
 end
 
 ---@param spec halo.FitSpec

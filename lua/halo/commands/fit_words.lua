@@ -122,7 +122,7 @@ function words.sort_out(args)
   args.model = not args.from and table.remove(args.files) or nil
   args.sample = args.sample or args.corner or args.draws
   args.for_series = args.table or args.chain or args.checkpoint
-  args.series = args.for_series or #args.files > 1 and not args.joint
+  args.series = args.for_series or (#args.files > 1 or (args.save[1] or ""):find "%*") and not args.joint
   args.resolution = document.unless_empty {
     dq_over_q = args.dq_over_q, dq = args.dq, slit_length = args.slit_length, slit_width = args.slit_width,
   }

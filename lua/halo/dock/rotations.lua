@@ -47,7 +47,7 @@ end
 ---@param first halo.dock.Row
 local function check_columns(row, first)
   if #row ~= #first then rows.refuse(row, "there are %d values; expected %d, as in the first row", #row, #first) end
-  for column, name in ipairs(row == first and row.heading or {}) do
+  for column, name in ipairs(row == first and row.heading and #row.heading == #row and row.heading or {}) do
     if name:lower():find "^q?x$" and column ~= 2 then
       rows.refuse(row.heading, "x is column %d; expected the order w x y z weight", column)
     end

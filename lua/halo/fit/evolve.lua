@@ -20,7 +20,8 @@ local function check_bounds(unknowns)
     end
   end
   if lacking[1] then
-    check.fail('%s; expected finite bounds, within which method = "de" searches', table.concat(lacking, ", "))
+    check.fail('%s; expected finite bounds, within which method = "de" searches; or method = "lm"',
+      table.concat(lacking, ", "))
   end
 end
 

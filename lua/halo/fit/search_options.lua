@@ -3,6 +3,7 @@ local check = require "halo.check"
 local core = require "halo.core"
 
 local search_options = { MOST_MEMBERS = 10000, MOST_STEPS = 1000000000 }
+local MOST_SEED = 1 << 53 -- which JSON keeps
 
 ---@class halo.SearchOptions
 ---@field method? "lm"|"de" "de" finds a start by differential evolution, within bounds that must be finite
@@ -27,7 +28,7 @@ function search_options.count(value, what, least, most) return value and check.w
 ---@param seed? number
 ---@return integer
 function search_options.seed(seed)
-  return math.tointeger(seed or math.random(1e9)) or core.expected(seed, "seed", "a whole number")
+  return check.whole(seed or math.random(1e9), "seed", -MOST_SEED, MOST_SEED)
 end
 
 ---@param options halo.SearchOptions

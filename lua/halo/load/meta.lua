@@ -96,7 +96,7 @@ end
 local function temperature(text, unit)
   local digits, rest = text:match "^([-+]?[%d.,]+[eE][-+]?%d+)(.*)"
   if not digits then digits, rest = text:match "^([-+]?[%d.,]+)(.*)" end
-  local number = digits and tonumber((digits:gsub(",", ".")))
+  local number = digits and tonumber((digits:gsub(",$", ""):gsub(",", ".")))
   if not number or math.abs(number) == math.huge then return end
   local scale = SCALES[(rest:find "%a" and rest or unit):lower():gsub("deg[re]*s?", ""):match "%a+"]
   if not scale then return number end

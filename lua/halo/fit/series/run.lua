@@ -44,6 +44,7 @@ local BATCH = 512 -- fits that advance together
 ---@field settings table those of `halo.fit`, less the data and what makes the model
 ---@field varying string[] the settings that depend on the data set
 ---@field model halo.Model
+---@field guard fun(path: string) raises if that is one of the data files
 ---@field list halo.Source[]
 ---@field last? table<string, number> in a chain, the values that the next fit starts from
 local Job = {}
@@ -93,7 +94,7 @@ local function new_job(spec)
       job.settings[name], job.varying[#job.varying + 1] = spec[name], varies(name, spec[name]) and name or nil
     end
   end
-  job.model = model_of(spec)
+  job.model, job.guard = model_of(spec), data_list.guard(job.list)
   return setmetatable(job, Job)
 end
 
@@ -123,8 +124,10 @@ function Job:spec_for(data)
   spec.data, spec.model = data, self.model
   for _, name in ipairs(self.varying) do
     ---@param value any
-    local function settled(value)
-      if type(value) == "function" then return value(data) end
+    ---@param key string
+    local function settled(value, key)
+      if type(value) == "function" then value = value(data) end
+      if value == nil then check.fail("the function for %s gives nil; expected its value", key) end
       return value
     end
     spec[name] = type(spec[name]) == "table" and changed(spec[name], settled) or spec[name](data)
@@ -150,7 +153,10 @@ function Job:finish(task, fit)
   end
   records.add_fit(row, fit)
   if task.curve then
-    local saved, why = core.try(fit.save, fit, task.curve)
+    local saved, why = core.try(function()
+      self.guard(task.curve)
+      fit:save(task.curve)
+    end)
     row.curve, row.error = saved and task.curve or nil, not saved and blame.reason(why) or nil
   end
   if self.own.chain and fit.converged then self.last = fit.best end
