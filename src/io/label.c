@@ -34,9 +34,10 @@ static const struct {
     {DATA_DQ,
      "dq|dsigq|dqpar*|sig*qpar*|dx|sq|q*dev|qerr*|qsig*|qres*|qunc*|xerr*|sig*q|err*q|deltaq|"
      "std*q|res|resol*|fwhm"},
-    {DATA_DI, "di|dy|e|sd|esd|sig*|err*|*err|*errs|*error*|*sigma*|std*|standard*|i*dev|istd|isig|*"
-              "uncert*|unc|"
-              "deltai|dint*|fehler*"},
+    {DATA_DI,
+     "di|dy|e|sd|esd|sig*|err*|*err|*errs|*errbar*|*error*|*sigma*|std*|standard*|i*dev|istd|isig|*"
+     "uncert*|unc|"
+     "deltai|dint*|fehler*"},
     {DATA_Q, "q|x|modq|qmod|qval*|qvec*|scatteringvector*|momentumtransfer*|wavevector*|logq|lnq"},
     {DATA_I, "i|y|iq|int|*intens*|counts|iabs|iexp|iobs|imeas|logi|lni"},
 };
