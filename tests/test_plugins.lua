@@ -99,6 +99,7 @@ local MEANINGS = {
   { "1 / (double)sin(q) / q + 1 / -sin(q) / q + 1 / SINC(q)", 1 / math.sin(4) / 4 },
   { "sin(TWICE) / TWICE", math.sin(8) / 2 },
   { "2 - sin(zero) / zero + 3 * sin(2 * zero) / (2 * zero)", 4 },
+  { "started_late(q)", 5 + 8 - 3 },
   { "M_SQRT2 + PLANAR", math.sqrt(2) },
   { "scaled(3) + N + 'N'", 6 + 4 + 78 },
   { "CUBE(q) + fmax(q, DBL_MIN)", 68 },
@@ -122,6 +123,15 @@ function TestPlugins.test_plain_c_keeps_its_meaning()
     #define N 4
     static const double kappa = 2;
     double scaled(double kappa_) { static const int one = 1; return one * kappa * kappa_; }
+    #define START c = 1
+    #define SET(x) x = 2
+    double started_late(double q) {
+      double a, b, c;
+      for (int k = 0; k < 2; k++) if (k) a += q; else a = 1;
+      SET(b); START;
+      b *= q; c -= q;
+      return a + b + c;
+    }
     double intensity(double q, double which) {
       int count = -1;
       double zero = q - 4, tenth = q / 40;
@@ -225,6 +235,8 @@ function TestPluginMistakes.test_in_the_code()
   mistake("4.0 / 3", "4 / 3", "expected 4.0/3")
   mistake("{ return 4.0", "{ 4.0", "has no return")
   mistake("double x =", "static int calls; double x =", "expected static const")
+  mistake("double x = q * radius;", "double y = f(1, 2), x; x += q * radius;", "x has no value yet")
+  mistake("double x = q * radius;", "double x; for (int k = 0; k < 2; k++) x = x + q;", "x has no value yet")
   mistake("{ return 4.0", "{ return radius < 0 ? volume(-radius) : 4.0", "within itself")
   mistake("q * radius;", "(q * radius;", "meets a }")
   mistake("double x =", "/* double x =", "does not end")

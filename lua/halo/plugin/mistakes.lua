@@ -47,6 +47,43 @@ local function check_statics(list, fn)
   end
 end
 
+local REALS, UPDATES = tokens.set_of "double float real realv", tokens.set_of "+= -= *= /="
+
+---The first mention of a variable, if that updates it and no later one may set it.
+---@param list halo.plugin.Token[]
+---@param declared integer its name, in a declaration with no value
+---@param last integer the end of its function
+---@return halo.plugin.Token?
+local function unset_update(list, declared, last)
+  local name, first = list[declared].text, nil
+  for k = declared + 1, last - 1 do
+    if list[k].text == name then
+      local after = list[k + 1].text .. tokens.at(list, k + 2)
+      local updates = UPDATES[after] or after == "=" .. name
+      if list[k - 1].text:find "^[&.>]$" or not updates and (not first or after:find "^=[^=]") then return end
+      first = first or list[k]
+    end
+  end
+  return first
+end
+
+---The compiler would start such a sum from whatever suits it, in silence.
+---@param list halo.plugin.Token[]
+---@param fn halo.plugin.Function
+---@param in_macros table<string, true> names that a macro may set
+local function check_sums(list, fn, in_macros)
+  local last = list[fn.body].partner --[[@as integer]]
+  for start = fn.body + 1, last do
+    local k = REALS[list[start].text] and list[start - 1].text:find "^[;{}]$" and start + 1 or last
+    while k < last and list[k].text ~= ";" do
+      local bare = (k == start + 1 or list[k - 1].text == ",") and list[k + 1].text:find "^[,;]$"
+      local update = bare and not in_macros[list[k].text] and unset_update(list, k, last)
+      if update then check.fail("%s: %s has no value yet; expected a start, such as 0", update.place, update.text) end
+      k = (list[k].partner or k) + 1
+    end
+  end
+end
+
 ---@param list halo.plugin.Token[]
 ---@param functions table<integer|string, halo.plugin.Function>
 local function check_recursion(list, functions)
@@ -74,5 +111,10 @@ end
 return function(list, functions, called)
   check_names(list, functions, called)
   check_recursion(list, functions)
-  for _, fn in ipairs(functions) do check_statics(list, fn) end
+  local in_macros = {}
+  for _, token in ipairs(list) do in_macros[token.text] = in_macros[token.text] or token.macro or nil end
+  for _, fn in ipairs(functions) do
+    check_statics(list, fn)
+    check_sums(list, fn, in_macros)
+  end
 end
