@@ -185,6 +185,16 @@ function TestLoad:test_an_empty_cell_does_not_shift_its_neighbours()
   end
 end
 
+function TestLoad:test_gaps_in_a_spreadsheet_are_no_padding()
+  refuses("dq has no value", "q\tI\tdI\tdq\n0.01\t5\t0.5\t\n0.02\t4\t\t0.002\n")
+end
+
+function TestLoad:test_a_row_that_may_be_a_title_or_a_total_is_reported()
+  lu.assertEquals(#warns("run.dat:1: only this row is out of order", "2024 01 15\n" .. ROWS), 4)
+  lu.assertEquals(#warns("run.dat:4: only this row is out of order", ROWS .. "0.02 415.75 0.29\n"), 4)
+  lu.assertEquals(load(ROWS .. ROWS).warnings, {})
+end
+
 function TestLoad:test_a_column_of_zeros_is_absent()
   assert_rows(load((ROWS:gsub("\n", " 0\n"))))
 end

@@ -251,6 +251,17 @@ static halo_status find_q_unit(reader *r, halo_error *err) {
     return HALO_OK;
 }
 
+/* A date above the rows, or their means below, passes for a row in all but its place. */
+static void report_stray_end(const reader *r) {
+    const double *q = r->set->column[DATA_Q];
+    size_t last = r->set->count - 1, stray = q[1] < q[0] ? 0 : last;
+    if (q[stray] > 0 && (stray == 0 ? q[1] > 0 : q[last] < q[last - 1]))
+        halo_dataset_warn(r->set,
+                          "%s:%u: only this row is out of order, with q = %g; it is read as data, "
+                          "so put a # before it if it is a title or a total",
+                          r->path, r->set->lines[stray], q[stray]);
+}
+
 /* Values that are read as the rules say, but were perhaps meant otherwise. */
 static void report_doubts(const reader *r) {
     const double *q = r->set->column[DATA_Q], *dq = r->set->column[DATA_DQ];
@@ -278,6 +289,8 @@ static void report_doubts(const reader *r) {
         halo_dataset_warn(
             r->set, "%s:%zu: q starts again after a gap; the blocks are merged into one data set",
             r->path, restart);
+    else if (falls == 1 && count > 3)
+        report_stray_end(r);
 }
 
 halo_status halo_columns_assign(halo_table *table, halo_error *err) {

@@ -17,6 +17,15 @@ static bool resumes(const halo_line *lines, const halo_run *run, size_t next) {
     return last > 0 && (first > last ? step <= 0 : step >= 0);
 }
 
+/* Rows that fill as many cells differ only in their padding, unless they are equally wide and end
+ * in different cells, as those of a spreadsheet with gaps do. */
+static bool is_as_full(const halo_line *first, const halo_line *line) {
+    return line->numbers == first->numbers ||
+           (halo_bits(line->numbers) == halo_bits(first->numbers) &&
+            (line->width != first->width ||
+             __builtin_clzll(line->numbers) == __builtin_clzll(first->numbers)));
+}
+
 static halo_run run_from(const halo_line *lines, size_t count, size_t first, bool marked) {
     halo_run run = {.first = first, .last = first, .even = true, .marked = marked};
     for (size_t i = first, damaged = 0; i < count; i++) {
@@ -34,8 +43,7 @@ static halo_run run_from(const halo_line *lines, size_t count, size_t first, boo
         run.last = i;
         run.rows++;
         run.used |= line->numbers | line->words;
-        run.even &= line->numbers == lines[first].numbers ||
-                    halo_bits(line->numbers) == halo_bits(lines[first].numbers);
+        run.even &= is_as_full(&lines[first], line);
         run.marks |= line->marks;
     }
     return run;
