@@ -8,7 +8,7 @@
 typedef struct halo_run {
     size_t first, last, rows; /* first and last are places in the list of lines */
     uint64_t used;            /* a bit for each cell that some row fills */
-    bool even;                /* every row fills as many cells */
+    bool even;                /* its rows differ only in their padding */
     bool marked;   /* the format says where it starts: it may be in any order, and hold words */
     uint8_t marks; /* of all its rows */
 } halo_run;

@@ -47,7 +47,7 @@ local function check_statics(list, fn)
   end
 end
 
-local REALS, UPDATES = tokens.set_of "double float real realv", tokens.set_of "+= -= *= /="
+local REALS, UPDATES = tokens.REALS, tokens.set_of "+= -= *= /="
 
 ---The first mention of a variable, if that updates it and no later one may set it.
 ---@param list halo.plugin.Token[]

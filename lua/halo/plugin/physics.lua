@@ -6,7 +6,7 @@ local tokens = require "halo.plugin.tokens"
 local at, set_of = tokens.at, tokens.set_of
 local physics = {}
 
-local REALS = set_of "double float real realv"
+local REALS = tokens.REALS
 
 -- Words that C leaves free, but OpenCL or halo has taken.
 local TAKEN = set_of "half kernel local global constant private real PI LANES sinc sine cosine"

@@ -30,6 +30,9 @@ function tokens.set_of(words)
   return set
 end
 
+-- The names of floating-point types.
+tokens.REALS = tokens.set_of "double float real realv"
+
 ---The directive that makes the compiler count from this line of a file.
 ---@param file string
 ---@param line integer
