@@ -3,7 +3,8 @@ return {
   title = "The structure factor of hard spheres with a square well",
   help = [[
 The mean spherical approximation, to first order in the depth. It agrees with simulation for depths
-under 1.5 kT and volume fractions under 0.08.]],
+under 1.5 kT and volume fractions under 0.08. A well that is both wide and deep makes S negative at low q,
+which is an error on a grid that reaches there.]],
   parameters = {
     { "radius_effective", "Ang", 50, { 0, inf }, "plain", "radius of the hard core" },
     { "volfraction", "", 0.04, { 0, 0.08 }, "plain", "volume fraction of the spheres" },

@@ -1,7 +1,7 @@
 /* Baxter's adhesive spheres, whose diameter is the outer one of the well (Menon et al. 1991). */
 #include "halo/sas/baxter.cl"
 
-enum { DIAMETER, VALUE, SLOPE, CURVATURE, PHYSICAL };
+enum { DIAMETER, VALUE, SLOPE, CURVATURE };
 
 INLINE real packing(real volfraction, real perturb) {
     return volfraction / ((1 - perturb) * square(1 - perturb));
@@ -24,13 +24,10 @@ bool prepare(real radius_effective, real volfraction, real perturb, real stickin
     constants[VALUE] = eta * lambda;
     constants[SLOPE] = 12 * eta * (c - adhesion / 2);
     constants[CURVATURE] = 12 * eta * (hard_curvature(eta) - adhesion);
-    constants[PHYSICAL] = discriminant >= 0 && adhesion <= hard_curvature(eta);
-    return true;
+    return discriminant >= 0 && adhesion <= hard_curvature(eta);
 }
 
 realv intensity(realv q, global const real *constants) {
-    if (constants[PHYSICAL] == 0)
-        return -1;
     Complex phi[4];
     exponential_remainders(q * constants[DIAMETER], phi);
     return baxter_structure(

@@ -4,7 +4,7 @@ return {
   help = [[
 Baxter's solution of the Percus-Yevick closure, as a perturbation in the width of the well. For a
 depth U, stickiness = exp(-U/kT)/(12 perturb). Where the attraction is so strong that the closure
-has no physical solution, S is -1 at every q, as it is in sasmodels.]],
+has no physical solution, halo raises an error; sasmodels gives S = -1.]],
   parameters = {
     { "radius_effective", "Ang", 50, { 0, inf }, "plain", "radius of the hard core" },
     { "volfraction", "", 0.2, { 0, 0.74 }, "plain", "volume fraction of the spheres" },
@@ -13,7 +13,7 @@ has no physical solution, S is -1 at every q, as it is in sasmodels.]],
   },
   structure_factor = true,
   requires = "0 <= volfraction < (1 - perturb)^3",
-  constants = 5,
+  constants = 4,
   references = {
     "S V G Menon, C Manohar, and K S Rao, J. Chem. Phys., 95(12) (1991) 9186-9190",
     "R J Baxter, J. Chem. Phys., 49 (1968), 2770-2774",

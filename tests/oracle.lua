@@ -133,9 +133,9 @@ function oracle.parallelepiped(qa, qb, qc, p)
 end
 
 ---The mean of `curve` over a pinhole's window, from -2.5 to 3 sigma, without the band |q'| < 0.02 `least_q`.
-function oracle.pinhole(curve, q, sigma, least_q, panels)
+function oracle.pinhole(curve, q, sigma, panels)
   if sigma == 0 then return curve(q) end
-  local band, sum, total = 0.02 * least_q, 0, 0
+  local band, sum, total = 0.02 * q, 0, 0
   local function weight(t) return exp(-t * t / 2) end
   for _, span in ipairs { { -2.5, (-band - q) / sigma }, { math.max(-2.5, (band - q) / sigma), 3 } } do
     if span[2] > span[1] then

@@ -115,7 +115,7 @@ end
 
 function TestMixtures.test_resolution_follows_the_product()
   near(halo.model(mixed):eval(halo.grid { q = q, dq = 0.001 }, mixed_pars),
-    map(q, function(x) return oracle.pinhole(mixed_curve, x, 0.001, q[1], 2) end), 1e-6)
+    map(q, function(x) return oracle.pinhole(mixed_curve, x, 0.001, 2) end), 1e-6)
 end
 
 function TestMixtures.test_a_product_has_the_fringes_of_all_its_factors()
@@ -124,7 +124,7 @@ function TestMixtures.test_a_product_has_the_fringes_of_all_its_factors()
   for k = 1, 6 do pars = merged(pars, prefixed(string.char(64 + k), ball(511))) end
   local function curve(x) return oracle.sphere(x, 511) ^ 6 end
   local model = halo.model(("sphere"):rep(6, "*"))
-  near(model:eval(halo.grid { q = { 0.1 }, dq = 0.01 }, pars), { oracle.pinhole(curve, 0.1, 0.01, 0.1, 200) }, 1e-6)
+  near(model:eval(halo.grid { q = { 0.1 }, dq = 0.01 }, pars), { oracle.pinhole(curve, 0.1, 0.01, 200) }, 1e-6)
   near(model:eval(halo.grid { qx = { 0.1 }, qy = { 0 }, dq = 0.0005 }, pars),
     { oracle.pixel(function(x, y) return curve(math.sqrt(x * x + y * y)) end, 0.1, 0, 0.0005, 0.0005) }, 1e-6)
 end
@@ -223,7 +223,7 @@ function TestLocalMonodisperse.test_each_size_has_its_own_structure_factor()
   local model = halo.model "sphere@hardsphere"
   near(model:eval(line, local_pars), map(q, function(x) return locally(x) + 0.5 end), 1e-12)
   near(model:eval(halo.grid { q = q, dq = 0.001 }, local_pars),
-    map(q, function(x) return oracle.pinhole(locally, x, 0.001, q[1], 2) + 0.5 end), 1e-6)
+    map(q, function(x) return oracle.pinhole(locally, x, 0.001, 2) + 0.5 end), 1e-6)
 end
 
 function TestLocalMonodisperse.test_it_is_a_sum_of_monodisperse_curves_over_the_valid_shapes()
@@ -325,7 +325,7 @@ end
 function TestParts.test_each_part_has_the_grids_resolution()
   local parts = halo.model "sphere@hardsphere":parts(halo.grid { q = q, dq = 0.001 }, spread)
   for name, curve in pairs { P = form, S = function(x) return oracle.hardsphere(x, 40, 0.3) end } do
-    near(parts[name], map(q, function(x) return oracle.pinhole(curve, x, 0.001, q[1], 2) end), 1e-6, 0, name)
+    near(parts[name], map(q, function(x) return oracle.pinhole(curve, x, 0.001, 2) end), 1e-6, 0, name)
   end
 end
 

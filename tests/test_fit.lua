@@ -114,7 +114,7 @@ end
 
 function TestFit.test_resolution_is_the_datas_unless_it_is_replaced()
   local function smeared(x)
-    return oracle.pinhole(function(at) return 25 * oracle.sphere(at, 40) end, x, 0.05 * x, q[1], 20)
+    return oracle.pinhole(function(at) return 25 * oracle.sphere(at, 40) end, x, 0.05 * x, 20)
   end
   local I, dq = oracle.map(q, smeared), oracle.map(q, function(x) return 0.05 * x end)
   local spec = { model = "sphere", errors = { relative = 0.02 }, fixed = { background = 0 }, free = { radius = 39 } }

@@ -26,9 +26,8 @@ local function crowded(eta, spacing)
 end
 
 local function check_pinhole(sample, q, dq, panels)
-  local least = math.min(table.unpack(q))
   local want = map(q, function(x, i)
-    return oracle.pinhole(sample.curve, x, type(dq) == "table" and dq[i] or dq, least, panels or 16)
+    return oracle.pinhole(sample.curve, x, type(dq) == "table" and dq[i] or dq, panels or 16)
   end)
   near(halo.model(sample.model):eval(halo.grid { q = q, dq = dq }, sample.pars), want, CONVERGED)
 end

@@ -28,7 +28,7 @@ function TestSector.test_an_oriented_rod_is_averaged_over_the_arc_and_the_pinhol
   for _, sector in ipairs { { angle = 115, width = 30 }, { angle = 0, width = 0 }, { angle = -40, width = 360 } } do
     for _, dq in ipairs { 0, 0.002 } do
       local want = oracle.map(q, function(x)
-        return oracle.pinhole(function(at) return over_arc(rods, at, sector, 2 + sector.width // 6) end, x, dq, q[1], 2)
+        return oracle.pinhole(function(at) return over_arc(rods, at, sector, 2 + sector.width // 6) end, x, dq, 2)
       end)
       near(model:eval(halo.grid { q = q, dq = dq, sector = sector }, rod), want, TOLERANCE, 0)
     end
@@ -38,7 +38,7 @@ end
 function TestSector.test_an_isotropic_model_gives_its_plain_curve()
   local model, q = halo.model "sphere", { 0.001, 0.01, 0.1, 0.3 }
   local want = oracle.map(q, function(x)
-    return oracle.pinhole(function(at) return 25 * oracle.sphere(at, 300) end, x, 0.004, q[1], 20)
+    return oracle.pinhole(function(at) return 25 * oracle.sphere(at, 300) end, x, 0.004, 20)
   end)
   local grid = halo.grid { q = q, dq = 0.004, sector = { angle = 10, width = 20 } }
   near(model:eval(grid, { radius = 300, background = 0 }), want, TOLERANCE, 0)

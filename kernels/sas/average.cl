@@ -188,6 +188,8 @@ GROUP_KERNEL void average(global const real *table, global real *summaries,
         if (!leads)
             continue;
         if (launch.last) {
+            if (STRUCTURE_FACTOR && any_lane(square < 0))
+                summary[SUMMARY_FAULT] = FAULT_NEGATIVE;
             square = square * (scale * gain) + background;
             if (any_lane(!(fabs(square) < (real)INFINITY)))
                 summary[SUMMARY_FAULT] = FAULT_NOT_FINITE;

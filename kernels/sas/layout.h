@@ -6,6 +6,7 @@
 #define HALO_SAS_LAYOUT_H
 
 #define MOST_FACTORS 3
+#define MOST_FEATURES 4
 #define HALO_MOST_MEMBERS 16
 
 /* The lengths that decide how many nodes an integral takes, in Å. */
@@ -27,7 +28,8 @@ enum {
     VALUE_PARAMETERS /* the member's, in the order of its table */
 };
 
-/* What the prepare kernel finds for one Set. Sums are weighted, over the valid mesh points. */
+/* What the prepare kernel finds for one Set. Sums are weighted, over the valid mesh points. After
+ * what the mesh gives come the q and the width of each feature, at the parameters as given. */
 enum {
     SUM_WEIGHT,
     SUM_VOLUME,
@@ -35,10 +37,12 @@ enum {
     SUM_RADIUS,
     MAX_REACH,
     SUMMARY_FAULT = MAX_REACH + REACH_COUNT,
-    SUMMARY_SIZE
+    MESH_SUMMARY_SIZE,
+    SUMMARY_FEATURES = MESH_SUMMARY_SIZE,
+    SUMMARY_SIZE = SUMMARY_FEATURES + 2 * MOST_FEATURES
 };
 
-enum { FAULT_NONE, FAULT_SOLVER, FAULT_NOT_FINITE };
+enum { FAULT_NONE, FAULT_SOLVER, FAULT_NOT_FINITE, FAULT_NEGATIVE };
 
 enum { TURN_SIZE = 7 }; /* a weight, then qa, qb and qc, each as multiples of qx and qy */
 

@@ -39,12 +39,12 @@ INLINE real load_mesh_point(real *p, global const real *table, global const Set 
 
 INLINE void merge(real *into, const real *from) {
 #pragma unroll
-    for (int k = 0; k < SUMMARY_SIZE; k++)
+    for (int k = 0; k < MESH_SUMMARY_SIZE; k++)
         into[k] = k < MAX_REACH ? into[k] + from[k] : from[k] > into[k] ? from[k] : into[k];
 }
 
 INLINE void add_mesh_point(real *found, const real *p, real weight, uint radius_mode) {
-    real one[SUMMARY_SIZE] = {weight, weight * call_volume(p), weight * call_shell_volume(p)};
+    real one[MESH_SUMMARY_SIZE] = {weight, weight * call_volume(p), weight * call_shell_volume(p)};
     if (radius_mode > 0)
         one[SUM_RADIUS] = weight * call_effective_radius(p, radius_mode);
     one[MAX_REACH + REACH_EXTENT] = fmin(call_extent(p), (real)INFINITY); /* NaN is refused too */
@@ -60,7 +60,7 @@ INLINE void walk_mesh(real *found, global const real *table, global const Set *s
     real p[PARAMETERS];
     load_parameters(p, table + set->values + VALUE_PARAMETERS);
     for (uint point = first; point < count;) {
-        real run[SUMMARY_SIZE] = {0};
+        real run[MESH_SUMMARY_SIZE] = {0};
         for (uint end = min(count, point + 256 * GROUP); point < end; point += GROUP) {
             real weight = load_mesh_point(p, table, set, point);
             if (!(weight > 0) || !call_valid(p))
@@ -73,6 +73,15 @@ INLINE void walk_mesh(real *found, global const real *table, global const Set *s
     }
 }
 
+INLINE void state_features(global real *features, global const real *parameters) {
+    real p[PARAMETERS];
+    load_parameters(p, parameters);
+    for (int k = 0; k < MOST_FEATURES; k++) {
+        features[2 * k] = k < FEATURES ? call_feature_q(p, k + 1) : 0;
+        features[2 * k + 1] = k < FEATURES ? call_feature_width(p, k + 1) : 0;
+    }
+}
+
 GROUP_KERNEL void prepare_sets(global real *table, global real *summaries, global real *constants,
                                Launch launch) {
     uint id = get_local_id(0), index = get_global_id(2);
@@ -82,7 +91,7 @@ GROUP_KERNEL void prepare_sets(global real *table, global real *summaries, globa
     for (int f = 0; f < FACTORS; f++)
         count *= max(set->factor_count[f], 1u);
 
-    real found[SUMMARY_SIZE] = {0};
+    real found[MESH_SUMMARY_SIZE] = {0};
     if (set->follows && id == 0) /* a structure factor's mesh is one point */
         follow_form_factor(table + set->values + VALUE_PARAMETERS, summary - SUMMARY_SIZE,
                            set->follows);
@@ -90,17 +99,17 @@ GROUP_KERNEL void prepare_sets(global real *table, global real *summaries, globa
     if (first < end)
         walk_mesh(found, table, set, constants, first, end);
 #if GROUP > 1
-    local real shared[SUMMARY_SIZE][GROUP];
+    local real shared[MESH_SUMMARY_SIZE][GROUP];
     for (uint gap = GROUP / 2; gap > 0; gap /= 2) {
         if (gap >= count)
             continue;
         if (id >= gap && id < 2 * gap)
-            for (int k = 0; k < SUMMARY_SIZE; k++)
+            for (int k = 0; k < MESH_SUMMARY_SIZE; k++)
                 shared[k][id] = found[k];
         barrier(CLK_LOCAL_MEM_FENCE);
         if (id < gap) {
-            real other[SUMMARY_SIZE];
-            for (int k = 0; k < SUMMARY_SIZE; k++)
+            real other[MESH_SUMMARY_SIZE];
+            for (int k = 0; k < MESH_SUMMARY_SIZE; k++)
                 other[k] = shared[k][id + gap];
             merge(found, other);
         }
@@ -109,8 +118,8 @@ GROUP_KERNEL void prepare_sets(global real *table, global real *summaries, globa
     if (id > 0)
         return;
     if (launch.first_point > 0) {
-        real earlier[SUMMARY_SIZE];
-        for (int k = 0; k < SUMMARY_SIZE; k++)
+        real earlier[MESH_SUMMARY_SIZE];
+        for (int k = 0; k < MESH_SUMMARY_SIZE; k++)
             earlier[k] = summary[k];
         merge(found, earlier);
     }
@@ -120,6 +129,7 @@ GROUP_KERNEL void prepare_sets(global real *table, global real *summaries, globa
         found[MAX_REACH + REACH_EXTENT] = table[set->values + VALUE_EXTENT];
         found[MAX_REACH + REACH_WIDTH] = table[set->values + VALUE_WIDTH];
     }
-    for (int k = 0; k < SUMMARY_SIZE; k++)
+    for (int k = 0; k < MESH_SUMMARY_SIZE; k++)
         summary[k] = found[k];
+    state_features(summary + SUMMARY_FEATURES, table + set->values + VALUE_PARAMETERS);
 }

@@ -7,9 +7,9 @@
 #include "sas/signature.h"
 
 const char *const halo_parameter_kind_names[] = {"plain", "sld", "volume", "orientation", NULL};
-const char *const halo_function_names[] = {"valid",        "prepare",          "volume",
-                                           "shell_volume", "effective_radius", "extent",
-                                           "width",        "inner_extent",     "sharpness"};
+const char *const halo_function_names[] = {
+    "valid", "prepare",      "volume",    "shell_volume", "effective_radius", "extent",
+    "width", "inner_extent", "sharpness", "feature_q",    "feature_width"};
 const char *const halo_input_names[] = {"q",   "qx",    "qy",        "qa",   "qb",  "qc",
                                         "qab", "rules", "constants", "term", "mode"};
 
@@ -122,9 +122,8 @@ static halo_status fail_lacking(const halo_definition *def, const char *physics,
 
 static halo_status bind_functions(halo_definition *def, const char *physics, halo_error *err) {
     for (size_t i = 0; i < FN_FACTOR; i++) {
-        unsigned allowed = i == FN_PREPARE            ? 1U << IN_CONSTANTS
-                           : i == FN_EFFECTIVE_RADIUS ? 1U << IN_MODE
-                                                      : 0;
+        bool has_modes = i == FN_EFFECTIVE_RADIUS || i == FN_FEATURE_Q || i == FN_FEATURE_WIDTH;
+        unsigned allowed = i == FN_PREPARE ? 1U << IN_CONSTANTS : has_modes ? 1U << IN_MODE : 0;
         TRY(bind_function(def, physics, i, halo_function_names[i], allowed, err));
     }
     def->separable = def->factor_count > 0;
@@ -217,6 +216,8 @@ static const char *what_is_lacking(const halo_definition *def) {
                "within the particle, as in double extent(double radius) { return 2 * radius; }";
     if (integrates && !fn[FN_INNER_EXTENT].present)
         return "a function inner_extent, to use rules";
+    if (fn[FN_FEATURE_WIDTH].present && !fn[FN_FEATURE_Q].present)
+        return "a function feature_q, to go with its feature_width";
     if (def->has_amplitude && !fn[FN_VOLUME].present)
         return "a function volume, to go with its amplitude";
     if (def->radius_modes > 0 && !fn[FN_EFFECTIVE_RADIUS].present)

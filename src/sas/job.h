@@ -2,6 +2,7 @@
 #ifndef HALO_SAS_JOB_H
 #define HALO_SAS_JOB_H
 
+#include "sas/feature.h"
 #include "sas/grid.h"
 #include "sas/model.h"
 
@@ -12,6 +13,8 @@ enum { KNOB_RESOLUTION = 31, KNOB_COUNT };
 typedef struct halo_nodes {
     double extent[HALO_MOST_MEMBERS], width[HALO_MOST_MEMBERS];
     uint8_t refinement[KNOB_COUNT];
+    bool pointwise; /* refining the resolution has left some points to pointwise.c */
+    halo_features features;
 } halo_nodes;
 
 /* What the prepare kernel found for each member. */

@@ -47,6 +47,14 @@ static void find_bounds(const halo_model *model, const halo_job *job,
     halo_extents extents = halo_job_extents(model, job);
     bounds->extent = halo_power_of_two_above(extents.most);
     bounds->least_extent = halo_power_of_two_above(extents.least);
+    bounds->features = job->nodes.features;
+}
+
+static void find_features(const halo_model *model, halo_job *job, const halo_summaries *summaries) {
+    job->nodes.features.count = 0;
+    for (size_t m = 0; m < model->member_count && job->grid->smeared; m++)
+        for (size_t k = SUMMARY_FEATURES; k < SUMMARY_SIZE && halo_job_uses(model, job, m); k += 2)
+            halo_features_add(&job->nodes.features, summaries->of[m][k], summaries->of[m][k + 1]);
 }
 
 static halo_fineness fineness_of(const pass *p, const halo_job *job, const halo_bounds *bounds) {
@@ -56,7 +64,8 @@ static halo_fineness fineness_of(const pass *p, const halo_job *job, const halo_
                            .tolerance = p->model->work->tolerance,
                            .refinement = job->nodes.refinement[KNOB_RESOLUTION],
                            .least_extent = job->grid->open_ended ? bounds->least_extent : 0,
-                           .magnetic = halo_job_is_magnetic(p->model, job)};
+                           .magnetic = halo_job_is_magnetic(p->model, job),
+                           .features = job->grid->planar ? (halo_features){0} : bounds->features};
 }
 
 static bool holds(const pass *p, const halo_bounds *bounds, const halo_bounds *other) {
@@ -73,6 +82,7 @@ static void widen(const pass *p, halo_bounds *bounds, const halo_bounds *other) 
             bounds->reach[m][k] = MAX(bounds->reach[m][k], other->reach[m][k]);
     bounds->extent = MAX(bounds->extent, other->extent);
     bounds->least_extent = MAX(bounds->least_extent, other->least_extent);
+    bounds->features = other->features;
 }
 
 static void finish(pass *p, size_t j, halo_status status, const halo_error *why) {
@@ -205,6 +215,8 @@ static void settle(pass *p, const halo_batch *batch, size_t s) {
         job->nodes.extent[m] = summaries.of[m][MAX_REACH + REACH_EXTENT];
         job->nodes.width[m] = summaries.of[m][MAX_REACH + REACH_WIDTH];
     }
+    if (!job->pinned)
+        find_features(p->model, job, &summaries);
     halo_bounds *own = &p->of[j].bounds;
     find_bounds(p->model, job, &summaries, own);
     if (job->summaries)

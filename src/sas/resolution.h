@@ -4,6 +4,7 @@
 #define HALO_SAS_RESOLUTION_H
 
 #include "core/task.h"
+#include "sas/feature.h"
 #include "sas/grid.h"
 
 /* All that the nodes depend on, besides the grid. */
@@ -14,9 +15,10 @@ typedef struct halo_fineness {
     /* On an open-ended grid, for a sum: the extent of its smallest term, which may hide under the
      * others' tails until q is high. A power of two, or 0 if the model is no sum. */
     double least_extent;
-    unsigned wider; /* for SESANS: more steps of refinement, which only widen the range */
-    double longest; /* for SESANS: the nodes are the same for every xi up to this; or 0 */
-    bool magnetic;  /* so the pattern is singular at q = 0 */
+    unsigned wider;         /* for SESANS: more steps of refinement, which only widen the range */
+    double longest;         /* for SESANS: the nodes are the same for every xi up to this; or 0 */
+    bool magnetic;          /* so the pattern is singular at q = 0 */
+    halo_features features; /* but in 2D, where pointwise.c takes the points that they touch */
 } halo_fineness;
 
 /* The least_extent of a sum with a term that has no extent. */
@@ -25,7 +27,7 @@ typedef struct halo_fineness {
 static inline bool halo_fineness_equal(halo_fineness a, halo_fineness b) {
     return a.extent == b.extent && a.tolerance == b.tolerance && a.refinement == b.refinement &&
            a.least_extent == b.least_extent && a.wider == b.wider && a.longest == b.longest &&
-           a.magnetic == b.magnetic;
+           a.magnetic == b.magnetic && halo_features_equal(&a.features, &b.features);
 }
 
 /* A run of 2D points whose nodes are on the device at one time. */

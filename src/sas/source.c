@@ -71,6 +71,8 @@ static void write_scalar_calls(FILE *out, const halo_definition *def) {
         [FN_WIDTH] = {"real", "", "call_extent(p)"},
         [FN_INNER_EXTENT] = {"real", "", "0"},
         [FN_SHARPNESS] = {"real", "", "0"},
+        [FN_FEATURE_Q] = {"real", ", int mode", "0"},
+        [FN_FEATURE_WIDTH] = {"real", ", int mode", "0"},
     };
     for (size_t i = 0; i < FN_FACTOR; i++) {
         fprintf(out, "INLINE %s call_%s(const real *p%s) { ", glue[i].type, halo_function_names[i],
@@ -129,6 +131,7 @@ halo_status halo_definition_source(const halo_definition *def, const char *physi
                                    halo_variant variant, size_t group, char **out,
                                    halo_error *err) {
     bool planar = variant != VARIANT_1D;
+    const halo_function *feature = &def->functions[FN_FEATURE_Q];
     const struct {
         const char *name;
         int value;
@@ -139,6 +142,8 @@ halo_status halo_definition_source(const halo_definition *def, const char *physi
         {"TRIAXIAL", def->triaxial},
         {"SEPARABLE", def->separable},
         {"HAS_AMPLITUDE", def->has_amplitude},
+        {"STRUCTURE_FACTOR", def->structure_factor},
+        {"FEATURES", feature->inputs >> IN_MODE & 1 ? MOST_FEATURES : feature->present},
         {"PARAMETERS", (int)MAX(def->parameter_count, 2)},
         {"OUTER_SIZE", 1 + __builtin_popcountll(def->sizes)},
         {"FACTORS", (int)def->factor_count},

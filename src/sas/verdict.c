@@ -84,6 +84,12 @@ static halo_status judge_values(const halo_model *model, size_t m, const halo_jo
                                 const halo_summaries *summaries, bool computed, halo_error *err) {
     const double *summary = summaries->of[m];
     char list[LIST_SIZE];
+    if (computed && summary[SUMMARY_FAULT] == FAULT_NEGATIVE)
+        return halo_fail(err, HALO_EINVAL,
+                         "the structure factor %s is negative with %s; expected values at which "
+                         "the fluid is stable",
+                         model->members[m].def.name,
+                         list_values(model, m, job, summaries, ~(uint64_t)0, list));
     if ((computed && summary[SUMMARY_FAULT] == FAULT_NOT_FINITE) ||
         !isfinite(summary[SUM_VOLUME] + summary[SUM_SHELL])) {
         halo_error_set(err, HALO_ENUMERIC, "%s is not finite in %s%s with scale = %g, %s",

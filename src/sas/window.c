@@ -4,7 +4,7 @@
 
 #define BELOW 2.5 /* a pinhole's window, in standard deviations */
 #define ABOVE 3.0
-#define BAND 0.02 /* of the grid's least q: left out round q' = 0 */
+#define BAND 0.02 /* of the point's q: left out round q' = 0 */
 
 static void add_edge(halo_window *w, double edge) {
     if (edge > w->edges[w->edge_count - 1])
@@ -20,7 +20,7 @@ halo_window halo_window_at(const halo_grid *grid, size_t point) {
                      {0},
                      1};
     if (w.sigma > 0) {
-        w.edges[0] = fmax(q - BELOW * w.sigma, BAND * grid->q_min);
+        w.edges[0] = fmax(q - BELOW * w.sigma, BAND * q);
         add_edge(&w, BELOW * w.sigma - q); /* the end of what is folded over from q' < 0 */
         add_edge(&w, q + ABOVE * w.sigma);
     } else {

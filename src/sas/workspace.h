@@ -11,6 +11,7 @@
 typedef struct halo_bounds {
     float extent, least_extent;
     float reach[HALO_MOST_MEMBERS][REACH_COUNT];
+    halo_features features; /* of one job, as they are */
 } halo_bounds;
 
 /* How far a call has come, in points of its grids. */
@@ -55,6 +56,7 @@ typedef struct halo_workspace {
     /* The next call is launched within the last one's bounds, and again if they do not hold. */
     halo_bounds guess;
     bool has_guess;
+    bool said_loose;   /* the warning of pointwise.c has been given */
     size_t brief_size; /* reals in and out of the largest batch that was over at once */
 } halo_workspace;
 
