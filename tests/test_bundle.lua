@@ -5,6 +5,10 @@ local support = require "support"
 
 TestBundle = {}
 
+local FORM = { kind = "a docking", witness = "log", is_part = tonumber }
+
+local function save(folder, write) bundle.write(folder, FORM, write, true) end
+
 local function writer(text, names)
   return function(draft)
     for _, name in ipairs(names) do core.write_text(draft .. "/" .. name, text) end
@@ -19,15 +23,15 @@ end
 
 function TestBundle.test_outdated_files_go_and_others_stay()
   local folder = support.path "bundle-outdated"
-  bundle.write(folder, writer("old", { "1", "2", "notes" }))
-  bundle.write(folder, writer("new", { "1" }), tonumber)
+  save(folder, writer("old", { "1", "2", "notes" }))
+  save(folder, writer("new", { "1" }))
   lu.assertEquals(contents(folder), { ["1"] = "new", notes = "old" })
 end
 
 function TestBundle.test_a_failure_leaves_the_old_files_and_nothing_else()
   local folder = support.path "bundle-failed"
-  bundle.write(folder, writer("old", { "a", "b" }))
-  support.raises("no/b", function() bundle.write(folder, writer("new", { "a", "no/b" }), string.len) end)
+  save(folder, writer("old", { "a", "b" }))
+  support.raises("no/b", function() save(folder, writer("new", { "a", "no/b" })) end)
   lu.assertEquals(contents(folder), { a = "old", b = "old" })
 end
 
@@ -35,12 +39,12 @@ function TestBundle.test_after_a_kill_at_any_rename_the_folder_is_whole_or_says_
   local script = support.write("bundle-killed.lua", [[
     local left, rename = tonumber(arg[2]), os.rename
     os.rename = function(...) left = left - 1; if left < 0 then os.exit(9) end return rename(...) end
-    require "halo.bundle".write(arg[1], function(draft)
+    require "halo.bundle".write(arg[1], { witness = '', is_part = tonumber }, function(draft)
       for _, name in ipairs { "a", "b" } do require "halo.core".write_text(draft .. "/" .. name, "new") end
     end)]])
   local folder = support.path "bundle-killed"
   for renames = 0, 2 do
-    bundle.write(folder, writer("old", { "a", "b" }))
+    save(folder, writer("old", { "a", "b" }))
     lu.assertEquals(contents(folder), { a = "old", b = "old" })
     lu.assertEquals(support.halo { script, folder, renames }, 9)
     if renames == 0 then
@@ -49,4 +53,18 @@ function TestBundle.test_after_a_kill_at_any_rename_the_folder_is_whole_or_says_
       support.raises("a save was cut short", function() bundle.names(folder) end)
     end
   end
+end
+
+function TestBundle.test_saves_at_once_leave_the_files_of_one()
+  local script = support.write("bundle-racing.lua", [[
+    require "halo.bundle".write(arg[1], { witness = "", is_part = tonumber }, function(draft)
+      for name = 1, 300 + arg[2] do require "halo.core".write_text(draft .. "/" .. name, arg[2]) end
+    end, true)]])
+  local folder = support.path "bundle-racing"
+  local line = support.command { support.build .. "/halo", script, folder }
+  local _, output = support.run { "sh", "-c", ("for k in 1 2 3 4; do (%s $k; echo $?) & done; wait"):format(line) }
+  lu.assertEquals(output, ("0\n"):rep(4))
+  local found, expected = contents(folder), {}
+  for name = 1, 300 + found["1"] do expected[tostring(name)] = found["1"] end
+  lu.assertEquals(found, expected)
 end

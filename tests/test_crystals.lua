@@ -247,7 +247,7 @@ end
 
 function TestPatternFolder.test_measurements_are_never_overwritten()
   local path = folder_with {}
-  raises("holds a pattern that halo did not write", function() simulate():save(path) end)
+  raises("is not a pattern that halo wrote", function() simulate():save(path) end)
   lu.assertEquals(support.read(path .. "/Ar_0.txt"), FILES["Ar_0.txt"])
   simulate():save(support.path "weighted")
   support.write("weighted/Weights_1.txt", ("2\n"):rep(9))

@@ -333,10 +333,11 @@ function TestDockCommand:test_flags_are_taken_as_python_takes_them()
   end
 end
 
-function TestDockCommand:test_what_an_earlier_search_left_is_named()
+function TestDockCommand:test_nothing_of_an_earlier_search_is_left_among_the_new_files()
   dock { occupancy = true, min_level = 3, selection = { receptor = { 1 }, ligand = { 1 } } }:save(support.path "out")
-  local _, _, errors = support.run(command("-p", "1", "-a", "60", "-vs", "2", "-cv", "inf", "-oa", "-ic", "4"))
-  support.contains(errors, { "earlier search, ligand_interactions.txt", "occupancy_3.mrc, receptor_interactions" })
+  lu.assertEquals(support.run(command("-p", "1", "-a", "60", "-vs", "2", "-cv", "inf", "-oa", "-ic", "4")), 0)
+  local names = core.list_folder(support.path "out")
+  lu.assertEquals({ names["occupancy_4.mrc"], names["occupancy_3.mrc"], names["ligand_interactions.txt"] }, { true })
 end
 
 function TestDockCommand:test_wrong_usage_and_failure_have_their_own_status()

@@ -40,13 +40,13 @@ function TestFitCommand.test_a_saved_fit_keeps_its_unit_bounds_and_prior()
     fitted { a, b, "--from", first, "--joint" }.best.radius,
   }, { 40, 40, 40 }, 1e-6, 0)
   refused(1, "expected files for --joint", { "--from", first, "--joint", "--each", "scale" })
-  refused(1, "would be overwritten", { "--from", first, "--save", a })
+  refused(1, "--force", { "--from", first, "--save", a })
 end
 
 function TestFitCommand.test_the_data_are_never_overwritten()
   local a, b = in_nanometres "a.csv", in_nanometres "b.csv"
-  refused(1, "would be overwritten", { a, "sphere", "radius=4:", "--save", support.path "./a.csv" })
-  refused(1, "would be overwritten", { a, b .. "#1", "sphere", "radius=4:", "--table", b })
+  refused(1, "this run has loaded", { a, "sphere", "radius=4:", "--save", support.path "./a.csv" })
+  refused(1, "this run has loaded", { a, b .. "#1", "sphere", "radius=4:", "--table", b })
 end
 
 function TestFitCommand.test_wrong_usage_is_named()

@@ -79,24 +79,27 @@ function TestNpy.test_other_writers_headers_load()
   end
 end
 
-function TestNpy.test_a_saved_file_has_the_bytes_that_numpy_writes()
+---NumPy's file, with the blank by which halo knows its own.
+local function marked(path) return (support.read(path):gsub(", } ", ",  }", 1)) end
+
+function TestNpy.test_a_saved_file_has_the_bytes_that_numpy_writes_but_for_a_blank()
   local path = support.path "saved.npy"
   for code, case in pairs(own) do
     for _, place in ipairs { halo.host, halo.device() } do
       place:buffer(table.unpack(case)):save(path)
-      lu.assertEquals(support.read(path), support.read(sample(code)))
+      lu.assertEquals(support.read(path), marked(sample(code)))
     end
   end
   halo.host:buffer("f64", { 9, 0, 1, 2, 9 }):slice(2, 4):save(path)
-  lu.assertEquals(support.read(path), support.read(sample "list"))
+  lu.assertEquals(support.read(path), marked(sample "list"))
   halo.device():zeros("f32", { 0, 3 }):save(path)
-  lu.assertEquals(support.read(path), support.read(sample "empty"))
+  lu.assertEquals(support.read(path), marked(sample "empty"))
 end
 
 function TestNpy.test_a_large_slice_and_an_expression_survive()
   local path, values = support.path "large.npy", halo.device():random("f32", 2500000, { seed = 1 })
   for _, buffer in ipairs { values:slice(4, #values - 1), values * 2 } do
-    buffer:save(path)
+    buffer:save(path, { overwrite = true })
     lu.assertTrue(halo.load_npy(path):tobytes() == buffer:tobytes())
   end
 end
@@ -105,7 +108,7 @@ function TestNpy.test_files_need_no_device_and_may_be_pipes()
   local copy = support.command({ support.build .. "/halo", "-e", "halo.load_npy('/dev/stdin'):save('/dev/stdout')" },
     support.without_opencl())
   local function piped(source) return support.run { "sh", "-c", source .. " " .. sample "f8" .. " | " .. copy } end
-  lu.assertEquals({ piped "cat" }, { 0, support.read(sample "f8"), "" })
+  lu.assertEquals({ piped "cat" }, { 0, marked(sample "f8"), "" })
   support.contains(select(3, piped "head -c 150"), "truncated")
   support.contains(select(3, piped("cat " .. sample "f8")), "goes on after")
 end
@@ -146,7 +149,7 @@ end
 function TestNpy.test_a_failed_save_leaves_the_old_file_and_nothing_else()
   local folder = support.folder "full"
   local path = support.write("full/old.npy", "old")
-  local save = ("halo.host:zeros('f64', 100000):save(%q)"):format(path)
+  local save = ("halo.host:zeros('f64', 100000):save(%q, { overwrite = true })"):format(path)
   local status, _, errors = support.run { "sh", "-c",
     "trap '' XFSZ; ulimit -f 16; exec " .. support.command { support.build .. "/halo", "-e", save } }
   lu.assertEquals(status, 1)
@@ -159,8 +162,8 @@ function TestNpy.test_saving_follows_a_link_and_keeps_permissions()
   local target, link = support.write("target.npy", "old"), support.path "link.npy"
   support.run { "chmod", "640", target }
   support.run { "ln", "-s", target, link }
-  halo.load_npy(sample "list"):save(link)
-  lu.assertEquals(support.read(target), support.read(sample "list"))
+  halo.load_npy(sample "list"):save(link, { overwrite = true })
+  lu.assertEquals(support.read(target), marked(sample "list"))
   lu.assertEquals(select(2, support.run { "stat", "-c", "%a", target }), "640\n")
 end
 

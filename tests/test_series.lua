@@ -214,10 +214,10 @@ function TestSeries.test_no_curve_or_table_takes_the_place_of_data()
   local folder = support.folder "overwritten"
   local first = support.write("overwritten/a.dat", columns(35))
   local second = support.write("overwritten/2-a.dat", columns(36))
-  support.contains(fit_all { data = { first, second }, curves = folder .. "/*.dat" }.rows[2].error, "holds the data")
+  support.contains(fit_all { data = { first, second }, curves = folder .. "/*.dat" }.rows[2].error, "has loaded")
   local status, _, errors = support.halo { "fit", "--table", second, first, "sphere", "radius=35:" }
   lu.assertEquals(status, 1)
-  support.contains(errors, "no table of a series")
+  support.contains(errors, "is not a table that halo wrote")
   lu.assertEquals(support.read(second), columns(36))
 end
 

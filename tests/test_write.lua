@@ -146,7 +146,7 @@ function TestWrite:test_a_fit_loads_as_its_data()
     local fit = { data = halo.data(case[1]), curve = { 0.25, 0.5, 0.75 }, residuals = { 0.125, 0.25, 0.375 } }
     for extension in case[2]:gmatch "%S+" do
       local path = support.path("fit." .. extension)
-      write.fit(fit, path)
+      write.fit(fit, path, { overwrite = true })
       local sets = halo.load_all(path)
       same(sets[1], fit.data, extension)
       lu.assertEquals(sets[1].warnings, {})
@@ -170,8 +170,10 @@ end
 function TestWrite:test_a_refusal_leaves_the_old_file()
   local curve, pattern = halo.data { q = Q, I = I }, halo.data { qx = Q, qy = Q, I = I }
   local function refuses(words, name, ...)
-    local path, arguments = support.write(name, "old"), { ... }
-    support.raises(words, function() halo.save(path, table.unpack(arguments)) end)
+    local path, sets, options = support.write(name, "old"), ...
+    options = options or {}
+    options.overwrite = true
+    support.raises(words, function() halo.save(path, sets, options) end)
     lu.assertEquals(support.read(path), "old")
   end
   refuses("no place for 2D data; expected .dat", "old.xml", { curve, pattern })

@@ -2,6 +2,7 @@
 local check = require "halo.check"
 local core = require "halo.core"
 local data = require "halo.data"
+local guard = require "halo.guard"
 
 local files = {}
 
@@ -68,6 +69,7 @@ end
 ---@return (halo.Data|string)[]
 function files.each(path, q_unit)
   local sets, checksum = core.load(path, q_unit)
+  guard.input(path)
   for number, set in ipairs(sets) do
     if type(set) == "table" then sets[number] = finish(set, number, path, q_unit, checksum) end
   end
@@ -99,6 +101,7 @@ function files.load(path, options)
     check.fail("there is no file %s; expected its path alone, and the option {dataset = %s}", path, chosen)
   end
   local sets, checksum = core.load(path, options.q_unit)
+  guard.input(path)
   local number = math.tointeger(options.dataset or 1) or 0
   if not sets[number] then
     local range = #sets == 1 and "1, since %s holds one data set" or "1 to " .. #sets .. ", the data sets of %s"

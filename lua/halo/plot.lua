@@ -4,7 +4,7 @@ local gather = require "halo.plot.gather"
 local gnuplot = require "halo.plot.gnuplot"
 
 ---The z axis is the colour bar of a pattern or an image.
----@class halo.PlotOptions
+---@class halo.PlotOptions: halo.SaveOptions
 ---@field file? string ends in .png, .svg or .pdf; without it, the plot is printed as text
 ---@field title? string by default that of the data
 ---@field xlabel? string
@@ -17,7 +17,7 @@ local gnuplot = require "halo.plot.gnuplot"
 ---@field yrange? [number, number]
 ---@field zrange? [number, number]
 
-local OPTIONS = { file = "string", title = "string" }
+local OPTIONS = { file = "string", title = "string", overwrite = "boolean" }
 for axis in ("xyz"):gmatch "." do
   OPTIONS[axis .. "label"], OPTIONS[axis .. "log"], OPTIONS[axis .. "range"] = "string", "boolean", "table"
 end
@@ -41,5 +41,5 @@ return function(what, options)
   options = check.options(options, OPTIONS)
   local script = gnuplot.new(options.file)
   draw(what, script, options)
-  script:run()
+  script:run(options.overwrite)
 end

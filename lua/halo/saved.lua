@@ -4,6 +4,7 @@ local catalogue = require "halo.catalogue"
 local check = require "halo.check"
 local core = require "halo.core"
 local document = require "halo.document"
+local guard = require "halo.guard"
 local shelves = require "halo.shelf"
 
 local saved = {}
@@ -15,6 +16,7 @@ local FIELDS = {
 }
 local OPTIONS = { precision = "string", tolerance = "number", fast = "boolean" }
 local EVALUATION = { cutoff = "number", multiple_scattering = "number|table" }
+local SAVING = { cutoff = "number", multiple_scattering = "number|table", progress = "function", overwrite = "boolean" }
 
 ---Every parameter, so that the file does not depend on defaults, and the settings that are given.
 ---@param model halo.Model
@@ -68,8 +70,14 @@ end
 ---@param model halo.Model
 ---@param path string
 ---@param pars? halo.Pars
----@param options? halo.CurveOptions
-function saved.save(model, path, pars, options) document.write(path, saved.describe(model, pars, options)) end
+---@param options? halo.ModelSaveOptions
+function saved.save(model, path, pars, options)
+  local rest = check.copy(check.options(options, SAVING))
+  rest.overwrite = nil
+  local file = saved.describe(model, pars, rest)
+  guard.output(path, "a model", options and options.overwrite)
+  document.write(path, file)
+end
 
 ---@param file table
 ---@return halo.Shelf

@@ -2,13 +2,14 @@
 local check = require "halo.check"
 local core = require "halo.core"
 local data = require "halo.data"
+local guard = require "halo.guard"
 local operations = require "halo.data.operations"
 local spell = require "halo.spell"
 
 local write = {}
 local exactly = spell.lua
 
----@class halo.WriteOptions
+---@class halo.WriteOptions: halo.SaveOptions
 ---@field format? "columns"|"csv"|"xml"|"nxcansas"|"sesans" by default that of the extension
 ---@field title? string in place of the data's
 
@@ -102,7 +103,7 @@ end
 ---@return string? title
 local function check_request(path, options)
   check.path(path)
-  options = check.options(options, { format = "string", title = "string" })
+  options = check.options(options, { format = "string", title = "string", overwrite = "boolean" })
   local name, names = options.format or write.format_of(path), {}
   if not name then core.expected(path, "the path", choices() .. " at its end, or format") end
   for k, format in ipairs(FORMATS) do
@@ -115,7 +116,8 @@ end
 ---@param entries halo.write.Entry[]
 ---@param path string
 ---@param format halo.write.Format
-local function write_entries(entries, path, format)
+---@param options? halo.WriteOptions
+local function write_entries(entries, path, format, options)
   for _, entry in ipairs(entries) do
     local kind = entry.kind
     if not lists(format.kinds, kind) then
@@ -127,6 +129,7 @@ local function write_entries(entries, path, format)
     check.fail("%s: the format %s holds one data set, and there are %d; expected %s, or a file for each", path,
       format.name, #entries, choices(nil, true))
   end
+  guard.output(path, entries[1].curve and "a fitted curve" or "a data set", options and options.overwrite)
   require("halo.write." .. format.writer)(entries, path, format.name)
 end
 
@@ -141,7 +144,7 @@ function write.data(sets, path, options)
     if not operations.is_data(sets[k]) then core.expected(sets[k], "what is to be saved", "one or more data sets") end
     entries[k] = entry_of(sets[k], title or sets[k].title)
   end
-  write_entries(entries, path, format)
+  write_entries(entries, path, format, options)
 end
 
 ---@param ring halo.Annulus
@@ -151,7 +154,7 @@ function write.annulus(ring, path, options)
   local format, title = check_request(path, options)
   local entry = entry_of(ring, title or ring.title)
   table.insert(entry.notes, { "ring", ("from %s to %s 1/A"):format(exactly(ring.qmin), exactly(ring.qmax)) })
-  write_entries({ entry }, path, format)
+  write_entries({ entry }, path, format, options)
 end
 
 ---Values at the points of an entry, as an entry of their own.
@@ -180,7 +183,7 @@ function write.fit(fit, path, options)
     entries[#parts + k] = companion(entries[k], parts[k].curve, "fit")
     entries[2 * #parts + k] = companion(entries[k], parts[k].residuals, "residuals")
   end
-  write_entries(entries, path, format)
+  write_entries(entries, path, format, options)
 end
 
 return write

@@ -79,7 +79,8 @@ local Docking = {}
 
 ---Writes the tables, the maps and the log, under the names and in the layouts of DisVis.
 ---@param folder string which is made if need be
-function Docking:save(folder) end
+---@param options? halo.SaveOptions
+function Docking:save(folder, options) end
 
 ---Everything but the maps, as plain values. `device` is a name, and `contacts` a list of `{level, receptor, ligand}`.
 ---@return table

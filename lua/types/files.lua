@@ -21,8 +21,9 @@ function core.list_folder(path) end
 ---Locks an open file until it is closed. False if another has it, or `path` no longer names it.
 ---@param file file*
 ---@param path string
+---@param wait? boolean for the other to end, or for a signal
 ---@return boolean
-function core.lock_file(file, path) end
+function core.lock_file(file, path, wait) end
 
 ---Drops all but the first `size` bytes of a file, and waits until those are on the disk.
 ---@param file file*
@@ -34,7 +35,8 @@ function core.cut_file(file, size) end
 ---A file's size and the time of its last change, as text; nothing if there is no such file.
 ---@param path string
 ---@return string?
----@return string? # the same for two paths to one file
+---@return string? mark differs for another file, or after a change; nil unless it is a plain file that holds something
+---@return string? place the same for two paths to one file
 function core.file_stamp(path) end
 
 ---Makes a folder and those above it, and raises unless files can be written there.

@@ -88,10 +88,12 @@ function Model:parts(grid, pars, options) end
 ---@return halo.Distribution
 function Model:distribution(name, pars) end
 
+---@class halo.ModelSaveOptions: halo.CurveOptions, halo.SaveOptions
+
 ---Writes the model and these settings as JSON, with the text of any plug-ins in it. `halo.load_model` reads it.
 ---@param path string
 ---@param pars? halo.Pars
----@param options? halo.CurveOptions those that change the values are saved too
+---@param options? halo.ModelSaveOptions those that change the values are saved too
 function Model:save(path, pars, options) end
 
 ---@class halo.core

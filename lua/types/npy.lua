@@ -21,4 +21,5 @@ function halo.load_npy(path) end
 
 ---Writes the buffer as a NumPy .npy file. An old file is replaced only once the new one is complete.
 ---@param path string whose extension, if it has one, is .npy
-function Buffer:save(path) end
+---@param options? halo.SaveOptions
+function Buffer:save(path, options) end

@@ -72,7 +72,7 @@ static FILE *check_file(lua_State *L) {
     return stream->f;
 }
 
-/* core.lock_file(file, path) */
+/* core.lock_file(file, path, wait) */
 static int lock_file(lua_State *L) {
     int file = fileno(check_file(L));
     const char *path = bind_string(L, 2, "the path");
@@ -81,7 +81,8 @@ static int lock_file(lua_State *L) {
         bind_raise(L, "%s is not a plain file", path);
     fcntl(file, F_SETFD, FD_CLOEXEC); /* or a child would hold the lock after a kill */
     /* Some file systems of clusters have no locks, and fail otherwise. */
-    bool taken = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    int how = lua_toboolean(L, 3) ? LOCK_EX : LOCK_EX | LOCK_NB;
+    bool taken = flock(file, how) != 0 && (errno == EWOULDBLOCK || errno == EINTR);
     lua_pushboolean(L, !taken && stat(path, &named) == 0 && named.st_ino == held.st_ino);
     return 1;
 }
@@ -100,8 +101,13 @@ static int file_stamp(lua_State *L) {
     if (stat(bind_string(L, 1, "the path"), &about) != 0)
         return 0;
     lua_pushfstring(L, "%I %I", (lua_Integer)about.st_size, (lua_Integer)about.st_mtime);
+    if (S_ISREG(about.st_mode) && about.st_size > 0)
+        lua_pushfstring(L, "%I %I %s %I", (lua_Integer)about.st_dev, (lua_Integer)about.st_ino,
+                        lua_tostring(L, -1), (lua_Integer)about.st_mtim.tv_nsec);
+    else
+        lua_pushnil(L);
     lua_pushfstring(L, "%I %I", (lua_Integer)about.st_dev, (lua_Integer)about.st_ino);
-    return 2;
+    return 3;
 }
 
 /* core.glob(pattern) */

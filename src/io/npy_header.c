@@ -183,7 +183,8 @@ size_t halo_npy_header_write(char out[HALO_NPY_HEADER_ROOM], halo_dtype type,
     size_t k = 0;
     while (codes[k].type != type)
         k++;
-    halo_format(text, ROOM, "{'descr': '%c%s', 'fortran_order': False, 'shape': (%s%s), }",
+    /* The format has no field for the writer. halo knows its own files by the last two blanks. */
+    halo_format(text, ROOM, "{'descr': '%c%s', 'fortran_order': False, 'shape': (%s%s),  }",
                 halo_dtype_size(type) == 1 ? '|' : OWN_ORDER, codes[k].code, sizes,
                 shape->axes == 1 ? "," : "");
     size_t used = strlen(text), length = round_up(START + used + 1, ALIGNMENT) - START;

@@ -1,6 +1,7 @@
 -- Gives buffers and devices their array methods, and returns the array functions of `halo`.
 local check = require "halo.check"
 local core = require "halo.core"
+local guard = require "halo.guard"
 
 local ops = core.ops
 
@@ -29,10 +30,11 @@ function functions.clip(x, least, most, options)
   return ops.minimum(raised, operand(most, "most"), options)
 end
 
-function core.buffer_methods.save(buffer, path)
+function core.buffer_methods.save(buffer, path, options)
   check.self(buffer, "halo.Buffer", "a Buffer")
   local extension = check.path(path):lower():match "%.(%a%w*)$"
   if extension and extension ~= "npy" then core.expected(path, "the path", "a name that ends in .npy") end
+  guard.output(path, "an array", guard.overwrite(options))
   core.save_npy(path, buffer)
 end
 
@@ -63,7 +65,12 @@ for name, method in pairs(functions) do core.buffer_methods[name] = method end
 
 functions.transpose = core.buffer_methods.transpose
 declare(functions, { arrange = "concatenate", build = "elementwise reduction", fourier = "fftfreq rfftfreq" })
-functions.load_npy = core.load_npy
 declare(core.device_methods, { create = "arange linspace random" })
+
+function functions.load_npy(path)
+  local buffer = core.load_npy(path)
+  guard.input(path)
+  return buffer
+end
 
 return functions

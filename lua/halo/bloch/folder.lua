@@ -5,6 +5,7 @@ local bundle = require "halo.bundle"
 local check = require "halo.check"
 local core = require "halo.core"
 local document = require "halo.document"
+local guard = require "halo.guard"
 local lists = require "halo.bloch.lists"
 local shelves = require "halo.shelf"
 
@@ -25,6 +26,7 @@ local MOST_FACTORS, MOST_TILTS = 1 << 24, 1 << 20
 local function read(path)
   local text, why = core.read_text(path)
   if not text then core.fail(why --[[@as string]]) end ---@cast text string
+  guard.input(path)
   return text
 end
 
@@ -123,6 +125,7 @@ function folder.load(path, options)
   if options.ug == true then core.expected(true, "ug", "a path, or false for none") end
   path = path:gsub("(.)/+$", "%1")
   local names = bundle.names(path)
+  local _, mark = core.file_stamp(path .. "/" .. OWN)
   local count = count_tilts(path, names)
   local own = names["ug.txt"] and "ug.txt" or names["_UgMasterList.txt"] and "_UgMasterList.txt"
   local ug_path = type(options.ug) == "string" and options.ug or options.ug ~= false and own and path .. "/" .. own
@@ -140,6 +143,9 @@ function folder.load(path, options)
   elseif names["_Tilts.txt"] then
     local ok, angles = core.try(read_angles, path .. "/_Tilts.txt", count)
     if ok then pattern.tilts = angles else pattern.warnings = { blame.reason(angles) .. ". It is left out." } end
+  end
+  if bundle.names(path)[OWN] and select(2, core.file_stamp(path .. "/" .. OWN)) ~= mark then
+    check.fail("%s was saved again while it was being read; load it once more", path)
   end
   if options.kV and pattern.kV and options.kV ~= pattern.kV then
     core.expected(options.kV, "kV", ("%g, as %s/%s says"):format(pattern.kV, path, OWN))
@@ -170,28 +176,29 @@ local function write(pattern, path)
   document.write(path .. "/" .. OWN, document.new(FORMAT, fields))
 end
 
----@param name string
----@return any # whether such a file would be read as a part of the pattern
-local function is_part(name) return tilt_of(name) or name == "ug.txt" end
+---@type halo.Bundle
+local FORM = {
+  kind = "a pattern", witness = OWN,
+  is_part = function(name) return tilt_of(name) or name == "ug.txt" or name == OWN end,
+}
 
 ---@param pattern halo.Pattern
 ---@param path string
-function folder.save(pattern, path)
+---@param options? halo.SaveOptions
+function folder.save(pattern, path, options)
   if type(path) ~= "string" or path == "" then core.expected(path, "the folder", "a path") end
   core.pattern_tilt(pattern, 1) -- raises if it is closed
-  local old = core.list_folder(path)
-  if old[OWN] then read_own(path) end
-  local ours = old[OWN] or core.list_folder(path .. "/.halo-new")[OWN] -- where a save that was cut short leaves it
-  for name in pairs(old) do
-    if is_part(name) and not ours then
-      check.fail("%s holds a pattern that halo did not write; expected another folder", path)
+  local overwrite = guard.overwrite(options)
+  bundle.write(path, FORM, function(draft)
+    for name in pairs(overwrite and {} or core.list_folder(path)) do
+      if name == OWN then read_own(path) end -- a newer halo's may hold more
+      local k = name:find "^Weights" and tilt_of(name)
+      if k and k < #pattern and not core.pattern_tilt(pattern, k + 1).weights then
+        guard.refuse(path .. "/" .. name, "would be lost, as the pattern has no weights")
+      end
     end
-    local k = name:find "^Weights" and tilt_of(name)
-    if k and k < #pattern and not core.pattern_tilt(pattern, k + 1).weights then
-      check.fail("%s/%s would be lost; expected another folder, or a pattern with weights", path, name)
-    end
-  end
-  bundle.write(path, function(draft) write(pattern, draft) end, is_part)
+    write(pattern, draft)
+  end, overwrite)
 end
 
 return folder

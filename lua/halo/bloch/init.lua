@@ -42,7 +42,8 @@ local function checked(pattern) return check.self(pattern, "halo.Pattern", "a Pa
 
 ---Writes a folder that `halo.bloch.load` reads. It replaces only a pattern that halo wrote.
 ---@param folder string
-function Pattern:save(folder) require "halo.bloch.folder".save(checked(self), folder) end
+---@param options? halo.SaveOptions
+function Pattern:save(folder, options) require "halo.bloch.folder".save(checked(self), folder, options) end
 
 ---The intensities along a line of tilts, as a figure that `halo.plot` draws by itself.
 ---@param options? halo.RockingOptions

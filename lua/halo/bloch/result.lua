@@ -3,6 +3,7 @@ local blame = require "halo.blame"
 local check = require "halo.check"
 local core = require "halo.core"
 local document = require "halo.document"
+local guard = require "halo.guard"
 local figures = require "halo.bloch.figures"
 local layout = require "halo.layout"
 local lists = require "halo.bloch.lists"
@@ -101,9 +102,11 @@ end
 
 ---Writes the result as `.json`, from which `halo.bloch.refine` can continue: see its option `start`.
 ---@param path string
-function Refinement:save(path)
+---@param options? halo.SaveOptions
+function Refinement:save(path, options)
   local fields = checked(self):totable()
   if not check.path(path):lower():find "%.json$" then core.expected(path, "the path", "a name that ends in .json") end
+  guard.output(path, "a refinement", guard.overwrite(options))
   document.write(path, document.new(FORMAT, fields))
 end
 

@@ -1,5 +1,7 @@
 -- halo dock RECEPTOR LIGAND RESTRAINTS [the flags of DisVis]
+local bundle = require "halo.bundle"
 local core = require "halo.core"
+local files = require "halo.dock.files"
 local halo = require "halo"
 local output = require "halo.commands.output"
 local respell = require "halo.dock.flags"
@@ -95,11 +97,12 @@ end
 ---@return halo.Outcome
 local function run(args)
   local folder = args.directory or "."
-  share.once(function() core.make_folder(folder) end) -- one that cannot be written is refused before the work
+  share.once(function() bundle.prepare(folder, files.FORM, args.force) end) -- a refusal comes before the work
   local found = search(args)
   local text = output.text(found)
   return {
-    json = found:totable(), plot = found, text = function() return text end, save = function() found:save(folder) end,
+    json = found:totable(), plot = found, text = function() return text end,
+    save = function() found:save(folder, { overwrite = args.force }) end,
   }
 end
 

@@ -59,6 +59,7 @@ return {
     parser:option("--slit-length", "Slit resolution: the half length, in 1/Ang."):convert(tonumber)
     parser:option("--slit-width", "Slit resolution: the half width, in 1/Ang."):convert(tonumber)
   end,
+  saves = function() return "a model" end,
   run = function(args)
     local model, pars, options = settings.open_model(args)
     for name, value in pairs((settings.collect(args.settings))) do pars[name] = value end
@@ -73,7 +74,11 @@ return {
     end
     return {
       json = result, text = function() return columns(result) end, plot = { grid, I }, title = model.name,
-      save = args.save and function() model:save(args.save, pars, options) end,
+      save = args.save and function()
+        ---@cast options halo.ModelSaveOptions
+        options.overwrite = args.force
+        model:save(args.save, pars, options)
+      end,
     }
   end,
 }

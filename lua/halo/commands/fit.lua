@@ -1,35 +1,9 @@
 -- halo fit FILE... MODEL [NAME=SPEC...]: one fit, a simultaneous fit, or a series.
 local check = require "halo.check"
-local core = require "halo.core"
-local data_list = require "halo.fit.data_list"
 local halo = require "halo"
 local output = require "halo.commands.output"
 local spec_of = require "halo.commands.fit_spec"
 local words = require "halo.commands.fit_words"
-
----`--table *.csv` would make the first data file the table.
----@param path? string
-local function refuse_to_overwrite_as_table(path)
-  local stamp = path and core.file_stamp(path)
-  if not stamp or stamp:find "^0 " then return end
-  local file <close> = io.open(path --[[@as string]], "rb")
-  local start = file and file:read(16) or ""
-  if not (start:find "^%W*row%W" or start:find "^{") then
-    check.fail("%s is no table of a series, and would be overwritten; expected another name", path)
-  end
-end
-
----@param spec halo.FitSpec
----@param args table
-local function refuse_to_overwrite_data(spec, args)
-  local inputs, outputs = check.copy(args.files), check.copy(args.save)
-  for _, part in ipairs(spec.parts or { spec }) do inputs[#inputs + 1] = part.data end
-  outputs[#outputs + 1] = args.table
-  outputs[#outputs + 1] = args.draws
-  local guard = data_list.guard(inputs)
-  for _, file in ipairs(outputs) do guard(file) end
-  refuse_to_overwrite_as_table(args.table)
-end
 
 ---@param spec halo.FitSpec
 ---@param args table
@@ -43,9 +17,10 @@ local function fit_once(spec, args)
     json = json, text = function() return text end, plot = fit,
     status = fit.converged and (not posterior or posterior.converged) and 0 or 1,
     save = function()
-      for _, path in ipairs(args.save) do fit:save(path) end
-      if posterior and args.draws then posterior:save(args.draws) end
-      if posterior and args.corner then halo.plot(posterior, { file = args.corner }) end
+      local options = { overwrite = args.force }
+      for _, path in ipairs(args.save) do fit:save(path, options) end
+      if posterior and args.draws then posterior:save(args.draws, options) end
+      if posterior and args.corner then halo.plot(posterior, { file = args.corner, overwrite = args.force }) end
     end,
   }
 end
@@ -58,6 +33,7 @@ local function fit_series(spec, args)
   local own = check.copy(spec) --[[@as halo.SeriesSpec]]
   own.data, own.q_unit, own.chain, own.curves = args.files, args.q_unit, args.chain, args.save[1]
   own.checkpoint = args.checkpoint or args.table and args.table .. ".checkpoint"
+  own.overwrite = args.force
   local series = halo.fit_all(own)
   local text, status = output.text(series), 0
   for _, row in ipairs(series.rows) do status = row.converged and not row.error and status or 1 end
@@ -65,7 +41,7 @@ local function fit_series(spec, args)
     json = series:totable(), plot = series, status = status,
     text = function() return args.table and text or (require "halo.fit.series.columns".csv(series):gsub("\n$", "")) end,
     save = args.table and function()
-      series:save(args.table)
+      series:save(args.table, { overwrite = args.force })
       if not args.checkpoint then os.remove(own.checkpoint) end
     end,
   }
@@ -78,9 +54,9 @@ return {
   computes = true,
   declare = words.declare,
   check = words.sort_out,
+  saves = function(path) return path:lower():find "%.json$" and "a fit" or "a fitted curve" end,
   run = function(args)
     local spec = spec_of(args)
-    refuse_to_overwrite_data(spec, args)
     return (args.series and fit_series or fit_once)(spec, args)
   end,
 }

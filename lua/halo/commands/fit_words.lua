@@ -134,7 +134,8 @@ function words.sort_out(args)
     or args.each[1] and not args.joint and "--each is for --joint"
     or args.from and args.member[1] and "--member is given with --from, which has its own model"
     or args.no_resolution and args.resolution and "--no-resolution is given with a resolution"
-    or args.draws and not (args.draws:find "%.csv$" or args.draws:find "%.npy$") and "--draws needs .csv or .npy"
+    or args.draws and not (args.draws:lower():find "%.csv$" or args.draws:lower():find "%.npy$")
+    and "--draws needs .csv or .npy"
     or nil
 end
 

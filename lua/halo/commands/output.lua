@@ -1,10 +1,13 @@
 -- Where a command's results go. The converters return nil and a message, as argparse wants.
+local check = require "halo.check"
 local core = require "halo.core"
+local guard = require "halo.guard"
 
 local output = {}
 
 -- The options that name files to write.
-local FILES = { "plot", "save", "table", "draws", "corner" }
+local FILES = { "plot", "save", "table", "draws", "corner", "checkpoint" }
+local KINDS = { plot = "a plot", table = "a table", draws = "a set of draws", corner = "a plot" }
 
 ---@param file string
 ---@return string?
@@ -22,12 +25,34 @@ function output.json(file)
   return nil, ("--save is %q; expected a name that ends in .json"):format(file)
 end
 
----Makes the folders of the files, so that one which cannot be written is refused before the work.
+---The same for two paths to one file, which need not exist yet. Its folder is made if need be.
+---@param file string
+---@return string
+local function place_of(file)
+  local _, _, place = core.file_stamp(file)
+  if place then return place end
+  local folder = file:match "^[^*]*/" or "./"
+  core.make_folder(folder)
+  return select(3, core.file_stamp(folder)) .. "/" .. file:match "[^/]*$"
+end
+
+---Refuses before the work a file that cannot be written, may not be replaced, or is named twice.
 ---@param args table
-function output.prepare(args)
+---@param saves? fun(path: string): halo.FileKind what --save writes there
+function output.prepare(args, saves)
+  if args.files then require "halo.fit.data_list".protect(args.files) end
+  local taken = {}
   for _, option in ipairs(FILES) do
-    for _, file in ipairs(type(args[option]) == "table" and args[option] or { args[option] }) do
-      if file ~= "-" and not core.file_stamp(file) then core.make_folder(file:match "^[^*]*/" or ".") end
+    local named = args[option] ~= "-" and args[option] or nil
+    for _, file in ipairs(type(named) == "table" and named or { named }) do
+      local place, kind = place_of(file), option == "save" and saves and saves(file) or KINDS[option]
+      if option == "draws" and file:lower():find "%.npy$" then kind = "an array" end
+      if taken[place] and not args.force then
+        check.fail("--%s and --%s both name %s; expected a file for each, or --force to keep the last", taken[place],
+          option, file)
+      end
+      taken[place] = option
+      if kind then guard.output(file, kind, args.force) end -- a checkpoint looks after itself
     end
   end
 end

@@ -79,12 +79,13 @@ return {
   check = function(args)
     if args.rocking and not args.plot then return "--rocking is a kind of plot; expected --plot FILE too" end
   end,
+  saves = function() return "a refinement" end,
   run = function(args)
     local result = halo.bloch.refine(spec_of(args))
     local text = output.text(result)
     return {
       json = result:totable(), text = function() return text end, status = result.converged and 0 or 1,
-      save = args.save and function() result:save(args.save) end,
+      save = args.save and function() result:save(args.save, { overwrite = args.force }) end,
       plot = args.plot and args.rocking and result:rocking_curves() or result,
     }
   end,

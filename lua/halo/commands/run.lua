@@ -5,9 +5,10 @@ local output = require "halo.commands.output"
 
 ---@class halo.Command
 ---@field summary string
----@field computes? boolean it takes --device, --precision and --plot
+---@field computes? boolean it takes --device, --precision, --plot and --force
 ---@field declare fun(parser: any) adds its own arguments
 ---@field check? fun(args: table): string? says what is wrong with them
+---@field saves? fun(path: string): halo.FileKind what --save writes there
 ---@field run fun(args: table): halo.Outcome
 
 ---@class halo.Outcome
@@ -37,6 +38,7 @@ return function(name, words)
     parser:option("--device", '"gpu", "cpu", an index or part of a name. Default: $HALO_DEVICE, or the fastest.')
     parser:option("--precision", "Default: f64."):choices { "f64", "f32", name == "eval" and "f16" or nil }
     parser:option("--plot", "Draw the result: a .png, .svg or .pdf, or - for text."):argname "<file>":convert(plot_file)
+    parser:flag("--force", "Replace any file. By default only what halo wrote as the same kind, and has not loaded.")
   end
   parser:flag("--json", "Write the result as JSON.")
   parser:flag("--quiet", "Write no warnings, notices or progress.")
@@ -48,7 +50,7 @@ return function(name, words)
     return 2
   end
   if args.quiet or core.rank > 0 then warn "@off" end
-  if core.rank == 0 then output.prepare(args) end
+  if core.rank == 0 then output.prepare(args, command.saves) end
   local outcome = command.run(args)
   if core.rank > 0 then return 0 end
   -- A closed pipe must not cost the files, nor a full disk the report.
@@ -56,7 +58,8 @@ return function(name, words)
   io.write(args.json and core.json(outcome.json) or outcome.text(), "\n")
   if not saved then error(failure, 0) end
   if args.plot then
-    require "halo.plot" (outcome.plot, { file = args.plot ~= "-" and args.plot or nil, title = outcome.title })
+    local file = args.plot ~= "-" and args.plot or nil
+    require "halo.plot" (outcome.plot, { file = file, title = outcome.title, overwrite = args.force })
   end
   return outcome.status or 0
 end

@@ -1,4 +1,5 @@
 -- A model and its NAME=VALUE words on a command line. The converters return nil and a message, as argparse wants.
+local core = require "halo.core"
 local halo = require "halo"
 local number = require "halo.spell".number
 
@@ -107,7 +108,10 @@ end
 function settings.open_model(args)
   local options = settings.model_options(args)
   options.members = args.member[1] and settings.collect(args.member)
-  if args.model:find "%.json$" or args.model:find "%.txt$" then return halo.load_model(args.model, options) end
+  local name = args.model:lower()
+  local is_saved = name:find "%.json$" or name:find "%.txt$"
+      or select(2, core.file_stamp(args.model)) and require "halo.write.recognise" (args.model) == "a model"
+  if is_saved then return halo.load_model(args.model, options) end
   return halo.model(args.model, options), {}, {}
 end
 

@@ -1,8 +1,10 @@
 -- The files of DisVis, under its names and in its layouts.
 local bundle = require "halo.bundle"
-local check = require "halo.check"
 local core = require "halo.core"
+local guard = require "halo.guard"
 local summary = require "halo.dock.summary"
+
+local files = {}
 
 ---As string.format, with a decimal point under any locale.
 ---@param format string
@@ -125,26 +127,24 @@ local function write_all(found, run, folder)
   write("disvis.log", log(found, run))
 end
 
----The files of the two analyses that are in a folder, but are not this result's.
----@param found halo.Docking
----@param folder string
----@return string[]
-local function strangers(found, folder)
-  local names = {}
-  for _, name in ipairs(check.sorted_keys(core.list_folder(folder))) do
-    local level = tonumber(name:match "^occupancy_(%d+)%.mrc$" or "")
-    local contacts = name == "receptor_interactions.txt" or name == "ligand_interactions.txt"
-    if level and not (found.occupancy or {})[level] or contacts and not found.contacts then names[#names + 1] = name end
-  end
-  return names
-end
+local NAMES = {
+  ["accessible_complexes.out"] = true, ["violations.out"] = true, ["z-score.out"] = true, ["disvis.log"] = true,
+  ["accessible_interaction_space.mrc"] = true, ["receptor_interactions.txt"] = true, ["ligand_interactions.txt"] = true,
+}
+
+---@type halo.Bundle
+files.FORM = {
+  kind = "a docking", witness = "disvis.log",
+  is_part = function(name) return NAMES[name] or name:find "^occupancy_%d+%.mrc$" end,
+}
 
 ---@param found halo.Docking
 ---@param run halo.dock.Run
 ---@param folder string
-return function(found, run, folder)
+---@param options? halo.SaveOptions
+function files.save(found, run, folder, options)
   if type(folder) ~= "string" then core.expected(folder, "the folder", "a string") end
-  bundle.write(folder, function(draft) write_all(found, run, draft) end)
-  local names = strangers(found, folder)
-  if names[1] then warn(("%s still holds, from an earlier search, %s"):format(folder, table.concat(names, ", "))) end
+  bundle.write(folder, files.FORM, function(draft) write_all(found, run, draft) end, guard.overwrite(options))
 end
+
+return files

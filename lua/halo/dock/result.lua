@@ -24,7 +24,7 @@ function Docking:__tostring() return summary.whole(self, runs[self]) end
 
 function Docking:__plot(script, options) return require "halo.dock.figure" (self, script, options) end
 
-function Docking:save(folder) require "halo.dock.files" (checked(self), runs[self], folder) end
+function Docking:save(folder, options) require "halo.dock.files".save(checked(self), runs[self], folder, options) end
 
 function Docking:totable()
   local found = checked(self)

@@ -1,6 +1,7 @@
 -- Short tables of words and numbers, as people type them and as spreadsheets save them.
 local check = require "halo.check"
 local core = require "halo.core"
+local guard = require "halo.guard"
 
 local rows = {}
 
@@ -58,6 +59,7 @@ function rows.read(path, decimals, warnings, megabytes)
   local text, why = core.read_text(path)
   if not text then check.fail("%s", why) end
   ---@cast text string
+  guard.input(path)
   if #text > (megabytes or 1) << 20 then check.fail("%s is larger than the limit of %d MB", path, megabytes or 1) end
   if text:find "%z" then check.fail("%s is binary or UTF-16; expected text, saved as UTF-8 or ASCII", path) end
   local lines = text:gsub("^\u{FEFF}", ""):gsub("\r\n?", "\n"):gmatch "([^\n]*)\n?"

@@ -2,6 +2,7 @@
 local check = require "halo.check"
 local core = require "halo.core"
 local files = require "halo.load"
+local guard = require "halo.guard"
 local pack = require "halo.pack"
 
 local data_list = {}
@@ -89,23 +90,11 @@ function data_list.name(list, k, dataset)
   return number .. (stem ~= "" and "-" .. stem or "") .. (dataset and "-" .. dataset or "")
 end
 
----A function that raises if a path to write to is one of the list's files.
----@param list (string|halo.Data)[]
----@return fun(path: string)
-function data_list.guard(list)
-  local held
-  return function(path)
-    local _, written = core.file_stamp(path)
-    if written and not held then
-      held = {}
-      for _, source in ipairs(list) do
-        local file = type(source) == "string" and data_list.split(source) or source.file
-        held[file and select(2, core.file_stamp(file)) or ""] = true
-      end
-    end
-    if written and held[written] then
-      check.fail("%s holds the data, and would be overwritten; expected another name", path)
-    end
+---Keeps any save from replacing a file of the list, even before it is loaded.
+---@param list halo.Source[]
+function data_list.protect(list)
+  for _, source in ipairs(list) do
+    if type(source) == "string" then guard.input((data_list.split(source))) end
   end
 end
 

@@ -1,6 +1,7 @@
 -- The result of fit:sample: the draws, and what they say of each value.
 local check = require "halo.check"
 local core = require "halo.core"
+local guard = require "halo.guard"
 local report = require "halo.report"
 
 ---Draws from exp(-chi2/2) within the bounds, with any Gaussian priors in chi2. It prints as a table, and plots as a
@@ -87,11 +88,13 @@ function Posterior:traces(names) return figure(checked(self), "traces", names) e
 
 ---Writes the draws: as `.csv`, under their names and with a last column of chi2; or as `.npy`, the buffer `draws`.
 ---@param path string
-function Posterior:save(path)
+---@param options? halo.SaveOptions
+function Posterior:save(path, options)
   checked(self)
   local extension = type(path) == "string" and path:lower():match "%.(%a+)$"
-  if extension == "npy" then return core.save_npy(path, self.draws) end
+  if extension == "npy" then return self.draws:save(path, options) end
   if extension ~= "csv" then core.expected(path, "the path", "a name that ends in .csv or .npy") end
+  guard.output(path, "a set of draws", guard.overwrite(options))
   local headings = check.copy(self.names)
   table.insert(headings, "chi2")
   core.draws_save(path, require "halo.fit.csv".heading(headings), self.draws, self.chi2)

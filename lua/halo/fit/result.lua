@@ -1,6 +1,7 @@
 -- The result of a fit: the core's numbers, by name.
 local check = require "halo.check"
 local core = require "halo.core"
+local guard = require "halo.guard"
 local list_warnings = require "halo.fit.warnings"
 local ties = require "halo.fit.ties"
 
@@ -77,7 +78,7 @@ end
 function Fit:save(path, options)
   result.origin(self)
   if type(path) == "string" and path:lower():find "%.json$" then
-    check.options(options, {})
+    guard.output(path, "a fit", guard.overwrite(options))
     return require "halo.fit.saved".save(self, path)
   end
   return require "halo.write".fit(self, path, options)

@@ -2,6 +2,7 @@
 -- are spelt in octal, and only Lua is told the name of the file.
 local check = require "halo.check"
 local core = require "halo.core"
+local guard = require "halo.guard"
 
 local gnuplot = {}
 
@@ -160,9 +161,12 @@ function Script:render()
 end
 
 ---Draws the picture, and prints it or puts it in its file. A file that exists is replaced only by a whole one.
-function Script:run()
+---@param overwrite? boolean
+function Script:run(overwrite)
   local picture = self:render()
   if not self.file then return print((("\n" .. picture):gsub("%s*\n", "\n"):sub(2):gsub("%s+$", ""))) end
+  if self.format == "pdf" then picture = picture:gsub("\nstartxref%s+%d+%s+%%%%EOF%s*$", "\n%% halo%0") end -- a sign
+  guard.output(self.file, "a plot", overwrite)
   core.write_text(self.file, picture)
 end
 

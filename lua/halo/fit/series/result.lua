@@ -3,6 +3,7 @@ local check = require "halo.check"
 local columns = require "halo.fit.series.columns"
 local core = require "halo.core"
 local document = require "halo.document"
+local guard = require "halo.guard"
 local names_of = require "halo.fit.names"
 local report = require "halo.report"
 
@@ -36,9 +37,11 @@ end
 
 ---Writes the table as CSV, with ten digits; or, if the name ends in .json, as JSON with all of them.
 ---@param path string
-function Series:save(path)
+---@param options? halo.SaveOptions
+function Series:save(path, options)
   checked(self)
-  if not check.path(path):lower():find "%.json$" then return core.write_text(path, columns.csv(self)) end
+  guard.output(path, "a table", guard.overwrite(options))
+  if not path:lower():find "%.json$" then return core.write_text(path, columns.csv(self)) end
   document.write(path, document.new("halo series", self:totable()))
 end
 

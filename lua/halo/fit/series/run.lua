@@ -20,13 +20,14 @@ local share = require "halo.share"
 ---@field q_unit? string as for `halo.load`
 ---@field chain? boolean each fit starts from the last that converged; they then run one by one, on rank 0
 ---@field curves? string saves each fit as `Fit:save` does, with its number and name for the *, as in "fits/*.txt"
+---@field overwrite? boolean `curves` may replace any file
 ---@field checkpoint? string a file that keeps the rows as they come, so that the same call goes on where it stopped
 ---@field key? any what functions in the settings depend on beside their code; a checkpoint must match it
 ---@field progress? fun(done: integer, total: integer): boolean? counts the items of `data`; false cancels
 
 local OWN = {
   data = "any", sort = "boolean", q_unit = "string", chain = "boolean", curves = "string", checkpoint = "string",
-  key = "any", progress = "function",
+  overwrite = "boolean", key = "any", progress = "function",
 }
 local OF_MODEL = { model = true, members = true, device = true, precision = true, tolerance = true }
 local BY_NAME = { fixed = true, free = true, variables = true }
@@ -44,7 +45,6 @@ local BATCH = 512 -- fits that advance together
 ---@field settings table those of `halo.fit`, less the data and what makes the model
 ---@field varying string[] the settings that depend on the data set
 ---@field model halo.Model
----@field guard fun(path: string) raises if that is one of the data files
 ---@field list halo.Source[]
 ---@field last? table<string, number> in a chain, the values that the next fit starts from
 local Job = {}
@@ -94,7 +94,8 @@ local function new_job(spec)
       job.settings[name], job.varying[#job.varying + 1] = spec[name], varies(name, spec[name]) and name or nil
     end
   end
-  job.model, job.guard = model_of(spec), data_list.guard(job.list)
+  job.model = model_of(spec)
+  data_list.protect(job.list)
   return setmetatable(job, Job)
 end
 
@@ -153,10 +154,7 @@ function Job:finish(task, fit)
   end
   records.add_fit(row, fit)
   if task.curve then
-    local saved, why = core.try(function()
-      self.guard(task.curve)
-      fit:save(task.curve)
-    end)
+    local saved, why = core.try(fit.save, fit, task.curve, { overwrite = self.own.overwrite })
     row.curve, row.error = saved and task.curve or nil, not saved and blame.reason(why) or nil
   end
   if self.own.chain and fit.converged then self.last = fit.best end
@@ -222,7 +220,7 @@ function Job:run()
   end
   local key = (own.checkpoint or core.ranks > 1) and pack.key({
     self.settings, self.model, own.q_unit, own.chain, own.curves, own.key,
-    data_list.key(self.list, own.checkpoint ~= nil),
+    data_list.key(self.list, own.checkpoint ~= nil), own.curves and own.overwrite or nil,
   }, "the settings") or nil
   share.run(#self.list, function(pieces) return self:work(pieces) end, collect,
     { batch = own.chain and 1 or BATCH, progress = own.progress, checkpoint = own.checkpoint, key = key })
