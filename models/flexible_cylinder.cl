@@ -8,6 +8,10 @@ bool prepare(real length, real kuhn_length, global real *constants) {
     return true;
 }
 
+real feature_q(int mode, real length, real kuhn_length) {
+    return chain_corner(mode, chain_of(length, kuhn_length));
+}
+
 realv intensity(realv q, real length, real radius, realv sld, realv sld_solvent,
                 global const real *constants) {
     realv section = (sld - sld_solvent) * disc_form(q * radius);

@@ -4,6 +4,10 @@ bool valid(real kuhn_length) { return kuhn_length > 0; }
 
 real inner_extent(real radius, real axis_ratio) { return 2 * radius * fmax(axis_ratio, R(1)); }
 
+real feature_q(int mode, real length, real kuhn_length) {
+    return chain_corner(mode, chain_of(length, kuhn_length));
+}
+
 realv chain(realv q, real length, real kuhn_length) {
     return length * chain_form(q, chain_of(length, kuhn_length));
 }

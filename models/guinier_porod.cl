@@ -1,5 +1,9 @@
 #include "halo/math/exponentials.cl"
 
+real feature_q(real rg, real s, real porod_exp) {
+    return rg > 0 && porod_exp > s && s < 3 ? sqrt((porod_exp - s) * (3 - s) / 2) / rg : 0;
+}
+
 realv intensity(realv q, real rg, real s, real porod_exp) {
     real steepening = porod_exp - s;
     if (rg <= 0 || steepening <= 0)

@@ -3,6 +3,10 @@
 
 bool valid(real Nlayers) { return Nlayers >= 1 && Nlayers <= R(1e9); }
 
+real feature_q(int mode, real d_spacing) { return 2 * PI * mode / d_spacing; }
+
+real feature_width(real Nlayers, real d_spacing) { return 4 / (Nlayers * d_spacing); }
+
 realv sheet(realv q, real thickness, realv sld, realv sld_solvent) {
     return sheet_intensity(q, (sld - sld_solvent) * sinc(q * (thickness / 2)));
 }

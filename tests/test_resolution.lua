@@ -186,9 +186,3 @@ function TestPixel.test_a_narrow_peak_at_high_q_is_resolved_with_no_extent_to_go
   local pars = { A_peak_pos = 0.11, A_sigma = 0.0006, B_power = 0, background = 0 }
   check_pixels("gaussian_peak+power_law", pars, pattern, 0.002, 0.001)
 end
-
-function TestPixel.test_a_curve_with_a_corner_says_how_near_it_came()
-  support.raises({ "does not converge to 1e-06, but comes near", "larger tolerance" }, function()
-    halo.model "two_power_law":eval(halo.grid { qx = { 0.04 }, qy = { 0 }, dq = 0.002 })
-  end)
-end

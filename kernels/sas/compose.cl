@@ -121,8 +121,12 @@ GROUP_KERNEL void gather(global const real *table, global const real *curves, gl
         size_t pixel = launch.first_point + k;
         global const uint *about = rows + 3 * pixel;
         real sum = 0;
-        for (uint j = 0; j < about[1]; j++)
-            sum += curves[about[0] + j] * rules[3 * ((size_t)about[2] + j)];
+        for (uint j = 0; j < about[1];) { /* runs are summed apart, for the sake of f32 */
+            real run = 0;
+            for (uint last = min(j + 1024, about[1]); j < last; j++)
+                run += curves[about[0] + j] * rules[3 * ((size_t)about[2] + j)];
+            sum += run;
+        }
         out[launch.to.start + set->out + pixel] = sum + table[set->values + VALUE_BACKGROUND];
     }
 }

@@ -16,6 +16,9 @@ typedef struct {
 INLINE real first_exponent(real stiffness) { return stiffness > 0 ? R(4.12) : R(5.36); }
 INLINE real second_exponent(real stiffness) { return stiffness > 0 ? R(4.42) : R(5.62); }
 
+/* Below this q Rg the swollen part would make the coil rise from q to 1.05 q, and is left out. */
+#define TURNING R(0.088305524815183821)
+
 /* The coil at x = q Rg, and its derivative by log x in *slope. */
 INLINE realv coil_form(realv x, real stiffness, realv *slope) {
     realv u = x * x, mean, gaussian = debye(u, &mean), decay = 1 - u * mean;
@@ -24,9 +27,8 @@ INLINE realv coil_form(realv x, real stiffness, realv *slope) {
     if (stiffness == 0)
         return gaussian;
 
-    /* Below this x the swollen part would make the coil rise from x to 1.05 x, and is left out. */
-    const real turning = R(0.088305524815183821), flory = R(0.585), width = R(0.1477);
-    realv y = x < turning ? (realv)0 : raised(x, -1 / flory);
+    const real flory = R(0.585), width = R(0.1477);
+    realv y = x < TURNING ? (realv)0 : raised(x, -1 / flory);
     realv swollen = y * (R(1.22) + y * (R(0.4288) - R(1.651) * y));
     realv swollen_slope = y * (R(1.22) + y * (2 * R(0.4288) - 3 * R(1.651) * y)) / -flory;
     realv odds = exp(fmin((x - R(1.523)) * (2 / width), R(80))), share = 1 / (1 + odds);
@@ -59,6 +61,13 @@ INLINE Chain chain_of(real length, real kuhn_length) {
     real part = (max_lane(slope) + rod + second * excess) / (second - first);
     Chain chain = {gyration, stiffness, crossover, rod, part, excess - part};
     return chain;
+}
+
+/* The q of the crossover, and then of the step where the swollen part sets in. */
+INLINE real chain_corner(int which, Chain chain) {
+    return which == 1                          ? chain.crossover
+           : which == 2 && chain.stiffness > 0 ? TURNING / chain.gyration
+                                               : 0;
 }
 
 /* The form factor, which is 1 at q = 0. */

@@ -3,7 +3,8 @@
  *
  * Each such integral has a knob that doubles its nodes. A round computes a job as it stands, and
  * once more for each knob turned; it turns those that changed the curve, until none does. Small
- * jobs go through their rounds side by side, in one pass a round. */
+ * jobs go through their rounds side by side, in one pass a round. Once few points still change with
+ * the resolution's knob, they are left to pointwise.c. */
 #include "sas/engine.h"
 
 #include <float.h>
@@ -15,6 +16,7 @@
 #include "sas/local_monodisperse.h"
 #include "sas/multiple.h"
 #include "sas/pass.h"
+#include "sas/pointwise.h"
 #include "sas/workspace.h"
 
 /* 24 << 12 points for a size, 2^8 times the nodes for resolution, and 2^14 times the reach in q
@@ -52,7 +54,7 @@ typedef struct {
     size_t first; /* the trial that the next round starts with: 0, or 1 if the curve is known */
     bool ended;
     double *curve;
-    double best; /* the least tolerance that its resolution has met */
+    size_t unsettled; /* the points that the last turn of the resolution's knob changed */
 } climber;
 
 typedef struct {
@@ -102,11 +104,6 @@ static halo_status give_up(refiner *r, const climber *c, uint8_t knob) {
                          "the SESANS integral of %s does not converge to %g; expected a finite "
                          "q_range, a larger tolerance, or a curve that falls faster than q^-2",
                          model->expression, model->work->tolerance);
-    if (knob == KNOB_RESOLUTION && c->best < 1e-2) /* as where the curve has a corner or a step */
-        return halo_fail(&r->why, HALO_ENUMERIC,
-                         "the resolution integral of %s does not converge to %g, but comes near "
-                         "%g; expected a larger tolerance",
-                         model->expression, model->work->tolerance, pow(10, ceil(log10(c->best))));
     if (knob == KNOB_RESOLUTION)
         return halo_fail(&r->why, HALO_ENUMERIC,
                          "the resolution integral of %s does not converge to %g", model->expression,
@@ -139,6 +136,27 @@ static void adopt(climber *c, const halo_job *trial, const double *curve) {
     memcpy(c->curve, curve, trial->grid->count * sizeof *curve);
 }
 
+/* Returns true if the knob is turned. */
+static bool turn_resolution(refiner *r, climber *c, const halo_job *trial, const double *curve) {
+    halo_job *job = c->job;
+    uint8_t *turns = &job->nodes.refinement[KNOB_RESOLUTION];
+    if (trial->status == HALO_ERANGE && *turns >= 2) {
+        job->nodes.pointwise = true;
+        return false;
+    }
+    if ((job->status = trial->status) != HALO_OK) {
+        ++*turns; /* so that a job which is pinned to these nodes fares the same */
+        return false;
+    }
+    size_t before = c->unsettled;
+    c->unsettled = halo_pointwise_unsettled(r->model, job, c->curve, curve);
+    if (c->unsettled == 0)
+        return false;
+    ++*turns;
+    job->nodes.pointwise = halo_pointwise_pays(job, MAX(before, c->unsettled));
+    return true;
+}
+
 /* Turns the knobs that changed the curve. If there was one, its trial is the next round's base. */
 static void judge(refiner *r, climber *c, const halo_job *trials, const double *curves) {
     halo_job *job = c->job;
@@ -149,13 +167,16 @@ static void judge(refiner *r, climber *c, const halo_job *trials, const double *
     }
     for (size_t t = 0; t < c->count && job->status == HALO_OK; t++) {
         uint8_t knob = c->knobs[t];
-        double met = trials[t].status == HALO_OK
-                         ? tolerance_met(r, job, c->curve, curves + t * points, c->count)
-                         : INFINITY;
-        if (met <= r->model->work->tolerance)
+        if (knob == KNOB_RESOLUTION && !job->grid->sesans) {
+            if (turn_resolution(r, c, &trials[t], curves + t * points)) {
+                turned++;
+                last = t;
+            }
             continue;
-        if (knob == KNOB_RESOLUTION)
-            c->best = fmin(c->best, met);
+        }
+        if (trials[t].status == HALO_OK && tolerance_met(r, job, c->curve, curves + t * points,
+                                                         c->count) <= r->model->work->tolerance)
+            continue;
         unsigned most = knob != KNOB_RESOLUTION ? MOST_SIZE_TURNS
                         : job->grid->open_ended ? MOST_SESANS_TURNS
                                                 : MOST_RESOLUTION_TURNS;
@@ -167,8 +188,11 @@ static void judge(refiner *r, climber *c, const halo_job *trials, const double *
     }
     c->ended = turned == 0 || job->status != HALO_OK;
     c->first = turned == 1;
+    bool pointwise = job->nodes.pointwise;
     if (!c->ended && turned == 1)
         adopt(c, &trials[last], curves + last * points);
+    job->nodes.pointwise = pointwise;
+    c->count -= pointwise && c->count > 0 && c->knobs[c->count - 1] == KNOB_RESOLUTION;
 }
 
 /* One round for the group. *count is the number of its trials, and 0 at the end. */
@@ -207,7 +231,7 @@ static halo_status converge(refiner *r, halo_job *jobs, size_t count, size_t poi
     TRY(GROW(r->curves, r->curve_capacity, points, err));
     for (size_t j = 0, start = 0; j < count; start += jobs[j++].grid->count) {
         climber *c = &r->group[j];
-        *c = (climber){.job = &jobs[j], .curve = r->curves + start, .best = INFINITY};
+        *c = (climber){.job = &jobs[j], .curve = r->curves + start};
         if (!jobs[j].pinned)
             jobs[j].nodes = (halo_nodes){0};
         c->count = find_knobs(r->model, &jobs[j], c->knobs);
@@ -219,6 +243,9 @@ static halo_status converge(refiner *r, halo_job *jobs, size_t count, size_t poi
     }
     for (size_t trials = 1; trials > 0;)
         TRY(climb(r, count, &trials, err));
+    for (climber *c = r->group; c < r->group + count; c++)
+        if (c->job->status == HALO_OK || c->count == 0 || c->knobs[0] == KNOB_RESOLUTION)
+            TRY(halo_pointwise_finish(r->model, c->job, &r->options, c->curve, &r->why, err));
     if (multiple && jobs[0].status == HALO_OK)
         TRY(halo_multiple_add(r->model, &jobs[0], &r->options, r->curves, &r->why, err));
     return HALO_OK;
@@ -271,11 +298,19 @@ halo_status halo_model_compute(halo_model *model, halo_job *jobs, size_t count,
         if (!jobs[j].pinned)
             jobs[j].nodes = (halo_nodes){0};
         one_pass = one_pass && find_knobs(model, &jobs[j], knobs) == 0 &&
-                   !halo_local_components(model, &jobs[j]);
+                   !halo_local_components(model, &jobs[j]) &&
+                   !halo_pointwise_is_wanted(model, &jobs[j]);
         points += jobs[j].grid->count;
     }
-    if (one_pass && halo_multiple_orders(&options->multiple) == 1)
-        return halo_model_pass(model, jobs, count, options, out, refusal, err);
+    if (one_pass && halo_multiple_orders(&options->multiple) == 1) {
+        TRY(halo_model_pass(model, jobs, count, options, out, refusal, err));
+        for (size_t j = 0; j < count && one_pass; j++)
+            one_pass = jobs[j].status != HALO_ERANGE || !halo_pointwise_takes_all(model, &jobs[j]);
+        if (one_pass)
+            return HALO_OK;
+        halo_buffer_free(*out);
+        *out = NULL;
+    }
 
     halo_dtype type = model->options.precision;
     halo_storage *storage;

@@ -74,6 +74,14 @@ double halo_grid_length(const halo_grid *grid, size_t i) {
     return grid->field[GRID_QX] ? sqrt(x * x + y * y) : halo_grid_at(grid, GRID_Q, i);
 }
 
+void halo_grid_name_point(const halo_grid *grid, size_t i, char *name, size_t size) {
+    if (grid->field[GRID_QX])
+        halo_format(name, size, "pixel %zu (qx = %g, qy = %g)", i + 1, grid->field[GRID_QX][i],
+                    grid->field[GRID_QY][i]);
+    else
+        halo_format(name, size, "point %zu (q = %g)", i + 1, halo_grid_length(grid, i));
+}
+
 static halo_status fill(halo_grid *grid, const halo_list *fields, halo_error *err) {
     for (int k = 0; k < GRID_FIELDS; k++) {
         halo_list list = fields[k];

@@ -72,6 +72,9 @@ static inline double halo_grid_at(const halo_grid *grid, int field, size_t i) {
 
 double halo_grid_length(const halo_grid *grid, size_t i); /* |q| */
 
+/* Such as "pixel 7 (qx = 0.01, qy = 0)", for a message. */
+void halo_grid_name_point(const halo_grid *grid, size_t i, char *name, size_t size);
+
 /* count values from first to last, evenly spaced, in their logarithm if asked. */
 void halo_spaced(double first, double last, size_t count, bool logarithmic, double *out);
 

@@ -6,10 +6,10 @@
 
 #include "core/text.h"
 #include "core/util.h"
-#include "sas/magnetism.h"
 #include "sas/multiple_memo.h"
 #include "sas/multiple_plane.h"
 #include "sas/pass.h"
+#include "sas/pointwise.h"
 #include "sas/window.h"
 
 enum { MOST_LEVELS = 15 }; /* as for SESANS */
@@ -64,7 +64,7 @@ unsigned halo_multiple_orders(const halo_multiple *multiple) {
 static double highest_q(const halo_grid *grid) {
     double q = grid->q_max;
     for (size_t i = 0; i < grid->count && grid->smeared && !grid->planar; i++) {
-        halo_window window = halo_window_at(grid, i);
+        halo_q_window window = halo_window_at(grid, i);
         q = fmax(q, window.edges[window.edge_count - 1]);
     }
     return q;
@@ -82,15 +82,6 @@ halo_status halo_multiple_admit(halo_model *model, halo_job *job, const halo_eva
                                 "up to %g Ang; expected a product of at most %d",
                                 model->expression, q, extent, MOST_PHASE);
     return HALO_OK;
-}
-
-static bool is_isotropic(const halo_model *model, const halo_job *job) {
-    for (size_t m = 0; m < model->member_count && job->grid->planar; m++) {
-        const halo_definition *def = &model->members[m].def;
-        if (def->on_detector || halo_definition_is_turned(def, true))
-            return false;
-    }
-    return !halo_job_is_magnetic(model, job);
 }
 
 typedef struct {
@@ -188,7 +179,7 @@ halo_status halo_multiple_add(halo_model *model, halo_job *job, const halo_eval_
                            .mean = -log1p(-multiple->probability),
                            .orders = halo_multiple_orders(multiple),
                            .q_limit = isinf(multiple->q_limit) ? 0 : multiple->q_limit},
-                 .isotropic = is_isotropic(model, job)};
+                 .isotropic = halo_pattern_is_isotropic(model, job)};
     halo_memos_tidy(job->grid);
     halo_status status = converge(&r, curve, refusal);
     forget(&r.coarse);

@@ -16,7 +16,8 @@ static void find_extents(halo_plane *p) {
     p->fineness = (halo_fineness){.extent = halo_power_of_two_above(extents.most),
                                   .tolerance = model->work->tolerance,
                                   .refinement = p->job->nodes.refinement[KNOB_RESOLUTION],
-                                  .least_extent = halo_power_of_two_above(extents.least)};
+                                  .least_extent = halo_power_of_two_above(extents.least),
+                                  .features = p->job->nodes.features};
 }
 
 static halo_status get_resolution(const halo_plane *p, const halo_map **out, halo_error *err) {

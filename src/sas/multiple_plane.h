@@ -8,6 +8,7 @@
 #include <complex.h>
 
 #include "sas/engine.h"
+#include "sas/panel.h"
 #include "sas/resolution.h"
 
 typedef struct halo_plane {
@@ -55,18 +56,6 @@ static inline double complex halo_plane_series(const halo_plane *p, double compl
     for (unsigned k = p->orders; k > 1; k--)
         sum = p->mean / k * g * (1 + sum);
     return g * sum;
-}
-
-/* In four chains, which vector units can follow. */
-static inline double halo_dot(const double *a, const double *b, size_t count) {
-    double sum[4] = {0};
-    size_t fours = count - count % 4;
-    for (size_t i = 0; i < fours; i += 4)
-        for (size_t k = 0; k < 4; k++)
-            sum[k] += a[i + k] * b[i + k];
-    for (size_t i = fours; i < count; i++)
-        sum[0] += a[i] * b[i];
-    return (sum[0] + sum[1]) + (sum[2] + sum[3]);
 }
 
 /* How far rounding may move what is added at that |q|. */

@@ -22,6 +22,18 @@ static inline double halo_panel_node(const halo_panel_rule *r, halo_interval pan
     return (panel.from + panel.to) / 2 + (panel.to - panel.from) / 2 * r->x[j];
 }
 
+/* In four chains, which vector units can follow. */
+static inline double halo_dot(const double *a, const double *b, size_t count) {
+    double sum[4] = {0};
+    size_t fours = count - count % 4;
+    for (size_t i = 0; i < fours; i += 4)
+        for (size_t k = 0; k < 4; k++)
+            sum[k] += a[i + k] * b[i + k];
+    for (size_t i = fours; i < count; i++)
+        sum[0] += a[i] * b[i];
+    return (sum[0] + sum[1]) + (sum[2] + sum[3]);
+}
+
 /* The widest panel of HALO_PANEL_ORDER nodes that follows the fringes of a particle of that extent
  * to that share of their height; infinite if the extent is 0. */
 double halo_panel_widest(double extent, double error);

@@ -13,6 +13,7 @@
 #include "sas/batch.h"
 #include "sas/magnetism.h"
 #include "sas/mesh.h"
+#include "sas/pointwise.h"
 #include "sas/verdict.h"
 
 enum {
@@ -65,6 +66,7 @@ static halo_fineness fineness_of(const pass *p, const halo_job *job, const halo_
                            .refinement = job->nodes.refinement[KNOB_RESOLUTION],
                            .least_extent = job->grid->open_ended ? bounds->least_extent : 0,
                            .magnetic = halo_job_is_magnetic(p->model, job),
+                           .isotropic = halo_pointwise_takes_all(p->model, job),
                            .features = job->grid->planar ? (halo_features){0} : bounds->features};
 }
 

@@ -18,6 +18,7 @@ typedef struct halo_fineness {
     unsigned wider;         /* for SESANS: more steps of refinement, which only widen the range */
     double longest;         /* for SESANS: the nodes are the same for every xi up to this; or 0 */
     bool magnetic;          /* so the pattern is singular at q = 0 */
+    bool isotropic;         /* so pointwise.c does better where a 2D rule would be large */
     halo_features features; /* but in 2D, where pointwise.c takes the points that they touch */
 } halo_fineness;
 
@@ -27,7 +28,8 @@ typedef struct halo_fineness {
 static inline bool halo_fineness_equal(halo_fineness a, halo_fineness b) {
     return a.extent == b.extent && a.tolerance == b.tolerance && a.refinement == b.refinement &&
            a.least_extent == b.least_extent && a.wider == b.wider && a.longest == b.longest &&
-           a.magnetic == b.magnetic && halo_features_equal(&a.features, &b.features);
+           a.magnetic == b.magnetic && a.isotropic == b.isotropic &&
+           halo_features_equal(&a.features, &b.features);
 }
 
 /* A run of 2D points whose nodes are on the device at one time. */

@@ -2,7 +2,8 @@
  *
  * I(q) is interpolated on panels of Gauss nodes, which points share, and a point's weights are the
  * exact integrals of the interpolating polynomials against its window. The panels are equal parts
- * of the octaves of q, so they follow a power law, and do not depend on the grid's other points. */
+ * of the octaves of q, so they follow a power law. They are cut at the model's features, and reach
+ * no further than the windows do. */
 #include <math.h>
 #include <string.h>
 
@@ -22,7 +23,7 @@ typedef struct {
     size_t panel_count, panel_capacity;
 } planner;
 
-static halo_interval span_of(const halo_window *w) {
+static halo_interval span_of(const halo_q_window *w) {
     return (halo_interval){w->edges[0], w->edges[w->edge_count - 1]};
 }
 
@@ -30,18 +31,30 @@ static halo_interval span_of(const halo_window *w) {
  * panel, so it gets a small one of its own. */
 static bool is_narrow(const planner *p, halo_interval span) {
     return ldexp(span.to - span.from, (int)p->fineness->refinement) <= 0.02 * span.from &&
-           ldexp(span.to - span.from, (int)p->fineness->refinement) * p->fineness->extent <= 0.02;
+           ldexp(span.to - span.from, (int)p->fineness->refinement) * p->fineness->extent <= 0.02 &&
+           !halo_features_hide_within(&p->fineness->features, span.from, span.to);
 }
 
-/* The panel that holds q. Those below floor are one. */
-static halo_interval panel_at(const planner *p, double q, double floor_q) {
+/* Of so many equal parts of a whole, the one that holds q. */
+static halo_interval part_at(halo_interval whole, double parts, double q) {
+    double width = whole.to - whole.from, k = floor((q - whole.from) / width * parts);
+    while (k + 1 < parts && whole.from + width * ((k + 1) / parts) <= q)
+        k++; /* q is an edge, and rounding put it below */
+    return (halo_interval){whole.from + width * (k / parts),
+                           k + 1 < parts ? whole.from + width * ((k + 1) / parts) : whole.to};
+}
+
+/* Where the panel that starts at q ends. Those below floor are one. */
+static double panel_end(const planner *p, double q, double floor_q) {
+    const halo_features *features = &p->fineness->features;
+    double cut = halo_features_cut(features, q), octave = ldexp(1, ilogb(fmax(q, floor_q)));
     if (q < floor_q)
-        return (halo_interval){0, floor_q};
-    double octave = ldexp(1, ilogb(q));
-    double parts = ldexp(fmax(ceil(octave / p->widest), 1), (int)p->fineness->refinement);
-    double k = floor((q - octave) / octave * parts);
-    k += octave + octave * ((k + 1) / parts) <= q; /* q is an edge, and rounding put it below */
-    return (halo_interval){octave + octave * (k / parts), octave + octave * ((k + 1) / parts)};
+        return fmin(floor_q, cut);
+    halo_interval panel =
+        part_at((halo_interval){octave, 2 * octave}, fmax(ceil(octave / p->widest), 1), q);
+    panel.from = fmin(fmax(panel.from, halo_features_cut_below(features, q)), q);
+    panel.to = fmin(panel.to, cut);
+    return part_at(panel, ldexp(1, (int)p->fineness->refinement), q).to;
 }
 
 static int by_start(const void *a, const void *b) {
@@ -59,7 +72,7 @@ static halo_status fail_size(const planner *p, halo_error *err) {
 
 /* Lays panels under the spans, which it sorts. */
 static halo_status lay_panels(planner *p, halo_interval *spans, size_t count, halo_error *err) {
-    double least = INFINITY, most = 0, covered = 0;
+    double least = INFINITY, most = 0;
     for (size_t i = 0; i < count; i++) {
         least = fmin(least, spans[i].from > 0 ? spans[i].from : spans[i].to / 16);
         most = fmax(most, spans[i].to);
@@ -68,13 +81,17 @@ static halo_status lay_panels(planner *p, halo_interval *spans, size_t count, ha
     least = fmax(fmin(least, p->widest), most * 1e-12);
     double floor_q = count ? ldexp(1, ilogb(least) - 2 * (int)p->fineness->refinement) : 0;
     qsort(spans, count, sizeof *spans, by_start);
-    for (size_t i = 0; i < count; i++) {
-        while (covered < spans[i].to) {
+    for (size_t i = 0; i < count;) {
+        halo_interval run = spans[i++];
+        for (; i < count && spans[i].from <= run.to; i++)
+            run.to = fmax(run.to, spans[i].to);
+        while (run.from < run.to) {
             if (p->panel_count == MOST_PANELS)
                 return fail_size(p, err);
             TRY(GROW(p->panels, p->panel_capacity, p->panel_count + 1, err));
-            p->panels[p->panel_count] = panel_at(p, fmax(covered, spans[i].from), floor_q);
-            covered = p->panels[p->panel_count++].to;
+            double end = fmin(panel_end(p, run.from, floor_q), run.to);
+            p->panels[p->panel_count++] = (halo_interval){run.from, end};
+            run.from = end;
         }
     }
     return HALO_OK;
@@ -82,7 +99,7 @@ static halo_status lay_panels(planner *p, halo_interval *spans, size_t count, ha
 
 /* The part of a panel that lies from edge e of the window to the next. A slit is integrated in
  * t = sqrt(q' - edge), on steps that shrink toward the edge until its neighbour looks far away. */
-static void integrate_piece(const planner *p, const halo_window *w, size_t e,
+static void integrate_piece(const planner *p, const halo_q_window *w, size_t e,
                             const halo_panel_rule *r, halo_interval panel, double *weights) {
     double edge = w->edges[e];
     double from = fmax(panel.from, edge) - edge, to = fmin(panel.to, w->edges[e + 1]) - edge;
@@ -111,7 +128,7 @@ static void integrate_piece(const planner *p, const halo_window *w, size_t e,
     }
 }
 
-static void integrate_panel(const planner *p, const halo_window *w, const halo_panel_rule *r,
+static void integrate_panel(const planner *p, const halo_q_window *w, const halo_panel_rule *r,
                             halo_interval panel, double *weights) {
     double width = panel.to - panel.from;
     for (size_t e = 0; e + 1 < w->edge_count; e++) {
@@ -149,7 +166,7 @@ static size_t first_panel(const planner *p, double q) {
     return low;
 }
 
-static halo_status add_row(const planner *p, const halo_window *w, unsigned *row, halo_map *map,
+static halo_status add_row(const planner *p, const halo_q_window *w, unsigned *row, halo_map *map,
                            halo_error *err) {
     static const halo_panel_rule single = {.order = 1};
     halo_interval span = span_of(w);
@@ -188,7 +205,7 @@ static halo_status build(planner *p, const halo_grid *grid, halo_interval *spans
                          halo_error *err) {
     size_t wide = 0;
     for (size_t i = 0; i < grid->count; i++) {
-        halo_window w = halo_window_at(grid, i);
+        halo_q_window w = halo_window_at(grid, i);
         spans[wide] = span_of(&w);
         wide += !is_narrow(p, spans[wide]);
     }
@@ -198,7 +215,7 @@ static halo_status build(planner *p, const halo_grid *grid, halo_interval *spans
         TRY(add_nodes(map, &p->shared, p->panels[k], err));
     for (size_t i = 0; i < grid->count; i++) {
         TRY(halo_task_step(&map->task, 0, 1, err));
-        halo_window w = halo_window_at(grid, i);
+        halo_q_window w = halo_window_at(grid, i);
         TRY(add_row(p, &w, map->rows + 3 * i, map, err));
     }
     return HALO_OK;
@@ -206,11 +223,12 @@ static halo_status build(planner *p, const halo_grid *grid, halo_interval *spans
 
 halo_status halo_resolution_1d(const halo_grid *grid, const halo_fineness *fineness, halo_map *map,
                                halo_error *err) {
-    /* A minimum may lie 1e4 times below its neighbourhood. */
+    /* A minimum may lie 1e4 times below its neighbourhood. Refinement changes the narrow rule too,
+     * which would otherwise agree with itself. */
     planner p = {.fineness = fineness,
                  .widest = halo_panel_widest(fineness->extent, 1e-4 * fineness->tolerance),
                  .shared = halo_panel_rule_of(ORDER),
-                 .narrow = halo_panel_rule_of(NARROW_ORDER),
+                 .narrow = halo_panel_rule_of(NARROW_ORDER + 2 * MIN(fineness->refinement, 8)),
                  .fine = halo_panel_rule_of(FINE)};
     halo_interval *spans = calloc(grid->count, sizeof *spans);
     map->rows = calloc(grid->count, 3 * sizeof *map->rows);

@@ -7,7 +7,8 @@
 #include "sas/resolution.h"
 
 /* Points share a rule when their phases round up to the same power of 2^(1/STEPS). */
-enum { STEPS = 4, LEAST_CLASS = -16 * STEPS, MOST_CLASS = 9 * STEPS, STRETCH_NODES = 1 << 21 };
+enum { STEPS = 4, LEAST_CLASS = -16 * STEPS, MOST_CLASS = 11 * STEPS, STRETCH_NODES = 1 << 21 };
+enum { MOST_ISOTROPIC_CLASS = 9 * STEPS };
 
 typedef struct {
     unsigned first, count;
@@ -102,7 +103,7 @@ halo_status halo_resolution_2d(const halo_grid *grid, const halo_fineness *finen
         if (fineness->magnetic && rim > 0)
             phase = magnetic_phase(phase, rim / halo_grid_length(grid, i), fineness->tolerance);
         double class = fmax(ceil(STEPS * log2(phase)), LEAST_CLASS);
-        if (class > MOST_CLASS)
+        if (class > (fineness->isotropic ? MOST_ISOTROPIC_CLASS : MOST_CLASS))
             return halo_fail(err, HALO_ERANGE,
                              "the resolution of point %zu is too wide for a particle of about %g "
                              "Ang; expected 3 dq times that size to be at most %d",

@@ -45,7 +45,7 @@ static void make_single(rule *r, double x) {
 
 /* The pieces span no more than an octave, so that they also suit a power law. */
 static halo_status lay_radii(planner *p, size_t point, halo_error *err) {
-    halo_window window = halo_window_at(p->grid, point);
+    halo_q_window window = halo_window_at(p->grid, point);
     rule *r = &p->radii;
     make_single(r, window.q);
     r->count = window.edge_count == 1;

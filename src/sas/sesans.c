@@ -39,7 +39,8 @@ typedef struct {
     halo_interval *panels;
     size_t panel_count, panel_capacity;
     double reach;
-    fade_node *fade; /* the last nodes */
+    double fringes_end; /* panels follow the particle's fringes up to here */
+    fade_node *fade;    /* the last nodes */
     size_t fade_count;
 } planner;
 
@@ -89,9 +90,19 @@ static halo_status fail_size(const planner *p, halo_error *err) {
 static double parts_at(const planner *p, double q) {
     double turns = p->fineness->refinement;
     double octaves_out = fmax(ceil(log2(fmax(q / p->core.to, p->core.from / q))), 0);
-    double doublings = p->fineness->extent > 0 ? fmin(turns, 2 + turns / 2) - 2 * octaves_out
-                                               : fmin(2 * turns, 4 + turns) - octaves_out / 2;
+    double doublings = p->fineness->extent == 0 ? fmin(2 * turns, 4 + turns) - octaves_out / 2
+                       : q < p->fringes_end     ? fmin(turns, 2 + turns / 2) - 2 * octaves_out
+                                                : fmin(turns, 6);
     return exp2(fmax(doublings, 0));
+}
+
+/* The fade must start beyond every feature. On the way there, a compact particle's fringes are
+ * followed until all that is left of them is under the tolerance; refinement goes further. */
+static void reach_past_features(planner *p, int turns) {
+    const halo_fineness *f = p->fineness;
+    for (const halo_feature *at = f->features.of; at < f->features.of + f->features.count; at++)
+        p->reach = fmax(p->reach, ldexp(at->q + 12 * at->width, turns) / FADE_START);
+    p->fringes_end = fmax(p->fringes_end, ldexp(4 / sqrt(f->tolerance) / f->extent, turns));
 }
 
 /* Refinement widens the range by one octave where the nodes grow with q, and else by many. */
@@ -100,6 +111,9 @@ static halo_status lay_panels(planner *p, halo_error *err) {
     int turns = (int)(f->refinement + f->wider), many = MIN(turns * (turns + 1), 24 + 2 * turns);
     double floor_q = ldexp(fmin(p->core.from, 1 / f->longest), -many);
     p->reach = ldexp(p->core.to, !p->grid->open_ended ? 0 : f->extent > 0 ? turns : many);
+    p->fringes_end = p->reach;
+    if (p->grid->open_ended)
+        reach_past_features(p, turns);
     double widest = halo_panel_widest(f->extent, f->tolerance / 10);
     size_t most = MIN(MOST_PANELS, MOST_WEIGHTS / ORDER / p->grid->count);
     double q = p->grid->q_range[0];
@@ -108,7 +122,10 @@ static halo_status lay_panels(planner *p, halo_error *err) {
             return fail_size(p, err);
         TRY(GROW(p->panels, p->panel_capacity, p->panel_count + 1, err));
         /* A width of few digits adds exactly, so that neighbouring panels can share their work. */
-        double to = q < floor_q ? floor_q : q + (float)(fmin(q, widest) / parts_at(p, q));
+        double cut = halo_features_cut(&f->features, q);
+        double width = fmin(q, cut - halo_features_cut_below(&f->features, q));
+        width = fmin(width, q < p->fringes_end ? widest : INFINITY);
+        double to = fmin(q < floor_q ? floor_q : q + (float)(width / parts_at(p, q)), cut);
         p->panels[p->panel_count++] = (halo_interval){q, fmin(to, p->reach)};
         q = to;
     }

@@ -80,6 +80,19 @@ static halo_status judge_member(const halo_model *model, size_t m, const halo_jo
     return HALO_OK;
 }
 
+static const char *tell_of_zero(const halo_grid *grid, char text[LIST_SIZE]) {
+    size_t i = 0;
+    char name[128];
+    if (grid->q_min > 0 || grid->sesans)
+        return "";
+    while (halo_grid_length(grid, i) > 0)
+        i++;
+    halo_grid_name_point(grid, i, name, sizeof name);
+    halo_format(text, LIST_SIZE, " on a grid that includes q = 0, at %s, which a qmin leaves out,",
+                name);
+    return text;
+}
+
 static halo_status judge_values(const halo_model *model, size_t m, const halo_job *job,
                                 const halo_summaries *summaries, bool computed, halo_error *err) {
     const double *summary = summaries->of[m];
@@ -92,10 +105,10 @@ static halo_status judge_values(const halo_model *model, size_t m, const halo_jo
                          list_values(model, m, job, summaries, ~(uint64_t)0, list));
     if ((computed && summary[SUMMARY_FAULT] == FAULT_NOT_FINITE) ||
         !isfinite(summary[SUM_VOLUME] + summary[SUM_SHELL])) {
+        char where[LIST_SIZE];
         halo_error_set(err, HALO_ENUMERIC, "%s is not finite in %s%s with scale = %g, %s",
                        model->members[m].def.name, halo_dtype_names[model->options.precision],
-                       job->grid->q_min == 0 ? " on a grid that includes q = 0," : "",
-                       job->pars->value[PARAMETER_SCALE],
+                       tell_of_zero(job->grid, where), job->pars->value[PARAMETER_SCALE],
                        list_values(model, m, job, summaries, ~(uint64_t)0, list));
         return halo_definition_blame(&model->members[m].def, model->members[m].physics,
                                      HALO_ENUMERIC, err);

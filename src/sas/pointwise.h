@@ -1,0 +1,29 @@
+/* Resolution for the points that a plan does not serve, each by an adaptive integral of its own. */
+#ifndef HALO_SAS_POINTWISE_H
+#define HALO_SAS_POINTWISE_H
+
+#include "sas/engine.h"
+
+bool halo_pattern_is_isotropic(const halo_model *model, const halo_job *job);
+
+/* Whether the job's plan may leave some points to halo_pointwise_finish. */
+bool halo_pointwise_is_wanted(const halo_model *model, const halo_job *job);
+
+/* Whether every point can be left to it, as a particle too large for any plan needs. */
+bool halo_pointwise_takes_all(const halo_model *model, const halo_job *job);
+
+/* The points on which two curves of the job differ by more than the tolerance, but for those that
+ * no plan is trusted with. */
+size_t halo_pointwise_unsettled(const halo_model *model, const halo_job *job, const double *a,
+                                const double *b);
+
+/* Whether so many unsettled points cost less one by one than the next refinement of the plan. */
+bool halo_pointwise_pays(const halo_job *job, size_t unsettled);
+
+/* Mends the curve that the job's plan gave, or would have given if it were not too large. HALO_OK
+ * means that the job has its status, which *refusal explains. */
+halo_status halo_pointwise_finish(halo_model *model, halo_job *job,
+                                  const halo_eval_options *options, double *curve,
+                                  halo_error *refusal, halo_error *err);
+
+#endif
