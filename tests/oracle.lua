@@ -36,6 +36,7 @@ for k = 1, ORDER do
   end
   nodes[k], weights[k] = x, 2 / ((1 - x * x) * slope * slope)
 end
+oracle.nodes, oracle.weights = nodes, weights
 
 ---The integral of `fn`, by 16-point Gauss rules on equal panels: exact to rounding with a fringe or two in each.
 function oracle.integral(fn, from, to, panels)

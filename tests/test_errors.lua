@@ -124,7 +124,7 @@ function TestBadInput.test_work_beyond_a_limit_is_refused()
     { { sld = 1e200 }, "not finite", "sld = 1e+200" },
   })
   refuses_pars("sphere", { { { radius = 1e8 }, "resolution", "too wide" } }, { q = { 0.1 }, dq = 0.05 })
-  refuses_pars("sphere", { { { radius = 1e6 }, "resolution", "too wide" } }, { qx = { 0.1 }, qy = { 0 }, dq = 0.05 })
+  refuses_pars("cylinder", { { { length = 1e6 }, "resolution", "too wide" } }, { qx = { 0.1 }, qy = { 0 }, dq = 0.05 })
 end
 
 function TestBadInput.test_extreme_values_give_a_finite_curve_or_an_error()

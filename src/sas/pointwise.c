@@ -164,12 +164,16 @@ static halo_status refuse(integrator *in, const point *p, bool infinite) {
     const halo_grid *grid = in->job->grid;
     char name[128];
     halo_grid_name_point(grid, p->index, name, sizeof name);
+    double qmin = p->polar.window.q;
+    for (size_t i = 0; i < grid->count && infinite; i++)
+        if (halo_polar_at(grid, i).window.edges[0] == 0)
+            qmin = fmax(qmin, halo_grid_length(grid, i));
     if (infinite)
         return in->job->status = halo_fail(
                    in->refusal, HALO_ENUMERIC,
                    "%s is infinite within %s, whose resolution reaches q = 0; expected it left "
-                   "out, as by a qmin above %.3g",
-                   in->model->expression, name, p->polar.window.q);
+                   "out, as by qmin = %.3g",
+                   in->model->expression, name, 1.005 * qmin);
     return in->job->status =
                halo_fail(in->refusal, HALO_ENUMERIC,
                          "the resolution integral of %s does not converge to %g at %s; expected a "
