@@ -43,6 +43,37 @@ function TestFitCommand.test_a_saved_fit_keeps_its_unit_bounds_and_prior()
   refused(1, "--force", { "--from", first, "--save", a })
 end
 
+function TestFitCommand.test_new_bounds_may_leave_out_the_saved_start()
+  local a, saved = in_nanometres "bounds.dat", support.path "bounds.json"
+  fitted { a, "sphere", "radius=4:", "scale=1:", "--save", saved }
+  local fit = fitted { a, "--from", saved, "--q-unit", "1/nm", "radius=:20:90", "--method", "de", "--seed", "1" }
+  support.near(fit.best.radius, 40, 1e-6, 0)
+end
+
+function TestFitCommand.test_the_readers_warnings_reach_every_output_once()
+  local function doubtful(name)
+    return support.write(name, "# the instrument gives 1/nm\n" .. support.read(in_nanometres("plain_" .. name)))
+  end
+  local a, b, saved = doubtful "c.dat", doubtful "d.dat", support.path "warned.json"
+  local function once(args, ...)
+    local result, errors = fitted(args)
+    for _, path in ipairs { ... } do
+      local said = halo.load(path).warnings[1]
+      support.contains(table.concat(result.warnings), said)
+      lu.assertEquals(select(2, errors:gsub(said:gsub("%p", "%%%0"), "")), 1, errors)
+    end
+    return result
+  end
+  local fit = once({ a, "sphere", "radius=4:", "scale=1:", "--save", saved, "--sample", "--seed", "1" }, a)
+  lu.assertEquals({ fit.posterior.warnings, select(2, halo.load_fit(saved)).warnings }, { fit.warnings, fit.warnings })
+  once({ "--from", saved }, a)
+  once({ b .. "#1", "--from", saved }, b)
+  once({ a, b, "--from", saved, "--joint" }, a, b)
+  local series = once({ a, b, "--from", saved }, a)
+  support.contains(series.warnings[2], "and 1 more like it")
+  lu.assertEquals(series.rows[2].warnings, halo.load(b).warnings)
+end
+
 function TestFitCommand.test_the_data_are_never_overwritten()
   local a, b = in_nanometres "a.csv", in_nanometres "b.csv"
   refused(1, "this run has loaded", { a, "sphere", "radius=4:", "--save", support.path "./a.csv" })

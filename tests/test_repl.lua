@@ -187,8 +187,8 @@ end
 local SLOW_FIT = [[
   local start = halo.clock()
   halo.fit { data = halo.data { q = { 0.01, 0.02 }, I = { 900, 700 }, dI = 1 }, model = "sphere", %s
-    free = { radius = 40 }, tied = { sld = function()
-      if halo.clock() - start < 1 then os.execute "sleep 1" end
+    free = { radius = 40 }, tied = { sld = function(p)
+      if p.radius ~= 40 and halo.clock() - start < 1 then os.execute "sleep 1" end
       return 5
     end } }]]
 

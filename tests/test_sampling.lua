@@ -53,6 +53,24 @@ function TestEvolution.test_scale_and_background_need_no_search()
   lu.assertEquals({ fit.steps, fit.evaluations }, { 0, 80 + 3 }) -- one generation, its best point and two differences
 end
 
+function TestEvolution.test_it_needs_neither_a_start_nor_bounds_on_scale_and_background()
+  local radius = { min = 3, max = 45 } -- the model's default is 50
+  for name, spec in pairs {
+    plain = { free = { radius = radius, scale = {}, background = {} } },
+    far_off = { fixed = { radius = 500, scale = 1e5 }, free = { radius = radius, scale = {}, background = {} } },
+    prior = { free = { radius = radius, scale = {}, background = { prior = { mean = 0.05, sigma = 0.01 } } } },
+    tied = {
+      free = { scale = {}, background = {} }, variables = { d = { min = 6, max = 90 } }, tied = { radius = "d / 2" },
+    },
+    read_by_a_tie = { free = { radius = radius, scale = {} }, tied = { background = "5 * scale" } },
+    read_background = { free = { radius = radius, background = {} }, tied = { scale = "abs(background) / 5" } },
+  } do
+    local fit = evolve(spec)
+    lu.assertEquals({ fit.converged, fit.warnings }, { true, {} }, name)
+    support.near({ fit.pars.radius, fit.pars.scale, fit.pars.background }, { 40, 0.01, 0.05 }, 1e-5, 0, name)
+  end
+end
+
 function TestEvolution.test_a_stop_keeps_the_best_so_far()
   local fit = evolve { progress = function(done) return done < 10 end }
   lu.assertEquals({ fit.interrupted, fit.converged }, { true, false })
@@ -60,8 +78,8 @@ function TestEvolution.test_a_stop_keeps_the_best_so_far()
 end
 
 function TestEvolution.test_bad_options_are_named()
-  support.raises("background has no min or max, radius has no max; expected finite bounds", function()
-    evolve { free = { radius = 30, background = 0 } }
+  support.raises(": sld has no min or max, radius has no max; expected finite bounds", function()
+    evolve { free = { radius = 30, sld = 1, background = 0 } }
   end)
   support.raises("population is 3; expected a whole number from 4", function() evolve { population = 3 } end)
   support.raises("generations is 1.5", function() evolve { generations = 1.5 } end)
@@ -93,11 +111,13 @@ function TestSampling.test_a_linear_model_gives_the_gaussian_of_the_normal_equat
 end
 
 function TestSampling.test_a_value_that_the_data_ignore_follows_its_prior_or_its_bounds()
-  local posterior = fit_spheres {
+  local fit = fit_spheres {
     free = { background = 0 },
     variables = { known = { prior = { mean = 3, sigma = 2 } }, boxed = { start = 0, min = 0, max = 1 } },
-  }:sample { seed = 1 }
-  lu.assertEquals({ posterior.converged, posterior.warnings }, { true, {} })
+  }
+  local posterior = fit:sample { seed = 1 }
+  support.contains(fit.warnings[2], "do not determine them: boxed")
+  lu.assertEquals({ posterior.converged, posterior.warnings }, { true, fit.warnings })
   assert_normal(posterior, "known", 3, 2)
   support.near({ posterior:interval("boxed", 0.5) }, { 0.25, 0.75 }, 0, 0.045) -- four standard errors
 end

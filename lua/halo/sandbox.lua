@@ -15,7 +15,7 @@ local FUNCTIONS = set_of [[
   check_buffer check_pars choose clock column device device_of devices embedded embedded_paths empty expected fail fft
   fit grid histogram index json measure position promote random reduce residuals scan spaced square take try
   data_adjust data_bin data_merge data_pixels data_select data_subtract freeze
-  evolve sample draws_column draws_mean_where draws_quantiles draws_summary
+  chi2_chance evolve sample draws_column draws_mean_where draws_quantiles draws_summary
   buffer_methods device_methods pattern_methods pattern_metatable host ops]]
 local METHODS = set_of [[
   astype buffer bytes_in_use close copy copy_from distribution eval eval_many fill finish parts reshape slice supports

@@ -11,6 +11,8 @@ local core = {}
 ---@field absolute number the constant in it
 ---@field unweighted integer rows left out because their dI is 0
 ---@field shadowed integer fitted rows in the shadow of the beam stop
+---@field q_least number of the rows' |q| above 0, or for SESANS of 1/(2 xi); 0 if there is none
+---@field q_most number
 
 ---The rows that a fit uses. The selection has the fields of `halo_selection` (src/sas/measurement.h).
 ---@param data halo.Data
@@ -35,6 +37,8 @@ function core.measure(data, selection) end
 ---@field max number[]
 ---@field prior_mean number[]
 ---@field prior_sigma number[] infinite for none
+---@field linear? number[] 1 for a scale or background to solve for at each trial, and else 0
+---@field small? number[] above 0 for a size, which a step changes by only so much (src/fit/lm.h)
 ---@field parts halo.core.Part[]
 ---@field tie? fun(unknowns: number[]): table<string, number>[] gives each part's tied values
 
@@ -57,6 +61,14 @@ function core.residuals(objective) end
 ---@field idle boolean[] the unknown moves no residual
 ---@field steps integer
 ---@field evaluations integer
+---@field runs {count: integer, expected: number, chance: number}[] of each part's residuals (src/fit/goodness.h)
+---@field integrated? {chi2: number, distance: number, shift: number, unknown: integer} (src/sas/fitting.h)
+
+---The chance that noise alone gives so high a chi2.
+---@param chi2 number
+---@param freedom number
+---@return number
+function core.chi2_chance(chi2, freedom) end
 
 ---With options, one fit that shows its progress and keeps its best point. Without, any number.
 ---@param list {objective: halo.core.Objective, max_steps: integer}[]

@@ -33,6 +33,8 @@
 ---@field kind halo.ParameterKind
 ---@field whole? true it is a count or a choice, which no fit can vary
 ---@field choices? string[] the labels of its values 0, 1, ...
+---@field control? string in a vector, the parameter that counts the entries in use
+---@field entry? integer and which entry it is, from 1
 
 ---A curve and what it is made of, as host buffers. Each has the grid's resolution.
 ---@class halo.Parts

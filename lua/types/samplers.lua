@@ -4,8 +4,9 @@
 ---@class halo.core
 local core = {}
 
----@param objective halo.core.Objective whose bounds are finite
----@param options {seed: integer, population: integer, max_steps: integer, progress: function?}
+---The options are min and max, which are finite; and seed, population, max_steps and progress.
+---@param objective halo.core.Objective
+---@param options table
 ---@return {x: number[], settled: boolean, evaluations: integer, interrupted: boolean}
 function core.evolve(objective, options) end
 
@@ -21,7 +22,7 @@ function core.evolve(objective, options) end
 ---@field interrupted boolean
 ---@field warning? string the model's first
 
----The options are seed, walkers, start, covariance (flat), progress, and either steps or max_steps.
+---The options are seed, walkers, start, covariance (flat), far, progress, and either steps or max_steps.
 ---@param objective halo.core.Objective
 ---@param options table
 ---@return halo.core.Run

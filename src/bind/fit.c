@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "bind/objective.h"
+#include "fit/goodness.h"
 #include "sas/fitting.h"
 
 static void set_buffer(lua_State *L, const char *name, const double *values, size_t count) {
@@ -9,12 +10,16 @@ static void set_buffer(lua_State *L, const char *name, const double *values, siz
     lua_setfield(L, -2, name);
 }
 
+static void set_number(lua_State *L, const char *name, double value) {
+    lua_pushnumber(L, value);
+    lua_setfield(L, -2, name);
+}
+
 static void set_squares(lua_State *L, const char *name, const double *values, size_t count) {
     double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += values[i] * values[i];
-    lua_pushnumber(L, sum);
-    lua_setfield(L, -2, name);
+    set_number(L, name, sum);
 }
 
 /* Sets curve and residuals for all the parts end to end, and each one's chi2, without weights.
@@ -37,6 +42,28 @@ static void set_curves(lua_State *L, const halo_objective *o, double *residuals)
         for (size_t i = 0; i < part->data->grid->count; i++, curve++)
             *curve = part->data->I[i] + *curve * part->data->dI[i];
     set_buffer(L, "curve", residuals, rows);
+}
+
+static void set_runs(lua_State *L, const halo_objective *o, const double *residuals) {
+    lua_createtable(L, (int)o->part_count, 0);
+    for (size_t p = 0; p < o->part_count; residuals += o->parts[p++].data->grid->count) {
+        halo_runs runs = halo_runs_of(residuals, o->parts[p].data->grid->count);
+        lua_createtable(L, 0, 3);
+        set_number(L, "count", (double)runs.count);
+        set_number(L, "expected", runs.expected);
+        set_number(L, "chance", runs.chance);
+        lua_rawseti(L, -2, (lua_Integer)p + 1);
+    }
+    lua_setfield(L, -2, "runs");
+}
+
+static void set_integrated(lua_State *L, const halo_integrated *found) {
+    lua_createtable(L, 0, 4);
+    set_number(L, "chi2", found->chi2);
+    set_number(L, "distance", found->distance);
+    set_number(L, "shift", found->shift);
+    set_number(L, "unknown", (double)found->unknown + 1);
+    lua_setfield(L, -2, "integrated");
 }
 
 static void push_solution(lua_State *L, const halo_fit *fit) {
@@ -63,6 +90,9 @@ static void push_solution(lua_State *L, const halo_fit *fit) {
     lua_setfield(L, -2, "steps");
     lua_pushinteger(L, (lua_Integer)fit->evaluations);
     lua_setfield(L, -2, "evaluations");
+    if (fit->integrated.tried)
+        set_integrated(L, &fit->integrated);
+    set_runs(L, fit->objective, fit->residuals);
     set_curves(L, fit->objective, fit->residuals);
 }
 
@@ -138,8 +168,15 @@ static int residuals(lua_State *L) {
     return 1;
 }
 
+/* core.chi2_chance(chi2, freedom) */
+static int chi2_chance(lua_State *L) {
+    lua_pushnumber(L, halo_chi2_chance(luaL_checknumber(L, 1), luaL_checknumber(L, 2)));
+    return 1;
+}
+
 void bind_open_fit(lua_State *L) {
-    static const luaL_Reg functions[] = {{"fit", fit}, {"residuals", residuals}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"fit", fit}, {"residuals", residuals}, {"chi2_chance", chi2_chance}, {NULL, NULL}};
     bind_open_objectives(L);
     luaL_setfuncs(L, functions, 0);
 }

@@ -245,6 +245,21 @@ static void push_parameter(lua_State *L, const halo_parameter *p) {
     lua_setfield(L, -2, "limits");
 }
 
+/* Adds to the list of parameters on top of the stack. */
+static void mark_vectors(lua_State *L, const halo_model *model, const halo_member *member) {
+    for (size_t i = 0; i < member->def.parameter_count; i++) {
+        const halo_parameter *p = &member->def.parameters[i];
+        if (!p->control)
+            continue;
+        lua_rawgeti(L, -1, member->place[i] + 1);
+        lua_pushstring(L, model->parameters[member->place[p->control - 1]].name);
+        lua_setfield(L, -2, "control");
+        lua_pushinteger(L, p->entry);
+        lua_setfield(L, -2, "entry");
+        lua_pop(L, 1);
+    }
+}
+
 static bool property(lua_State *L, void *object, const char *key) {
     const halo_model *model = object;
     if (strcmp(key, "name") == 0) {
@@ -259,6 +274,8 @@ static bool property(lua_State *L, void *object, const char *key) {
             push_parameter(L, &model->parameters[i]);
             lua_rawseti(L, -2, (lua_Integer)i + 1);
         }
+        for (size_t m = 0; m < model->member_count; m++)
+            mark_vectors(L, model, &model->members[m]);
     } else {
         return false;
     }

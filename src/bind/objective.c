@@ -82,6 +82,10 @@ static int measure(lua_State *L) {
     set_number(L, "absolute", m->absolute_error);
     set_number(L, "unweighted", (double)m->unweighted);
     set_number(L, "shadowed", (double)m->shadowed);
+    double q_least, q_most;
+    halo_measurement_reach(m, &q_least, &q_most);
+    set_number(L, "q_least", q_least);
+    set_number(L, "q_most", q_most);
     bind_charge(L, 4 * m->grid->count * sizeof(double));
     return 1;
 }
@@ -183,6 +187,8 @@ const halo_objective *bind_objective(lua_State *L, int index, bind_objectives *c
     o->max = bind_numbers(L, index, "max", o->count);
     o->prior_mean = bind_numbers(L, index, "prior_mean", o->count);
     o->prior_sigma = bind_numbers(L, index, "prior_sigma", o->count);
+    o->small = bind_numbers(L, index, "small", o->count);
+    o->linear = bind_numbers(L, index, "linear", o->count);
     lua_getfield(L, index, "parts");
     int list = lua_gettop(L);
     o->part_count = lua_rawlen(L, list);

@@ -88,8 +88,8 @@ static int evolve(lua_State *L) {
     read_search(L, &s, problem.population);
     problem.n = s.objective->count;
     problem.start = s.objective->start;
-    problem.min = s.objective->min;
-    problem.max = s.objective->max;
+    problem.min = bind_numbers(L, OPTIONS, "min", problem.n);
+    problem.max = bind_numbers(L, OPTIONS, "max", problem.n);
     halo_evolution **box = (halo_evolution **)bind_new(L, &evolution_class);
     CHECKED(L, halo_evolution_new(&problem, box, &err));
     halo_error why;
@@ -143,6 +143,7 @@ static int sample(lua_State *L) {
     size_t n = problem.n = s.objective->count;
     problem.start = bind_numbers(L, OPTIONS, "start", n);
     problem.covariance = bind_numbers(L, OPTIONS, "covariance", n * n);
+    problem.far = bind_numbers(L, OPTIONS, "far", n);
     problem.min = s.objective->min;
     problem.max = s.objective->max;
     halo_ensemble **box = (halo_ensemble **)bind_new(L, &ensemble_class);

@@ -136,7 +136,8 @@ static void propose(halo_ensemble *e, size_t walker) {
     e->proposals[e->proposed++] = (proposal){walker, 2 * log_odds};
 }
 
-/* An unknown, counted from 1, that has gone very far on a side where it has no bound; or 0. */
+/* An unknown, counted from 1, that has gone very far on a side where it has no bound, or past where
+ * the caller says; or 0. */
 static size_t find_runaway(const halo_ensemble *e) {
     const halo_ensemble_problem *p = &e->problem;
     for (size_t k = 0; k < p->walkers * p->n; k++) {
@@ -144,6 +145,8 @@ static size_t find_runaway(const halo_ensemble *e) {
         double gone = e->x[k] - p->start[j];
         double near = fabs(p->start[j]) + sqrt(p->covariance[j * p->n + j]);
         if (fabs(gone) > runaway_distance * near && isinf(gone > 0 ? p->max[j] : p->min[j]))
+            return j + 1;
+        if (p->far && e->x[k] > p->far[j])
             return j + 1;
     }
     return 0;

@@ -10,6 +10,7 @@
 typedef struct halo_ensemble_problem {
     size_t n;                        /* unknowns */
     const double *start, *min, *max; /* borrowed; min <= start <= max, and min < max */
+    const double *far;               /* may be NULL; a walker above it has run away */
     double cost;                     /* at the start; finite */
     const double *covariance;        /* a guess, n by n, whose diagonal is finite and above 0 */
     size_t walkers, most_steps;      /* at least 2 and 1 */

@@ -142,6 +142,18 @@ static halo_lm_outcome at_rest(const halo_lm *lm) {
     return gain > 0.01 * fmax(mean, 1) ? LM_STALLED : LM_CONVERGED;
 }
 
+/* A size acts through its logarithm, so a step changes it by at most this factor. Of 640 fits from
+ * rough starts, half as many then lost a size, and they took a sixth fewer evaluations. */
+static const double most_growth = 4;
+
+static double restrained(const halo_lm *lm, size_t j, double wanted) {
+    const halo_lm_problem *p = &lm->problem;
+    if (!p->small || p->small[j] == 0)
+        return wanted;
+    double x = lm->state.x[j], most = most_growth * fmax(fabs(x), p->small[j]);
+    return fmin(fmax(wanted, p->min[j] > 0 ? x / most_growth : -most), most);
+}
+
 /* A far bound is only approached: landing on one, such as a size of 0, may leave no gradient. */
 static double bounded(const halo_lm *lm, size_t j, double wanted) {
     const halo_lm_problem *p = &lm->problem;
@@ -160,7 +172,7 @@ static void aim(halo_lm *lm) {
     for (int k = 0; k < lm->moving; k++) {
         size_t j = (size_t)lm->which[k];
         norm += pow(lm->scale[j] * lm->step[k], 2);
-        lm->points[j] = bounded(lm, j, x[j] - lm->step[k]);
+        lm->points[j] = bounded(lm, j, restrained(lm, j, x[j] - lm->step[k]));
         lm->step[k] = lm->points[j] - x[j];
     }
     lm->step_norm = sqrt(norm);
@@ -354,4 +366,26 @@ void halo_lm_covariance(halo_lm *lm, double *covariance, bool *idle) {
             covariance[j * n + k] = undetermined[j] + undetermined[k] == 0
                                         ? column_of(lm, lm->qr, j)[k] / (norms[j] * norms[k])
                                         : (j == k ? INFINITY : NAN);
+}
+
+double halo_lm_shift(halo_lm *lm, const double *residuals, size_t *which) {
+    const halo_lm_problem *p = &lm->problem;
+    const double *norms = lm->moving_scale, *undetermined = lm->step, *x = lm->state.x;
+    double *before = lm->work[0], *after = lm->work[1], most = 0;
+    find_gradient(lm, lm->state.residuals, before);
+    find_gradient(lm, residuals, after);
+    for (size_t j = 0; j < p->n; j++) {
+        if (undetermined[j] != 0 || x[j] <= p->min[j] || x[j] >= p->max[j])
+            continue;
+        const double *covariance = column_of(lm, lm->qr, j); /* of columns with a norm of 1 */
+        double shift = 0;
+        for (size_t k = 0; k < p->n; k++)
+            shift += norms[k] > 0 ? covariance[k] * (after[k] - before[k]) / norms[k] : 0;
+        shift = fabs(shift) / sqrt(covariance[j]);
+        if (shift > most) {
+            most = shift;
+            *which = j;
+        }
+    }
+    return most;
 }

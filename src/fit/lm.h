@@ -13,6 +13,9 @@ typedef struct halo_lm_problem {
     double epsilon;                  /* the relative rounding error of a computed value */
     double magnitude;                /* the norm of the residuals' terms, which that error scales */
     size_t most_steps;
+    /* May be NULL. Above 0 for an unknown that is a size: below that it may grow as if it were
+     * that. */
+    const double *small;
 } halo_lm_problem;
 
 typedef enum {
@@ -52,5 +55,9 @@ const halo_lm_state *halo_lm_progress(const halo_lm *lm);
 /* At the end: the inverse of J'J, n by n. An unknown that the residuals do not determine has an
  * infinite variance, and NaN in the rest of its row and column; it is idle if it moves none. */
 void halo_lm_covariance(halo_lm *lm, double *covariance, bool *idle);
+
+/* After that: how far the minimum would move, to first order, were these its residuals. It is the
+ * most for any unknown that is determined and off its bounds, in its sigma; *which is that one. */
+double halo_lm_shift(halo_lm *lm, const double *residuals, size_t *which);
 
 #endif

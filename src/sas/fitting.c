@@ -54,8 +54,15 @@ static halo_status begin(driver *d, const halo_fit *fit, runner *r, halo_error *
     if (!(r->residuals = malloc((2 * m + 1) * n * sizeof *r->residuals)))
         return halo_fail_memory(err);
     r->refused = memcpy(r->residuals + 2 * m * n, o->start, n * sizeof *o->start);
-    halo_lm_problem problem = {n,      m,       o->start,      o->min,
-                               o->max, epsilon, sqrt(squares), fit->most_steps};
+    halo_lm_problem problem = {.n = n,
+                               .m = m,
+                               .start = o->start,
+                               .min = o->min,
+                               .max = o->max,
+                               .epsilon = epsilon,
+                               .magnitude = sqrt(squares),
+                               .most_steps = fit->most_steps,
+                               .small = o->small};
     return halo_lm_new(&problem, &r->lm, err);
 }
 
@@ -124,6 +131,37 @@ static halo_status explain(halo_fit *fit, const runner *r, const halo_task *task
     return halo_requests_answer(&request, 1, task, &fit->refusal, err);
 }
 
+static void compare(halo_fit *fit, const runner *r) {
+    halo_integrated *found = &fit->integrated;
+    *found = (halo_integrated){.tried = true};
+    for (size_t i = 0, rows = halo_objective_rows(fit->objective); i < rows; i++) {
+        found->chi2 += r->residuals[i] * r->residuals[i];
+        found->distance += pow(r->residuals[i] - fit->residuals[i], 2);
+    }
+    found->shift = halo_lm_shift(r->lm, r->residuals, &found->unknown);
+    fit->evaluations++;
+}
+
+/* One more point for each fit that has sums, all in one launch. */
+static halo_status check_sums(driver *d, halo_error *err) {
+    for (size_t k = 0; k < d->count; k++) {
+        const halo_fit *fit = &d->fits[k];
+        halo_base *bases = d->runners[k].bases;
+        d->requests[k] = (halo_request){.objective = fit->objective,
+                                        .points = fit->best,
+                                        .count = fit->outcome != LM_NO_START &&
+                                                 halo_bases_have_sums(fit->objective, bases),
+                                        .residuals = d->runners[k].residuals,
+                                        .bases = bases,
+                                        .integrated = true};
+    }
+    TRY(halo_requests_answer(d->requests, d->count, d->task, NULL, err));
+    for (size_t k = 0; k < d->count; k++)
+        if (d->requests[k].count > 0)
+            compare(&d->fits[k], &d->runners[k]);
+    return HALO_OK;
+}
+
 static halo_status drive(driver *d, halo_error *err) {
     for (size_t k = 0; k < d->count; k++)
         TRY(begin(d, &d->fits[k], &d->runners[k], err));
@@ -132,7 +170,7 @@ static halo_status drive(driver *d, halo_error *err) {
         take_result(&d->fits[k], &d->runners[k]);
     for (size_t k = 0; k < d->count && status == HALO_OK; k++)
         status = explain(&d->fits[k], &d->runners[k], d->task, err);
-    return status;
+    return status == HALO_OK ? check_sums(d, err) : status;
 }
 
 halo_status halo_fits_run(halo_fit *fits, size_t count, const halo_task *task, halo_error *err) {

@@ -24,8 +24,7 @@ static block block_of(const halo_objective *o, const halo_fit_part *part, const 
                       const double *residuals) {
     block b = {.unknown = {SIZE_MAX, SIZE_MAX}};
     for (size_t j = 0; j < o->count; j++)
-        if (part->settings[j] && part->settings[j]->parameter <= PARAMETER_BACKGROUND &&
-            !isfinite(o->prior_sigma[j]))
+        if (part->settings[j] && o->linear[j] != 0)
             b.unknown[part->settings[j]->parameter == PARAMETER_SCALE ? SCALE : BACKGROUND] = j;
     for (size_t i = 0; i < base->grid->count; i++) {
         double slope[2];
@@ -88,7 +87,7 @@ static void solve(const halo_objective *o, const halo_base *bases, block *blocks
         double gain = sweep(o, blocks, x, steps, SCALE);
         gain += sweep(o, blocks, x, steps, BACKGROUND);
         all += gain;
-        if (!(gain > 1e-14 * all))
+        if (!(gain > fmin(1e-14 * all, 1e-6)))
             break;
     }
     if (!is_safe(o, blocks, x, steps))
@@ -104,7 +103,7 @@ static void solve(const halo_objective *o, const halo_base *bases, block *blocks
 halo_status halo_solve_linear(const halo_request *request, double *x, const halo_task *task,
                               halo_error *err) {
     const halo_objective *o = request->objective;
-    if (o->tie || !halo_all_finite(request->residuals, halo_objective_rows(o)))
+    if (!o->linear || !halo_all_finite(request->residuals, halo_objective_rows(o)))
         return HALO_OK;
     block *blocks = calloc(1, o->part_count * sizeof *blocks + 3 * o->count * sizeof(double));
     if (!blocks)

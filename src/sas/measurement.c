@@ -124,3 +124,15 @@ void halo_measurement_free(halo_measurement *measurement) {
     free(measurement->dI);
     free(measurement);
 }
+
+void halo_measurement_reach(const halo_measurement *measurement, double *least, double *most) {
+    const halo_grid *grid = measurement->grid;
+    *least = *most = 0;
+    for (size_t i = 0; i < grid->count; i++) {
+        double q = grid->sesans ? 0.5 / halo_grid_at(grid, GRID_XI, i) : halo_grid_length(grid, i);
+        if (q > 0 && isfinite(q)) {
+            *least = *most > 0 ? fmin(*least, q) : q;
+            *most = fmax(*most, q);
+        }
+    }
+}

@@ -32,4 +32,8 @@ halo_status halo_measurement_new(const halo_selection *selection, halo_measureme
                                  halo_error *err);
 void halo_measurement_free(halo_measurement *measurement); /* accepts NULL */
 
+/* The least and the greatest |q| above 0, or for SESANS of 1/(2 xi). Both are 0 if there is none.
+ */
+void halo_measurement_reach(const halo_measurement *measurement, double *least, double *most);
+
 #endif

@@ -32,6 +32,19 @@ halo_status halo_bases_new(const halo_objective *objective, halo_base **out, hal
     return HALO_OK;
 }
 
+static bool is_sum(const halo_model *model, const halo_pars *pars, size_t place) {
+    const halo_dispersion *d = &pars->dispersion[place];
+    return d->count > 1 && d->width > 0 && d->type != PD_ARRAY && !model->parameters[place].whole;
+}
+
+bool halo_bases_have_sums(const halo_objective *objective, const halo_base *bases) {
+    for (size_t p = 0; p < objective->part_count; p++)
+        for (size_t i = 0; i < objective->parts[p].model->first_magnetic; i++)
+            if (is_sum(objective->parts[p].model, &bases[p].pars, i))
+                return true;
+    return false;
+}
+
 /* One part at one point. */
 typedef struct {
     const halo_fit_part *part;
@@ -106,6 +119,9 @@ static halo_status add_point(answering *a, const halo_request *request, const do
                      .scale = pars[p].value[PARAMETER_SCALE],
                      .residuals = residuals};
         pars[p].value[PARAMETER_SCALE] = 1;
+        for (size_t i = 0; i < c->part->model->first_magnetic && request->integrated; i++)
+            if (is_sum(c->part->model, &pars[p], i))
+                pars[p].dispersion[i].count = PD_AUTO;
         if (status != HALO_OK || has_shape_of_base(c, &pars[p]))
             take_shape(c, &pars[p], status == HALO_OK ? c->base->shape : NULL);
     }

@@ -20,6 +20,8 @@ typedef struct halo_objective {
     size_t count; /* of unknowns */
     const double *start, *min, *max;
     const double *prior_mean, *prior_sigma; /* an infinite sigma is no prior */
+    const double *linear; /* may be NULL; not 0 for a scale or background to solve for (linear.h) */
+    const double *small;  /* may be NULL; as in lm.h */
     const halo_fit_part *parts;
     size_t part_count;
     /* May be NULL. Sets the tied values in each part's pars. HALO_EINVAL refuses the point, and any
@@ -43,6 +45,9 @@ typedef struct halo_base {
 /* One for each part, in one block that the caller frees. */
 halo_status halo_bases_new(const halo_objective *objective, halo_base **out, halo_error *err);
 
+/* Whether a part's dispersion at its base is a sum over a number of points. */
+bool halo_bases_have_sums(const halo_objective *objective, const halo_base *bases);
+
 typedef struct halo_request {
     const halo_objective *objective;
     const double *points;
@@ -50,6 +55,7 @@ typedef struct halo_request {
     double *residuals; /* for each point; NaN among them if it is refused */
     halo_base *bases;  /* may be NULL. Unless nearby, the one point becomes the base. */
     bool nearby;
+    bool integrated; /* integrals take the place of the sums over a number of points */
 } halo_request;
 
 /* Answers the requests with one call of the engine for each model. The task only warns and

@@ -9,10 +9,11 @@ local words = require "halo.commands.fit_words"
 ---@param args table
 ---@return halo.Outcome
 local function fit_once(spec, args)
-  local fit = halo.fit(spec)
-  local json, text = fit:totable(), output.text(fit)
+  local fit, sets = halo.fit(spec), {}
+  for k, part in ipairs(spec.parts or { spec }) do sets[k] = part.data end
+  local json, text = fit:totable(), output.text(fit, sets)
   local posterior = args.sample and not fit.interrupted and fit:sample { seed = args.seed }
-  if posterior then json.posterior, text = posterior:totable(), text .. "\n\n" .. output.text(posterior) end
+  if posterior then json.posterior, text = posterior:totable(), text .. "\n\n" .. output.text(posterior, { fit }) end
   return {
     json = json, text = function() return text end, plot = fit,
     status = fit.converged and (not posterior or posterior.converged) and 0 or 1,

@@ -24,7 +24,7 @@ local function level_of(spec, name)
 end
 
 ---Says one thing of a name, in place of whatever a saved fit said. A range keeps the start, bounds and prior that
----were there, unless it has its own.
+---were there, unless it has its own, or its bounds leave that start out.
 ---@param spec halo.FitSpec
 ---@param kind string
 ---@param name string
@@ -35,7 +35,10 @@ local function set(spec, kind, name, value)
   for _, other in ipairs { level, table.unpack(level.parts or {}) } do
     for _, each in ipairs(KINDS) do other[each] = other[each] or {} end
     local before = is_range and (other[kind][own] or { start = other.fixed[own] }) or {}
-    for field, old in pairs(before) do value[field] = value[field] or old end
+    for field, old in pairs(before) do
+      local outside = field == "start" and tonumber(old) and (old < (value.min or old) or old > (value.max or old))
+      if not outside then value[field] = value[field] or old end
+    end
     for _, each in ipairs(KINDS) do other[each][own] = nil end
   end
   level[kind][own] = value
@@ -122,11 +125,14 @@ local function q_unit_of(args, part)
   return unit or args.q_unit
 end
 
+---The reader's warnings come at once, as they may explain why the fit fails.
 ---@param data halo.Data|string one of a file's data sets, or why it cannot be used
 ---@return halo.Data
 local function usable(data)
   if type(data) == "string" then core.fail(data) end
-  return data --[[@as halo.Data]]
+  ---@cast data halo.Data
+  for _, warning in ipairs(data.warnings) do warn(warning) end
+  return data
 end
 
 ---@param file string a path, perhaps with #N for its Nth data set

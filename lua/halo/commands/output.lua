@@ -59,10 +59,16 @@ end
 
 ---Sends a result's warnings to standard error, and gives its text without them.
 ---@param result {warnings: string[]}
+---@param earlier? {warnings: string[]}[] whose warnings it carries, and which have been sent
 ---@return string
-function output.text(result)
-  local warnings = result.warnings
-  for _, warning in ipairs(warnings) do warn(warning) end
+function output.text(result, earlier)
+  local warnings, sent = result.warnings, {}
+  for _, each in ipairs(earlier or {}) do
+    for _, warning in ipairs(each.warnings) do sent[warning] = true end
+  end
+  for _, warning in ipairs(warnings) do
+    if not sent[warning] then warn(warning) end
+  end
   result.warnings = {}
   local text = tostring(result)
   result.warnings = warnings

@@ -54,14 +54,17 @@ function data_list.split(path)
   return path, nil
 end
 
+---It shows no warning.
 ---@param source halo.Source
 ---@param q_unit? string
 ---@return (halo.Data|string)[] # a string says why one cannot be used
 function data_list.load(source, q_unit)
   if type(source) ~= "string" then return { source } end
   local file, dataset = data_list.split(source)
-  if dataset then return { files.load(file, { dataset = dataset, q_unit = q_unit }) } end
-  return files.each(file, q_unit)
+  local sets = files.each(file, q_unit)
+  if not dataset then return sets end
+  if type(sets[dataset]) == "table" then return { sets[dataset] } end
+  return { files.load(file, { dataset = dataset, q_unit = q_unit }) } -- which says why not
 end
 
 ---Changes if any source does: a data set by its contents, and a file by its name and, with `stamps`, its size and time.

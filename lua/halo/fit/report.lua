@@ -1,4 +1,6 @@
 -- A fit as a table for people to read.
+local check = require "halo.check"
+local fixed_values = require "halo.fit.fixed_values"
 local names_of = require "halo.fit.names"
 local report = require "halo.report"
 
@@ -52,6 +54,19 @@ local function values(fit)
   return report.table(rows, "lrlll")
 end
 
+---@param fit halo.Fit|halo.FittedPart
+---@return string?
+local function fixed(fit)
+  local lines = {}
+  for _, part in ipairs(fit.parts or { fit }) do
+    local varied = check.copy(part.best) --[[@as table]]
+    for _, name in ipairs(part.tied) do varied[name] = true end
+    local own = fixed_values(part.model, part.pars, varied, part.data, fit.parts and " in " .. part.name or "")
+    table.move(own, 1, #own, #lines + 1, lines)
+  end
+  return lines[1] and table.concat(lines, "\n")
+end
+
 ---@param fit halo.FitValues
 ---@return string
 local function quality(fit)
@@ -85,7 +100,8 @@ end
 return function(fit)
   local blocks = { fit.weight and heading_of_part(fit --[[@as halo.FittedPart]]) or heading(fit --[[@as halo.Fit]]) }
   blocks[2] = values(fit)
-  blocks[3] = correlations(fit)
+  blocks[3] = fixed(fit)
+  blocks[#blocks + 1] = correlations(fit)
   if fit.warnings and #fit.warnings > 0 then blocks[#blocks + 1] = table.concat(fit.warnings, "\n") end
   return table.concat(blocks, "\n\n")
 end

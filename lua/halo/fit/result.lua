@@ -2,7 +2,6 @@
 local check = require "halo.check"
 local core = require "halo.core"
 local guard = require "halo.guard"
-local list_warnings = require "halo.fit.warnings"
 local ties = require "halo.fit.ties"
 
 local result = {}
@@ -178,7 +177,7 @@ end
 
 ---@param prepared halo.fit.Prepared
 ---@param solution halo.core.Solution
----@return halo.Fit
+---@return halo.Fit # which is not yet judged
 function result.new(prepared, solution)
   local parts, pars, tied, sigmas = {}, {}, {}, {}
   if prepared.objective.tie then
@@ -191,8 +190,7 @@ function result.new(prepared, solution)
   end
   local fit = prepared.spec.parts and joined(prepared, solution, parts) or parts[1]
   fit.chi2_priors, fit.steps, fit.evaluations = solution.chi2_priors, solution.steps, solution.evaluations
-  fit.converged, fit.interrupted = solution.outcome == "converged", solution.outcome == "interrupted"
-  fit.warnings = list_warnings(fit, prepared, solution)
+  fit.interrupted = solution.outcome == "interrupted"
   origins[fit] = { prepared = prepared, solution = solution, pars = pars }
   return setmetatable(fit, OF_FIT)
 end

@@ -3,6 +3,7 @@ local check = require "halo.check"
 local core = require "halo.core"
 local new_posterior = require "halo.fit.posterior"
 local search_options = require "halo.fit.search_options"
+local sizes = require "halo.fit.sizes"
 
 ---@class halo.SampleOptions
 ---@field seed? integer the same seed gives the same draws on one device; by default it is drawn by `math.random`
@@ -114,7 +115,10 @@ return function(prepared, fit, options)
   }
   if not (settings.steps or settings.max_steps) then settings.max_steps = 20000 end
   settings.start, settings.covariance = first_guess(unknowns, fit)
-  local run = core.sample(prepared.objective, settings)
+  local objective = sizes.wall_in(prepared, settings.start)
+  objective.min, settings.far = prepared.objective.min, {} -- a small size costs nothing, and is as likely as any
+  for j, u in ipairs(unknowns) do settings.far[j] = objective.max[j] < u.max and 0.9 * objective.max[j] or math.huge end
+  local run = core.sample(objective, settings)
   local posterior, unsettled = new_posterior(unknowns, run, settings.walkers, settings.seed)
   add_warnings(posterior, unsettled, run, unknowns[run.runaway], fit)
   local ends = posterior.converged and open_ends(posterior, unknowns) or {}
@@ -122,5 +126,6 @@ return function(prepared, fit, options)
     table.insert(posterior.warnings, ("The data do not rule out %s. The intervals end there only for the priors, or "
       .. "because the walkers got no further."):format(table.concat(ends, ", ")))
   end
+  table.move(fit.warnings, 1, #fit.warnings, #posterior.warnings + 1, posterior.warnings)
   return posterior
 end

@@ -3,6 +3,9 @@ local blame = require "halo.blame"
 local check = require "halo.check"
 local core = require "halo.core"
 local result = require "halo.fit.result"
+local sizes = require "halo.fit.sizes"
+local ties = require "halo.fit.ties"
+local warnings = require "halo.fit.warnings"
 
 local search = {}
 
@@ -23,11 +26,25 @@ local function check_search(prepared)
   end
 end
 
+---The scales and backgrounds that the core can solve for: those with no prior, which no tie reads.
+---@param prepared halo.fit.Prepared
+---@return number[]
+local function linear_unknowns(prepared)
+  local linear, objective = {}, prepared.objective
+  local read = objective.tie and ties.inputs(prepared.parts, objective.start) or {}
+  for j, u in ipairs(prepared.unknowns) do
+    local own = not u.variable and u.name:match "[^.]*$"
+    linear[j] = (own == "scale" or own == "background") and not (u.prior or read[j]) and 1 or 0
+  end
+  return linear
+end
+
 ---Where Levenberg-Marquardt takes over.
 ---@class halo.fit.Lead
 ---@field prepared halo.fit.Prepared
 ---@field objective halo.core.Objective
 ---@field max_steps integer
+---@field sizes halo.fit.Size[]
 ---@field rough? halo.fit.Evolved what differential evolution found
 
 ---@param prepared halo.fit.Prepared
@@ -35,13 +52,13 @@ end
 ---@return halo.fit.Lead
 local function lead_of(prepared, progress)
   check_search(prepared)
-  local lead = { prepared = prepared, objective = prepared.objective, max_steps = prepared.spec.max_steps or 200 }
-  if prepared.spec.method == "de" then
-    lead.rough = require "halo.fit.evolve" (prepared, progress)
-    lead.objective = check.copy(lead.objective)
-    lead.objective.start = lead.rough.x
-  end
-  return lead
+  local linear = linear_unknowns(prepared)
+  local rough = prepared.spec.method == "de" and require "halo.fit.evolve" (prepared, linear, progress) or nil
+  local objective, list = sizes.wall_in(prepared, rough and rough.x or prepared.objective.start)
+  objective.linear = linear
+  return {
+    prepared = prepared, objective = objective, sizes = list, max_steps = prepared.spec.max_steps or 200, rough = rough,
+  }
 end
 
 ---@param objective halo.core.Objective
@@ -60,6 +77,7 @@ end
 local function conclude(lead, solution)
   if solution.outcome == "no start" then check.fail("the fit cannot start: %s", solution.refusal) end
   local fit, rough = result.new(lead.prepared, solution), lead.rough
+  warnings.judge(fit, lead, solution)
   if rough then
     fit.seed, fit.evaluations = rough.seed, fit.evaluations + rough.evaluations
     table.move(rough.warnings, 1, #rough.warnings, #fit.warnings + 1, fit.warnings)

@@ -46,6 +46,21 @@ function ties.at(parts, x)
   return tied
 end
 
+---The unknowns that the ties read at x, as a set of their places.
+---@param parts halo.fit.Part[]
+---@param x number[]
+---@return table<integer, true>
+function ties.inputs(parts, x)
+  local read = {}
+  ties.at(parts, setmetatable({}, {
+    __index = function(_, j)
+      if j then read[j] = true end
+      return x[j]
+    end,
+  }))
+  return read
+end
+
 ---The slope of every tied value in each unknown, by central differences within the bounds.
 ---@param parts halo.fit.Part[]
 ---@param unknowns halo.fit.Unknown[]

@@ -3,7 +3,7 @@ local check = require "halo.check"
 local core = require "halo.core"
 
 ---@class halo.Range
----@field start? number by default the value in `fixed`, or else the model's
+---@field start? number by default the value in `fixed`, or else the model's; or if that is out of bounds, their middle
 ---@field min? number the model's limits bound it too
 ---@field max? number likewise
 ---@field prior? {mean: number, sigma: number} what is known beforehand, as a Gaussian
@@ -34,6 +34,17 @@ local function prior_of(prior, name)
   return { mean = mean, sigma = sigma }
 end
 
+---A start within the bounds, in place of one that they leave out.
+---@param start number
+---@param min number
+---@param max number
+---@return number
+local function within(start, min, max)
+  if start >= min and start <= max then return start end
+  if max - min == math.huge then return math.min(math.max(start, min), max) end
+  return min > 0 and math.sqrt(min) * math.sqrt(max) or (min + max) / 2
+end
+
 ---@param name string
 ---@param given number|halo.Range
 ---@param parameters halo.Parameter[] that it sets; none for a variable
@@ -47,6 +58,7 @@ local function unknown(name, given, parameters, fixed)
   local range, first = check.options(given --[[@as halo.Range]], RANGE, name), parameters[1] or NONE
   local prior = range.prior and prior_of(range.prior, name)
   local start = range.start or fixed or prior and prior.mean or first.default
+    or range.min and range.max and (range.min + range.max) / 2
   if type(start) ~= "number" then core.expected(start, "the start of " .. name, "a number") end
   local min, max = range.min or -math.huge, range.max or math.huge
   for _, p in ipairs(parameters) do
@@ -57,6 +69,7 @@ local function unknown(name, given, parameters, fixed)
     min, max = math.max(min, p.limits[1]), math.min(max, p.limits[2])
   end
   if min >= max then check.fail("%s has min %g and max %g; expected min < max", name, min, max) end
+  start = range.start or within(start, min, max)
   check.start(name, start, min, max)
   return {
     name = name, start = start, min = min, max = max, prior = prior, units = first.units or "",

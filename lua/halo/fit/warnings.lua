@@ -1,4 +1,8 @@
 -- What a fit says of itself: everything that a reader of its numbers should know.
+local of_misfit = require "halo.fit.misfit"
+local sizes = require "halo.fit.sizes"
+
+local warnings = {}
 
 local ENDINGS = {
   interrupted = "The fit was interrupted. These are the best values so far, and their sigma is unknown.",
@@ -6,25 +10,50 @@ local ENDINGS = {
   stalled = 'Rounding in f32 stopped the fit short of its minimum; start again from its result in precision "f64".',
 }
 
--- Beyond this, the usual sigma understates by over three times.
-local POOR_CHI2_REDUCED = 10
+-- In sigma. A value that moves by less leaves its 68 % interval holding over 66 %.
+local MEANINGFUL_SHIFT = 0.25
 
 ---@alias halo.fit.Add fun(format: string, ...: any)
 
 ---@param add halo.fit.Add
 ---@param fit halo.Fit
----@param unknowns halo.fit.Unknown[]
+---@param list halo.fit.Size[]
+---@return table<string, string> fates by name
+---@return boolean lost
+local function of_sizes(add, fit, list)
+  local fates, lost = {}, false
+  for _, size in ipairs(list) do
+    local part = fit.parts and fit.parts[size.part] or fit
+    local value = size.part and part.pars[size.parameter] or fit.best[size.name]
+    local fate = sizes.fate(size, value, part.sigma[size.parameter or size.name])
+    fates[size.name] = fate
+    if fate and fate ~= "loose" then
+      lost = true
+      add("%s %s to %.3g, where the data's range of q cannot tell it, so the fit has not converged. "
+        .. "Start elsewhere, fix it, or give it a %s.", size.name, fate, value, fate == "collapsed" and "min" or "max")
+    end
+  end
+  return fates, lost
+end
+
+---@param add halo.fit.Add
+---@param fit halo.Fit
+---@param lead halo.fit.Lead
 ---@param idle boolean[]
-local function of_values(add, fit, unknowns, idle)
+---@param fates table<string, string>
+local function of_values(add, fit, lead, idle, fates)
   local without_effect, entangled = {}, {}
-  for j, u in ipairs(unknowns) do
-    local best, sigma = fit.best[u.name], fit.sigma[u.name]
+  for j, u in ipairs(lead.prepared.unknowns) do
+    local best, sigma, fate = fit.best[u.name], fit.sigma[u.name], fates[u.name]
+    if fate and fate ~= "loose" then goto said end
     if best <= u.min or best >= u.max then
       add("%s ended on its %s bound, %g, so its uncertainty does not hold.", u.name,
         best <= u.min and "lower" or "upper", best)
-    elseif sigma > u.max - u.min and sigma < math.huge then
-      add("The data hardly constrain %s: its sigma is wider than its bounds.", u.name)
+    elseif sigma < math.huge and (fate or sigma > u.max - u.min) then
+      add("The data hardly constrain %s: its sigma is %s.", u.name,
+        sigma > u.max - u.min and "wider than its bounds" or "larger than its value")
     end
+    ::said::
     if sigma == math.huge then table.insert(idle[j] and without_effect or entangled, u.name) end
   end
   if #entangled > 0 then
@@ -51,32 +80,52 @@ local function of_rows(add, part, chi2_reduced)
   if measured.unweighted > 0 then
     add("Rows%s left out because dI is not above 0: %d.", whose, measured.unweighted)
   end
-  if part.data.dropped > 0 then
-    add("Rows%s left out when the file was read: %d.", whose, part.data.dropped)
-  end
   if measured.shadowed > 0 then
     add("Rows%s in the shadow of the beam stop: %d; consider a larger qmin.", whose, measured.shadowed)
   end
 end
 
----@param fit halo.Fit
+---The shift is to first order, which fails where the sums leave false fringes; but then the curves are far apart.
+---@param add halo.fit.Add
 ---@param prepared halo.fit.Prepared
 ---@param solution halo.core.Solution
----@return string[]
-return function(fit, prepared, solution)
-  local list = { ENDINGS[solution.outcome] }
-  ---@type halo.fit.Add
-  local function add(format, ...) list[#list + 1] = format:format(...) end
-  if solution.outcome == "blocked" then add("The fit stopped where the model has no curve: %s.", solution.refusal) end
-  of_values(add, fit, prepared.unknowns, solution.idle)
-  local errors_known = true
-  for k, part in ipairs(prepared.parts) do
-    of_rows(add, part, (fit.parts and fit.parts[k] or fit).chi2_reduced)
-    errors_known = errors_known and (part.data.dI or part.spec.errors) ~= nil
+local function of_sums(add, prepared, solution)
+  local found, chi2 = solution.integrated, solution.chi2_priors
+  if not found then return end
+  for k, part in ipairs(prepared.parts) do chi2 = chi2 + (part.spec.weight or 1) * solution.chi2[k] end
+  local effect = found.chi2 ~= found.chi2 and "the model has no curve here, so the result is not checked"
+    or found.shift > MEANINGFUL_SHIFT
+    and ("%s would move by about %.2g sigma"):format(prepared.unknowns[found.unknown].name, found.shift)
+    or found.distance > 1 and ("chi2 here is %.4g, not %.4g"):format(found.chi2, chi2)
+  if effect then
+    add("The result depends on the number of points of a distribution: on the integral, %s. "
+      .. 'Leave out _pd_n, or set it to "auto".', effect)
   end
-  if fit.converged and errors_known and fit.chi2_reduced > POOR_CHI2_REDUCED then
-    add("The reduced chi2 is %.3g, so the model misses the data by far more than dI, and sigma is too small.",
-      fit.chi2_reduced)
-  end
-  return list
 end
+
+---Sets the fit's `converged` and `warnings`.
+---@param fit halo.Fit
+---@param lead halo.fit.Lead
+---@param solution halo.core.Solution
+function warnings.judge(fit, lead, solution)
+  local prepared, list, said = lead.prepared, { ENDINGS[solution.outcome] }, {}
+  ---@type halo.fit.Add
+  local function add(format, ...)
+    local sentence = format:format(...)
+    if not said[sentence] then list[#list + 1], said[sentence] = sentence, true end
+  end
+  local fates, lost = of_sizes(add, fit, fit.interrupted and {} or lead.sizes)
+  if solution.outcome == "blocked" and not lost then
+    add("The fit stopped where the model has no curve: %s.", solution.refusal)
+  end
+  fit.converged, fit.warnings = solution.outcome == "converged" and not lost, list
+  of_values(add, fit, lead, solution.idle, fates)
+  for k, part in ipairs(prepared.parts) do
+    for _, sentence in ipairs(part.data.warnings) do add("%s", sentence) end
+    of_rows(add, part, (fit.parts and fit.parts[k] or fit).chi2_reduced)
+  end
+  of_sums(add, prepared, solution)
+  if solution.outcome == "converged" then of_misfit(add, fit, prepared, solution) end
+end
+
+return warnings

@@ -46,8 +46,7 @@ end
 ---@param fit halo.Fit
 function records.add_fit(row, fit)
   row.chi2, row.chi2_reduced, row.n, row.converged = fit.chi2, fit.chi2_reduced, fit.n, fit.converged
-  row.seed = fit.seed
-  table.move(fit.warnings, 1, #fit.warnings, #row.warnings + 1, row.warnings)
+  row.seed, row.warnings = fit.seed, fit.warnings
   for _, names in ipairs { fit.names, fit.tied } do
     for _, name in ipairs(names) do
       row.names[#row.names + 1] = name

@@ -3,6 +3,7 @@ local check = require "halo.check"
 local columns = require "halo.fit.series.columns"
 local core = require "halo.core"
 local document = require "halo.document"
+local fixed_values = require "halo.fit.fixed_values"
 local guard = require "halo.guard"
 local names_of = require "halo.fit.names"
 local report = require "halo.report"
@@ -13,10 +14,15 @@ local report = require "halo.report"
 ---@field names string[] the free values, and then the tied
 ---@field units table<string, string> by name
 ---@field rows halo.SeriesRow[]
----@field warnings string[] how many rows failed, did not converge, or have warnings of their own
+---@field warnings string[] how many rows failed, did not converge, or have warnings; and what the reader said
 local Series = {}
 
 local MOST_PRINTED = 40 -- rows
+local MOST_OF_READER = 20 -- warnings
+
+---The `fixed` of each series, unless all of that was a function of the data set.
+---@type table<halo.Series, table<string, any>>
+local settings = setmetatable({}, { __mode = "k" })
 
 ---@param series any
 ---@return halo.Series
@@ -91,11 +97,17 @@ function meta.__tostring(series)
       lines[#lines + 1] = { "..." }
     end
   end
-  return table.concat({
+  local varied = {}
+  for _, name in ipairs(series.names) do varied[name] = true end
+  local given = series.names[1] and settings[series]
+  local fixed = given and fixed_values(series.model, given, varied, nil, "") or {}
+  local blocks = {
     ("%s fitted to %d data set%s"):format(series.model.name, count, count == 1 and "" or "s"),
     report.table(lines, "rl" .. ("r"):rep(#series.names + 1)),
-    series.warnings[1] and table.concat(series.warnings, "\n"),
-  }, "\n\n")
+    fixed[1] and table.concat(fixed, "\n"),
+  }
+  blocks[#blocks + 1] = series.warnings[1] and table.concat(series.warnings, "\n")
+  return table.concat(blocks, "\n\n")
 end
 
 ---@param series halo.Series
@@ -108,6 +120,26 @@ function meta.__plot(series, script, options)
     if name ~= "scale" and name ~= "background" then break end
   end
   require "halo.fit.series.trend" (series, script, options, shown, "row")
+end
+
+---The reader's warnings, which open with the file's name. One that many files draw is given once.
+---@param warnings string[]
+---@param rows halo.SeriesRow[]
+local function add_those_of_reader(warnings, rows)
+  local firsts, counts = {}, {}
+  for _, row in ipairs(rows) do
+    for _, warning in ipairs(row.file and row.warnings or {}) do
+      if warning:sub(1, #row.file) == row.file then
+        local kind = warning:sub(#row.file + 1):gsub("%d+", "")
+        firsts[#firsts + 1] = not counts[kind] and { warning, kind } or nil
+        counts[kind] = (counts[kind] or 0) + 1
+      end
+    end
+  end
+  for k = 1, math.min(#firsts, MOST_OF_READER) do
+    local more = counts[firsts[k][2]] - 1
+    warnings[#warnings + 1] = firsts[k][1] .. (more > 0 and (" (and %d more like it)"):format(more) or "")
+  end
 end
 
 ---@param rows halo.SeriesRow[]
@@ -126,15 +158,19 @@ local function warnings_of(rows)
         table.concat(found, ", ", 1, math.min(#found, 10)), #found > 10 and "..." or ".")
     end
   end
+  add_those_of_reader(warnings, rows)
   return warnings
 end
 
 ---@param model halo.Model
 ---@param names string[]
 ---@param rows halo.SeriesRow[]
+---@param fixed? table<string, any>|function
 ---@return halo.Series
-return function(model, names, rows)
+return function(model, names, rows, fixed)
   local units, known = {}, names_of(model).of
   for _, name in ipairs(names) do units[name] = known[name] and known[name].units or "" end
-  return setmetatable({ model = model, names = names, units = units, rows = rows, warnings = warnings_of(rows) }, meta)
+  local series = { model = model, names = names, units = units, rows = rows, warnings = warnings_of(rows) }
+  if type(fixed) ~= "function" then settings[series] = check.copy(fixed or {}) end
+  return setmetatable(series, meta)
 end

@@ -235,5 +235,5 @@ return function(spec)
   if folder then core.make_folder(folder) end
   local found = not spec.chain and job:run()
   found = share.once(function() return found or job:run() end)
-  return new_series(job.model, found.names, found.rows)
+  return new_series(job.model, found.names, found.rows, spec.fixed)
 end
