@@ -97,7 +97,7 @@ function TestProgram.test_ctrl_c_leaves_a_script_its_best_fit_but_starts_no_othe
     local calls = 0
     local function slow(p)
       calls = calls + 1
-      if calls == 6 then ready() while true do end end
+      if calls == 5 then ready() while true do end end
       return p.size / 2
     end
     local spec = { model = "sphere", data = halo.data { q = { 0.01 }, I = { 900 }, dI = 1 }, variables = { size = 90 } }

@@ -66,7 +66,7 @@ local function box_of(prepared)
 end
 
 ---@param prepared halo.fit.Prepared
----@param linear number[] as in an objective
+---@param linear? number[] as in an objective
 ---@param progress? function
 ---@return halo.fit.Evolved
 return function(prepared, linear, progress)

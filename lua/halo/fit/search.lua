@@ -28,15 +28,18 @@ end
 
 ---The scales and backgrounds that the core can solve for: those with no prior, which no tie reads.
 ---@param prepared halo.fit.Prepared
----@return number[]
+---@return number[]? # nil if there is none
 local function linear_unknowns(prepared)
-  local linear, objective = {}, prepared.objective
-  local read = objective.tie and ties.inputs(prepared.parts, objective.start) or {}
+  local linear, any, read = {}, false, nil
   for j, u in ipairs(prepared.unknowns) do
-    local own = not u.variable and u.name:match "[^.]*$"
-    linear[j] = (own == "scale" or own == "background") and not (u.prior or read[j]) and 1 or 0
+    local own = not (u.variable or u.prior) and u.name:match "[^.]*$"
+    linear[j] = 0
+    if own == "scale" or own == "background" then
+      read = read or prepared.objective.tie and ties.inputs(prepared.parts, prepared.objective.start)
+      if not (read and read[j]) then linear[j], any = 1, true end
+    end
   end
-  return linear
+  return any and linear or nil
 end
 
 ---Where Levenberg-Marquardt takes over.
