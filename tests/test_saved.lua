@@ -18,6 +18,32 @@ function TestSavedModels.test_the_sample_of_version_1_opens()
   lu.assertEquals(options, { cutoff = 1e-5 })
 end
 
+local function widths_of(pars)
+  local widths = {}
+  for name, value in pairs(pars) do widths[name] = name:find "_pd" and value or nil end
+  return widths
+end
+
+-- What the two samples of widths both say.
+local WIDTHS = {
+  radius_pd = 0.2, radius_pd_type = "lognormal", thickness_pd = 0.3, thickness_pd_nsigma = 2, length_pd = 0.1,
+  length_pd_n = "auto", length_pd_nsigma = 1, theta_pd = 0, phi_pd = 10, phi_pd_n = 7,
+}
+
+function TestSavedModels.test_version_1_keeps_the_points_that_it_was_computed_with()
+  local model, pars = halo.load_model "tests/reference/saved_model_widths_1.json"
+  local expected = oracle.merged(WIDTHS, { radius_pd_n = 80, thickness_pd_n = 35 })
+  expected.length_pd_nsigma = nil
+  lu.assertEquals(widths_of(pars), expected)
+  near(model:eval(halo.grid { q = { 0.01, 0.2 } }, pars), { 536.176720592253, 0.241591049575933 }, 2e-6) -- of 1.0.0
+  model:save(support.path "migrated.json", pars)
+  lu.assertEquals(select(2, halo.load_model(support.path "migrated.json")), pars)
+end
+
+function TestSavedModels.test_the_sample_of_version_2_opens_as_it_stands()
+  lu.assertEquals(widths_of(select(2, halo.load_model "tests/reference/saved_model_2.json")), WIDTHS)
+end
+
 function TestSavedModels.test_saving_again_gives_the_same_text()
   local model, pars, options = halo.load_model(SAMPLE)
   model:save(support.path "again.json", pars, options)
@@ -25,7 +51,7 @@ function TestSavedModels.test_saving_again_gives_the_same_text()
   model, pars, options = halo.load_model(support.path "again.json")
   model:save(support.path "again.json", pars, options)
   lu.assertEquals(support.read(support.path "again.json"), first)
-  support.contains(first, { '"format": "halo model"', '"version": 1,', '"background": 0.001,' })
+  support.contains(first, { '"format": "halo model"', '"version": 2,', '"background": 0.001,' })
 end
 
 function TestSavedModels.test_every_digit_is_kept_under_a_locale_with_commas()
@@ -80,7 +106,7 @@ function TestSavedModels.test_a_newer_or_damaged_file_is_refused()
     local path = support.write("damaged.json", (text:gsub(old, new, 1)))
     raises({ path, words }, function() halo.load_model(path) end)
   end
-  refused('"version": 1', '"version": 2, "more": 1', "a newer halo")
+  refused('"version": 1', '"version": 3, "more": 1', "a newer halo")
   refused('"files".*', "", "the JSON is damaged")
   refused(".*", "[1]", "no saved model")
   refused('"parameters"', '"parameter"', 'did you mean "parameters"')

@@ -86,12 +86,28 @@ function TestSavedFit.test_the_sample_of_version_1_opens()
   near({ fit.chi2, fit.best.radius, fit.sigma.ratio }, { file.chi2, file.values[1].best, file.values[2].sigma }, 1e-5)
 end
 
+-- Both widths ended at 0, from where another fit may move them.
+function TestSavedFit.test_free_and_tied_widths_of_version_1_keep_their_points()
+  local spec, file = halo.load_fit "tests/reference/saved_fit_widths_1.json"
+  lu.assertEquals({ spec.fixed.radius_pd_n, spec.fixed.thickness_pd_n }, { 35, 80 })
+  near(halo.fit(spec).chi2, file.chi2, 1e-6, 0)
+  local parts = halo.load_fit "tests/reference/saved_fit_parts_1.json".parts
+  lu.assertEquals({ parts[1].fixed.radius_pd_n, parts[1].fixed.thickness_pd_n }, { 35 })
+  lu.assertEquals({ parts[2].fixed.radius_pd_n, parts[2].fixed.thickness_pd_n }, { 80, 35 })
+end
+
+function TestSavedFit.test_the_sample_of_version_2_opens_as_it_stands()
+  local spec, file = halo.load_fit "tests/reference/saved_fit_2.json"
+  lu.assertEquals({ file.version, spec.fixed.radius_pd_n, spec.fixed.thickness_pd_n }, { 2 })
+  near(halo.fit(spec).chi2, file.chi2, 1e-6, 0)
+end
+
 function TestSavedFit.test_a_damaged_or_newer_file_is_refused()
   local text = support.read "tests/reference/saved_fit.json"
   local function refused(words, from, to)
     support.raises(words, function() halo.load_fit(support.write("bad.json", (text:gsub(from, to, 1)))) end)
   end
-  refused("a newer halo", '"version": 1', '"version": 2')
+  refused("a newer halo", '"version": 1', '"version": 3')
   refused("values[1].best", '"best": [%d.]+', '"best": "x"')
   refused("damaged", "}%s*$", "")
   refused("neither a saved fit", "^{", "radius\tradius_err")

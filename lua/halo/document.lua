@@ -4,9 +4,9 @@ local core = require "halo.core"
 
 local document = {}
 
----A version goes up only with a change that an earlier halo could not read, and earlier ones must still open.
+---A version goes up only with a change that an earlier halo would misread, and earlier ones must still open.
 local VERSIONS = {
-  ["halo model"] = 1, ["halo fit"] = 1, ["halo series"] = 1, ["halo pattern"] = 1, ["halo refinement"] = 1,
+  ["halo model"] = 2, ["halo fit"] = 2, ["halo series"] = 1, ["halo pattern"] = 1, ["halo refinement"] = 1,
 }
 
 ---@param format string
@@ -39,9 +39,11 @@ function document.check(file, format, types)
   local version = VERSIONS[format]
   if type(file) ~= "table" or file.format ~= format then
     check.fail('this is no saved %s; expected "format": "%s"', format:match "%S+$", format)
-  elseif file.version ~= version then
-    local newer = type(file.version) == "number" and file.version > version
-    core.expected(file.version, "the version of the format", version .. (newer and ", or a newer halo" or ""))
+  end
+  local found = math.type(file.version) and math.tointeger(file.version) or 0
+  if found < 1 or found > version then
+    core.expected(file.version, "the version of the format",
+      (version > 1 and "1 to " or "") .. version .. (found > version and ", or a newer halo" or ""))
   end
   if not types then return file end
   types = check.copy(types)

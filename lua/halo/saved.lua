@@ -1,4 +1,4 @@
--- A model with its settings, as a JSON file that needs no other. tests/reference/saved_model.json is a sample.
+-- A model with its settings, as a JSON file that needs no other. tests/reference/saved_model_2.json is a sample.
 local blame = require "halo.blame"
 local catalogue = require "halo.catalogue"
 local check = require "halo.check"
@@ -93,13 +93,35 @@ local function shelf_of(file)
   return shelves.new(texts, file.plugins)
 end
 
+---In version 1, a width with no `_pd_n` was a sum over 35 or 80 points, and "auto" took no notice of `_pd_nsigma`.
+---@param model halo.Model
+---@param stored table<string, any>
+---@param varied table<string, any> the names that a fit frees or ties, which may have ended at 0
+---@return table<string, any>
+local function from_version_1(model, stored, varied)
+  local pars = check.copy(stored)
+  for _, p in ipairs(model.parameters) do
+    local width = p.name .. "_pd"
+    local kind, count = pars[width .. "_type"], width .. "_n"
+    if p.kind ~= "volume" and p.kind ~= "orientation" or kind == "array" then goto next end
+    if pars[count] == "auto" then
+      pars[width .. "_nsigma"] = nil
+    elseif not pars[count] and (varied[width] or (pars[width] or 0) > 0) then
+      pars[count] = (kind == "lognormal" or kind == "schulz") and 80 or 35
+    end
+    ::next::
+  end
+  return pars
+end
+
 ---@param file any
 ---@param overrides halo.ModelOptions
 ---@param made? halo.Model of an earlier file that differs only in its values
+---@param varied? table<string, any> the names that a fit frees or ties
 ---@return halo.Model
 ---@return halo.Pars
 ---@return halo.CurveOptions
-function saved.open(file, overrides, made)
+function saved.open(file, overrides, made, varied)
   document.check(file, FORMAT, FIELDS)
   check.options(file.evaluation, EVALUATION, "evaluation")
   if not file.parameters then core.expected(nil, "parameters", "values by name") end
@@ -111,7 +133,8 @@ function saved.open(file, overrides, made)
   options.members = file.members
   local model = made or catalogue.make(file.model, options, shelf_of(file))
   core.check_pars(model, file.parameters)
-  return model, file.parameters, file.evaluation or {}
+  local pars = file.version == 1 and from_version_1(model, file.parameters, varied or {}) or file.parameters
+  return model, pars, file.evaluation or {}
 end
 
 ---@param options? halo.ModelOptions

@@ -1,4 +1,4 @@
--- A fit as a JSON file, from which it can be run again. tests/reference/saved_fit.json is a sample.
+-- A fit as a JSON file, from which it can be run again. tests/reference/saved_fit_2.json is a sample.
 local blame = require "halo.blame"
 local check = require "halo.check"
 local core = require "halo.core"
@@ -110,16 +110,31 @@ local function lost_tie(name)
   end
 end
 
+---The names that are free or tied in a part.
+---@param stored table
+---@param values table[]
+---@return table<string, any>
+local function varied_in(stored, values)
+  local varied = check.copy(stored.tied or {})
+  for _, name in ipairs(stored.shares or {}) do varied[name] = true end
+  for _, value in ipairs(values) do
+    local owner, own = (value.name or ""):match "^(.*)%.([^.]*)$"
+    if owner == stored.name then varied[own or value.name or ""] = true end
+  end
+  return varied
+end
+
 ---Parts with the same model share it.
 ---@param stored table
+---@param values table[]
 ---@param options halo.ModelOptions
 ---@param models table<string, halo.Model>
 ---@return halo.FitPart
-local function open_part(stored, options, models)
+local function open_part(stored, values, options, models)
   local bare = check.copy(stored.model or core.expected(nil, "a part's model", "a saved model"))
   bare.parameters, bare.evaluation = {}, nil
   local key = core.json(bare)
-  local model, pars, evaluation = saved_model.open(stored.model, options, models[key])
+  local model, pars, evaluation = saved_model.open(stored.model, options, models[key], varied_in(stored, values))
   local part = check.copy(check.options(stored.rows, SELECTION, "rows"))
   models[key], part.model, part.fixed = model, model, check.copy(pars)
   part.name, part.weight = stored.name, stored.weight
@@ -138,13 +153,13 @@ end
 ---@return halo.FitSpec
 local function open(file, options)
   document.check(file, FORMAT, FIELDS)
-  local parts, by_name, models = {}, {}, {}
+  local parts, by_name, models, values = {}, {}, {}, checked_list(file.values, "values", VALUE)
   for k, stored in ipairs(checked_list(file.parts, "parts", PART)) do
-    parts[k] = open_part(stored, options, models)
+    parts[k] = open_part(stored, values, options, models)
     by_name[stored.name or ""] = parts[k]
   end
   local spec = (parts[1].name or parts[2]) and { parts = parts, free = {}, variables = {} } or parts[1]
-  for _, value in ipairs(checked_list(file.values, "values", VALUE)) do
+  for _, value in ipairs(values) do
     local name = value.name or core.expected(nil, "a value's name", "a string")
     local owner, own = name:match "^(.*)%.([^.]*)$"
     local level = spec.parts and by_name[owner] or spec
