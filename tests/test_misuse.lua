@@ -166,6 +166,18 @@ function TestMisuse.test_a_method_called_with_a_dot_is_refused()
   assert_none(faults)
 end
 
+function TestMisuse.test_a_surplus_argument_of_a_buffer_is_refused()
+  local x, faults = halo.host:zeros("u8", 6), {}
+  for _, call in ipairs(calls) do
+    if call.name:find "^Buffer:" or x[call.name:match "^halo%.(%S+)" or "size"] == call.fn then
+      local args = table.move(call.args, 1, call.count, 1, { [call.count + 1] = 7 })
+      faults[#faults + 1] = not misuse.try(call.fn, args, call.count + 1) and call.name or nil
+    end
+  end
+  assert_none(faults)
+  support.raises("slice is given 3 arguments; expected at most 2", function() x:slice(1, 6, 2) end)
+end
+
 function TestMisuse.test_several_wrong_values_at_once_give_an_error_of_halos_own()
   local faults, values = {}, bad_values()
   math.randomseed(10)

@@ -54,6 +54,9 @@ int bind_choice(lua_State *L, int index, const char *what, const char *const *na
 bool bind_is_table(lua_State *L, int index);
 bool bind_is_list(lua_State *L, int index);
 
+/* Raises if a method has more than so many arguments after its object, other than nil. */
+void bind_at_most(lua_State *L, const char *method, int most);
+
 /* The argument must be nil, or a table whose keys are among names. bind_fields says what it is. */
 void bind_options(lua_State *L, int index, const char *const *names);
 void bind_fields(lua_State *L, int index, const char *what, const char *const *names);

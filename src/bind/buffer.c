@@ -87,6 +87,7 @@ static int empty(lua_State *L) {
 
 /* place:zeros(dtype, shape) */
 static int zeros(lua_State *L) {
+    bind_at_most(L, "zeros", 2);
     halo_buffer *buf = push_empty(L);
     CHECKED(L, halo_buffer_fill(buf, halo_whole(0), &err));
     return 1;
@@ -107,6 +108,7 @@ static int push_copy(lua_State *L, halo_buffer *buf) {
 
 /* place:buffer(dtype, count or values) */
 static int new_buffer(lua_State *L) {
+    bind_at_most(L, "buffer", 2);
     if (lua_type(L, 3) == LUA_TNUMBER)
         return zeros(L);
     lua_settop(L, 3);
@@ -206,6 +208,7 @@ static int set_entry(lua_State *L) {
 }
 
 static int to(lua_State *L) {
+    bind_at_most(L, "to", 1);
     lua_settop(L, 2);
     halo_buffer *buf = self(L);
     push_converted(L, buf, check_place(L, 2), buf->type);
@@ -213,14 +216,19 @@ static int to(lua_State *L) {
 }
 
 static int astype(lua_State *L) {
+    bind_at_most(L, "astype", 1);
     halo_buffer *buf = self(L);
     push_converted(L, buf, halo_buffer_device(buf), bind_choice(L, 2, "dtype", halo_dtype_names));
     return 1;
 }
 
-static int copy(lua_State *L) { return push_copy(L, self(L)); }
+static int copy(lua_State *L) {
+    bind_at_most(L, "copy", 0);
+    return push_copy(L, self(L));
+}
 
 static int slice(lua_State *L) {
+    bind_at_most(L, "slice", 2);
     halo_buffer *buf = self(L);
     halo_shape shape = buf->shape;
     lua_settop(L, 3);
@@ -265,6 +273,7 @@ static int transpose(lua_State *L) {
 }
 
 static int fill(lua_State *L) {
+    bind_at_most(L, "fill", 1);
     halo_number value = bind_element(L, 2, self(L)->type, "the value");
     CHECKED(L, halo_buffer_fill(self(L), value, &err));
     lua_settop(L, 1);
@@ -288,6 +297,7 @@ static void read_corner(lua_State *L, const char *name, const halo_shape *shape,
 
 /* b:copy_from(source, {to =, from =, shape =}) */
 static int copy_from(lua_State *L) {
+    bind_at_most(L, "copy_from", 2);
     lua_settop(L, 3);
     halo_buffer *target = self(L), *source = push_source(L, 2, target->type);
     bind_fields(L, 3, "the block", (const char *const[]){"to", "from", "shape", NULL});

@@ -135,6 +135,13 @@ void bind_fields(lua_State *L, int index, const char *what, const char *const *n
     }
 }
 
+void bind_at_most(lua_State *L, const char *method, int most) {
+    for (int given = lua_gettop(L) - 1; given > most; given--)
+        if (!lua_isnil(L, given + 1))
+            bind_raise(L, "%s is given %d argument%s; expected at most %d", method, given,
+                       given == 1 ? "" : "s", most);
+}
+
 void bind_options(lua_State *L, int index, const char *const *names) {
     bind_fields(L, index, NULL, names);
 }

@@ -70,6 +70,11 @@ static int close_object(lua_State *L) {
     return 0;
 }
 
+static int close_method(lua_State *L) {
+    bind_at_most(L, "close", 0);
+    return close_object(L);
+}
+
 static int collect_object(lua_State *L) {
     ((box *)luaL_checkudata(L, 1, class_of(L)->name))->held = false;
     return close_object(L);
@@ -114,7 +119,7 @@ void bind_register(lua_State *L, const bind_class *class) {
     set_closure(L, meta, "__gc", collect_object, class, methods);
     if (class != &bind_device_class) { /* every user of a device in one state shares its object */
         set_closure(L, meta, "__close", close_object, class, methods);
-        set_closure(L, methods, "close", close_object, class, methods);
+        set_closure(L, methods, "close", close_method, class, methods);
     }
     lua_pushvalue(L, methods);
     lua_rawsetp(L, LUA_REGISTRYINDEX, class);

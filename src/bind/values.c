@@ -179,6 +179,7 @@ static const void *push_contents(lua_State *L, halo_buffer *about) {
 }
 
 int bind_buffer_totable(lua_State *L) {
+    bind_at_most(L, "totable", 0);
     halo_buffer about;
     const void *data = push_contents(L, &about);
     push_lists(L, &about, data, 0, &(size_t){0});
@@ -186,6 +187,7 @@ int bind_buffer_totable(lua_State *L) {
 }
 
 int bind_buffer_tobytes(lua_State *L) {
+    bind_at_most(L, "tobytes", 0);
     halo_buffer about;
     const void *data = push_contents(L, &about);
     lua_pushlstring(L, data, halo_buffer_bytes(&about));
