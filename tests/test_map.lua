@@ -135,7 +135,7 @@ end
 function TestCheckpoint:test_another_file_is_refused_and_kept()
   self:run(2)
   local cases = { ["of another job"] = support.read(self.path), ["not a checkpoint"] = "q I\n",
-    ["version 2"] = "halo checkpoint 2\n" }
+    ["version 3"] = "halo checkpoint 3\n" }
   for words, text in pairs(cases) do
     support.write("checkpoint", text)
     support.raises({ self.path, words }, function() self:run(2, { key = "cubes" }) end)
@@ -174,25 +174,25 @@ end
 function TestCheckpoint:test_a_killed_run_repeats_nothing()
   local script = support.write("killed.lua", [[
     print(table.concat(halo.map({ 1, 2, 3, 4 }, function(k)
-      if k == tonumber(arg[2]) then os.execute "kill -9 $PPID" end
+      if k == tonumber(os.getenv "KILL") then os.execute "kill -9 $PPID" end
       io.stderr:write(k)
       return k * k
     end, { checkpoint = arg[1] }), " "))]])
-  local status, _, first = support.halo { script, self.path, "3" }
+  local status, _, first = support.halo({ script, self.path }, { env = { KILL = 3 } })
   lu.assertEquals({ status, first:match "^%d*" }, { 137, "12" })
   local notice = ("halo: resuming from the checkpoint %s, where 2 of 4 are done\n"):format(self.path)
-  lu.assertEquals({ support.halo { script, self.path, "0" } }, { 0, "1 4 9 16\n", notice .. "34" })
+  lu.assertEquals({ support.halo { script, self.path } }, { 0, "1 4 9 16\n", notice .. "34" })
 end
 
 function TestCheckpoint:test_work_that_caught_an_interruption_is_not_kept()
   local script = support.write("caught.lua", [[
     print(halo.map({ 1 }, function()
       return pcall(function()
-        if arg[2] then io.popen "kill -INT $PPID":close() end
-        while arg[2] do end
+        if os.getenv "STOP" then io.popen "kill -INT $PPID":close() end
+        while os.getenv "STOP" do end
       end)
     end, { checkpoint = arg[1] })[1])]])
-  lu.assertEquals(support.halo { script, self.path, "interrupt" }, 130)
+  lu.assertEquals(support.halo({ script, self.path }, { env = { STOP = 1 } }), 130)
   lu.assertEquals({ support.halo { script, self.path } }, { 0, "true\n", "" })
 end
 
@@ -229,7 +229,7 @@ function TestRanks:test_work_and_errors_are_shared()
     end
     fails("rank 2: " .. arg[0] .. ":22: boom", halo.map, list, fragile, { checkpoint = arg[1] })
     broken = false
-    assert(table.concat(halo.map(list, fragile, { checkpoint = arg[1] })) == table.concat(list))
+    assert(table.concat(halo.map(list, fragile, { checkpoint = arg[1], ignore = { "broken" } })) == table.concat(list))
     fails("another job", halo.map, list, math.abs, { checkpoint = arg[1] })
     fails("has other work", halo.map, { halo.rank }, math.abs)
     fails("cancelled", halo.map, list, math.abs, { progress = function() return false end })

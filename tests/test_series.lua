@@ -184,6 +184,7 @@ function TestSeries:test_ranks_and_a_killed_run_give_the_table_of_one_process()
   local script = support.write("series.lua", [[
     local series = halo.fit_all {
       data = arg[1] .. "/*.dat", model = "sphere", free = { radius = 35 }, checkpoint = arg[1] .. "/series.halo",
+      ignore = { "arg" },
       fixed = { radius_pd = 0.05, radius_pd_n = 150 },
       qmin = function(data)
         if arg[2] == "kill" and data.title == "sample 12" then os.execute "kill -9 $PPID" end
@@ -238,7 +239,8 @@ function TestSeries.test_a_record_that_holds_no_sound_rows_is_refused()
   local spec = { data = { support.write("kept.dat", columns(35)) }, checkpoint = support.path "damaged.halo" }
   fit_all(spec)
   local whole = support.read(spec.checkpoint)
-  local last = 38 + ("<i8"):unpack(whole, 27) -- of the heading and the key
+  local last = 18 -- of the heading, and then of each record before the rows
+  while ("<i8"):unpack(whole, last + 1) < 1 do last = last + 20 + ("<i8"):unpack(whole, last + 9) end
   for _, damage in ipairs {
     function(rows) rows[1] = nil end,
     function(rows) rows[1].best.radius = "35" end,

@@ -2,6 +2,7 @@
 -- Every writer asks here first. Files are known by what they are, so that no spelling of a path gets by.
 local check = require "halo.check"
 local core = require "halo.core"
+local resumed = require "halo.resume.files"
 
 local guard = {}
 
@@ -9,10 +10,11 @@ local guard = {}
 ---@type table<string, string>, table<string, string>
 local loaded, marks = {}, {}
 
----Notes that a file is among this run's data.
+---Notes that a file is among this run's data. A reader calls it first.
 ---@param path string
 function guard.input(path)
-  local _, mark = core.file_stamp(path)
+  local _, mark = core.file_stamp(check.path(path))
+  resumed.reading(path)
   if not mark then return end
   if loaded[marks[path]] == path then loaded[marks[path]] = nil end -- or watching a file would fill the memory
   loaded[mark], marks[path] = path, mark
@@ -31,6 +33,7 @@ end
 ---@param found? halo.FileKind|false what halo wrote it as, if another file tells that
 function guard.output(path, kind, overwrite, found)
   local _, mark = core.file_stamp(check.path(path))
+  resumed.writing(path)
   if overwrite or not mark then return end
   if loaded[mark] then guard.refuse(path, "holds data that this run has loaded") end
   if found == nil then found = require "halo.write.recognise" (path) end

@@ -1,17 +1,19 @@
 -- A checkpoint: the results of a job's pieces, in a file that survives a kill at any moment.
 --
--- The file is the line "halo checkpoint 1", whose number is the version, and then records. A record is a number and a
+-- The file is the line "halo checkpoint 2", whose number is the version, and then records. A record is a number and a
 -- size (8 bytes each, little-endian), that many bytes, and the CRC-32 of all three. The first has the number 0, and
 -- holds the job's key. A number k > 0 holds the result of piece k, and -k the results of 1 to k, merged.
+-- The least number of all holds what the results depend on; version 1 has no such record.
 local check = require "halo.check"
 local core = require "halo.core"
 
-local HEADING = "halo checkpoint 1\n"
+local HEADING, OLD_HEADING = "halo checkpoint 2\n", "halo checkpoint 1\n"
 local FRAME = 20 -- a record's bytes, beside its contents
 
 ---@class halo.Journal
 ---@field path string
 ---@field start string how the file begins: the heading and the key
+---@field old_start string how version 1 began for the same job
 ---@field file file*
 ---@field size integer bytes
 local Journal = {}
@@ -70,9 +72,10 @@ end
 
 ---@param path string
 ---@param start string
+---@param old_start? string
 ---@return halo.Journal
-local function locked(path, start)
-  local journal = setmetatable({ path = path, start = start, size = 0 }, Journal)
+local function locked(path, start, old_start)
+  local journal = setmetatable({ path = path, start = start, old_start = old_start, size = 0 }, Journal)
   local file, why = io.open(path, "a+b")
   if not file then check.fail("cannot open the checkpoint %s", why) end
   ---@cast file file*
@@ -90,27 +93,35 @@ function Journal:begin()
   self:cut(#self.start)
 end
 
----Puts these records in place of all that there are, in one step.
----@param records table<integer, string> by number
-function Journal:replace(records)
+---Puts what `fill` writes in place of all the records, in one step.
+---@param fill fun(draft: halo.Journal)
+function Journal:replace(fill)
   local draft <close> = locked(self.path .. ".halo-draft", self.start)
   draft:begin()
-  for number, bytes in pairs(records) do draft:add(number, bytes) end
+  fill(draft)
   draft:cut(draft.size)
   self:confirm(os.rename(draft.path, self.path))
   self.file, draft.file, self.size = draft.file, self.file, draft.size
 end
 
----Begins the file, unless this job has begun it. Any other file is refused, and left as it is.
+---Begins the file, unless this job has begun it, perhaps in version 1.
+---Any other file is refused, and left as it is.
 function Journal:claim()
+  self.file:seek "set"
+  if self.file:read(#self.old_start) == self.old_start then
+    self:replace(function(draft)
+      for bytes in self.file:lines(1 << 20) do draft:confirm(draft.file:write(bytes)) end
+      draft.size = #self.start + self.size - #self.old_start
+    end)
+  end
   self.file:seek "set"
   local found = self.file:read(#self.start) or ""
   if found ~= self.start:sub(1, #found) then
     local version = found:match "^halo checkpoint (%d+)\n"
     check.fail("%s is %s; name another file, or remove it to start afresh", self.path,
       not version and "not a checkpoint of halo's"
-      or version == "1" and "the checkpoint of another job, with other inputs or settings"
-      or ("a checkpoint of version %s, and this halo reads version 1"):format(version))
+      or (version == "1" or version == "2") and "the checkpoint of another job, with other inputs or settings"
+      or ("a checkpoint of version %s, and this halo reads up to version 2"):format(version))
   end
   if #found < #self.start then self:begin() end
 end
@@ -118,5 +129,8 @@ end
 ---Opens and locks the journal of the job that `key` stands for. The caller closes it, and replays it before all else.
 ---@param path string
 ---@param key string
+---@param old_key string in version 1
 ---@return halo.Journal
-return function(path, key) return locked(path, HEADING .. table.concat { record(0, key) }) end
+return function(path, key, old_key)
+  return locked(path, HEADING .. table.concat { record(0, key) }, OLD_HEADING .. table.concat { record(0, old_key) })
+end

@@ -68,8 +68,8 @@ end
 ---@param q_unit? string
 ---@return (halo.Data|string)[]
 function files.each(path, q_unit)
-  local sets, checksum = core.load(path, q_unit)
   guard.input(path)
+  local sets, checksum = core.load(path, q_unit)
   for number, set in ipairs(sets) do
     if type(set) == "table" then sets[number] = finish(set, number, path, q_unit, checksum) end
   end
@@ -100,8 +100,8 @@ function files.load(path, options)
   if chosen and not core.file_stamp(path) then
     check.fail("there is no file %s; expected its path alone, and the option {dataset = %s}", path, chosen)
   end
-  local sets, checksum = core.load(path, options.q_unit)
   guard.input(path)
+  local sets, checksum = core.load(path, options.q_unit)
   local number = math.tointeger(options.dataset or 1) or 0
   if not sets[number] then
     local range = #sets == 1 and "1, since %s holds one data set" or "1 to " .. #sets .. ", the data sets of %s"

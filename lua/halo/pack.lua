@@ -4,7 +4,7 @@ local core = require "halo.core"
 
 local pack = { encode = core.pack, decode = core.unpack }
 
--- A key must be the same in every later release, or its checkpoints would be refused. So this list may not change.
+-- A key must be the same in every later release, or checkpoints would be refused. So this list may not change.
 local POINTS = "q qx qy xi dq dq_perp slit_length slit_width q_accept q_range sector I dI shadow title "
   .. "meta q_mean dxi shape pixel file dataset"
 

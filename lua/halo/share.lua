@@ -17,6 +17,7 @@
 -- tables and buffers into bytes and back. C code finds its share of the cores in halo_ranks_place (core/ranks.h).
 local check = require "halo.check"
 local core = require "halo.core"
+local files = require "halo.resume.files"
 local pack = require "halo.pack"
 
 local share = {}
@@ -35,18 +36,24 @@ end
 -- A journal is merged when it has grown to so many times its size after the last merge, and by so many bytes.
 local GROWTH, LEAST_GROWTH = 4, 1 << 20
 
+local INPUTS = math.mininteger -- the number of a record of checksums, of variables or of files
+
 ---@class halo.ShareOptions
 ---@field progress? fun(done: integer, total: integer): boolean? called on rank 0; by default the command line's bar
 ---@field weight? fun(k: integer): integer what piece k counts for in the progress; 1 by default
 ---@field batch? integer `work` takes a list of up to so many pieces, a second's worth, and gives a list of results
 ---@field checkpoint? string a file of the finished pieces, which are then not done again. It stays at the end.
 ---@field key? string tells this job from any other; needed with `checkpoint`
+---@field inputs? table<string, any> what the results depend on, by name. A checkpoint is then known by these, by the
+---variables that their functions read and the files that `work` loads; `key` serves only for ranks and version 1.
+---@field ignore? string[] variables that do not count
+---@field loads? string[] the files that the pieces in a checkpoint of version 1 may have loaded
 ---@field save? fun(): string all that has been collected
 ---@field restore? fun(bytes: string) takes that in place of those pieces, before any other is collected
 
 local OPTIONS = {
   progress = "function", weight = "function", checkpoint = "string", key = "string", save = "function",
-  restore = "function", batch = "number",
+  restore = "function", batch = "number", inputs = "table", ignore = "table", loads = "table",
 }
 
 ---Calls `fn` on rank 0 only, and gives every rank its result, which is plain data, or raises its error.
@@ -72,12 +79,15 @@ end
 ---@field collected integer so many pieces, from the first
 ---@field early table<integer, string> results that came before their turn
 ---@field journal? halo.Journal
+---@field survey? halo.resume.Survey
+---@field inputs {variables?: table<string, integer>, files: halo.resume.Files} as the journal has them
 ---@field merged_size integer the journal's size after the last merge
 ---@field broken? boolean it raised part of the way through a result, and may take no other
 local Collector = {}
 Collector.__index = Collector
 
 function Collector:__close()
+  local _ <close> = self.survey
   local _ <close> = self.journal
 end
 
@@ -90,11 +100,45 @@ function Collector:advance()
 end
 
 ---@param path string
+---@param change? string
+local function refuse_if(path, change)
+  if not change then return end
+  check.fail("%s is the checkpoint of another job, as %s; name another file, or remove it to start afresh", path,
+    change)
+end
+
+---@param path string
+---@param bytes string
+function Collector:take_inputs(path, bytes)
+  local stored = check.options(pack.decode(bytes), { variables = "table", files = "table" }, path)
+  if stored.variables then
+    local sums = self.survey and self.survey.sums or {}
+    refuse_if(path, require "halo.resume.variables".change(stored.variables, sums, self.options.ignore or {}))
+  end
+  self.inputs.variables = self.inputs.variables or stored.variables
+  files.merge(self.inputs.files, stored.files or {})
+end
+
+---@param found halo.resume.Files
+function Collector:add_files(found)
+  local new = files.merge(self.inputs.files, found)
+  if self.broken or not next(new) then return end
+  self.broken = true
+  self.journal:add(INPUTS, pack.encode { files = new })
+  self.broken = false
+end
+
+---@param path string
 ---@param count integer
 function Collector:resume(path, count)
-  self.journal = require "halo.journal" (path, self.options.key)
+  local options = self.options
+  local key = options.key --[[@as string]]
+  self.journal = require "halo.journal" (path, options.inputs and "inputs" or key, key)
+  self.survey = options.inputs and require "halo.resume.variables".survey(options.inputs)
   self.journal:replay(function(number, bytes)
-    if number > count or number < (self.options.restore and -count or 0) then
+    if number == INPUTS then
+      self:take_inputs(path, bytes)
+    elseif number > count or number < (self.options.restore and -count or 0) then
       check.fail("the checkpoint %s has the record %d, which this job cannot have written; remove it", path, number)
     elseif number < 0 then
       self.options.restore(bytes)
@@ -104,12 +148,21 @@ function Collector:resume(path, count)
     end
     self:advance()
   end)
+  refuse_if(path, files.change(self.inputs.files))
+  if not self.survey or self.inputs.variables then return end
+  self.inputs.variables = self.survey.sums
+  if self.collected > 0 or next(self.early) then -- from version 1
+    for _, file in ipairs(options.loads or {}) do self.inputs.files[file] = files.checksum(file) end
+  end
+  self.journal:add(INPUTS, pack.encode(self.inputs))
 end
 
 function Collector:merge()
-  local records = { [-self.collected] = self.options.save() }
-  for k, bytes in pairs(self.early) do records[k] = bytes end
-  self.journal:replace(records)
+  self.journal:replace(function(draft)
+    if self.survey then draft:add(INPUTS, pack.encode(self.inputs)) end
+    draft:add(-self.collected, self.options.save())
+    for k, bytes in pairs(self.early) do draft:add(k, bytes) end
+  end)
   self.merged_size = self.journal.size
 end
 
@@ -143,8 +196,12 @@ end
 ---@param options? halo.ShareOptions
 function share.run(count, work, collect, options)
   options = check.options(options, OPTIONS)
+  for _, name in pairs(options.ignore or {}) do
+    if type(name) ~= "string" then core.expected(name, "an entry of ignore", "the name of a variable") end
+  end
   local collector <close> = setmetatable(
-    { collect = collect, options = options, collected = 0, early = {}, merged_size = 0 }, Collector)
+    { collect = collect, options = options, collected = 0, early = {}, merged_size = 0, inputs = { files = {} } },
+    Collector)
   local todo = not options.checkpoint and collector:missing(count) or share.once(function()
     if options.checkpoint:find "\0" then core.expected(options.checkpoint, "checkpoint", "a path with no NUL in it") end
     collector:resume(options.checkpoint, count)
@@ -159,13 +216,23 @@ function share.run(count, work, collect, options)
     local notice = "resuming from the checkpoint %s, where %.0f of %.0f are done"
     warn(notice:format(options.checkpoint, whole - left, whole))
   end
+  ---@param first integer
+  ---@param last integer
+  ---@return string
+  local function work_on(first, last)
+    return options.batch and pack.encode(work(table.move(todo, first, last, 1, {}))) or work(todo[first])
+  end
+  local watches = options.checkpoint and options.inputs
   core.map {
     name = ("%d %d"):format(count, core.crc32(options.key or "")), count = #todo, most = options.batch, total = left,
     progress = progress and function() return progress(whole - left + done, whole) end,
-    work = function(first, last)
-      return options.batch and pack.encode(work(table.move(todo, first, last, 1, {}))) or work(todo[first])
-    end,
+    work = watches and function(first, last) return pack.encode { files.watch(work_on, first, last) } end or work_on,
     collect = function(first, last, bytes)
+      if watches then
+        local both = pack.decode(bytes)
+        collector:add_files(both[2])
+        bytes = both[1]
+      end
       local results = options.batch and pack.decode(bytes) or { bytes }
       for i = first, last do
         collector:take(todo[i], results[i - first + 1])

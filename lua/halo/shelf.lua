@@ -1,6 +1,7 @@
 -- The files that one model is made from. They are read afresh for each model, and kept so that it can be saved.
 local check = require "halo.check"
 local core = require "halo.core"
+local resumed = require "halo.resume.files"
 
 local shelf = {}
 
@@ -40,6 +41,7 @@ end
 function shelf.read(path, context)
   local text, why = core.read_text(path)
   if not text then check.fail("%s%s", context or "", why) end ---@cast text string
+  resumed.reading(path)
   if text:find "%z" then check.fail("%s has a NUL in it; expected text, in UTF-8", path) end
   if not utf8.len(text) then text = text:gsub("[\128-\255]", function(c) return utf8.char(c:byte()) end) end
   return (text:gsub("^\u{feff}", ""):gsub("\r\n?", "\n"))

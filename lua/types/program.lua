@@ -115,6 +115,11 @@ function Image:tobuffer() end
 ---@class halo.core
 local core = {}
 
+---Its defines and its text, with what that includes.
+---@param program halo.Program
+---@return string
+function core.program_source(program) end
+
 ---Calls `work` with the other arguments, waits for every device, and reports the time of each kernel and the
 ---bytes that were moved.
 ---@param work function

@@ -64,6 +64,8 @@ static int new_op(lua_State *L) {
     unsigned arity = (unsigned)MIN(bind_count(L, 2, "the arity"), 1000);
     halo_op **box = (halo_op **)bind_new(L, &op_class);
     CHECKED(L, halo_op_new(name, arity, definition, box, &err));
+    lua_pushvalue(L, 3);
+    lua_setiuservalue(L, -2, 1); /* for a checkpoint to know it by */
     lua_pushvalue(L, -1);
     lua_pushcclosure(L, call_custom, 1);
     return 2;

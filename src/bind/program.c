@@ -210,6 +210,12 @@ static int describe(lua_State *L) {
     return 1;
 }
 
+/* core.program_source(program) */
+static int program_source(lua_State *L) {
+    lua_pushstring(L, halo_program_source(bind_check(L, 1, &bind_program_class)));
+    return 1;
+}
+
 static void release(void *object) { halo_program_free(object); }
 
 static const luaL_Reg methods[] = {
@@ -225,6 +231,8 @@ void bind_open_programs(lua_State *L) {
     bind_push_methods(L, &bind_device_class);
     luaL_setfuncs(L, of_device, 0);
     lua_pop(L, 1);
+    lua_pushcfunction(L, program_source);
+    lua_setfield(L, -2, "program_source");
     bind_open_images(L);
     bind_open_profile(L);
 }

@@ -24,6 +24,7 @@ typedef struct halo_device_info {
     unsigned lanes[2]; /* the width of realv, by HALO_F32 and HALO_F64 */
     bool f64;
     bool exact_division; /* it can round f32 quotients and roots correctly */
+    bool inlines_badly;  /* always_inline spoils a struct that passes between functions */
     bool checks_bounds;  /* it is a simulator that reports overruns */
     void *id;            /* the cl_device_id */
 } halo_device_info;

@@ -73,6 +73,7 @@ static void describe(cl_platform_id platform, cl_device_id id, halo_device_info 
     describe_limits(id, info);
     info->id = id;
     info->checks_bounds = strcmp(info->platform, "Oclgrind") == 0;
+    info->inlines_badly = strcmp(info->platform, "rusticl") == 0; /* seen in Mesa 25.0 */
     info->kind = type & CL_DEVICE_TYPE_GPU   ? HALO_GPU
                  : type & CL_DEVICE_TYPE_CPU ? HALO_CPU
                                              : HALO_ACCELERATOR;

@@ -9,6 +9,7 @@
 #include "core/util.h"
 
 #define OPTIONS "-cl-std=CL1.2 -w"
+#define AFTER_PRELUDE "// The source\n"
 
 struct halo_program {
     halo_program_info info;
@@ -47,7 +48,10 @@ static halo_status write_text(FILE *out, const halo_program *program, const halo
     fprintf(
         out, "#define HALO_F64 %d\n#define HALO_CPU %d\n#define HALO_FAST %d\n#define LANES %u\n",
         source->precision == HALO_F64, info->kind == HALO_CPU, source->fast, program->info.lanes);
+    if (info->inlines_badly) /* in users' code too */
+        fputs("#define always_inline\n#define __always_inline__\n", out);
     TRY(halo_include_expand(out, "#include \"halo/prelude.cl\"", "halo", &(halo_origin){0}, err));
+    fputs(AFTER_PRELUDE, out);
     for (; defines && defines->name; defines++) {
         TRY(check_define(*defines, err));
         fprintf(out, "#line 1 \"defines.%s\"\n#define %s %s\n", defines->name, defines->name,
@@ -288,6 +292,10 @@ void halo_programs_release_shared(halo_device *dev) {
 }
 
 const halo_program_info *halo_program_about(const halo_program *program) { return &program->info; }
+
+const char *halo_program_source(const halo_program *program) {
+    return strstr(program->text, AFTER_PRELUDE);
+}
 
 halo_kernel *halo_program_kernel_at(halo_program *program, size_t i) {
     return &program->kernels[i];

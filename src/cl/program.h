@@ -54,6 +54,9 @@ typedef struct halo_program_info {
 
 const halo_program_info *halo_program_about(const halo_program *program);
 
+/* Its defines and its text, with what that includes. It is the same for every device. */
+const char *halo_program_source(const halo_program *program);
+
 halo_status halo_program_kernel(halo_program *program, const char *name, halo_kernel **out,
                                 halo_error *err);
 halo_kernel *halo_program_kernel_at(halo_program *program, size_t i);

@@ -19,18 +19,31 @@ local function operand(value, what)
   return value
 end
 
-function functions.if_positive(test, a, b, options)
+---Raises if any of the rest is given.
+---@param name string
+---@param ... any
+local function no_more(name, ...)
+  for k = 1, select("#", ...) do
+    local value = select(k, ...)
+    if value ~= nil then core.expected(value, "a surplus argument of " .. name, "none") end
+  end
+end
+
+function functions.if_positive(test, a, b, options, ...)
+  no_more("if_positive", ...)
   if type(test) == "number" then return ops.where(test > 0 and 1 or 0, a, b, options) end
   local positive <close> = ops.gt(operand(test, "the test of if_positive"), 0)
   return ops.where(positive, a, b, options)
 end
 
-function functions.clip(x, least, most, options)
+function functions.clip(x, least, most, options, ...)
+  no_more("clip", ...)
   local raised <close> = ops.maximum(operand(x, "the operand of clip"), operand(least, "least"))
   return ops.minimum(raised, operand(most, "most"), options)
 end
 
-function core.buffer_methods.save(buffer, path, options)
+function core.buffer_methods.save(buffer, path, options, ...)
+  no_more("save", ...)
   check.self(buffer, "halo.Buffer", "a Buffer")
   local extension = check.path(path):lower():match "%.(%a%w*)$"
   if extension and extension ~= "npy" then core.expected(path, "the path", "a name that ends in .npy") end
@@ -43,9 +56,11 @@ end
 ---@param name string
 ---@return function
 local function deferred(module, name)
-  local found
+  local found, most
   return function(...)
     found = found or require("halo.array." .. module)[name]
+    most = most or debug.getinfo(found, "u").nparams
+    if select("#", ...) > most then no_more(name, select(most + 1, ...)) end
     return found(...)
   end
 end
@@ -68,9 +83,8 @@ declare(functions, { arrange = "concatenate", build = "elementwise reduction", f
 declare(core.device_methods, { create = "arange linspace random" })
 
 function functions.load_npy(path)
-  local buffer = core.load_npy(path)
   guard.input(path)
-  return buffer
+  return core.load_npy(path)
 end
 
 return functions

@@ -1,6 +1,7 @@
 -- A partner's atoms, and finding them by name.
 local check = require "halo.check"
 local core = require "halo.core"
+local guard = require "halo.guard"
 
 ---@class halo.dock.Structure: halo.core.Structure
 ---@field role "receptor"|"ligand"
@@ -122,6 +123,7 @@ return function(role, source)
   if type(source) ~= "table" then source = { file = source } end
   if type(source.file) ~= "string" then core.expected(source.file, what, "the path of a PDB or mmCIF file") end
   check.options(source, { file = "string", model = "number|string", location = "string" }, role)
+  guard.input(source.file)
   local self = core.load_structure(source.file, source.model, source.location) --[[@as halo.dock.Structure]]
   self.role, self.file, self.atoms_of, self.has_chain = role, source.file, {}, {}
   local keys = {}

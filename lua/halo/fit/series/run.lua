@@ -22,12 +22,13 @@ local share = require "halo.share"
 ---@field curves? string saves each fit as `Fit:save` does, with its number and name for the *, as in "fits/*.txt"
 ---@field overwrite? boolean `curves` may replace any file
 ---@field checkpoint? string a file that keeps the rows as they come, so that the same call goes on where it stopped
----@field key? any what functions in the settings depend on beside their code; a checkpoint must match it
+---@field key? any as for `halo.map`
+---@field ignore? string[] as for `halo.map`
 ---@field progress? fun(done: integer, total: integer): boolean? counts the items of `data`; false cancels
 
 local OWN = {
   data = "any", sort = "boolean", q_unit = "string", chain = "boolean", curves = "string", checkpoint = "string",
-  overwrite = "boolean", key = "any", progress = "function",
+  overwrite = "boolean", key = "any", ignore = "table", progress = "function",
 }
 local OF_MODEL = { model = true, members = true, device = true, precision = true, tolerance = true }
 local BY_NAME = { fixed = true, free = true, variables = true }
@@ -220,10 +221,18 @@ function Job:run()
   end
   local key = (own.checkpoint or core.ranks > 1) and pack.key({
     self.settings, self.model, own.q_unit, own.chain, own.curves, own.key,
-    data_list.key(self.list, own.checkpoint ~= nil), own.curves and own.overwrite or nil,
+    data_list.key(self.list, own.checkpoint ~= nil),
   }, "the settings") or nil
-  share.run(#self.list, function(pieces) return self:work(pieces) end, collect,
-    { batch = own.chain and 1 or BATCH, progress = own.progress, checkpoint = own.checkpoint, key = key })
+  local inputs, loads = check.copy(self.settings), {}
+  inputs.model, inputs.data, inputs.q_unit, inputs.chain = self.model, self.list, own.q_unit, own.chain
+  inputs.curves, inputs.overwrite, inputs.key = own.curves, own.curves and own.overwrite, own.key
+  for _, source in ipairs(own.checkpoint and self.list or {}) do
+    loads[#loads + 1] = type(source) == "string" and data_list.split(source) or nil
+  end
+  share.run(#self.list, function(pieces) return self:work(pieces) end, collect, {
+    batch = own.chain and 1 or BATCH, progress = own.progress, checkpoint = own.checkpoint, key = key, inputs = inputs,
+    ignore = own.ignore, loads = loads,
+  })
   return { names = names, rows = rows }
 end
 
