@@ -15,6 +15,7 @@ F is a sum of spheres, one for each boundary, with the step in SLD there as its 
     },
     { "thickness", "Ang", 40, { 0, inf }, "volume", "thickness of the shell", length = 10, control = "n" },
   },
+  stretch = { radius = 2, thickness = 2 },
   radius_modes = { "outer radius", "core radius" },
   references = {
     "S R Kline, J Appl. Cryst., 39 (2006) 895",

@@ -15,6 +15,7 @@ The faces cover the ends of the core. The rim runs the whole length, over the co
     { "theta", "degrees", 90, { -180, 180 }, "orientation", "angle from the beam to the c axis" },
     { "phi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the beam" },
   },
+  stretch = { radius = 2, thick_rim = 2, thick_face = 2, length = 1 },
   factors = { "radial", "axial" },
   terms = 2,
   radius_modes = {

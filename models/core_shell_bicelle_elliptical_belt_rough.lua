@@ -22,6 +22,7 @@ a mistake in sasmodels, and is kept so that fitted parameters carry over.]],
     { "phi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the beam" },
     { "psi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the c axis" },
   },
+  stretch = { radius = "2, 2 * x_core", x_core = "about 2 * radius", thick_rim = 2, thick_face = 2, length = 1 },
   factors = { "radial", "axial" },
   terms = 2,
   radius_modes = {

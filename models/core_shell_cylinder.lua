@@ -13,6 +13,7 @@ F is the sum of two cylinders: the core against the shell, and the whole against
     { "theta", "degrees", 60, { -180, 180 }, "orientation", "angle from the beam to the c axis" },
     { "phi", "degrees", 60, { -360, 360 }, "orientation", "rotation about the beam" },
   },
+  stretch = { radius = 2, thickness = 2.83, length = 1 },
   factors = { "radial", "axial" },
   terms = 2,
   radius_modes = {

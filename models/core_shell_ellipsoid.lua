@@ -15,6 +15,10 @@ With x_polar_shell = x_core the two have the same shape.]],
     { "theta", "degrees", 0, { -180, 180 }, "orientation", "angle from the beam to the c axis" },
     { "phi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the beam" },
   },
+  stretch = {
+    radius_equat_core = "2, 2 * x_core", x_core = "2 * radius_equat_core",
+    thick_shell = "2, 2 * x_polar_shell", x_polar_shell = "2 * thick_shell",
+  },
   radius_modes = {
     "average outer curvature",
     "equivalent volume sphere",

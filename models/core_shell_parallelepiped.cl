@@ -37,6 +37,12 @@ real effective_radius(int mode, real length_a, real length_b, real length_c, rea
     }
 }
 
+int branch(int mode, real length_a, real length_b, real length_c, real thick_rim_a,
+           real thick_rim_b, real thick_rim_c) {
+    return mode == 1 &&
+           is_flat(length_a + thick_rim_a, length_b + thick_rim_b, length_c + thick_rim_c);
+}
+
 void side_a(realv qa, real length_a, real thick_rim_a, realv sld_core, realv sld_a,
             realv sld_solvent, realv *term) {
     term[1] = term[2] = line_amplitude(qa, length_a);

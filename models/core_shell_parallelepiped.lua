@@ -21,6 +21,7 @@ fitted parameters carry over.]],
     { "phi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the beam" },
     { "psi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the c axis" },
   },
+  stretch = { length_a = 1, length_b = 1, length_c = 1, thick_rim_a = 2, thick_rim_b = 2, thick_rim_c = 2 },
   factors = { "side_a", "side_b", "side_c" },
   terms = 3,
   radius_modes = {

@@ -10,6 +10,7 @@ F is the sum of two spheres: the core against the shell, and the whole against t
     { "sld_shell", "1e-6/Ang^2", 2, { -inf, inf }, "sld", "scattering length density of the shell" },
     { "sld_solvent", "1e-6/Ang^2", 3, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
+  stretch = { radius = 2, thickness = 2 },
   radius_modes = {
     "outer radius",
     "core radius",

@@ -11,6 +11,7 @@ F = (sld - sld_solvent) V sinc(qc length/2) 2 J1(qab radius)/(qab radius)]],
     { "theta", "degrees", 60, { -180, 180 }, "orientation", "angle from the beam to the c axis" },
     { "phi", "degrees", 60, { -360, 360 }, "orientation", "rotation about the beam" },
   },
+  stretch = { radius = 2, length = 1 },
   factors = { "radial", "axial" },
   radius_modes = {
     "excluded volume",

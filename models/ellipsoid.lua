@@ -12,6 +12,7 @@ q radius = sqrt((qab radius_equatorial)^2 + (qc radius_polar)^2).]],
     { "theta", "degrees", 60, { -180, 180 }, "orientation", "angle from the beam to the c axis" },
     { "phi", "degrees", 60, { -360, 360 }, "orientation", "rotation about the beam" },
   },
+  stretch = { radius_polar = 2, radius_equatorial = 2 },
   radius_modes = {
     "average curvature",
     "equivalent volume sphere",

@@ -14,6 +14,7 @@ x = radius_minor sqrt(qa^2 + (qb axis_ratio)^2)]],
     { "phi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the beam" },
     { "psi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the c axis" },
   },
+  stretch = { radius_minor = "2, 2 * axis_ratio", axis_ratio = "2 * radius_minor", length = 1 },
   factors = { "section", "axial" },
   radius_modes = {
     "equivalent cylinder excluded volume",

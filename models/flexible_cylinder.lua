@@ -14,6 +14,7 @@ Dispersion averages I, with no weighting by volume.]],
     { "sld", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the chain" },
     { "sld_solvent", "1e-6/Ang^2", 6.3, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
+  stretch = { length = "about 0", kuhn_length = "about 0", radius = 2 },
   requires = "kuhn_length > 0",
   constants = 6,
   references = {

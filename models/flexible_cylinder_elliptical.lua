@@ -12,6 +12,7 @@ front is pi (radius axis_ratio)^2 length, which is axis_ratio times the true one
     { "sld", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the chain" },
     { "sld_solvent", "1e-6/Ang^2", 6.3, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
+  stretch = { length = "about 0", kuhn_length = "about 0", radius = "2, 2 * axis_ratio" },
   requires = "kuhn_length > 0",
   intensity_factors = { "chain", "section" },
   references = {

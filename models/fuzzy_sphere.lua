@@ -10,6 +10,7 @@ This is a uniform sphere, blurred by a Gaussian.]],
     { "radius", "Ang", 60, { 0, inf }, "volume", "radius before blurring" },
     { "fuzziness", "Ang", 10, { 0, inf }, "volume", "standard deviation of the blur" },
   },
+  stretch = { radius = 2, fuzziness = "about 0" },
   factors = { "ball", "blur" },
   radius_modes = {
     "radius",

@@ -13,6 +13,7 @@ fraction of the wall.]],
     { "theta", "degrees", 90, { -180, 180 }, "orientation", "angle from the beam to the c axis" },
     { "phi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the beam" },
   },
+  stretch = { radius = 2, thickness = 2, length = 1 },
   factors = { "radial", "axial" },
   radius_modes = {
     "excluded volume",

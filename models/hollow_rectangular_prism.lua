@@ -16,6 +16,10 @@ the walls.]],
     { "phi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the beam" },
     { "psi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the c axis" },
   },
+  stretch = {
+    length_a = "1 + b2a_ratio + c2a_ratio", b2a_ratio = "length_a",
+    c2a_ratio = "length_a", thickness = 3.47,
+  },
   factors = { "section", "axial" },
   terms = 2,
   radius_modes = {

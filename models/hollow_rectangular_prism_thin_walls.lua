@@ -13,6 +13,7 @@ kept so that fitted parameters carry over.]],
     { "b2a_ratio", "Ang", 1, { 0, inf }, "volume", "side along b, over length_a" },
     { "c2a_ratio", "Ang", 1, { 0, inf }, "volume", "side along c, over length_a" },
   },
+  stretch = { length_a = "1 + b2a_ratio + c2a_ratio", b2a_ratio = "length_a", c2a_ratio = "length_a" },
   factors = { "section", "axial" },
   terms = 2,
   radius_modes = {

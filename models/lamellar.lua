@@ -9,6 +9,7 @@ Dispersion averages I, with no weighting by volume.]],
     { "sld", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the sheets" },
     { "sld_solvent", "1e-6/Ang^2", 6, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
+  stretch = { thickness = 1 },
   references = {
     "F Nallet, R Laversanne, and D Roux, J. Phys. II France, 3, (1993) 487-502",
     "J Berghausen, J Zipfel, P Lindner, W Richtering, J. Phys. Chem. B, 105, (2001) 11081-11088",

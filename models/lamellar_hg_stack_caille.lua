@@ -13,6 +13,7 @@ I = 2e-4 pi f^2 S/(q^2 d_spacing), with the f of lamellar_hg and the S of lamell
     { "sld_head", "1e-6/Ang^2", 2, { -inf, inf }, "sld", "scattering length density of the heads" },
     { "sld_solvent", "1e-6/Ang^2", 6, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
+  stretch = { length_tail = 2, length_head = 2, d_spacing = "about Nlayers" },
   requires = "1 <= Nlayers <= 1e5 and d_spacing > 0",
   intensity_factors = { "sheet", "stack" },
   references = {

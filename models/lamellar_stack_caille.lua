@@ -13,6 +13,7 @@ a_k = Caille_parameter (ln(pi k) + 0.5772...)/(4 pi^2)]],
     { "sld", "1e-6/Ang^2", 6.3, { -inf, inf }, "sld", "scattering length density of the sheets" },
     { "sld_solvent", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
+  stretch = { thickness = 1, d_spacing = "about Nlayers" },
   requires = "1 <= Nlayers <= 1e5 and d_spacing > 0",
   intensity_factors = { "sheet", "stack" },
   references = {

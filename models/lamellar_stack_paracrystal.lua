@@ -14,6 +14,7 @@ sigma_d is relative in spite of its units.]],
     { "sld", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the sheets" },
     { "sld_solvent", "1e-6/Ang^2", 6.34, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
+  stretch = { thickness = 1 },
   requires = "1 <= Nlayers <= 1e9",
   intensity_factors = { "sheet", "stack" },
   references = {

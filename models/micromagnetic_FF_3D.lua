@@ -25,6 +25,7 @@ That mean is not finite where 8 pi D p q/Ms^2 is so far above 1 that the saturat
     { "alpha", "", 90, { 0, 180 }, "plain", "angle from the beam to the field, in degrees" },
     { "beta", "", 0, { 0, 360 }, "plain", "rotation of the field about the beam, in degrees" },
   },
+  stretch = { radius = 2, thickness = 2 },
   requires = "up_i and up_f from 0 to 1",
   intensity_factors = { "particle", "response" },
   terms = 4,

@@ -8,6 +8,7 @@ Dispersion averages I, with no weighting by volume.]],
     { "i_zero", "1/cm", 70, { 0, inf }, "plain", "intensity at q = 0" },
     { "rg", "Ang", 75, { 0, inf }, "volume", "radius of gyration" },
   },
+  stretch = { rg = "about 0" },
   radius_modes = {
     "R_g",
     "2R_g",

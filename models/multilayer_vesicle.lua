@@ -13,6 +13,7 @@ outer surface. n_shells is rounded, except in the effective radius.]],
     { "sld", "1e-6/Ang^2", 0.4, { -inf, inf }, "sld", "scattering length density of the walls" },
     { "n_shells", "", 2, { 1, inf }, "volume", "number of walls" },
   },
+  stretch = { radius = 2, thick_shell = "2 * n_shells", thick_solvent = "2 * n_shells", n_shells = "steps" },
   requires = "0.5 <= n_shells <= 1e5",
   radius_modes = {
     "outer radius",

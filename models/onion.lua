@@ -14,6 +14,7 @@ A small A, such as 1e-6, gives a straight ramp. But A = 0 is a flat shell at sld
     { "thickness", "Ang", 40, { 0, inf }, "volume", "thickness of the shell", length = 10, control = "n_shells" },
     { "A", "", 1, { -inf, inf }, "plain", "exponent across the shell", length = 10, control = "n_shells" },
   },
+  stretch = { radius_core = 2, thickness = 2 },
   needs_f64 = true,
   radius_modes = { "outer radius" },
   references = {

@@ -13,6 +13,10 @@ real effective_radius(int mode, real length_a, real length_b, real length_c) {
                      : box_effective_radius(mode, length_a, length_b, length_c);
 }
 
+int branch(int mode, real length_a, real length_b, real length_c) {
+    return mode == 1 && is_flat(length_a, length_b, length_c);
+}
+
 realv side_a(realv qa, real length_a) { return line_amplitude(qa, length_a); }
 
 realv side_b(realv qb, real length_b) { return line_amplitude(qb, length_b); }

@@ -13,6 +13,7 @@ F = (sld - sld_solvent) V sinc(qa length_a/2) sinc(qb length_b/2) sinc(qc length
     { "phi", "degrees", 60, { -360, 360 }, "orientation", "rotation about the beam" },
     { "psi", "degrees", 60, { -360, 360 }, "orientation", "rotation about the c axis" },
   },
+  stretch = { length_a = 1, length_b = 1, length_c = 1 },
   factors = { "side_a", "side_b", "side_c" },
   radius_modes = {
     "equivalent cylinder excluded volume",

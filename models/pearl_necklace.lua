@@ -13,6 +13,7 @@ scatters as a line: its diameter sets only its volume.]],
     { "sld_string", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the strings" },
     { "sld_solvent", "1e-6/Ang^2", 6.3, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
+  stretch = { radius = "about 2 * num_pearls", edge_sep = "num_pearls", thick_string = "about 0" },
   requires = "thick_string < radius and 1 <= num_pearls <= 1e9",
   radius_modes = {
     "equivalent volume sphere",

@@ -15,6 +15,10 @@ A disc so large and curved that the series would take minutes for each q raises 
     { "sld", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the disc" },
     { "sld_solvent", "1e-6/Ang^2", 6.3, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
+  stretch = {
+    radius = "2 + 4 * radius * alpha + 4 * radius * beta", thickness = 1,
+    alpha = "radius * radius", beta = "2 * radius * radius",
+  },
   intensity_factors = { "sheet", "axial" },
   radius_modes = {
     "equivalent cylinder excluded volume",

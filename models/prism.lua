@@ -11,6 +11,7 @@ It is averaged over directions, in 2D too.]],
     { "radius_average", "Ang", 500, { 0, inf }, "volume", "radius of the circle with the polygon's area" },
     { "length", "Ang", 5000, { 0, inf }, "volume", "length of the prism" },
   },
+  stretch = { radius_average = 3.12, length = 1 },
   requires = "n_sides from 3 to 1000",
   intensity_factors = { "section", "axis" },
   references = {

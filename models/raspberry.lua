@@ -17,6 +17,7 @@ radius_lg + 2 radius_sm - penetration, although penetration is not a length.]],
     { "radius_sm", "Ang", 100, { 0, inf }, "volume", "radius of a small sphere" },
     { "penetration", "Ang", 0, { -1, 1 }, "volume", "height of a small sphere's centre, over its radius" },
   },
+  stretch = { radius_lg = 2, radius_sm = "2 + 2 * penetration", penetration = "2 * radius_sm" },
   radius_modes = {
     "radius_large",
     "radius_outer",

@@ -13,6 +13,7 @@ F is that of parallelepiped. Dispersion of length_a changes the size of the box 
     { "phi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the beam" },
     { "psi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the c axis" },
   },
+  stretch = { length_a = "1 + b2a_ratio + c2a_ratio", b2a_ratio = "length_a", c2a_ratio = "length_a" },
   factors = { "side_a", "side_b", "side_c" },
   radius_modes = {
     "equivalent cylinder excluded volume",

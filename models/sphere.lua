@@ -8,6 +8,7 @@ F = (sld - sld_solvent) V 3 j1(q radius)/(q radius)]],
     { "sld_solvent", "1e-6/Ang^2", 6, { -inf, inf }, "sld", "scattering length density of the solvent" },
     { "radius", "Ang", 50, { 0, inf }, "volume", "radius of the sphere" },
   },
+  stretch = { radius = 2 },
   radius_modes = {
     "radius",
   },

@@ -26,6 +26,7 @@ the solvent, in n_steps straight pieces. At a share z of the interface, the shar
     { "nu", "", 2.5, { 1, inf }, "plain", "steepness of the profile", length = 10, control = "n_shells" },
     { "n_steps", "", 35, { 0, inf }, "plain", "straight pieces in each interface", whole = true },
   },
+  stretch = { thickness = 2, interface = 2 },
   requires = "n_steps from 1 to 10000, nu >= 4 with shape 5",
   needs_f64 = true,
   radius_modes = { "outer radius" },

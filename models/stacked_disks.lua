@@ -17,6 +17,7 @@ sigma_d is a fraction of D; its units are as sasmodels lists them.]],
     { "theta", "degrees", 0, { -180, 180 }, "orientation", "angle from the beam to the c axis" },
     { "phi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the beam" },
   },
+  stretch = { thick_core = "about n_stacking", thick_layer = "about 2 * n_stacking", radius = 2 },
   requires = "n_stacking <= 1e9",
   intensity_factors = { "radial", "axial" },
   references = {

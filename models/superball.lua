@@ -15,6 +15,7 @@ From q length_a of about 5000 it is not computed, and raises an error.]],
     { "phi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the beam" },
     { "psi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the c axis" },
   },
+  stretch = { length_a = 1.74, exponent_p = "about 0.2 * length_a" },
   requires = "exponent_p > 0",
   radius_modes = {
     "radius of gyration",

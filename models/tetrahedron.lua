@@ -9,6 +9,7 @@ It is averaged over directions, in 2D too.]],
     { "sld_solvent", "1e-6/Ang^2", 9.4, { -inf, inf }, "sld", "scattering length density of the solvent" },
     { "radius", "Ang", 100, { 0, inf }, "volume", "distance from the centre to a corner" },
   },
+  stretch = { radius = 1.64 },
   needs_f64 = true,
   references = {
     "A L Patterson, Phys. Rev., 56 (1939) 972-977",

@@ -14,6 +14,10 @@ the integral of 2 pi r J0(qab r) cos(qc z) over the cross-section of its tube.]]
     { "sld_shell", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the shell" },
     { "sld_solvent", "1e-6/Ang^2", 0, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },
+  stretch = {
+    radius = "about 2", radius_core = "about 2, 2 * core_nu", thickness = "about 2, 2 * shell_nu",
+    core_nu = "2 * radius_core", shell_nu = "2 * thickness",
+  },
   requires = "radius >= radius_core + thickness",
   references = {
     "T. Kawaguchi, J. Appl. Crystallogr, 34(2001) 580-584",

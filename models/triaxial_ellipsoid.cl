@@ -19,6 +19,10 @@ real effective_radius(int mode, real radius_equat_minor, real radius_equat_major
     return ellipsoid_effective_radius(mode, radius_equat_minor, radius_equat_major, radius_polar);
 }
 
+int branch(int mode, real radius_equat_minor, real radius_equat_major, real radius_polar) {
+    return mode == 1 && is_flat(radius_equat_minor, radius_equat_major, radius_polar);
+}
+
 realv amplitude(realv qa, realv qb, realv qc, real radius_equat_minor, real radius_equat_major,
                 real radius_polar, realv sld, realv sld_solvent) {
     real a = radius_equat_minor, b = radius_equat_major, c = radius_polar;

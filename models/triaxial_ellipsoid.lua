@@ -15,6 +15,7 @@ The three may be in any order of size.]],
     { "phi", "degrees", 60, { -360, 360 }, "orientation", "rotation about the beam" },
     { "psi", "degrees", 60, { -360, 360 }, "orientation", "rotation about the c axis" },
   },
+  stretch = { radius_equat_minor = 2, radius_equat_major = 2, radius_polar = 2 },
   radius_modes = {
     "equivalent biaxial ellipsoid average curvature",
     "equivalent volume sphere",

@@ -15,6 +15,10 @@ leaves the octahedron whole, and 0.5 makes a cuboctahedron.]],
     { "phi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the beam" },
     { "psi", "degrees", 0, { -360, 360 }, "orientation", "rotation about the c axis" },
   },
+  stretch = {
+    radius_a = "2, 2 * b2a_ratio, 2 * c2a_ratio", b2a_ratio = "2 * radius_a",
+    c2a_ratio = "2 * radius_a", truncation = "about 2 * radius_a",
+  },
   requires = "truncation from 0 to 0.5",
   references = {
     "X Li et al., J. Appl. Cryst., 44 (2011) 545-557",

@@ -10,6 +10,7 @@ It is averaged over directions, in 2D too.]],
     { "radius", "Ang", 100, { 0, inf }, "volume", "distance from the centre to a corner, before the cut" },
     { "truncation", "", 0, { 0, 0.5 }, "volume", "share of an edge cut off at each end" },
   },
+  stretch = { radius = 1.64, truncation = "about 2 * radius" },
   requires = "truncation <= 0.5",
   needs_f64 = true,
   references = {

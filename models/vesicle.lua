@@ -11,6 +11,7 @@ only the material of the wall.]],
     { "radius", "Ang", 100, { 0, inf }, "volume", "radius of the cavity" },
     { "thickness", "Ang", 30, { 0, inf }, "volume", "thickness of the wall" },
   },
+  stretch = { radius = 2, thickness = 2 },
   radius_modes = {
     "outer radius",
   },

@@ -142,13 +142,12 @@ function TestMesh.test_the_beta_approximation_uses_the_mean_amplitude()
   near(halo.model("sphere@hardsphere"):eval(halo.grid(line), merged(oracle.unit, pars)), want, REORDERED)
 end
 
-function TestMesh.test_a_width_alone_takes_the_default_points_of_its_distribution()
+function TestMesh.test_a_number_of_points_spans_the_usual_sigmas_of_its_distribution()
   local model, grid = halo.model "sphere", halo.grid(line)
-  for type, defaults in pairs { gaussian = { 35, 3 }, rectangle = { 35, 1.73205 }, uniform = { 35, 1 },
-    lognormal = { 80, 8 }, schulz = { 80, 8 }, boltzmann = { 35, 3 } } do
-    local pars = { radius_pd = 0.15, radius_pd_type = type }
-    local spelt_out = merged(pars, { radius_pd_n = defaults[1], radius_pd_nsigma = defaults[2] })
-    near(model:eval(grid, pars), model:eval(grid, spelt_out), 0, 0, type)
+  for type, nsigma in pairs { gaussian = 3, rectangle = 1.73205, uniform = 1, lognormal = 8, schulz = 8,
+    boltzmann = 3 } do
+    local pars = { radius_pd = 0.15, radius_pd_type = type, radius_pd_n = 35 }
+    near(model:eval(grid, pars), model:eval(grid, merged(pars, { radius_pd_nsigma = nsigma })), 0, 0, type)
   end
 end
 

@@ -96,7 +96,7 @@ function TestBadInput.test_an_invalid_geometry_is_named()
     { { radius = 40, radius_cap = 20, radius_pd = 0.01, length_pd = 0.1 }, "expected radius_cap >= radius" },
   })
   refuses({ "cutoff is 0.5", "expected" }, function()
-    halo.model("sphere"):eval(halo.grid { q = { 0.1 } }, { radius_pd = 0.1 }, { cutoff = 0.5 })
+    halo.model("sphere"):eval(halo.grid { q = { 0.1 } }, { radius_pd = 0.1, radius_pd_n = 35 }, { cutoff = 0.5 })
   end)
 end
 

@@ -63,7 +63,7 @@ function TestDistribution.test_an_angle_centres_on_zero_and_no_width_is_one_poin
 end
 
 function TestDistribution.test_a_model_without_a_volume_has_no_volume_means()
-  local found = halo.model "lamellar":distribution("thickness", { thickness_pd = 0.1 })
+  local found = halo.model "lamellar":distribution("thickness", { thickness_pd = 0.1, thickness_pd_n = 35 })
   near(found.number_mean, 50, 1e-14)
   lu.assertNil(found.volume_mean or found.mean_volume)
 end

@@ -25,7 +25,7 @@ INLINE Item item_at(ulong index, uint directions) {
 /* Sets *at to q along a direction. Returns the item's weight, which is 0 if it is cut off. */
 INLINE real aim(Vector *at, const Work *work, Rule rule, uint direction, real weight) {
 #if TURNED
-    global const real *turn = work->table + work->set->turns + direction * TURN_SIZE;
+    global const real *turn = work->table + work->mesh->turns + direction * TURN_SIZE;
     at->qa = turn[1] * at->qx + turn[2] * at->qy;
     at->qb = turn[3] * at->qx + turn[4] * at->qy;
     at->qc = turn[5] * at->qx + turn[6] * at->qy;
@@ -61,14 +61,35 @@ INLINE void project_moments(const Work *work, const Vector *at) {
     }
 }
 
+/* Takes the mesh that serves up to q. */
+INLINE void choose_mesh(Work *work, Launch launch, global const real *summary, real q) {
+    global const Mesh *mesh = &work->set->mesh;
+    work->extent = summary[MAX_REACH + REACH_EXTENT];
+    work->width = summary[MAX_REACH + REACH_WIDTH];
+    if (work->set->tier_count > 0) {
+        mesh = tiers_of(work->table, launch, work->set);
+        for (uint k = 1; k < work->set->tier_count && q <= mesh[1].q_max; k++)
+            mesh++;
+        if (AVERAGED) {
+            global const real *reach = work->constants + mesh->constants;
+            work->extent = min(work->extent, reach[TIER_EXTENT]);
+            work->width = min(work->width, reach[TIER_WIDTH]);
+        }
+    }
+    work->mesh = mesh;
+    work->one_row = (mesh->factor_count[0] | mesh->factor_count[1] | mesh->factor_count[2]) <= 1;
+}
+
 /* Adds the slices of this launch for one vector of points. An idle work-item only keeps step. */
-INLINE void sum_slices(realv *square, realv *mean, Work *work, real *p, Launch launch, realv qx,
-                       realv qy, uint rank, bool idle, local realv *shared) {
+INLINE void sum_slices(realv *square, realv *mean, Work *work, real *p, Launch launch,
+                       global const real *summary, realv qx, realv qy, uint rank, bool idle,
+                       local realv *shared) {
     realv q = PLANAR ? sqrt(qx * qx + qy * qy) : qx;
     Vector at = {.q = q, .qx = qx, .qy = qy, .qc = q};
+    choose_mesh(work, launch, summary, max_lane(q));
     if (MAGNETIC)
         project_moments(work, &at);
-    Rule rule = {0, TURNED ? work->set->turn_count : 1};
+    Rule rule = {0, TURNED ? work->mesh->turn_count : 1};
     if (AVERAGED)
         rule = gauss_rule(work->rules, max_lane(at.q) * work->extent);
     if (IN_PIECES) {
@@ -77,14 +98,14 @@ INLINE void sum_slices(realv *square, realv *mean, Work *work, real *p, Launch l
     }
     uint directions = rule.count * work->rules.pieces;
     uint stride = launch.team * launch.to.parts, slice = work->set->slice;
-    uint outer_count = idle ? 0 : work->set->outer_count;
+    uint outer_count = idle ? 0 : work->mesh->outer_count;
     Item step = item_at(stride, directions);
     Item item = item_at((ulong)launch.first_slice * slice * stride + rank, directions);
 
     for (uint s = launch.first_slice; s < launch.end_slice; s++) {
         realv slice_square = 0, slice_mean = 0;
         for (uint k = 0; k < slice && item.outer < outer_count; k++) {
-            global const real *row = work->table + work->set->outer + item.outer * OUTER_SIZE;
+            global const real *row = work->table + work->mesh->outer + item.outer * OUTER_SIZE;
             uint piece = work->rules.piece = IN_PIECES ? item.direction / rule.count : 0;
             real weight = aim(&at, work, rule, item.direction - piece * rule.count, row[0]);
             load_outer(p, row);
@@ -148,17 +169,14 @@ GROUP_KERNEL void average(global const real *table, global real *summaries,
     if (!within_bounds(summary, launch))
         return;
     realv sld[MAGNETIC ? CHANNELS * SLDS : 1];
-    Work work = {table,
-                 constants + set->constants,
-                 set,
-                 {nodes, launch.rule_limit, launch.margin, 0, 1},
-                 values[VALUE_CUTOFF],
-                 summary[MAX_REACH + REACH_EXTENT],
-                 summary[MAX_REACH + REACH_WIDTH],
-                 summary[MAX_REACH + REACH_INNER],
-                 summary[MAX_REACH + REACH_SHARPNESS],
-                 (set->factor_count[0] | set->factor_count[1] | set->factor_count[2]) <= 1,
-                 sld};
+    Work work = {.table = table,
+                 .constants = constants,
+                 .set = set,
+                 .rules = {nodes, launch.rule_limit, launch.margin, 0, 1},
+                 .cutoff = values[VALUE_CUTOFF],
+                 .inner_extent = summary[MAX_REACH + REACH_INNER],
+                 .sharpness = summary[MAX_REACH + REACH_SHARPNESS],
+                 .sld = sld};
     real p[PARAMETERS];
     load_parameters(p, values + VALUE_PARAMETERS);
 
@@ -182,7 +200,7 @@ GROUP_KERNEL void average(global const real *table, global real *summaries,
             if (!PLANAR && launch.to.mean)
                 mean = load_some(out + launch.to.mean + first, count);
         }
-        sum_slices(&square, &mean, &work, p, launch, load_some(qx + first, count),
+        sum_slices(&square, &mean, &work, p, launch, summary, load_some(qx + first, count),
                    PLANAR ? load_some(qy + first, count) : (realv)0, part * team + rank, idle,
                    shared);
         if (!leads)

@@ -27,9 +27,8 @@ INLINE real ellipsoid_effective_radius(int mode, real a, real b, real c) {
     Axes r = sorted_axes(a, b, c);
     switch (mode) {
     case 1:
-        return r.middle - r.low > r.high - r.middle
-                   ? spheroid_radius(r.low, sqrt(r.middle * r.high))
-                   : spheroid_radius(r.high, sqrt(r.low * r.middle));
+        return is_flat(a, b, c) ? spheroid_radius(r.low, sqrt(r.middle * r.high))
+                                : spheroid_radius(r.high, sqrt(r.low * r.middle));
     case 2:
         return equal_ball(ellipsoid_volume(a, b, c));
     case 3:

@@ -1,12 +1,14 @@
 /* What the host and the scattering kernels agree on. Compiled both as C and as OpenCL C.
  *
- * A batch is one upload, the table: reals, followed by a Set for each member of each parameter set.
+ * A batch is one upload, the table: reals, then a Set for each member of each parameter set, and
+ * then the tiers of those Sets.
  * Offsets count reals from the start of the buffer that they point into. */
 #ifndef HALO_SAS_LAYOUT_H
 #define HALO_SAS_LAYOUT_H
 
 #define MOST_FACTORS 3
 #define MOST_FEATURES 4
+#define MOST_CUTS 6 /* on one line through a mesh */
 #define HALO_MOST_MEMBERS 16
 
 /* The lengths that decide how many nodes an integral takes, in Å. */
@@ -25,6 +27,8 @@ enum {
     VALUE_CUTOFF,
     VALUE_EXTENT, /* if not 0, these two stand in for the particle's own */
     VALUE_WIDTH,
+    VALUE_WIDER,     /* the physics' extent and width are multiplied by this, */
+    VALUE_SLACK,     /* and then this is added */
     VALUE_PARAMETERS /* the member's, in the order of its table */
 };
 
@@ -35,6 +39,9 @@ enum {
     SUM_VOLUME,
     SUM_SHELL,
     SUM_RADIUS,
+    SUM_SPAN,         /* volume times extent */
+    SUM_FINER_WEIGHT, /* these two are over the Set's finer mesh */
+    SUM_FINER_RADIUS,
     MAX_REACH,
     SUMMARY_FAULT = MAX_REACH + REACH_COUNT,
     MESH_SUMMARY_SIZE,
@@ -65,20 +72,45 @@ enum {
 /* What a structure factor takes from the member before it. */
 enum { FOLLOWS_RADIUS = 1, FOLLOWS_VOLUME = 2 };
 
-/* One member's mesh. It is the product of the outer rows, each factor's rows and the turns.
- * A row is a weight, then sizes: all of them in an outer row, a factor's own in its rows. */
+/* A mesh is the product of the outer rows, each factor's rows and the turns. A row is a weight,
+ * then sizes: all of them in an outer row, a factor's own in its rows. */
 typedef struct {
-    unsigned values;
     unsigned outer, outer_count; /* 0 rows: the member is left out */
     unsigned factor[MOST_FACTORS];
     unsigned factor_count[MOST_FACTORS]; /* 0: the factor takes the outer row's sizes */
     unsigned turns, turn_count;
+    unsigned constants; /* where prepare stores them, for one outer row after another */
+    /* Of a tier. Before its constants, prepare stores its extent and width. */
+    float q_max;
+    unsigned ascending; /* a bit for each factor whose first and last rows bound the others */
+} Mesh;
+
+enum { TIER_EXTENT = -2, TIER_WIDTH = -1, TIER_SIZE = 2 };
+
+/* The rows of factor f that prepare visits. */
+static inline unsigned rows_to_visit(unsigned count, unsigned ascending, int f) {
+    return count == 0 ? 1 : ascending >> f & 1 && count > 2 ? 2 : count;
+}
+
+/* One member with one set of parameters.
+ *
+ * Where a distribution is integrated, a higher q needs more points. The Set then has tiers: a mesh
+ * for each band of q, from the highest down. Its own mesh only gives the summary. */
+typedef struct {
+    unsigned values;
+    Mesh mesh;
+    unsigned tiers, tier_count;
+    unsigned has_finer;            /* behind the tiers is a finer mesh, to test the mean radius */
     unsigned spins, channel_count; /* only for the magnetic program */
-    unsigned constants;            /* where prepare stores them, for one outer row after another */
     unsigned out;                  /* where the set's curve starts in the result */
     unsigned radius_mode, follows, gives;
     unsigned starts_term;
     unsigned slice; /* items that a work-item sums before it adds them to its total */
+
+    /* For the host. */
+    Mesh most;        /* each count is the largest of the meshes that give the curve */
+    unsigned visited; /* the most points that prepare visits in one mesh */
+    unsigned smooth;  /* its sizes have distributions that wash out the fringes of their tails */
 } Set;
 
 /* Where a kernel writes, or where the next one reads. In the result, a curve starts at
@@ -96,7 +128,8 @@ typedef struct {
 } Places;
 
 typedef struct {
-    unsigned sets; /* where the Sets start */
+    unsigned sets;  /* where the Sets start */
+    unsigned tiers; /* how many Sets lie before the tiers */
     unsigned member, members;
     unsigned points;
     unsigned first_set, first_point, end_point, first_slice, end_slice;

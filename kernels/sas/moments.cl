@@ -13,10 +13,11 @@ typedef struct {
     realv pair[PAIRS], term[TERMS];
 } Moments;
 
-/* What stays the same throughout one work-item. */
+/* What stays the same for one vector of points. */
 typedef struct {
     global const real *table, *constants;
     global const Set *set;
+    global const Mesh *mesh;
     Rules rules;
     real cutoff, extent, width, inner_extent, sharpness;
     bool one_row; /* no factor has a mesh of its own */
@@ -65,9 +66,9 @@ INLINE void multiply_factors(Moments *m, uint which, const Work *work, real *p, 
         uint channels = SLD_FACTORS >> f & 1 ? work->set->channel_count : 1;
         Moments sum[CHANNELS];
         EACH_CHANNEL(c, channels) { sum[c] = moments_of(0); }
-        uint count = SEPARABLE ? work->set->factor_count[f] : 0, row = 0;
+        uint count = SEPARABLE ? work->mesh->factor_count[f] : 0, row = 0;
         do {
-            real weight = count ? load_factor(f, p, work->table + work->set->factor[f], row) : 1;
+            real weight = count ? load_factor(f, p, work->table + work->mesh->factor[f], row) : 1;
             if (f == VALID_FACTOR && !call_valid(p))
                 continue;
             EACH_CHANNEL(c, channels) {
@@ -129,7 +130,7 @@ INLINE void add_moments(realv *square, realv *mean, const Moments *m, bool one_p
 
 INLINE void add_item(realv *square, realv *mean, const Work *work, real *p, uint outer, Vector *at,
                      real weight) {
-    global const real *constants = work->constants + outer * CONSTANTS;
+    global const real *constants = work->constants + work->mesh->constants + outer * CONSTANTS;
     global const real *channels = work->table + work->set->spins;
     Moments m[CHANNELS];
     EACH_CHANNEL(c, work->set->channel_count) { m[c] = moments_of(1); }

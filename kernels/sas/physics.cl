@@ -73,10 +73,16 @@ INLINE real spheroid_radius(real polar, real equatorial) {
     return cbrt(2 * cube + R(1.5) * head * (1 + tail)) / 2;
 }
 
-/* The same for a box, as the cylinder whose axis is the side that stands out. */
+/* Whether the shortest of three sides stands out from the others more than the longest does. */
+INLINE bool is_flat(real a, real b, real c) {
+    real middle = fmax(fmin(a, b), fmin(fmax(a, b), c));
+    return middle - fmin(a, fmin(b, c)) > fmax(a, fmax(b, c)) - middle;
+}
+
+/* rod_radius for a box, as the cylinder whose axis is the side that stands out. */
 INLINE real box_radius(real a, real b, real c) {
     real low = fmin(a, fmin(b, c)), high = fmax(a, fmax(b, c));
     real middle = fmax(fmin(a, b), fmin(fmax(a, b), c));
-    return middle - low > high - middle ? rod_radius(sqrt(middle * high / PI), low)
-                                        : rod_radius(sqrt(low * middle / PI), high);
+    return is_flat(a, b, c) ? rod_radius(sqrt(middle * high / PI), low)
+                            : rod_radius(sqrt(low * middle / PI), high);
 }

@@ -8,6 +8,11 @@ INLINE global const Set *set_at(global const real *table, Launch launch, uint se
     return (global const Set *)(table + launch.sets) + set_index(launch, set);
 }
 
+INLINE global const Mesh *tiers_of(global const real *table, Launch launch, global const Set *set) {
+    return (global const Mesh *)((global const Set *)(table + launch.sets) + launch.tiers) +
+           set->tiers;
+}
+
 INLINE size_t curve_start(Place place, global const Set *set, uint index, uint part, uint points) {
     return place.start + (place.result ? set->out : ((size_t)index * place.parts + part) * points);
 }

@@ -44,6 +44,11 @@ INLINE real stiff_shrinkage(real t) {
                  : 1 - 3 / t * (1 - 2 / t * (1 - (1 - exp(-t)) / t));
 }
 
+/* Which of the formulas below holds. */
+INLINE int chain_branch(real length, real kuhn_length) {
+    return (length > 4 * kuhn_length) + (length > 10 * kuhn_length);
+}
+
 INLINE Chain chain_of(real length, real kuhn_length) {
     real n = length / kuhn_length, stiffness = 0;
     real swelling = 1 + square(n / R(3.12)) + square(n / R(8.67)) * (n / R(8.67));

@@ -64,8 +64,9 @@ end
 ---@param expression string|halo.ModelTable
 ---@param options? halo.ModelOptions
 ---@param shelf halo.Shelf
+---@param trusting? boolean takes a plug-in at its word, as if it were built in
 ---@return halo.Model
-function catalogue.make(expression, options, shelf)
+function catalogue.make(expression, options, shelf, trusting)
   if check.is_table(expression) then
     shelf.found.custom = shelf:give("custom", expression --[[@as table]])
     expression = "custom"
@@ -77,6 +78,7 @@ function catalogue.make(expression, options, shelf)
   local members = {}
   local model = core.model(expression --[[@as string]], options, function(name)
     local entry, physics, place = catalogue.find(name, shelf)
+    entry.own_physics = entry.own_physics and not trusting
     members[#members + 1] = { entry = entry, physics = physics, place = place }
     return entry, physics
   end)

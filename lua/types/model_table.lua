@@ -36,10 +36,12 @@
 ---@field intensity_factors? string[] in place of `factors`: the same for the intensity
 ---@field terms? integer how many such products there are; 1 by default
 ---@field constants? integer how many values the physics' `prepare` works out
+---@field stretch? table<string, number|string> for each size, how fast a distance within the particle can change with it
 ---@field radius_modes? string[] the meanings of `radius_effective_mode`, from 1
 ---@field structure_factor? boolean whether the model is an S(q), to stand after `@`
 ---@field needs_f64? boolean whether the physics loses its accuracy in f32
 ---@field package nuclear_only? boolean halo sets it where a replaced SLD cannot be magnetic
+---@field own_physics? boolean halo sets it where the physics is not built in
 ---@field own_average? boolean whether the physics averages over the directions of q itself in 1D
 ---@field references? string[]
 ---@field tests? halo.ModelTest[]

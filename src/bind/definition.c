@@ -113,6 +113,19 @@ static void pop_row(lua_State *L, halo_definition *def) {
     lua_settop(L, row - 1);
 }
 
+/* From the table on top of the stack, whose values are numbers or text. */
+static void read_stretches(lua_State *L, halo_definition *def) {
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        char number[32];
+        halo_error why;
+        halo_format(number, sizeof number, "%.17g", lua_tonumber(L, -1));
+        const char *text =
+            lua_type(L, -1) == LUA_TNUMBER ? number : bind_string(L, -1, "a stretch");
+        if (halo_stretch_read(def, bind_string(L, -2, "a size's name"), text, &why) != HALO_OK)
+            bind_raise(L, "%s: %s", def->name, why.message);
+    }
+}
+
 /* A model in a file is named after it, in characters that are harmless within a program. */
 static void name_model(halo_definition *def, const char *given) {
     const char *slash = strrchr(given, '/'), *name = slash ? slash + 1 : given;
@@ -152,6 +165,9 @@ static int read_definition(lua_State *L) {
     def->needs_f64 = bind_flag(L, TABLE, "needs_f64");
     def->nuclear_only = bind_flag(L, TABLE, "nuclear_only");
     def->own_average = bind_flag(L, TABLE, "own_average");
+    def->own_physics = bind_flag(L, TABLE, "own_physics");
+    if (bind_option(L, TABLE, "stretch"))
+        read_stretches(L, def);
     if (bind_option(L, TABLE, "requires"))
         pop_text(L, "requires", def->requires, sizeof def->requires);
     bind_string(L, PHYSICS, "the physics");

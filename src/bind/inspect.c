@@ -91,13 +91,19 @@ int bind_model_distribution(lua_State *L) {
     bind_task_end(&task, status, &why);
 
     const halo_distribution *d = *box;
+    size_t count = d->points.count;
+    double *points = bind_scratch(L, 2 * count, sizeof *points), *weights = points + count;
+    for (size_t k = 0; k < count; k++) {
+        points[k] = d->points.at[k].x;
+        weights[k] = d->points.at[k].weight;
+    }
     lua_newtable(L);
+    set_curve(L, "points", points, count);
+    set_curve(L, "weights", weights, count);
     lua_pushstring(L, d->parameter->name);
     lua_setfield(L, -2, "name");
     lua_pushstring(L, d->parameter->units);
     lua_setfield(L, -2, "units");
-    set_curve(L, "points", d->points.x, d->points.count);
-    set_curve(L, "weights", d->points.w, d->points.count);
     set_number(L, "number_mean", d->number_mean);
     set_number(L, "volume_mean", d->volume_mean);
     set_number(L, "mean_volume", d->mean_volume);

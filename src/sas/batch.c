@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/util.h"
-#include "sas/mesh.h"
+#include "sas/sets.h"
 
 enum { UPLOAD_STRETCH = 1 << 22 }; /* reals between two looks at the cancel flag */
 
@@ -25,11 +25,14 @@ static halo_status reserve(halo_workspace *work, halo_storage **storage, size_t 
 
 static halo_status upload(halo_workspace *work, const halo_progress *progress, halo_error *err) {
     size_t size = halo_dtype_size(work->type), reals = work->table.count * size;
-    size_t bytes = reals + work->set_count * sizeof(Set);
+    size_t sets = work->set_count * sizeof(Set),
+           bytes = reals + sets + work->tier_count * sizeof(Mesh);
     TRY(halo_storage_reserve(&work->upload, work->dev, bytes, true, err));
     TRY(halo_storage_reserve(&work->on_device, work->dev, bytes, false, err));
     char *staging = halo_storage_host(work->upload);
-    memcpy(staging + reals, work->sets, bytes - reals);
+    memcpy(staging + reals, work->sets, sets);
+    if (work->tier_count > 0)
+        memcpy(staging + reals + sets, work->tiers, bytes - reals - sets);
     for (size_t first = 0;; first += UPLOAD_STRETCH) {
         size_t count = MIN(work->table.count - first, UPLOAD_STRETCH), at = first * size;
         halo_dtype_convert(work->type, staging + at, HALO_F64, work->table.values + first, count);
@@ -50,6 +53,7 @@ static halo_status catch_up(const halo_batch *batch, double share, halo_error *e
 static Launch launch_for(const halo_batch *batch, size_t member, size_t points) {
     const halo_workspace *work = batch->model->work;
     Launch launch = {.sets = (unsigned)work->table.count,
+                     .tiers = (unsigned)work->set_count,
                      .member = (unsigned)member,
                      .members = (unsigned)batch->model->member_count,
                      .points = (unsigned)points,
@@ -68,7 +72,7 @@ static halo_status prepare(const halo_batch *batch, size_t member, halo_error *e
     halo_range range = {{1, 1, batch->count}, {work->group, 1, 1}};
     size_t most = 1; /* a member that is left out still gets a summary */
     for (size_t s = member; s < work->set_count; s += launch.members)
-        most = MAX(most, halo_mesh_size(&work->sets[s]));
+        most = MAX(most, work->sets[s].visited);
     for (; launch.first_point < most; launch.first_point = launch.end_point) {
         if (launch.first_point > 0)
             TRY(catch_up(batch, 0, err));

@@ -9,7 +9,7 @@
 const char *const halo_parameter_kind_names[] = {"plain", "sld", "volume", "orientation", NULL};
 const char *const halo_function_names[] = {
     "valid", "prepare",      "volume",    "shell_volume", "effective_radius", "extent",
-    "width", "inner_extent", "sharpness", "feature_q",    "feature_width"};
+    "width", "inner_extent", "sharpness", "feature_q",    "feature_width",    "branch"};
 const char *const halo_input_names[] = {"q",   "qx",    "qy",        "qa",   "qb",  "qc",
                                         "qab", "rules", "constants", "term", "mode"};
 
@@ -98,7 +98,8 @@ static halo_status bind_function(halo_definition *def, const char *physics, size
             return halo_physics_blame(physics, arg.name.start, err);
     bool is_test = which == FN_VALID || which == FN_PREPARE, fills = fn->inputs >> IN_TERM & 1;
     def->scalar |= which >= FN_FACTOR && !fills && !result.by_lane;
-    if (fills || !(result.nothing || result.array || (result.whole && !is_test)))
+    if (fills ||
+        !(result.nothing || result.array || (result.whole && !is_test && which != FN_BRANCH)))
         return HALO_OK;
     halo_error_set(err, HALO_EINVAL, "%s() of %s returns the wrong type; expected %s", name,
                    def->name, is_test ? "bool" : "double or real");
@@ -122,7 +123,8 @@ static halo_status fail_lacking(const halo_definition *def, const char *physics,
 
 static halo_status bind_functions(halo_definition *def, const char *physics, halo_error *err) {
     for (size_t i = 0; i < FN_FACTOR; i++) {
-        bool has_modes = i == FN_EFFECTIVE_RADIUS || i == FN_FEATURE_Q || i == FN_FEATURE_WIDTH;
+        bool has_modes = i == FN_EFFECTIVE_RADIUS || i == FN_FEATURE_Q || i == FN_FEATURE_WIDTH ||
+                         i == FN_BRANCH;
         unsigned allowed = i == FN_PREPARE ? 1U << IN_CONSTANTS : has_modes ? 1U << IN_MODE : 0;
         TRY(bind_function(def, physics, i, halo_function_names[i], allowed, err));
     }
@@ -186,7 +188,8 @@ static void find_shape(halo_definition *def) {
     def->triaxial = inputs & in_plane;
     def->oriented = inputs & (in_plane | 1U << IN_QC | 1U << IN_QAB);
     def->on_detector = inputs & (1U << IN_QX | 1U << IN_QY);
-    def->band_limited = def->functions[FN_EXTENT].present && !def->structure_factor;
+    def->band_limited =
+        def->functions[FN_EXTENT].present && !def->structure_factor && !def->own_physics;
     def->angles[0] = def->angles[1] = def->angles[2] = -1;
     for (size_t i = 0; i < def->parameter_count; i++) {
         const halo_parameter *p = &def->parameters[i];
@@ -199,6 +202,13 @@ static void find_shape(halo_definition *def) {
 
 bool halo_definition_is_averaged(const halo_definition *def, bool planar) {
     return def->oriented && !def->own_average && (!planar || def->angles[0] < 0);
+}
+
+uint64_t halo_definition_cut_sizes(const halo_definition *def, unsigned radius_mode) {
+    const halo_function *fn = def->functions;
+    bool branches = radius_mode > 0 || !(fn[FN_BRANCH].inputs >> IN_MODE & 1);
+    return def->sizes & (fn[FN_VALID].parameters | (branches ? fn[FN_BRANCH].parameters : 0) |
+                         (radius_mode > 0 ? fn[FN_EFFECTIVE_RADIUS].parameters : 0));
 }
 
 bool halo_definition_is_in_pieces(const halo_definition *def, bool planar) {

@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "kernels/sas/layout.h"
+#include "sas/stretch.h"
 
 enum { HALO_MOST_PARAMETERS = 64, HALO_NAME_SIZE = 48, HALO_MOST_TERMS = 6 };
 
@@ -44,6 +45,7 @@ enum {
     FN_SHARPNESS,
     FN_FEATURE_Q,
     FN_FEATURE_WIDTH,
+    FN_BRANCH,
     FN_FACTOR,
     FN_COUNT = FN_FACTOR + MOST_FACTORS
 };
@@ -83,6 +85,8 @@ typedef struct halo_definition {
     size_t parameter_count;
     char factors[MOST_FACTORS][HALO_NAME_SIZE];
     unsigned factor_count, terms, constants, radius_modes;
+    halo_stretch_rule stretches[HALO_MOST_PARAMETERS]; /* of each size */
+    bool own_physics; /* it is a user's, so its extent and stretches are only where halo starts */
     bool structure_factor;
     bool needs_f64;
     bool nuclear_only;      /* it has new parameters, and an SLD that is not linear in the others */
@@ -118,16 +122,28 @@ static inline bool halo_definition_is_turned(const halo_definition *def, bool pl
     return def->oriented && planar && !halo_definition_is_averaged(def, planar);
 }
 
+/* Whether the physics sees size i only as a whole number. */
+static inline bool halo_definition_is_count(const halo_definition *def, size_t i) {
+    return def->parameters[i].whole || def->stretches[i].kind == STRETCH_STEPS;
+}
+
+/* The sizes at which its physics may have a cut (kernels/sas/cuts.cl), under that radius mode. */
+uint64_t halo_definition_cut_sizes(const halo_definition *def, unsigned radius_mode);
+
 /* Whether each direction of q is several items (kernels/sas/average.cl). */
 bool halo_definition_is_in_pieces(const halo_definition *def, bool planar);
 
 /* A definition has a program for each of these. */
-typedef enum { VARIANT_1D, VARIANT_2D, VARIANT_MAGNETIC, VARIANT_COUNT } halo_variant;
+typedef enum { VARIANT_1D, VARIANT_2D, VARIANT_MAGNETIC, VARIANT_CUTS, VARIANT_COUNT } halo_variant;
 
 /* The program of a bound definition. The caller frees *out. */
 halo_status halo_definition_source(const halo_definition *def, const char *physics,
                                    halo_variant variant, size_t group, char **out, halo_error *err);
 
 #define BIT(i) ((uint64_t)1 << (i))
+
+#define EACH_BIT(i, mask)                                                                          \
+    for (uint64_t i##_left = (mask), i;                                                            \
+         i##_left && (i = (uint64_t)__builtin_ctzll(i##_left), true); i##_left &= i##_left - 1)
 
 #endif

@@ -1,7 +1,8 @@
-/* Converging the integrals whose nodes cannot be counted beforehand: a dispersion with "auto"
- * points, and resolution over a curve with no band limit, such as a structure factor.
+/* Converging the integrals whose nodes cannot be counted beforehand: a distribution of a size with
+ * no known stretch, an average over orientation by a user's extent, and resolution over a curve
+ * with no band limit, such as a structure factor.
  *
- * Each such integral has a knob that doubles its nodes. A round computes a job as it stands, and
+ * Each such integral has a knob that adds to its nodes. A round computes a job as it stands, and
  * once more for each knob turned; it turns those that changed the curve, until none does. Small
  * jobs go through their rounds side by side, in one pass a round. Once few points still change with
  * the resolution's knob, they are left to pointwise.c. */
@@ -19,28 +20,19 @@
 #include "sas/pointwise.h"
 #include "sas/workspace.h"
 
-/* 24 << 12 points for a size, 2^8 times the nodes for resolution, and 2^14 times the reach in q
- * for SESANS. */
-enum { MOST_SIZE_TURNS = 12, MOST_RESOLUTION_TURNS = 8, MOST_SESANS_TURNS = 14 };
+/* 1.5^26 times the points for a size or an extent, 2^8 times the nodes for resolution, and 2^14
+ * times the reach in q for SESANS. */
+enum { MOST_SIZE_TURNS = 26, MOST_RESOLUTION_TURNS = 8, MOST_SESANS_TURNS = 14 };
 
 enum { GROUP_POINTS = 1 << 16 }; /* of the jobs that go side by side */
 
-static size_t find_knobs(const halo_model *model, const halo_job *job, uint8_t knobs[KNOB_COUNT]) {
-    size_t count = 0;
+static size_t find_knobs(const halo_model *model, halo_job *job, uint8_t knobs[KNOB_COUNT]) {
     bool band_limited = !job->grid->open_ended;
     if (job->pinned)
         return 0;
-    for (size_t m = 0; m < model->member_count; m++) {
-        const halo_member *member = &model->members[m];
-        if (!halo_job_uses(model, job, m))
-            continue;
-        band_limited = band_limited && member->def.band_limited;
-        for (size_t i = 0; i < member->def.parameter_count; i++)
-            if (halo_dispersion_is_auto(&job->pars->dispersion[member->place[i]]) &&
-                (member->def.parameters[i].kind == KIND_VOLUME || job->grid->planar) &&
-                halo_job_knob(job, member->place[i]) < KNOB_RESOLUTION)
-                knobs[count++] = (uint8_t)halo_job_knob(job, member->place[i]);
-    }
+    size_t count = halo_job_assign_knobs(model, job, knobs);
+    for (size_t m = 0; m < model->member_count; m++)
+        band_limited &= model->members[m].def.band_limited || !halo_job_uses(model, job, m);
     if (job->grid->smeared && !band_limited)
         knobs[count++] = KNOB_RESOLUTION;
     return count;
@@ -108,13 +100,16 @@ static halo_status give_up(refiner *r, const climber *c, uint8_t knob) {
         return halo_fail(&r->why, HALO_ENUMERIC,
                          "the resolution integral of %s does not converge to %g", model->expression,
                          model->work->tolerance);
-    size_t place = 0;
-    while (halo_job_knob(job, place + 1) <= knob)
-        place++;
+    if (knob == KNOB_EXTENT)
+        return halo_fail(&r->why, HALO_ENUMERIC,
+                         "the average of %s over orientation does not converge to %g; expected "
+                         "physics that is smooth in the direction of q, and a true extent",
+                         model->expression, model->work->tolerance);
+    const char *name = model->parameters[job->nodes.refined[knob]].name;
     return halo_fail(&r->why, HALO_ENUMERIC,
-                     "%s_pd_n is \"auto\", but the integral does not converge to %g; expected a "
-                     "number of points, or a larger tolerance",
-                     model->parameters[place].name, model->work->tolerance);
+                     "the integral over the distribution of %s does not converge to %g; expected "
+                     "a larger tolerance, or a number of points in %s_pd_n",
+                     name, model->work->tolerance, name);
 }
 
 /* r->why explains the first that fails. A job with a local structure factor goes alone. */

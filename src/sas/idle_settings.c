@@ -57,14 +57,12 @@ static void check(halo_model *model, const halo_job *job, size_t m, size_t i,
         if (spread)
             warn(model, place, d->type == PD_ARRAY ? SET_VALUES : SET_WIDTH, why, task);
     } else if (!spread) {
-        if (d->type == PD_GAUSSIAN && d->count == PD_DEFAULT && d->nsigma == PD_DEFAULT)
-            return;
-        halo_dispersion usual = halo_dispersion_defaults(PD_GAUSSIAN);
+        /* Settings that come from sasmodels have 35 points over 3 sigma for every size. */
         if (d->type != PD_GAUSSIAN)
             warn(model, place, SET_TYPE, "the width is 0", task);
-        else if (d->count == PD_AUTO || (d->count > 1 && d->count != usual.count))
+        else if (d->count > 1 && d->count != 35)
             warn(model, place, SET_COUNT, "the width is 0", task);
-        else if (d->nsigma != PD_DEFAULT && d->nsigma != usual.nsigma)
+        else if (d->nsigma != PD_UNSET && d->nsigma != 3)
             warn(model, place, SET_NSIGMA, "the width is 0", task);
     } else if (d->width > 0 && d->type == PD_ARRAY) {
         warn(model, place, SET_WIDTH, "an array has its own points", task);

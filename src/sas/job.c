@@ -53,23 +53,72 @@ float halo_power_of_two_above(double x) {
     return x > 0 ? (float)power.value : 0;
 }
 
-size_t halo_job_knob(const halo_job *job, size_t place) {
-    size_t knob = 0;
-    for (size_t i = 0; i < place; i++)
-        knob += job->pars->dispersion[i].count == PD_AUTO;
-    return knob;
+/* A vector's entry beyond its count changes nothing. */
+static bool is_beyond_count(const halo_member *member, const halo_pars *pars, size_t i) {
+    const halo_parameter *p = &member->def.parameters[i];
+    if (!p->control)
+        return false;
+    size_t count = member->place[p->control - 1];
+    return p->entry > pars->value[count] + 0.5 && pars->dispersion[count].width == 0 &&
+           pars->dispersion[count].type != PD_ARRAY;
 }
 
-halo_status halo_job_points(const halo_model *model, const halo_job *job, size_t place,
-                            halo_points *points, halo_error *err) {
-    const halo_dispersion *d = &job->pars->dispersion[place];
-    size_t knob = halo_dispersion_is_auto(d) ? halo_job_knob(job, place) : 0;
-    if (knob >= KNOB_RESOLUTION)
-        return halo_fail(err, HALO_ERANGE,
-                         "%s_pd_n is \"auto\"; expected that for at most %d parameters",
-                         model->parameters[place].name, KNOB_RESOLUTION);
-    return halo_dispersion_points(d, &model->parameters[place], job->pars->value[place],
-                                  job->nodes.refinement[knob], model->work->tolerance, points, err);
+bool halo_job_integrates(const halo_model *model, const halo_job *job, size_t m, size_t i) {
+    const halo_member *member = &model->members[m];
+    const halo_parameter *p = &member->def.parameters[i];
+    size_t place = member->place[i];
+    return halo_dispersion_is_integral(&job->pars->dispersion[place], p, job->pars->value[place]) &&
+           (p->kind == KIND_VOLUME ? !is_beyond_count(member, job->pars, i)
+                                   : halo_definition_is_turned(&member->def, job->grid->planar));
+}
+
+/* Near a cut a stretch need not hold: a cap's height has a square root there. */
+bool halo_job_is_bounded(const halo_model *model, const halo_job *job, size_t m, size_t i) {
+    const halo_definition *def = &model->members[m].def;
+    if (!(def->sizes & BIT(i)))
+        return def->band_limited;
+    return halo_definition_is_count(def, i) ||
+           (def->stretches[i].kind == STRETCH_BOUND && !def->own_physics &&
+            !(halo_definition_cut_sizes(def, 0) & BIT(i)) &&
+            !halo_job_is_local(model, job, model->members[m].component));
+}
+
+bool halo_job_needs_extents(const halo_model *model, const halo_job *job) {
+    for (size_t m = 0; m < model->member_count && job->grid->planar && !job->pinned; m++)
+        for (size_t a = 0; a < 3 && halo_job_uses(model, job, m); a++)
+            if (model->members[m].def.angles[a] >= 0 &&
+                halo_job_integrates(model, job, m, (size_t)model->members[m].def.angles[a]))
+                return true;
+    return false;
+}
+
+/* So many distributions that the knobs run out would make too large a mesh long before. */
+size_t halo_job_assign_knobs(const halo_model *model, halo_job *job, uint8_t knobs[KNOB_COUNT]) {
+    size_t count = 0;
+    bool doubts_extent = false;
+    for (size_t m = 0; m < model->member_count; m++) {
+        const halo_definition *def = &model->members[m].def;
+        if (!halo_job_uses(model, job, m))
+            continue;
+        doubts_extent |= def->own_physics && halo_definition_is_averaged(def, job->grid->planar);
+        for (size_t i = 0; i < def->parameter_count && count < KNOB_RADIUS; i++) {
+            if (!halo_job_integrates(model, job, m, i) || halo_job_is_bounded(model, job, m, i))
+                continue;
+            job->nodes.refined[count] = model->members[m].place[i];
+            knobs[count] = (uint8_t)count;
+            count++;
+        }
+    }
+    if (doubts_extent)
+        knobs[count++] = KNOB_EXTENT;
+    return count;
+}
+
+unsigned halo_job_refinement(const halo_job *job, size_t place) {
+    for (size_t k = 0; k < KNOB_RADIUS && job->nodes.refined[k]; k++)
+        if (job->nodes.refined[k] == place)
+            return job->nodes.refinement[k];
+    return 0;
 }
 
 /* As follow_form_factor in kernels/sas/prepare.cl. */

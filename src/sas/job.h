@@ -6,14 +6,24 @@
 #include "sas/grid.h"
 #include "sas/model.h"
 
-/* The first knobs are those of the parameters whose _pd_n is "auto", in the model's order. */
-enum { KNOB_RESOLUTION = 31, KNOB_COUNT };
+/* A knob adds nodes to an integral whose nodes cannot be counted beforehand. The first ones are
+ * those of distributions. */
+enum {
+    KNOB_RADIUS = 31, /* the mean of an effective radius (tiers.c) */
+    KNOB_EXTENT,      /* the average over orientation, where a user has stated the extent */
+    KNOB_RESOLUTION,
+    KNOB_COUNT
+};
 
 /* All that decides where the integrals of one evaluation put their nodes. */
 typedef struct halo_nodes {
     double extent[HALO_MOST_MEMBERS], width[HALO_MOST_MEMBERS];
+    /* The extent of a typical particle where the fringes of the larger ones wash out (Set.smooth),
+     * and otherwise the largest. */
+    double typical[HALO_MOST_MEMBERS];
     uint8_t refinement[KNOB_COUNT];
-    bool pointwise; /* refining the resolution has left some points to pointwise.c */
+    uint16_t refined[KNOB_RADIUS]; /* the place of the parameter that each knob is for, or 0 */
+    bool pointwise;                /* refining the resolution has left some points to pointwise.c */
     halo_features features;
 } halo_nodes;
 
@@ -66,12 +76,20 @@ halo_extents halo_job_extents(const halo_model *model, const halo_job *job);
 /* Or x itself, if it is one. It is 0 unless x is positive. */
 float halo_power_of_two_above(double x);
 
-/* The knob of the parameter at that place, if it has one. */
-size_t halo_job_knob(const halo_job *job, size_t place);
+/* Whether parameter i of member m is integrated over its distribution. */
+bool halo_job_integrates(const halo_model *model, const halo_job *job, size_t m, size_t i);
 
-/* The points of the parameter at that place, at the job's refinement. */
-halo_status halo_job_points(const halo_model *model, const halo_job *job, size_t place,
-                            halo_points *points, halo_error *err);
+/* Whether the nodes of that integral can be counted beforehand. */
+bool halo_job_is_bounded(const halo_model *model, const halo_job *job, size_t m, size_t i);
+
+/* Whether the job's meshes depend on its extents, which it does not know yet. */
+bool halo_job_needs_extents(const halo_model *model, const halo_job *job);
+
+/* Gives a knob to each distribution and extent that needs one, lists them, and returns how many. */
+size_t halo_job_assign_knobs(const halo_model *model, halo_job *job, uint8_t knobs[KNOB_COUNT]);
+
+/* How often the knob of the parameter at that place has been turned. */
+unsigned halo_job_refinement(const halo_job *job, size_t place);
 
 /* What the structure factor of a component is given: STRUCTURE_RADIUS or STRUCTURE_VOLFRACTION. */
 double halo_job_effective(const halo_model *model, const halo_job *job,

@@ -7,6 +7,7 @@
 #include "sas/local_monodisperse.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/util.h"
 #include "sas/mesh.h"
@@ -20,9 +21,11 @@ typedef struct {
     const halo_eval_options *options;
     halo_error *refusal;
     halo_summaries whole;
-    unsigned local;      /* the components of the term in hand that are walked */
-    halo_points *points; /* for each of the model's parameters; none unless it is walked */
-    size_t room;         /* for this many mesh points in each of the following */
+    unsigned local;                     /* the components of the term in hand that are walked */
+    halo_reals rows[HALO_MOST_MEMBERS]; /* the flat mesh of each, */
+    size_t counts[HALO_MOST_MEMBERS];   /* and its points */
+    double cutoff;
+    size_t room; /* for this many mesh points in each of the following */
     halo_copies copies;
     double weights[MOST_JOBS], *curves;
     double *sum, total; /* over the mesh so far */
@@ -35,18 +38,37 @@ unsigned halo_local_components(const halo_model *model, const halo_job *job) {
     return local;
 }
 
+/* The table is free between two passes. */
+static halo_status copy_mesh(walk *w, halo_mesher *mesher, size_t component, halo_error *err) {
+    halo_workspace *work = w->model->work;
+    const halo_grid *grid = w->job->grid;
+    unsigned mode = halo_pars_mode(w->job->pars, w->model->components[component].radius_mode);
+    halo_reals *rows = &w->rows[component];
+    Mesh mesh;
+    double *copy;
+    work->table.count = rows->count = 0;
+    TRY(halo_tiers_flat(mesher, mode, grid->smeared ? 0 : grid->q_min, grid->q_max, &mesh, err));
+    TRY(halo_reals_add(rows, work->table.count, &copy, err));
+    memcpy(copy, work->table.values, work->table.count * sizeof *copy);
+    w->counts[component] = mesh.outer_count;
+    w->cutoff = MIN(w->cutoff, mesher->cutoff);
+    return HALO_OK;
+}
+
 static halo_status find_points(walk *w, size_t *size, halo_error *err) {
-    const halo_model *model = w->model;
     double product = 1;
-    for (size_t place = 0; place < model->parameter_count; place++)
-        w->points[place].count = 0;
-    for (unsigned left = w->local; left; left &= left - 1) {
-        const halo_member *form = &model->members[model->components[__builtin_ctz(left)].form];
-        for (uint64_t sizes = form->def.sizes; sizes; sizes &= sizes - 1) {
-            size_t place = form->place[__builtin_ctzll(sizes)];
-            TRY(halo_job_points(model, w->job, place, &w->points[place], err));
-            product *= (double)w->points[place].count;
-        }
+    halo_progress progress = {w->options->task, 0, 1};
+    w->cutoff = w->options->cutoff;
+    EACH_BIT(c, w->local) {
+        halo_mesher mesher;
+        halo_status status =
+            halo_mesher_init(&mesher, w->model, w->job, w->model->components[c].form,
+                             w->options->cutoff, &progress, err);
+        if (status == HALO_OK)
+            status = copy_mesh(w, &mesher, c, err);
+        free(mesher.seeds.values);
+        TRY(status);
+        product *= (double)w->counts[c];
     }
     if (product > HALO_MOST_MESH)
         return halo_fail(err, HALO_ERANGE,
@@ -61,19 +83,19 @@ static halo_status find_points(walk *w, size_t *size, halo_error *err) {
 static bool aim(walk *w, size_t k, size_t point, unsigned term) {
     halo_pars *pars = halo_copies_set(&w->copies, k, w->job);
     w->weights[k] = 1;
-    for (size_t place = 0; place < w->model->parameter_count; place++) {
-        const halo_points *points = &w->points[place];
-        if (points->count == 0)
-            continue;
-        halo_pars_fix(pars, place, points->x[point % points->count]);
-        w->weights[k] *= points->w[point % points->count];
-        point /= points->count;
+    EACH_BIT(c, w->local) {
+        const halo_member *form = &w->model->members[w->model->components[c].form];
+        const double *row =
+            w->rows[c].values + point % w->counts[c] * (w->rows[c].count / w->counts[c]);
+        w->weights[k] *= *row++;
+        EACH_BIT(i, form->def.sizes) { halo_pars_fix(pars, form->place[i], *row++); }
+        point /= w->counts[c];
     }
     halo_job *job = &w->copies.jobs[k];
     job->pinned = job->no_background = true;
     job->omitted |= ~term;
     job->whole = &w->whole;
-    return w->weights[k] > w->options->cutoff;
+    return w->weights[k] > w->cutoff;
 }
 
 static halo_status add_points(walk *w, size_t count, halo_error *err) {
@@ -96,9 +118,13 @@ static halo_status add_points(walk *w, size_t count, halo_error *err) {
 static halo_status add_term(walk *w, unsigned term, double *curve, halo_error *err) {
     size_t size = 0;
     w->total = 0;
-    w->job->status = find_points(w, &size, w->refusal);
-    if (w->job->status == HALO_ENOMEM)
-        return halo_fail_memory(err);
+    halo_error why;
+    halo_status status = w->job->status = find_points(w, &size, &why);
+    bool stops = status == HALO_ECANCELLED || halo_is_fault(status);
+    if (status != HALO_OK)
+        halo_error_set(stops ? err : w->refusal, status, "%s", why.message);
+    if (stops)
+        return status;
     for (size_t point = 0; point < size && w->job->status == HALO_OK;) {
         size_t count = 0;
         while (point < size && count < w->room)
@@ -148,16 +174,14 @@ halo_status halo_local_pass(halo_model *model, halo_job *job, const halo_eval_op
               .job = job,
               .options = options,
               .refusal = refusal,
-              .points = calloc(model->parameter_count, sizeof *w.points),
               .room = room,
               .curves = malloc(room * points * sizeof *w.curves),
               .sum = calloc(points, sizeof *w.sum)};
     halo_status status = halo_copies_init(&w.copies, model, room, err);
     if (status == HALO_OK)
-        status = w.points && w.curves && w.sum ? add_terms(&w, curve, err) : halo_fail_memory(err);
-    for (size_t place = 0; w.points && place < model->parameter_count; place++)
-        halo_points_free(&w.points[place]);
-    free(w.points);
+        status = w.curves && w.sum ? add_terms(&w, curve, err) : halo_fail_memory(err);
+    for (size_t c = 0; c < model->component_count; c++)
+        free(w.rows[c].values);
     halo_copies_free(&w.copies);
     free(w.curves);
     free(w.sum);

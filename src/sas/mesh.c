@@ -1,66 +1,181 @@
 #include "sas/mesh.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/util.h"
-#include "sas/magnetism.h"
 
 #define DEGREE (M_PI / 180)
 
-enum { STRETCH_ROWS = 1 << 17 }; /* between two looks at the cancel flag */
+enum { STRETCH = 1 << 19 }; /* reals between two looks at the cancel flag */
 
-/* What the rows of one job are made from. */
-typedef struct {
-    halo_model *model;
-    halo_workspace *work;
-    const halo_job *job;
-    double cutoff;
-    const halo_progress *progress;
-} mesher;
+/* A count is a sum over its steps, so it is no axis, and needs no more points at high q. */
+static halo_status add_parameter(halo_mesher *from, size_t i, halo_error *err) {
+    size_t place = from->model->members[from->m].place[i];
+    const halo_parameter *p = &from->model->parameters[place];
+    halo_dispersion d = from->job->pars->dispersion[place];
+    double value = from->job->pars->value[place];
+    halo_axis *axis = &from->axes[i];
+    from->dispersed |= BIT(i);
+    if (!halo_job_integrates(from->model, from->job, from->m, i)) {
+        d.width = d.count == PD_UNSET ? 0 : d.width;
+        return halo_dispersion_points(&d, p, value, &from->work->points[i], err);
+    }
+    from->cutoff = 0;
+    TRY(halo_axis_init(axis, &d, p, value, halo_job_refinement(from->job, place), err));
+    axis->shape.tilt = (int)i == from->def->angles[0] ? d.width * DEGREE : 0;
+    halo_axis_set_depth(axis, halo_axis_depth(from->work->tolerance, axis->refinement));
+    if (halo_definition_is_count(from->def, i))
+        return halo_axis_steps(axis, p->whole == WHOLE_FLOOR ? 0 : 0.5, &from->work->points[i],
+                               err);
+    from->integrated |= BIT(i);
+    return HALO_OK;
+}
 
-/* Adds room for the stretch of rows that starts at first. */
-static halo_status add_stretch(const mesher *from, size_t first, size_t rows, size_t width,
-                               double **added, halo_error *err) {
-    if (first > 0)
+halo_status halo_mesher_init(halo_mesher *from, halo_model *model, const halo_job *job, size_t m,
+                             double cutoff, const halo_progress *progress, halo_error *err) {
+    from->model = model; /* field by field, since the arrays are too long to clear for each set */
+    from->work = model->work;
+    from->job = job;
+    from->progress = progress;
+    from->m = m;
+    from->def = &model->members[m].def;
+    from->cutoff = cutoff;
+    from->dispersed = from->integrated = from->coupled = from->radius_mode = 0;
+    from->seeds = (halo_reals){0};
+    for (size_t i = 0; i < from->def->parameter_count; i++) {
+        halo_parameter_kind kind = from->def->parameters[i].kind;
+        if (kind == KIND_VOLUME || (kind == KIND_ORIENTATION && job->grid->planar))
+            TRY(add_parameter(from, i, err));
+    }
+    return HALO_OK;
+}
+
+/* Adds room for reals to the table. */
+static halo_status add_reals(const halo_mesher *from, size_t count, double **added,
+                             halo_error *err) {
+    halo_reals *table = &from->work->table;
+    if (table->count / STRETCH != (table->count + count) / STRETCH)
         TRY(halo_progress_step(from->progress, 0, err));
-    return halo_reals_add(&from->work->table, MIN(rows - first, STRETCH_ROWS) * width, added, err);
+    return halo_reals_add(table, count, added, err);
 }
 
-static void write_rows(const halo_workspace *work, uint64_t listed, uint64_t varied, size_t first,
-                       size_t rows, double *table) {
-    size_t width = 1 + (size_t)__builtin_popcountll(listed), column = 1, repeat = 1;
-    for (size_t row = 0; row < rows; row++)
-        table[row * width] = 1;
-    for (uint64_t left = listed; left; left &= left - 1, column++) {
-        const halo_points *points = &work->points[__builtin_ctzll(left)];
-        bool varies = varied & left & -left;
-        size_t n = varies ? points->count : 1, k = first / repeat % n, run = first % repeat;
-        for (double *row = table; row < table + rows * width; row += width) {
-            row[0] *= varies ? points->w[k] : 1;
-            row[column] = points->x[k];
-            if (++run == repeat) {
-                run = 0;
-                k = k + 1 < n ? k + 1 : 0;
-            }
+static size_t seed_count(const halo_mesher *from) {
+    return from->seeds.count / (2 + (size_t)__builtin_popcountll(from->def->sizes));
+}
+
+/* The rows of the product of these parameters' points, before any is left out. */
+static double product_size(const halo_mesher *from, uint64_t varied) {
+    double size = varied & from->coupled ? (double)seed_count(from) : 1;
+    for (uint64_t left = varied & ~from->coupled; left; left &= left - 1)
+        size *= (double)from->work->points[__builtin_ctzll(left)].count;
+    return size;
+}
+
+/* The least share of a row that is kept. The corners of a product of tails are most of it, and add
+ * next to nothing: those left out have on average far less than this. */
+static double least_share(const halo_mesher *from, unsigned how, uint64_t varied) {
+    uint64_t axes = varied & from->integrated;
+    double depth = 0;
+    if (!(how & MESH_PRUNED) || __builtin_popcountll(axes) < 2)
+        return 0;
+    for (; axes; axes &= axes - 1) {
+        const halo_axis *axis = &from->axes[__builtin_ctzll(axes)];
+        depth = MAX(depth, axis->shape.depth + 4 * axis->refinement);
+    }
+    return 4 * exp(-depth) / product_size(from, varied);
+}
+
+static halo_status check_size(const halo_mesher *from, double size, halo_error *err) {
+    if (size <= HALO_MOST_MESH)
+        return HALO_OK;
+    return halo_fail(err, HALO_ERANGE, "the dispersion mesh of %s has %.0f points; the limit is %d",
+                     from->def->name, size, HALO_MOST_MESH);
+}
+
+/* The rows of a product, on their way. */
+typedef struct {
+    const halo_mesher *from;
+    size_t width, levels;
+    const halo_points *points[HALO_MOST_PARAMETERS + 1]; /* the first runs fastest */
+    size_t column[HALO_MOST_PARAMETERS + 1];
+    double row[1 + HALO_MOST_PARAMETERS], least;
+} product;
+
+static halo_status add_run(product *p, double weight, double share, halo_error *err) {
+    const halo_points *points = p->points[0];
+    double *row;
+    TRY(add_reals(p->from, points->count * p->width, &row, err));
+    for (const halo_point *at = points->at; at < points->at + points->count; at++) {
+        if (share * at->share < p->least) {
+            p->from->work->table.count -= p->width;
+            continue;
         }
-        repeat *= n;
+        for (size_t k = 1; k < p->width; k++)
+            row[k] = p->row[k];
+        row[p->column[0]] = at->x;
+        row[0] = weight * at->weight;
+        row += p->width;
     }
+    return HALO_OK;
 }
 
-/* The rows of the product of the varied parameters' points, with a column for each listed one. */
-static halo_status add_rows(const mesher *from, uint64_t listed, uint64_t varied, unsigned *start,
-                            unsigned *count, halo_error *err) {
-    halo_workspace *work = from->work;
-    size_t rows = 1, width = 1 + (size_t)__builtin_popcountll(listed);
-    for (uint64_t left = varied; left; left &= left - 1)
-        rows *= work->points[__builtin_ctzll(left)].count;
-    *start = (unsigned)work->table.count;
-    *count = (unsigned)rows;
-    for (size_t first = 0; first < rows; first += STRETCH_ROWS) {
-        double *table;
-        TRY(add_stretch(from, first, rows, width, &table, err));
-        write_rows(work, listed, varied, first, MIN(rows - first, STRETCH_ROWS), table);
+static halo_status add_runs(product *p, double weight, double share, halo_error *err) {
+    size_t index[HALO_MOST_PARAMETERS + 1], level = 0;
+    memset(index, 0, p->levels * sizeof *index);
+    while (level < p->levels) {
+        double run_weight = weight, run_share = share;
+        for (level = 1; level < p->levels; level++) {
+            const halo_point *at = &p->points[level]->at[index[level]];
+            p->row[p->column[level]] = at->x;
+            run_weight *= at->weight;
+            run_share *= at->share;
+        }
+        TRY(add_run(p, run_weight, run_share, err));
+        for (level = 1; level < p->levels && ++index[level] == p->points[level]->count; level++)
+            index[level] = 0;
     }
+    return HALO_OK;
+}
+
+/* The rows of the product of the varied sizes' points, with a column for each listed one. */
+static halo_status add_rows(const halo_mesher *from, unsigned how, uint64_t listed, uint64_t varied,
+                            unsigned *start, unsigned *count, halo_error *err) {
+    static halo_point one = {0, 1, 1};
+    static const halo_points none = {.at = &one, .count = 1};
+    TRY(check_size(from, product_size(from, varied), err));
+    product p;
+    p.from = from;
+    p.width = 1 + (size_t)__builtin_popcountll(listed);
+    p.levels = 0;
+    p.least = least_share(from, how, varied);
+    for (uint64_t left = listed; left; left &= left - 1) {
+        size_t i = (size_t)__builtin_ctzll(left), column = halo_column_of(listed, i);
+        const halo_points *points = &from->work->points[i];
+        bool runs = varied & ~from->coupled & BIT(i);
+        p.row[column] = runs ? points->at[0].x : halo_mesher_value(from, i);
+        p.points[p.levels] = points;
+        p.column[p.levels] = column;
+        p.levels += runs && points->count > 1;
+    }
+    if (p.levels == 0) {
+        p.points[0] = &none;
+        p.column[p.levels++] = 0;
+    }
+    size_t first = from->work->table.count;
+    if (!(varied & from->coupled))
+        TRY(add_runs(&p, 1, 1, err));
+    size_t sizes = (size_t)__builtin_popcountll(from->def->sizes);
+    for (size_t k = 0; varied & from->coupled && k < seed_count(from); k++) {
+        const double *seed = from->seeds.values + k * (sizes + 2);
+        for (uint64_t left = from->coupled; left; left &= left - 1) {
+            size_t i = (size_t)__builtin_ctzll(left);
+            p.row[halo_column_of(listed, i)] = seed[halo_column_of(from->def->sizes, i)];
+        }
+        TRY(add_runs(&p, seed[0], seed[sizes + 1], err));
+    }
+    *start = (unsigned)first;
+    *count = (unsigned)((from->work->table.count - first) / p.width);
     return HALO_OK;
 }
 
@@ -90,166 +205,81 @@ static void write_turn(axes frame, double weight, double *turn) {
 }
 
 /* The particle's frame is Rz(phi) Ry(theta) Rz(psi) Rx(dphi) Ry(dtheta) Rz(dpsi). Unless a cutoff
- * is to test them, the weights sum to 1. */
-static halo_status add_turns(const mesher *from, const halo_member *member, Set *set,
-                             halo_error *err) {
-    double angle[3], zero = 0, one = 1, total = from->cutoff > 0 ? 1 : 0, *turn = NULL;
+ * is to test them, the weights sum to 1. Those of an axis already have the factor |cos dtheta|. */
+static halo_status add_turns(const halo_mesher *from, unsigned how, Mesh *mesh, halo_error *err) {
+    halo_point one = {0, 1, 1};
     halo_points jitter[3];
+    halo_reals *table = &from->work->table;
+    uint64_t angles = from->dispersed & ~from->def->sizes;
+    double angle[3], total = from->cutoff > 0 ? 1 : 0, least = least_share(from, how, angles);
     for (int a = 0; a < 3; a++) {
-        int i = member->def.angles[a];
-        angle[a] = i < 0 ? 0 : fmod(from->job->pars->value[member->place[i]], 360);
-        jitter[a] =
-            i < 0 ? (halo_points){.count = 1, .x = &zero, .w = &one} : from->work->points[i];
+        int i = from->def->angles[a];
+        angle[a] = i < 0 ? 0 : fmod(halo_mesher_value(from, (size_t)i), 360);
+        jitter[a] = i < 0 ? (halo_points){.at = &one, .count = 1} : from->work->points[i];
     }
     const halo_points *theta = &jitter[0], *phi = &jitter[1], *psi = &jitter[2];
+    double tilt =
+        from->def->angles[0] >= 0 && from->integrated & BIT(from->def->angles[0]) ? 0 : DEGREE;
     for (size_t j = 0; j < theta->count && from->cutoff == 0; j++)
-        total += theta->w[j] * fabs(cos(theta->x[j] * DEGREE));
-    set->turns = (unsigned)from->work->table.count;
-    set->turn_count = (unsigned)(theta->count * phi->count * psi->count);
+        total += theta->at[j].weight * fabs(cos(theta->at[j].x * tilt));
+    size_t first = table->count;
     axes view =
         turned(turned(turned((axes){{1, 0, 0}, {0, 1, 0}}, 2, angle[1]), 1, angle[0]), 2, angle[2]);
-    for (size_t i = 0, done = 0; i < phi->count; i++) {
-        axes rolled = turned(view, 0, phi->x[i]);
-        for (size_t j = 0; j < theta->count; j++) {
-            axes tilted = turned(rolled, 1, theta->x[j]);
-            double weight = phi->w[i] * theta->w[j] * fabs(cos(theta->x[j] * DEGREE)) / total;
-            for (size_t k = 0; k < psi->count; k++, done++, turn += TURN_SIZE) {
-                if (done % STRETCH_ROWS == 0)
-                    TRY(add_stretch(from, done, set->turn_count, TURN_SIZE, &turn, err));
-                write_turn(psi->x[k] == 0 ? tilted : turned(tilted, 2, psi->x[k]),
-                           weight * psi->w[k], turn);
+    for (const halo_point *f = phi->at; f < phi->at + phi->count; f++) {
+        axes rolled = turned(view, 0, f->x);
+        for (const halo_point *t = theta->at; t < theta->at + theta->count; t++) {
+            axes tilted = turned(rolled, 1, t->x);
+            double weight = f->weight * t->weight * fabs(cos(t->x * tilt)) / total, *turn;
+            for (const halo_point *s = psi->at; s < psi->at + psi->count; s++) {
+                if (f->share * t->share * s->share < least)
+                    continue;
+                TRY(add_reals(from, TURN_SIZE, &turn, err));
+                write_turn(s->x == 0 ? tilted : turned(tilted, 2, s->x), weight * s->weight, turn);
             }
         }
     }
+    mesh->turns = (unsigned)first;
+    mesh->turn_count = (unsigned)((table->count - first) / TURN_SIZE);
     return HALO_OK;
 }
 
-static halo_status find_points(const mesher *from, const halo_member *member, halo_error *err) {
-    double sizes = 1, turns = 1;
-    for (size_t i = 0; i < member->def.parameter_count; i++) {
-        halo_parameter_kind kind = member->def.parameters[i].kind;
-        halo_points *points = &from->work->points[i];
-        if (kind != KIND_VOLUME && !(kind == KIND_ORIENTATION && from->job->grid->planar))
-            continue;
-        TRY(halo_job_points(from->model, from->job, member->place[i], points, err));
-        *(kind == KIND_VOLUME ? &sizes : &turns) *= (double)points->count;
-    }
-    double most = from->cutoff > 0 ? sizes * turns : fmax(sizes, turns);
-    if (most > HALO_MOST_MESH)
-        return halo_fail(err, HALO_ERANGE,
-                         "the dispersion mesh of %s has %.0f points; the limit is %d",
-                         member->def.name, most, HALO_MOST_MESH);
-    return HALO_OK;
-}
-
-/* A cutoff tests the weight of a whole mesh point, so under one nothing separates. */
-static halo_status add_mesh(const mesher *from, const halo_member *member, Set *set,
-                            halo_error *err) {
-    const halo_definition *def = &member->def;
-    TRY(find_points(from, member, err));
-    uint64_t outer = def->sizes;
-    for (unsigned f = 0; f < def->factor_count && from->cutoff == 0; f++) {
-        if (def->own[f])
-            TRY(add_rows(from, def->own[f], def->own[f], &set->factor[f], &set->factor_count[f],
-                         err));
-        outer &= ~def->own[f];
-    }
-    TRY(add_rows(from, def->sizes, outer, &set->outer, &set->outer_count, err));
-    from->work->constant_count += (size_t)set->outer_count * def->constants;
-    if (halo_definition_is_turned(def, from->job->grid->planar))
-        TRY(add_turns(from, member, set, err));
-    return HALO_OK;
-}
-
-static halo_status add_member(const mesher *from, size_t m, Set *set, halo_error *err) {
-    const halo_member *member = &from->model->members[m];
-    const halo_job *job = from->job;
-    halo_workspace *work = from->work;
-    double *values;
-    *set =
-        (Set){.values = (unsigned)work->table.count, .constants = (unsigned)work->constant_count};
-    TRY(halo_reals_add(&work->table, VALUE_PARAMETERS + member->def.parameter_count, &values, err));
-    values[VALUE_BACKGROUND] = halo_job_background(job);
-    values[VALUE_CUTOFF] = from->cutoff;
-    values[VALUE_EXTENT] = job->pinned ? job->nodes.extent[m] : 0;
-    values[VALUE_WIDTH] = job->pinned ? job->nodes.width[m] : 0;
-    for (size_t i = 0; i < member->def.parameter_count; i++)
-        values[VALUE_PARAMETERS + i] = job->pars->value[member->place[i]];
-    if (halo_job_is_magnetic(from->model, job))
-        TRY(halo_magnetism_add(from->model, job, m, set, err));
-    return halo_job_uses(from->model, job, m) ? add_mesh(from, member, set, err) : HALO_OK;
-}
-
-/* The first component of a term takes the term's scale. */
-static double scale_of(const mesher *from, const halo_component *c) {
-    const double *given = from->job->pars->value;
-    if (from->job->part == PART_S)
-        return 1;
-    bool first = c == from->model->components || c[-1].term != c->term;
-    return (first ? given[PARAMETER_SCALE] : 1) * (c->scale ? given[c->scale] : 1) *
-           (c->volfraction ? given[c->volfraction] : 1);
-}
-
-/* Tells the Sets of a component what it gives to its term, and what S takes from the form factor.
- */
-static halo_status join_component(const mesher *from, size_t component, Set *form,
-                                  halo_error *err) {
-    static const unsigned gives[] = {[PART_I] = GIVES_PRODUCT,
-                                     [PART_P] = GIVES_OWN,
-                                     [PART_MEAN] = GIVES_MEAN,
-                                     [PART_S] = GIVES_STRUCTURE};
-    const halo_component *c = &from->model->components[component];
-    const halo_job *job = from->job;
-    double *table = from->work->table.values;
-    table[form->values + VALUE_SCALE] = scale_of(from, c);
-    form->gives = c->has_structure ? gives[job->part] : GIVES_OWN;
-    if (form->gives == GIVES_OWN || form->gives == GIVES_MEAN)
-        return HALO_OK;
-    Set *structure = form + 1;
-    form->radius_mode = halo_pars_mode(job->pars, c->radius_mode);
-    structure->follows = form->radius_mode > 0 ? FOLLOWS_RADIUS : 0;
-    if (job->whole)
-        table[structure->values + VALUE_PARAMETERS + STRUCTURE_VOLFRACTION] =
-            halo_job_effective(from->model, job, job->whole, component, STRUCTURE_VOLFRACTION);
-    else
-        structure->follows |= FOLLOWS_VOLUME;
-    if (job->part != PART_I || halo_pars_mode(job->pars, c->structure_mode) != MODE_BETA)
-        return HALO_OK;
-    form->gives = GIVES_BETA;
-    if (job->grid->planar)
-        return halo_fail(
-            err, HALO_EINVAL,
-            "%s is 1; expected 0 or 2 on a 2D grid, as the beta approximation is for 1D",
-            from->model->parameters[c->structure_mode].name);
-    return HALO_OK;
-}
-
-halo_status halo_mesh_add(halo_model *model, const halo_job *job, double cutoff,
-                          const halo_progress *progress, halo_error *err) {
-    halo_workspace *work = model->work;
-    mesher from = {model, work, job, cutoff, progress};
-    TRY(GROW(work->sets, work->set_capacity, work->set_count + model->member_count, err));
-    Set *sets = work->sets + work->set_count;
-    for (size_t m = 0; m < model->member_count; m++)
-        TRY(add_member(&from, m, &sets[m], err));
-    for (size_t c = 0, term = SIZE_MAX; c < model->component_count; c++) {
-        const halo_component *component = &model->components[c];
-        if (!halo_job_uses(model, job, component->form))
-            continue;
-        TRY(join_component(&from, c, &sets[component->form], err));
-        sets[component->form].starts_term = component->term != term;
-        term = component->term;
-    }
-    if (work->table.count > INT32_MAX)
-        return halo_fail(err, HALO_ERANGE, "the meshes of %s hold %zu values; the limit is %d",
-                         model->expression, work->table.count, INT32_MAX);
-    work->set_count += model->member_count;
-    return HALO_OK;
-}
-
-size_t halo_mesh_size(const Set *set) {
-    size_t size = set->outer_count;
+size_t halo_mesh_visited(const Mesh *mesh) {
+    size_t size = mesh->outer_count;
     for (int f = 0; f < MOST_FACTORS; f++)
-        size *= MAX(set->factor_count[f], 1);
+        size *= rows_to_visit(mesh->factor_count[f], mesh->ascending, f);
     return size;
+}
+
+/* Whether a factor's rows are the ascending points of one axis, all of them valid or none. */
+static bool is_ascending(const halo_mesher *from, unsigned f) {
+    uint64_t axis = from->def->own[f] & from->integrated & ~from->coupled;
+    return __builtin_popcountll(axis) == 1 && !(axis & halo_definition_cut_sizes(from->def, 0)) &&
+           product_size(from, from->def->own[f] & ~axis) == 1;
+}
+
+/* A cutoff tests the weight of a whole mesh point, so under one nothing separates. Nor does a
+ * factor that has only some of the coupled sizes. */
+halo_status halo_mesh_write(const halo_mesher *from, unsigned how, Mesh *mesh, halo_error *err) {
+    const halo_definition *def = from->def;
+    uint64_t outer = def->sizes;
+    double visited = 1,
+           turns = how & MESH_TURNED ? product_size(from, from->dispersed & ~outer) : 1;
+    *mesh = (Mesh){0};
+    for (unsigned f = 0; f < def->factor_count && from->cutoff == 0 && !(how & MESH_FLAT); f++) {
+        uint64_t own = def->own[f];
+        if (!own || (own & from->coupled && from->coupled & ~own))
+            continue;
+        TRY(add_rows(from, how, own, own, &mesh->factor[f], &mesh->factor_count[f], err));
+        mesh->ascending |= (unsigned)(how & MESH_PRUNED && is_ascending(from, f)) << f;
+        visited *= rows_to_visit(mesh->factor_count[f], mesh->ascending, (int)f);
+        outer &= ~own;
+    }
+    visited *= product_size(from, outer);
+    TRY(check_size(from, from->cutoff > 0 ? visited * turns : MAX(visited, turns), err));
+    TRY(add_rows(from, how, def->sizes, outer, &mesh->outer, &mesh->outer_count, err));
+    mesh->constants = (unsigned)from->work->constant_count + TIER_SIZE;
+    from->work->constant_count += TIER_SIZE + (size_t)mesh->outer_count * def->constants;
+    if (how & MESH_TURNED && halo_definition_is_turned(def, from->job->grid->planar))
+        TRY(add_turns(from, how, mesh, err));
+    return HALO_OK;
 }

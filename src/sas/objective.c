@@ -121,7 +121,7 @@ static halo_status add_point(answering *a, const halo_request *request, const do
         pars[p].value[PARAMETER_SCALE] = 1;
         for (size_t i = 0; i < c->part->model->first_magnetic && request->integrated; i++)
             if (is_sum(c->part->model, &pars[p], i))
-                pars[p].dispersion[i].count = PD_AUTO;
+                pars[p].dispersion[i].count = PD_UNSET;
         if (status != HALO_OK || has_shape_of_base(c, &pars[p]))
             take_shape(c, &pars[p], status == HALO_OK ? c->base->shape : NULL);
     }

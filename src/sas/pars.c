@@ -14,7 +14,7 @@ halo_pars halo_pars_init(const halo_model *model, void *memory) {
     halo_pars pars = {memory, (halo_dispersion *)((double *)memory + model->parameter_count)};
     memcpy(pars.value, model->initial, model->parameter_count * sizeof *pars.value);
     for (size_t i = 0; i < model->first_magnetic; i++)
-        pars.dispersion[i] = (halo_dispersion){.count = PD_DEFAULT, .nsigma = PD_DEFAULT};
+        pars.dispersion[i] = (halo_dispersion){.count = PD_UNSET, .nsigma = PD_UNSET};
     return pars;
 }
 
@@ -22,10 +22,9 @@ void halo_pars_copy(const halo_model *model, halo_pars *to, const halo_pars *fro
     memcpy(to->value, from->value, halo_pars_bytes(model));
 }
 
-/* The count stays, since it decides which knob a later parameter has. */
 void halo_pars_fix(halo_pars *pars, size_t place, double value) {
     pars->value[place] = value;
-    pars->dispersion[place] = (halo_dispersion){.count = pars->dispersion[place].count};
+    pars->dispersion[place] = (halo_dispersion){.count = PD_UNSET, .nsigma = PD_UNSET};
 }
 
 static const char *expected_of(const halo_setting *setting) {
@@ -87,7 +86,7 @@ halo_status halo_pars_set_number(const halo_model *model, halo_pars *pars,
 halo_status halo_pars_set_text(halo_pars *pars, const halo_setting *setting, const char *text,
                                halo_error *err) {
     if (setting->what == SET_COUNT && strcmp(text, "auto") == 0) {
-        pars->dispersion[setting->parameter].count = PD_AUTO;
+        pars->dispersion[setting->parameter].count = PD_UNSET;
         return HALO_OK;
     }
     if (setting->what != SET_TYPE)

@@ -6,19 +6,21 @@
  * costly, a survey comes first. Either way a curve depends only on its own job. */
 #include "sas/pass.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 #include "core/util.h"
 #include "sas/batch.h"
 #include "sas/magnetism.h"
-#include "sas/mesh.h"
 #include "sas/pointwise.h"
+#include "sas/sets.h"
 #include "sas/verdict.h"
 
 enum {
-    MOST_SETS = 1 << 15,      /* of a batch: an axis of a launch */
-    MOST_REALS = 1 << 22,     /* of a batch's table, or of its curves between stages */
+    MOST_SETS = 1 << 15,  /* of a batch: an axis of a launch */
+    MOST_REALS = 1 << 22, /* of a batch's table, or of its curves between stages */
+    MOST_RADIUS_TURNS = 28,
     SMALL_RESULT = 256 << 10, /* bytes that come back with the summaries, to save a wait */
 };
 
@@ -107,12 +109,19 @@ static bool within_limits(const pass *p, const halo_batch *batch, double slack) 
     return true;
 }
 
+/* Whether a job's curve must wait for a survey. */
+static bool is_unripe(const pass *p, size_t j) {
+    const halo_job *job = &p->jobs[j];
+    return p->of[j].state == FRESH && (halo_job_needs_extents(p->model, job) ||
+                                       (!job->pinned && job->nodes.refinement[KNOB_RADIUS] > 0));
+}
+
 /* Gives the batch its first job's bounds and plan; a survey gets no plan. */
 static halo_status choose_plan(pass *p, size_t first, halo_batch *batch, halo_error *err) {
     const halo_workspace *work = p->model->work;
     const halo_job *job = &p->jobs[first];
     bool known = p->of[first].state == SURVEYED;
-    if (!p->result || (!known && !work->has_guess))
+    if (!p->result || (!known && !work->has_guess) || is_unripe(p, first))
         return HALO_OK;
     batch->bounds = known ? p->of[first].bounds : work->guess;
     halo_plan *plan;
@@ -134,7 +143,7 @@ static halo_status choose_plan(pass *p, size_t first, halo_batch *batch, halo_er
 static bool may_join(const pass *p, const halo_batch *batch, size_t first, size_t j) {
     const halo_job *job = &p->jobs[j];
     if (p->of[j].state != p->of[first].state || job->grid != batch->grid ||
-        halo_job_is_magnetic(p->model, job) != batch->magnetic)
+        halo_job_is_magnetic(p->model, job) != batch->magnetic || (batch->plan && is_unripe(p, j)))
         return false;
     const halo_bounds *bounds = p->of[j].state == FRESH ? &batch->bounds : &p->of[j].bounds;
     return !batch->plan || halo_fineness_equal(fineness_of(p, job, bounds), batch->plan->fineness);
@@ -145,7 +154,7 @@ static bool shares_alike(halo_batch *batch, Set *sets) {
     bool alike = true;
     for (size_t m = 0; m < batch->model->member_count && batch->plan; m++) {
         const Set *first = &batch->model->work->sets[m];
-        if (batch->count > 0 && halo_mesh_is_like(&sets[m], first)) {
+        if (batch->count > 0 && halo_set_is_like(&sets[m], first)) {
             sets[m].slice = first->slice;
             continue;
         }
@@ -164,9 +173,11 @@ static bool shares_alike(halo_batch *batch, Set *sets) {
 static halo_status join(pass *p, halo_batch *batch, size_t j, halo_error *err) {
     halo_workspace *work = p->model->work;
     size_t reals = work->table.count, sets = work->set_count, constants = work->constant_count;
+    size_t tiers = work->tier_count;
+    halo_set_options options = {p->options->cutoff, batch->grid->smeared ? 0 : batch->grid->q_min,
+                                batch->plan ? batch->plan->q_max : -1, &p->progress};
     halo_error why;
-    halo_status status =
-        halo_mesh_add(p->model, &p->jobs[j], p->options->cutoff, &p->progress, &why);
+    halo_status status = halo_sets_add(p->model, &p->jobs[j], &options, &why);
     if (status == HALO_ECANCELLED || halo_is_fault(status))
         return halo_fail(err, status, "%s", why.message);
     if (status == HALO_OK && shares_alike(batch, &work->sets[sets])) {
@@ -181,20 +192,21 @@ static halo_status join(pass *p, halo_batch *batch, size_t j, halo_error *err) {
         finish(p, j, status, &why);
     work->table.count = reals;
     work->set_count = sets;
+    work->tier_count = tiers;
     work->constant_count = constants;
     return HALO_OK;
 }
 
 static halo_status gather(pass *p, size_t first, halo_batch *batch, halo_error *err) {
     halo_workspace *work = p->model->work;
-    work->table.count = work->set_count = work->constant_count = 0;
+    work->table.count = work->set_count = work->tier_count = work->constant_count = 0;
     size_t mesh = 0, curves = 0, nodes = batch->plan ? batch->plan->nodes : 0;
     for (size_t j = first; j < p->count && batch->count < MOST_SETS; j++) {
         size_t sets = work->set_count;
         if (may_join(p, batch, first, j))
             TRY(join(p, batch, j, err));
         for (size_t s = sets; s < work->set_count; s++) {
-            mesh += halo_mesh_size(&work->sets[s]);
+            mesh += work->sets[s].visited;
             curves += nodes * batch->sharing[s - sets].parts;
         }
         if (batch->count == 0 || mesh > HALO_MESH_STRETCH || work->table.count > MOST_REALS ||
@@ -202,6 +214,34 @@ static halo_status gather(pass *p, size_t first, halo_batch *batch, halo_error *
             break;
     }
     return HALO_OK;
+}
+
+/* Whether the finer mesh of each of a job's Sets, where it has one, gave the same mean radius. */
+static bool radii_agree(const halo_model *model, const Set *sets, const halo_summaries *summaries) {
+    const halo_workspace *work = model->work;
+    double limit =
+        fmax(work->tolerance / 8, 100 * (work->type == HALO_F64 ? DBL_EPSILON : FLT_EPSILON));
+    for (size_t m = 0; m < model->member_count; m++) {
+        const double *of = summaries->of[m];
+        double finer = of[SUM_FINER_RADIUS] / of[SUM_FINER_WEIGHT];
+        if (sets[m].has_finer &&
+            fabs(of[SUM_RADIUS] / of[SUM_WEIGHT] - finer) > limit * fabs(finer))
+            return false;
+    }
+    return true;
+}
+
+/* Sends a job back for a better mean radius. */
+static void refine_radius(pass *p, size_t j) {
+    halo_error why;
+    p->of[j].state = FRESH;
+    if (++p->jobs[j].nodes.refinement[KNOB_RADIUS] == MOST_RADIUS_TURNS)
+        finish(p, j,
+               halo_fail(&why, HALO_ENUMERIC,
+                         "the mean effective radius of %s does not converge to %g; expected a "
+                         "function branch that tells where it jumps, or numbers of points",
+                         p->model->expression, p->model->work->tolerance),
+               &why);
 }
 
 /* Reads the summaries of the batch's set s. Its job is then done, or at least surveyed. */
@@ -213,9 +253,18 @@ static void settle(pass *p, const halo_batch *batch, size_t s) {
     halo_summaries summaries;
     halo_dtype_convert(HALO_F64, summaries.of, work->type, back + s * members * SUMMARY_SIZE * size,
                        members * SUMMARY_SIZE);
+    const Set *sets = work->sets + s * members;
+    if (!job->pinned && !radii_agree(p->model, sets, &summaries)) {
+        refine_radius(p, j);
+        return;
+    }
     for (size_t m = 0; m < members; m++) {
-        job->nodes.extent[m] = summaries.of[m][MAX_REACH + REACH_EXTENT];
-        job->nodes.width[m] = summaries.of[m][MAX_REACH + REACH_WIDTH];
+        const double *of = summaries.of[m];
+        job->nodes.extent[m] = of[MAX_REACH + REACH_EXTENT];
+        job->nodes.width[m] = of[MAX_REACH + REACH_WIDTH];
+        if (!job->pinned)
+            job->nodes.typical[m] = fmin(sets[m].smooth ? of[SUM_SPAN] / of[SUM_VOLUME] : INFINITY,
+                                         job->nodes.extent[m]);
     }
     if (!job->pinned)
         find_features(p->model, job, &summaries);

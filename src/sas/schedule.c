@@ -3,14 +3,14 @@
 
 #include "core/util.h"
 #include "sas/batch.h"
-#include "sas/mesh.h"
+#include "sas/sets.h"
 
 /* Evaluations of factors in one item, with that many nodes round the c axis, and that many
  * evaluations for a factor's own integral. */
 static double item_cost(const halo_definition *def, const Set *set, double ring, double inner) {
     double cost = 0;
     for (unsigned f = 0; f < def->factor_count; f++)
-        cost += MAX(set->factor_count[f], 1) * (def->axial_factors >> f & 1 ? 1 : ring) *
+        cost += MAX(set->most.factor_count[f], 1) * (def->axial_factors >> f & 1 ? 1 : ring) *
                 (def->functions[FN_FACTOR + f].inputs >> IN_RULES & 1 ? inner : 1);
     return cost * MAX(set->channel_count, 1);
 }
@@ -28,7 +28,7 @@ halo_sharing halo_batch_share(const halo_model *model, size_t member, Set *set, 
     set->slice = (unsigned)fmin(fmax(4096 / cost, 1), integrates ? 4 : 256);
 
     /* A share is at least 8 evaluations, and a further group's at least 32, to pay for its sum. */
-    double items = (double)set->outer_count * (averaged ? 64 : MAX(set->turn_count, 1));
+    double items = (double)set->most.outer_count * (averaged ? 64 : MAX(set->most.turn_count, 1));
     items *= in_pieces ? 16 : 1;
     size_t busy = ceil_div(nodes, halo_member_lanes(model, member, planar));
     halo_sharing s = {1, 1};
@@ -95,9 +95,10 @@ static load load_of(const halo_batch *batch, size_t member) {
     load most = {1, 1, 1, directions};
     for (size_t s = 0; s < batch->count; s++) {
         const Set *set = &work->sets[s * batch->model->member_count + member];
-        if (s > 0 && halo_mesh_is_like(set, &work->sets[member]))
+        if (s > 0 && halo_set_is_like(set, &work->sets[member]))
             continue;
-        double items = ceil(set->outer_count * directions * MAX(set->turn_count, 1) / stride);
+        double items =
+            ceil(set->most.outer_count * directions * MAX(set->most.turn_count, 1) / stride);
         double cost = item_cost(def, set, ring, inner);
         most.slices = MAX(most.slices, (size_t)ceil(items / set->slice));
         most.slice_work = fmax(most.slice_work, fmin(items, set->slice) * cost);

@@ -73,6 +73,7 @@ static void write_scalar_calls(FILE *out, const halo_definition *def) {
         [FN_SHARPNESS] = {"real", "", "0"},
         [FN_FEATURE_Q] = {"real", ", int mode", "0"},
         [FN_FEATURE_WIDTH] = {"real", ", int mode", "0"},
+        [FN_BRANCH] = {"int", ", int mode", "0"},
     };
     for (size_t i = 0; i < FN_FACTOR; i++) {
         fprintf(out, "INLINE %s call_%s(const real *p%s) { ", glue[i].type, halo_function_names[i],
@@ -130,7 +131,7 @@ static void write_loaders(FILE *out, const halo_definition *def) {
 halo_status halo_definition_source(const halo_definition *def, const char *physics,
                                    halo_variant variant, size_t group, char **out,
                                    halo_error *err) {
-    bool planar = variant != VARIANT_1D;
+    bool planar = variant == VARIANT_2D || variant == VARIANT_MAGNETIC;
     const halo_function *feature = &def->functions[FN_FEATURE_Q];
     const struct {
         const char *name;
@@ -144,6 +145,8 @@ halo_status halo_definition_source(const halo_definition *def, const char *physi
         {"HAS_AMPLITUDE", def->has_amplitude},
         {"STRUCTURE_FACTOR", def->structure_factor},
         {"FEATURES", feature->inputs >> IN_MODE & 1 ? MOST_FEATURES : feature->present},
+        {"INTEGRATES", def->functions[FN_INNER_EXTENT].present},
+        {"BRANCH_OF_RADIUS", (int)(def->functions[FN_BRANCH].inputs >> IN_MODE & 1)},
         {"PARAMETERS", (int)MAX(def->parameter_count, 2)},
         {"OUTER_SIZE", 1 + __builtin_popcountll(def->sizes)},
         {"FACTORS", (int)def->factor_count},
@@ -165,8 +168,11 @@ halo_status halo_definition_source(const halo_definition *def, const char *physi
     write_scalar_calls(text, def);
     write_factor_calls(text, def);
     write_loaders(text, def);
-    fputs("#include \"halo/sas/team.cl\"\n#include \"halo/sas/prepare.cl\"\n"
-          "#include \"halo/sas/moments.cl\"\n#include \"halo/sas/average.cl\"\n",
+    fputs("#include \"halo/sas/team.cl\"\n", text);
+    fputs(variant == VARIANT_CUTS
+              ? "#include \"halo/sas/cuts.cl\"\n"
+              : "#include \"halo/sas/prepare.cl\"\n#include \"halo/sas/moments.cl\"\n"
+                "#include \"halo/sas/average.cl\"\n",
           text);
     return halo_stream_close(&stream, out, err);
 }

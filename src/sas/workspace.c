@@ -50,23 +50,25 @@ void halo_workspace_free(halo_workspace *work) {
     if (!work)
         return;
     halo_device_finish(work->dev, NULL); /* after a failure, an upload may be under way */
-    halo_storage *storages[] = {work->upload,   work->download,  work->on_device,
-                                work->exchange, work->constants, work->curves,
-                                work->qx,       work->qy,        work->rules};
+    halo_storage *storages[] = {work->upload,    work->download, work->on_device, work->exchange,
+                                work->constants, work->curves,   work->qx,        work->qy,
+                                work->rules,     work->lines};
     for (size_t i = 0; i < COUNT_OF(storages); i++)
         halo_storage_release(storages[i]);
     for (size_t i = 0; i < COUNT_OF(work->points); i++)
         halo_points_free(&work->points[i]);
     free(work->table.values);
     free(work->sets);
+    free(work->tiers);
+    halo_gauss_rules_free(&work->gauss_rules);
     free(work);
 }
 
 halo_status halo_workspace_build_member(halo_model *model, size_t member, halo_variant variant,
                                         const halo_task *task, halo_error *err) {
-    static const char *const variants[] = {"1D", "2D", "2D, magnetic"};
+    static const char *const variants[] = {"1D", "2D", "2D, magnetic", "cuts"};
     halo_workspace *work = model->work;
-    if (work->average[member][variant])
+    if ((variant == VARIANT_CUTS ? work->prepare : work->average)[member][variant])
         return HALO_OK;
     const halo_member *own = &model->members[member];
     char *text, name[HALO_NAME_SIZE + 32];
@@ -74,11 +76,14 @@ halo_status halo_workspace_build_member(halo_model *model, size_t member, halo_v
     halo_format(name, sizeof name, "%s (%s, %s)", own->def.name, variants[variant],
                 halo_dtype_names[work->type]);
     halo_program *program;
-    halo_source source = {text, name, work->type, work->fast,
-                          halo_member_lanes(model, member, variant != VARIANT_1D)};
+    halo_source source = {
+        text, name, work->type, work->fast,
+        halo_member_lanes(model, member, variant == VARIANT_2D || variant == VARIANT_MAGNETIC)};
     halo_status status = halo_program_shared(work->dev, &source, task, &program, err);
     free(text);
     TRY(status);
+    if (variant == VARIANT_CUTS)
+        return halo_program_kernel(program, "find_cuts", &work->prepare[member][variant], err);
     TRY(halo_program_kernel(program, "prepare_sets", &work->prepare[member][variant], err));
     return halo_program_kernel(program, "average", &work->average[member][variant], err);
 }

@@ -3,6 +3,7 @@
 #define HALO_SAS_WORKSPACE_H
 
 #include "cl/program.h"
+#include "sas/axis.h"
 #include "sas/model.h"
 #include "sas/resolution.h"
 
@@ -39,6 +40,7 @@ typedef struct halo_workspace {
     double launch_work; /* evaluations of a factor that one launch may make */
     double most_work;   /* and the most that this may grow to */
 
+    /* The one kernel of VARIANT_CUTS is under prepare. */
     halo_kernel *prepare[HALO_MOST_MEMBERS][VARIANT_COUNT],
         *average[HALO_MOST_MEMBERS][VARIANT_COUNT];
     halo_kernel *compose, *smear, *spread, *gather;
@@ -47,10 +49,12 @@ typedef struct halo_workspace {
     halo_points points[HALO_MOST_PARAMETERS];
     halo_reals table;
     Set *sets;
-    size_t set_count, set_capacity, constant_count;
+    Mesh *tiers;
+    size_t set_count, set_capacity, tier_count, tier_capacity, constant_count;
+    halo_gauss_rules gauss_rules;
 
     halo_storage *upload, *download; /* pinned */
-    halo_storage *on_device, *exchange, *constants, *curves, *qx, *qy, *rules;
+    halo_storage *on_device, *exchange, *constants, *curves, *qx, *qy, *rules, *lines;
     unsigned rule_limit;
 
     /* The next call is launched within the last one's bounds, and again if they do not hold. */

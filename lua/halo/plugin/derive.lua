@@ -255,6 +255,7 @@ return function(field, base, text, line_of)
     entry.nuclear_only = entry.nuclear_only or d.rows[name][5] == "sld" and not formula.linear
   end
   entry.parameters, entry.tests, entry.needs_f64 = rows, given.tests, given.needs_f64 or base.needs_f64
+  entry.stretch = nil -- the base's do not hold for sizes that now move others
   entry.title = given.title or (base.title or given.base) .. ", with new parameters"
   entry.help, entry.references = given.help or table.concat(help, "\n"), given.references or base.references
   entry.requires = requires[1] and table.concat(requires, ", and "):sub(1, 150)

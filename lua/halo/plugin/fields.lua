@@ -233,6 +233,13 @@ local with_physics = model {
   physics = prose, requires = text(120), radius_modes = list_of(prose, 64), structure_factor = flag, own_average = flag,
   factors = list_of(identifier, 3), intensity_factors = list_of(identifier, 3), terms = count(1, 6),
   constants = count(0, 1024),
+  stretch = function(field)
+    field:expect(type(field.value) == "table", "a table by the names of sizes")
+    for key, value in pairs(field.value) do
+      field:expect(type(key) == "string", "a table by the names of sizes")
+      field:at(key):expect(is_finite(value) or type(value) == "string", 'a number, or text such as "2 * axis_ratio"')
+    end
+  end,
 }
 
 local with_base = model {

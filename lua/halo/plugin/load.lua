@@ -109,6 +109,7 @@ return function(shelf, path, find)
   else
     local own, file, line = physics_of(shelf, path, field)
     source = physics.translate(expanded(shelf, own:gsub("\r\n?", "\n"), file, line, {}), entry)
+    entry.own_physics = true
   end
   return entry, '#include "halo/sas/plain.cl"\n' .. source .. tokens.line("halo's calls of the physics", 1), place
 end

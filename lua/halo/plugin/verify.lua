@@ -218,13 +218,15 @@ end
 ---@return halo.ModelCheck
 return function(given, options)
   local device = check.options(options, { device = "any" }).device
-  local model <close> = catalogue.model(given, { device = device })
+  -- halo would make up for too small an extent, at the cost of time, and so hide it from the tests.
+  local function make(changed) return catalogue.make(given, changed, require "halo.shelf".new(), true) end
+  local model <close> = make { device = device }
   local members = catalogue.recipe(model).members
   if #members ~= 1 then core.expected(given, "the model to check", "one model, with no +, * or @") end
   local subject = { model = model, entry = members[1].entry, physics = members[1].physics, place = members[1].place }
   function subject.remake(changed)
     changed.device = model.device
-    return catalogue.model(given, changed)
+    return make(changed)
   end
   local result = setmetatable({ name = model.name, passed = true, tests = {} }, Check)
   for k, test in ipairs(TESTS) do
