@@ -6,6 +6,8 @@
 
 #include "core/util.h"
 
+#define UNSET_NOTE "\n// halo: unset: " /* lua/halo/plugin/unset.lua leaves it in the physics */
+
 static bool in_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
 
 /* The next word or other character, past comments and directives. At the end its length is 0. */
@@ -101,6 +103,13 @@ halo_status halo_physics_blame(const char *physics, const char *place, halo_erro
         halo_error why = *err;
         halo_error_set(err, why.status, "%.*s:%ld: %s", (int)strcspn(file, "\"\n"), file, line,
                        why.message);
+    }
+    const char *suspects = strstr(physics, UNSET_NOTE);
+    if (suspects && err && err->status == HALO_ENUMERIC) {
+        halo_error why = *err;
+        suspects += strlen(UNSET_NOTE);
+        halo_error_set(err, why.status, "%s; one of these may be read before it is set: %.*s",
+                       why.message, (int)strcspn(suspects, "\n"), suspects);
     }
     return HALO_EINVAL;
 }

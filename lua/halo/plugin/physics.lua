@@ -1,5 +1,6 @@
 -- Turns a user's physics, which may be plain C, into OpenCL C for any precision. Every line keeps its number.
 local check = require "halo.check"
+local guard_unset = require "halo.plugin.unset"
 local refuse_mistakes = require "halo.plugin.mistakes"
 local tokens = require "halo.plugin.tokens"
 
@@ -46,6 +47,20 @@ end
 ---@return string
 function physics.variable(name) return TAKEN[name] and name .. "_" or name end
 
+---After `#define other twice`, a call of `other` becomes one of `twice`, which is then treated as any other.
+---@param list halo.plugin.Token[]
+local function resolve_aliases(list)
+  local macros, meanings = tokens.macros(list), {}
+  for _, macro in ipairs(macros) do
+    meanings[macro.name] = meanings[macro.name] == nil and #macro.body == 1 and macro.body[1]:match "^[%a_].*" or false
+  end
+  for k, token in ipairs(list) do
+    for _ = 1, at(list, k + 1) == "(" and at(list, k - 1) ~= "define" and #macros or 0 do
+      token.text = meanings[token.text] or token.text
+    end
+  end
+end
+
 ---A path that meets no return then gives a curve that is refused.
 ---@param list halo.plugin.Token[]
 ---@param functions halo.plugin.Function[]
@@ -91,7 +106,7 @@ local function rename(list, functions, variables, called)
   local kept, own = set_of(table.concat(called, " ")), own_names(list, variables)
   for k, token in ipairs(list) do
     local name, is_call = token.text, at(list, k + 1) == "("
-    if own[name] or is_call and functions[name] and not kept[name] or name == "R" and not is_call then
+    if own[name] or functions[name] and not kept[name] or name == "R" and not is_call then
       token.text = name .. "_"
     end
   end
@@ -202,11 +217,14 @@ end
 function physics.translate(text, entry)
   local list, scalar = tokens.read(text), true
   for _, token in ipairs(list) do scalar = scalar and token.text ~= "realv" end
+  resolve_aliases(list)
   local called, functions, variables = physics.entry_points(entry), tokens.outline(list)
   refuse_mistakes(list, functions, called)
+  local add_guards = guard_unset(list, functions --[[@as table]], entry, called)
   end_with_nan(list, functions)
   rename(list, functions, variables, called)
   physics.convert(list, scalar)
+  add_guards()
   if not scalar then return tokens.write(list) end
   -- A fused x * x - z * z is not 0 where z is x, as the same C gives it elsewhere.
   return "#pragma OPENCL FP_CONTRACT OFF\n" .. tokens.write(list) .. "\n#pragma OPENCL FP_CONTRACT DEFAULT\n"

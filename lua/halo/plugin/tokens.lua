@@ -17,7 +17,8 @@ local tokens = {}
 ---@field result string its type
 ---@field arguments {name: string, declaration: string}[]
 ---@field returns boolean it has a return statement
----@field body integer the bracket that opens that
+---@field open integer the bracket that opens its arguments
+---@field body integer the one that opens its body
 
 local OPAQUE = { line = true, include = true, pragma = true, error = true }
 local CLOSERS = { ["("] = ")", ["["] = "]", ["{"] = "}" }
@@ -149,8 +150,28 @@ local function read_function(list, first, open)
   end
   return {
     name = name.text, place = name.place, result = spelled(list, first, open - 2), arguments = arguments,
-    returns = spelled(list, body, list[body].partner):find " return " ~= nil, body = body,
+    returns = spelled(list, body, list[body].partner):find " return " ~= nil, open = open, body = body,
   }
+end
+
+---@class halo.plugin.Macro
+---@field name string
+---@field body string[] what follows the name, with any arguments
+
+---@param list halo.plugin.Token[]
+---@return table<integer|string, halo.plugin.Macro> # in order, and the last of each name
+function tokens.macros(list)
+  local macros, body = {}, nil
+  for k, token in ipairs(list) do
+    if not token.macro or token.space:gsub("\\\n", ""):find "\n" then body = nil end
+    if body then body[#body + 1] = token.text end
+    if token.macro and tokens.at(list, k - 1) == "define" then
+      body = {}
+      table.insert(macros, { name = token.text, body = body })
+      macros[token.text] = macros[#macros]
+    end
+  end
+  return macros
 end
 
 ---What the top level defines.
