@@ -158,6 +158,10 @@ end
 
 TestAuto = {}
 
+function TestAuto.test_the_rules_of_every_distribution_equal_a_dense_sum()
+  lu.assertEquals({ support.run { support.build .. "/tests/axis_rules" } }, { 0, "", "" })
+end
+
 -- The moment <(r/c)^n> of each distribution of relative width s.
 local function symmetric(central)
   return function(n, s)

@@ -1,5 +1,6 @@
 -- Faults that users of other scattering programs have reported. The values are from closed forms and fine quadrature.
 local lu = require "luaunit"
+local oracle = require "oracle"
 local support = require "support"
 
 local near = support.near
@@ -37,7 +38,11 @@ function TestReports.test_a_wide_lognormal_keeps_its_tail()
 end
 
 function TestReports.test_a_width_alone_takes_effect()
-  near(curve("sphere", { q = { 0.09 } }, { radius = 50, radius_pd = 0.2 })[1], 11.172988827807, 1e-9, 0)
+  local function mean(fn)
+    return oracle.integral(function(r) return math.exp(-((r - 50) / 10) ^ 2 / 2) * r ^ 3 * fn(r) end, 0, 140, 20)
+  end
+  local want = 25 * mean(function(r) return oracle.sphere(0.09, r) end) / mean(function() return 1 end)
+  near(curve("sphere", { q = { 0.09 } }, { radius = 50, radius_pd = 0.2 })[1], want, 1e-6, 0)
 end
 
 function TestReports.test_a_charged_sphere_has_a_value_at_every_charge()

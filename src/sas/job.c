@@ -27,20 +27,28 @@ double halo_job_background(const halo_job *job) {
 
 /* The band limit of a product is the sum of its factors', and that of a sum is the largest. A
  * structure factor has none: its extent only says where refinement starts. */
-halo_extents halo_job_extents(const halo_model *model, const halo_job *job) {
-    double term = 0, most = 0, least = INFINITY;
+static double band_limit(const halo_model *model, const halo_job *job, const double *extents) {
+    double term = 0, most = 0;
     for (size_t m = 0; m < model->member_count; m++) {
         const halo_component *c = &model->components[model->members[m].component];
-        double extent = job->nodes.extent[m];
         if (m > 0 && m == c->form && c[-1].term != c->term)
             term = 0;
-        if (m == c->form && halo_job_uses(model, job, m)) {
-            term += extent;
-            least = MIN(least, extent > 0 ? extent : HALO_UNKNOWN_EXTENT);
-        }
-        most = MAX(most, MAX(term, extent));
+        if (m == c->form && halo_job_uses(model, job, m))
+            term += extents[m];
+        most = MAX(most, MAX(term, extents[m]));
     }
-    return (halo_extents){most, model->term_count > 1 ? least : 0};
+    return most;
+}
+
+halo_extents halo_job_extents(const halo_model *model, const halo_job *job) {
+    const double *typical = job->nodes.typical;
+    double least = INFINITY;
+    for (const halo_component *c = model->components;
+         c < model->components + model->component_count; c++)
+        if (halo_job_uses(model, job, c->form))
+            least = MIN(least, typical[c->form] > 0 ? typical[c->form] : HALO_UNKNOWN_EXTENT);
+    return (halo_extents){band_limit(model, job, job->nodes.extent),
+                          band_limit(model, job, typical), model->term_count > 1 ? least : 0};
 }
 
 float halo_power_of_two_above(double x) {

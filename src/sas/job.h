@@ -65,10 +65,11 @@ bool halo_job_is_local(const halo_model *model, const halo_job *job, size_t comp
 
 double halo_job_background(const halo_job *job);
 
-/* Of the members that a job uses, by its nodes, in Å. most is the band limit of its curve. least is
- * that of the smallest form in a sum, and 0 if the model is no sum. */
+/* Of the members that a job uses, by its nodes, in Å. most is the band limit of its curve, and
+ * typical the same for typical particles. least is that of the smallest form in a sum, and 0 if the
+ * model is no sum. */
 typedef struct halo_extents {
-    double most, least;
+    double most, typical, least;
 } halo_extents;
 
 halo_extents halo_job_extents(const halo_model *model, const halo_job *job);

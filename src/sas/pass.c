@@ -49,6 +49,7 @@ static void find_bounds(const halo_model *model, const halo_job *job,
             bounds->reach[m][k] = halo_power_of_two_above(summaries->of[m][MAX_REACH + k]);
     halo_extents extents = halo_job_extents(model, job);
     bounds->extent = halo_power_of_two_above(extents.most);
+    bounds->typical = halo_power_of_two_above(extents.typical);
     bounds->least_extent = halo_power_of_two_above(extents.least);
     bounds->features = job->nodes.features;
 }
@@ -64,6 +65,7 @@ static halo_fineness fineness_of(const pass *p, const halo_job *job, const halo_
     if (!job->grid->smeared)
         return (halo_fineness){0};
     return (halo_fineness){.extent = bounds->extent,
+                           .typical = bounds->typical,
                            .tolerance = p->model->work->tolerance,
                            .refinement = job->nodes.refinement[KNOB_RESOLUTION],
                            .least_extent = job->grid->open_ended ? bounds->least_extent : 0,
@@ -85,6 +87,7 @@ static void widen(const pass *p, halo_bounds *bounds, const halo_bounds *other) 
         for (size_t k = 0; k < REACH_COUNT; k++)
             bounds->reach[m][k] = MAX(bounds->reach[m][k], other->reach[m][k]);
     bounds->extent = MAX(bounds->extent, other->extent);
+    bounds->typical = MAX(bounds->typical, other->typical);
     bounds->least_extent = MAX(bounds->least_extent, other->least_extent);
     bounds->features = other->features;
 }

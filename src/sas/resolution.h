@@ -3,6 +3,8 @@
 #ifndef HALO_SAS_RESOLUTION_H
 #define HALO_SAS_RESOLUTION_H
 
+#include <math.h>
+
 #include "core/task.h"
 #include "sas/feature.h"
 #include "sas/grid.h"
@@ -10,6 +12,8 @@
 /* All that the nodes depend on, besides the grid. */
 typedef struct halo_fineness {
     double extent; /* the highest frequency in I(q), in Å: a power of two, or 0 */
+    double
+        typical; /* likewise, the extent of a typical particle (halo_nodes); 0 stands for extent */
     double tolerance;
     unsigned refinement; /* each step doubles the nodes */
     /* On an open-ended grid, for a sum: the extent of its smallest term, which may hide under the
@@ -26,10 +30,20 @@ typedef struct halo_fineness {
 #define HALO_UNKNOWN_EXTENT 32.0
 
 static inline bool halo_fineness_equal(halo_fineness a, halo_fineness b) {
-    return a.extent == b.extent && a.tolerance == b.tolerance && a.refinement == b.refinement &&
-           a.least_extent == b.least_extent && a.wider == b.wider && a.longest == b.longest &&
-           a.magnetic == b.magnetic && a.isotropic == b.isotropic &&
+    return a.extent == b.extent && a.typical == b.typical && a.tolerance == b.tolerance &&
+           a.refinement == b.refinement && a.least_extent == b.least_extent && a.wider == b.wider &&
+           a.longest == b.longest && a.magnetic == b.magnetic && a.isotropic == b.isotropic &&
            halo_features_equal(&a.features, &b.features);
+}
+
+static inline double halo_fineness_typical(const halo_fineness *f) {
+    return f->typical > 0 ? f->typical : f->extent;
+}
+
+/* The highest frequency in an isotropic I above q. A distribution of width w damps the fringes that
+ * it moves by exp(-(q w)^2/2), so what is left of them to 1e-10 lies within 24/q of the typical. */
+static inline double halo_fineness_band(const halo_fineness *f, double q) {
+    return q > 0 ? fmin(f->extent, halo_fineness_typical(f) + 24 / q) : f->extent;
 }
 
 /* A run of 2D points whose nodes are on the device at one time. */

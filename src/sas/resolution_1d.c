@@ -17,7 +17,7 @@ enum { MOST_PANELS = 1 << 16, MOST_WEIGHTS = 1 << 26 };
 
 typedef struct {
     const halo_fineness *fineness;
-    double widest; /* panel */
+    double phase; /* a panel's width times the highest frequency */
     halo_panel_rule shared, narrow, fine;
     halo_interval *panels; /* ascending */
     size_t panel_count, panel_capacity;
@@ -31,7 +31,9 @@ static halo_interval span_of(const halo_q_window *w) {
  * panel, so it gets a small one of its own. */
 static bool is_narrow(const planner *p, halo_interval span) {
     return ldexp(span.to - span.from, (int)p->fineness->refinement) <= 0.02 * span.from &&
-           ldexp(span.to - span.from, (int)p->fineness->refinement) * p->fineness->extent <= 0.02 &&
+           ldexp(span.to - span.from, (int)p->fineness->refinement) *
+                   halo_fineness_band(p->fineness, span.from) <=
+               0.02 &&
            !halo_features_hide_within(&p->fineness->features, span.from, span.to);
 }
 
@@ -51,7 +53,8 @@ static double panel_end(const planner *p, double q, double floor_q) {
     if (q < floor_q)
         return fmin(floor_q, cut);
     halo_interval panel =
-        part_at((halo_interval){octave, 2 * octave}, fmax(ceil(octave / p->widest), 1), q);
+        part_at((halo_interval){octave, 2 * octave},
+                fmax(ceil(octave * halo_fineness_band(p->fineness, octave) / p->phase), 1), q);
     panel.from = fmin(fmax(panel.from, halo_features_cut_below(features, q)), q);
     panel.to = fmin(panel.to, cut);
     return part_at(panel, ldexp(1, (int)p->fineness->refinement), q).to;
@@ -78,7 +81,7 @@ static halo_status lay_panels(planner *p, halo_interval *spans, size_t count, ha
         most = fmax(most, spans[i].to);
     }
     /* Only a window that reaches 0 needs a floor. Refinement lowers it, to expose a divergence. */
-    least = fmax(fmin(least, p->widest), most * 1e-12);
+    least = fmax(fmin(least, p->phase / p->fineness->extent), most * 1e-12);
     double floor_q = count ? ldexp(1, ilogb(least) - 2 * (int)p->fineness->refinement) : 0;
     qsort(spans, count, sizeof *spans, by_start);
     for (size_t i = 0; i < count;) {
@@ -226,7 +229,7 @@ halo_status halo_resolution_1d(const halo_grid *grid, const halo_fineness *finen
     /* A minimum may lie 1e4 times below its neighbourhood. Refinement changes the narrow rule too,
      * which would otherwise agree with itself. */
     planner p = {.fineness = fineness,
-                 .widest = halo_panel_widest(fineness->extent, 1e-4 * fineness->tolerance),
+                 .phase = halo_panel_widest(1, 1e-4 * fineness->tolerance),
                  .shared = halo_panel_rule_of(ORDER),
                  .narrow = halo_panel_rule_of(NARROW_ORDER + 2 * MIN(fineness->refinement, 8)),
                  .fine = halo_panel_rule_of(FINE)};

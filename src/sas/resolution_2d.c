@@ -94,9 +94,10 @@ halo_status halo_resolution_2d(const halo_grid *grid, const halo_fineness *finen
         return halo_fail_memory(err);
     for (size_t i = 0; i < grid->count; i++) {
         double rim = 3 * fmax(halo_grid_at(grid, GRID_DQ, i), halo_grid_at(grid, GRID_DQ_PERP, i));
+        double band =
+            halo_fineness_band(fineness, fineness->isotropic ? halo_grid_length(grid, i) - rim : 0);
         /* With no extent to go by, the curve is taken to vary on the scale of q. */
-        double phase = fineness->extent > 0 ? rim * fineness->extent
-                                            : rim / fmax(halo_grid_length(grid, i), rim + 1e-300);
+        double phase = band > 0 ? rim * band : rim / fmax(halo_grid_length(grid, i), rim + 1e-300);
         /* Refinement looks for sharp peaks, which may lie at high q too. */
         if (fineness->refinement > 0)
             phase = ldexp(fmax(phase, 0.5), (int)fineness->refinement);

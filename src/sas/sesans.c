@@ -61,7 +61,8 @@ static double fringe_at_edge(double extent, double xi, double q_accept) {
 static halo_interval core_of(const planner *p) {
     const halo_grid *grid = p->grid;
     const halo_fineness *f = p->fineness;
-    double reach = f->extent > 0 ? 8 * pow(fade_sharpness(p), 2) / f->extent : MOST_Q;
+    double reach =
+        f->extent > 0 ? 8 * pow(fade_sharpness(p), 2) / halo_fineness_typical(f) : MOST_Q;
     if (f->least_extent > 0)
         reach = fmax(reach, 4 / f->least_extent);
     double floor_q = fmin(LEAST_Q, 1 / f->extent);
@@ -69,7 +70,7 @@ static halo_interval core_of(const planner *p) {
         double xi = halo_grid_at(grid, GRID_XI, i), edge = acceptance(grid, i);
         if (xi > f->longest)
             floor_q = fmin(floor_q, 1 / xi);
-        if (f->extent > 0 && fringe_at_edge(f->extent, xi, edge) > f->tolerance)
+        if (f->extent > 0 && fringe_at_edge(halo_fineness_typical(f), xi, edge) > f->tolerance)
             reach = fmax(reach, edge);
     }
     reach = grid->open_ended ? fmax(reach, grid->q_range[0] / FADE_START) : grid->q_range[1];
@@ -102,7 +103,8 @@ static void reach_past_features(planner *p, int turns) {
     const halo_fineness *f = p->fineness;
     for (const halo_feature *at = f->features.of; at < f->features.of + f->features.count; at++)
         p->reach = fmax(p->reach, ldexp(at->q + 12 * at->width, turns) / FADE_START);
-    p->fringes_end = fmax(p->fringes_end, ldexp(4 / sqrt(f->tolerance) / f->extent, turns));
+    p->fringes_end =
+        fmax(p->fringes_end, ldexp(4 / sqrt(f->tolerance) / halo_fineness_typical(f), turns));
 }
 
 /* Refinement widens the range by one octave where the nodes grow with q, and else by many. */
@@ -114,7 +116,7 @@ static halo_status lay_panels(planner *p, halo_error *err) {
     p->fringes_end = p->reach;
     if (p->grid->open_ended)
         reach_past_features(p, turns);
-    double widest = halo_panel_widest(f->extent, f->tolerance / 10);
+    double phase = halo_panel_widest(1, f->tolerance / 10);
     size_t most = MIN(MOST_PANELS, MOST_WEIGHTS / ORDER / p->grid->count);
     double q = p->grid->q_range[0];
     while (q < p->reach) {
@@ -124,7 +126,7 @@ static halo_status lay_panels(planner *p, halo_error *err) {
         /* A width of few digits adds exactly, so that neighbouring panels can share their work. */
         double cut = halo_features_cut(&f->features, q);
         double width = fmin(q, cut - halo_features_cut_below(&f->features, q));
-        width = fmin(width, q < p->fringes_end ? widest : INFINITY);
+        width = fmin(width, q < p->fringes_end ? phase / halo_fineness_band(f, q) : INFINITY);
         double to = fmin(q < floor_q ? floor_q : q + (float)(width / parts_at(p, q)), cut);
         p->panels[p->panel_count++] = (halo_interval){q, fmin(to, p->reach)};
         q = to;

@@ -10,7 +10,7 @@
 /* Powers of two that are no less than each member's reach, and than the extents of halo_fineness.
  */
 typedef struct halo_bounds {
-    float extent, least_extent;
+    float extent, typical, least_extent;
     float reach[HALO_MOST_MEMBERS][REACH_COUNT];
     halo_features features; /* of one job, as they are */
 } halo_bounds;
