@@ -88,7 +88,7 @@ function TestSizes.test_a_size_that_runs_away_is_stopped_and_named()
   local data = measured(rods)
   local result = fit(data, { model = "cylinder", free = { length = 400, radius = 9, scale = 1 } })
   lost(result, "length ran away")
-  support.near(result.best.length, 50 / q[1], 1e-12, 0)
+  support.near(result.best.length, 30 / q[1], 1e-12, 0)
   support.near(result.best.radius, 10, 1e-2, 0)
   lost(fit(data, {
     model = "cylinder", free = { radius = 9, scale = 1 }, variables = { x = 40 }, tied = { length = "x * radius" },
@@ -101,6 +101,7 @@ end
 function TestSizes.test_a_size_that_collapses_is_named()
   local flat = measured(function() return 1 end)
   lost(fit(flat, { fixed = { background = 0 }, free = { radius = 10, scale = 1 } }), "radius collapsed")
+  lost(fit(flat, { model = "guinier", fixed = { background = 0 }, free = { rg = 10, scale = 1 } }), "rg collapsed")
   local sharp = { model = "fuzzy_sphere", fixed = { sld_solvent = 6 }, free = oracle.merged(FREE, { fuzziness = 5 }) }
   lost(fit(measured(spheres), sharp), "fuzziness collapsed")
 end

@@ -235,6 +235,16 @@ function TestSeries.test_a_checkpoint_of_version_1_is_resumed()
   support.near(rows[3].best.background, 3, 1e-6, 0)
 end
 
+function TestSeries.test_rows_of_version_1_that_were_sums_are_marked()
+  local spec = {
+    data = { halo.data { q = { 0.01, 0.02 }, I = { 1, 1 }, dI = 0.5 } }, model = "sphere", free = { background = 0 },
+    fixed = { scale = 0, radius_pd = 0.1 }, checkpoint = support.path "new_widths.halo",
+  }
+  for _ = 1, 2 do lu.assertEquals(halo.fit_all(spec).rows[1].warnings, {}) end
+  spec.checkpoint = support.write("widths.halo", support.read "tests/reference/series_checkpoint_widths_1.halo")
+  for _ = 1, 2 do support.contains(table.concat(halo.fit_all(spec).rows[1].warnings), "radius_pd was a sum") end
+end
+
 function TestSeries.test_a_record_that_holds_no_sound_rows_is_refused()
   local spec = { data = { support.write("kept.dat", columns(35)) }, checkpoint = support.path "damaged.halo" }
   fit_all(spec)

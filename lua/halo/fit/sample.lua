@@ -42,6 +42,27 @@ local function first_guess(unknowns, fit)
   return start, covariance
 end
 
+---Sizes keep their upper walls, and a walker that nears one has run away; so has one that goes beyond a lost size.
+---A small size costs nothing, so there is no lower wall to change the prior.
+---@param prepared halo.fit.Prepared
+---@param fit halo.Fit
+---@param best number[]
+---@return halo.core.Objective
+---@return number[] far
+local function walled(prepared, fit, best)
+  local objective, list = sizes.wall_in(prepared, best)
+  local far = {}
+  for j = 1, #best do far[j] = math.huge end
+  for _, size in ipairs(list) do
+    local j = size.unknown
+    if j and size.max < math.huge then
+      far[j] = not fit.converged and best[j] >= size.high and best[j] or 0.9 * size.max
+    end
+  end
+  objective.min = prepared.objective.min
+  return objective, far
+end
+
 ---Where the draws end for no reason that chi2 or a bound gives. Walkers can agree on the part of a thin ridge that they
 ---have reached, so R-hat does not show this. Over the outer 1 % of a Gaussian, chi2 is 6.2 above its mean.
 ---@param posterior halo.Posterior
@@ -115,9 +136,8 @@ return function(prepared, fit, options)
   }
   if not (settings.steps or settings.max_steps) then settings.max_steps = 20000 end
   settings.start, settings.covariance = first_guess(unknowns, fit)
-  local objective = sizes.wall_in(prepared, settings.start)
-  objective.min, settings.far = prepared.objective.min, {} -- a small size costs nothing, and is as likely as any
-  for j, u in ipairs(unknowns) do settings.far[j] = objective.max[j] < u.max and 0.9 * objective.max[j] or math.huge end
+  local objective
+  objective, settings.far = walled(prepared, fit, settings.start)
   local run = core.sample(objective, settings)
   local posterior, unsettled = new_posterior(unknowns, run, settings.walkers, settings.seed)
   add_warnings(posterior, unsettled, run, unknowns[run.runaway], fit)

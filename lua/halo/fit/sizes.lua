@@ -9,8 +9,8 @@ local ties = require "halo.fit.ties"
 local sizes = {}
 
 -- The least q·size that shows, and the greatest. At the first a form factor is within 0.2 % of 1; at the second, a
--- rod's curve is within 1.3 % of an endless one's.
-local LEAST_PHASE, MOST_PHASE = 0.1, 50
+-- rod's curve is within about 2 % of an endless one's.
+local LEAST_PHASE, MOST_PHASE = 0.1, 30
 local POWERS = { Ang = 1, ["Ang^2"] = 2, ["1/Ang"] = -1 }
 local WIDEST_SIZE, WIDEST_ANGLE = 1, 180
 
@@ -18,7 +18,7 @@ local WIDEST_SIZE, WIDEST_ANGLE = 1, 180
 ---@field name string
 ---@field low number the data tell it from here
 ---@field high number to here
----@field min number its walls, which leave room about its start
+---@field min number its walls, which leave room about its start; 0 and infinity are none
 ---@field max number
 ---@field unknown? integer its place among the unknowns, if it is free
 ---@field part? integer if it is tied, in which part
@@ -72,8 +72,7 @@ local function add_free(list, prepared, x)
     if lows[j] then
       local size = new_size(u.name, x[j], lows[j], highs[j])
       if u.max < math.huge then size.max = math.huge end
-      if u.min > 0 or lows[j] == 0 then size.min = -math.huge end
-      if u.min < 0 then size.min = u.min == -math.huge and -math.max(highs[j], 4 * math.abs(x[j])) or -math.huge end
+      if u.min > 0 then size.min = 0 end
       list[#list + 1], size.unknown = size, j
     end
   end
@@ -88,7 +87,7 @@ local function add_tied(list, parts, x)
       local low, high = range_of(parts[k], name, tied[name])
       if low then
         local size = new_size((parts[k].name and parts[k].name .. "." or "") .. name, tied[name], low, high)
-        list[#list + 1], size.part, size.parameter, size.min = size, k, name, -math.huge
+        list[#list + 1], size.part, size.parameter, size.min = size, k, name, 0
       end
     end
   end
@@ -107,7 +106,9 @@ function sizes.wall_in(prepared, x)
   add_free(list, prepared, x)
   for _, size in ipairs(list) do
     local j = size.unknown
-    objective.min[j], objective.max[j] = math.max(objective.min[j], size.min), math.min(objective.max[j], size.max)
+    local min = objective.min[j] -- one that may be negative may pass through 0
+    objective.min[j] = min == 0 and size.min or min == -math.huge and -size.max or min
+    objective.max[j] = math.min(objective.max[j], size.max)
     objective.small[j] = size.low > 0 and size.low or size.high / 10
   end
   local tie, first_tied = objective.tie, #list + 1
@@ -132,9 +133,10 @@ end
 ---@return "collapsed"|"ran away"|"loose"|nil
 function sizes.fate(size, value, sigma)
   local loose, length = sigma > math.abs(value), math.abs(value)
-  if value >= size.max * (size.part and 0.9 or 1) or loose and length > size.high then return "ran away" end
-  if value <= size.min then return size.min < 0 and "ran away" or "collapsed" end
-  if loose and size.low > 0 then return length < 4 * size.low and "collapsed" or "loose" end
+  if length >= size.max * (size.part and 0.9 or 1) or loose and length > size.high then return "ran away" end
+  if size.low == 0 then return nil end
+  if length <= size.min or loose and length < 4 * size.low then return "collapsed" end
+  return loose and "loose" or nil
 end
 
 return sizes

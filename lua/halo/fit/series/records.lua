@@ -27,13 +27,14 @@ local records = {}
 
 ---@class halo.series.Record: halo.SeriesRow
 ---@field names? string[] the order of its values
+---@field version? integer 2; a row of version 1 has none
 
 ---@param data table a data set, or only a `file`
 ---@return halo.series.Record
 function records.new(data)
   local row = {
     file = data.file, dataset = data.dataset, title = data.title, names = {}, best = {}, sigma = {}, converged = false,
-    warnings = check.copy(data.warnings or {}),
+    warnings = check.copy(data.warnings or {}), version = 2,
   }
   for _, name in ipairs(data.meta and { "run", "temperature", "time" } or {}) do
     local value = data.meta[name]
@@ -55,11 +56,27 @@ function records.add_fit(row, fit)
   end
 end
 
+---In version 1, a width with no `_pd_n` was a sum over 35 or 80 points. Such a row is kept, but is not like the others.
+---@param row halo.series.Record
+---@param fixed table<string, any>
+function records.mark_if_summed(row, fixed)
+  if row.version or not row.chi2 then return end
+  for _, values in ipairs { row.best, fixed } do
+    for _, name in ipairs(check.sorted_keys(values)) do
+      if name:find "_pd$" and (values[name] ~= 0 or values == row.best) and not fixed[name .. "_n"] then
+        table.insert(row.warnings, ("This row is from a checkpoint of version 1, when %s was a sum over 35 or 80 "
+          .. "points; remove the checkpoint to fit it on the integral."):format(name))
+        return
+      end
+    end
+  end
+end
+
 local META = "string|number"
 local TYPES = {
   file = "string", dataset = "number", title = "string", run = META, temperature = META, time = META, names = "table",
   best = "table", sigma = "table", chi2 = "number", chi2_reduced = "number", n = "number", converged = "boolean",
-  seed = "number", curve = "string", warnings = "table", error = "string",
+  seed = "number", curve = "string", warnings = "table", error = "string", version = "number",
 }
 
 ---@param list any

@@ -215,7 +215,8 @@ function Job:run()
       for _, name in ipairs(row.names) do
         if not seen[name] then names[#names + 1], seen[name] = name, true end
       end
-      rows[#rows + 1], row.names = row, nil
+      records.mark_if_summed(row, type(own.fixed) == "table" and own.fixed or {})
+      rows[#rows + 1], row.names, row.version = row, nil, nil
       if own.chain and row.converged then self.last = row.best end
     end
   end
