@@ -16,6 +16,7 @@ I = 2e-4 pi f^2 S/(q^2 d_spacing), with the f of lamellar_hg and the S of lamell
   stretch = { length_tail = 2, length_head = 2, d_spacing = "about Nlayers" },
   requires = "1 <= Nlayers <= 1e5 and d_spacing > 0",
   intensity_factors = { "sheet", "stack" },
+  needs_f64 = true,
   references = {
     "F Nallet, R Laversanne, and D Roux, J. Phys. II France, 3, (1993) 487-502",
     "J Berghausen, J Zipfel, P Lindner, W Richtering, J. Phys. Chem. B, 105, (2001) 11081-11088",

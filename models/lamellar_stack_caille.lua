@@ -16,6 +16,7 @@ a_k = Caille_parameter (ln(pi k) + 0.5772...)/(4 pi^2)]],
   stretch = { thickness = 1, d_spacing = "about Nlayers" },
   requires = "1 <= Nlayers <= 1e5 and d_spacing > 0",
   intensity_factors = { "sheet", "stack" },
+  needs_f64 = true,
   references = {
     "F Nallet, R Laversanne, and D Roux, J. Phys. II France, 3, (1993) 487-502",
     "J Berghausen, J Zipfel, P Lindner, W Richtering, J. Phys. Chem. B, 105, (2001) 11081-11088",

@@ -17,6 +17,7 @@ sigma_d is relative in spite of its units.]],
   stretch = { thickness = 1 },
   requires = "1 <= Nlayers <= 1e9",
   intensity_factors = { "sheet", "stack" },
+  needs_f64 = true,
   references = {
     "M Bergstrom, J S Pedersen, P Schurtenberger, S U Egelhaaf, J. Phys. Chem. B, 103 (1999) 9888-9897",
   },

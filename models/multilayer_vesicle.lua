@@ -18,6 +18,7 @@ outer surface. n_shells is rounded, except in the effective radius.]],
   radius_modes = {
     "outer radius",
   },
+  needs_f64 = true,
   references = {
     "B Cabane, Small Angle Scattering Methods, in Surfactant Solutions: New Methods of Investigation, Ch.2, "
       .. "Surfactant Science Series Vol. 22, Ed. R Zana and M Dekker, New York, (1987)",

@@ -22,6 +22,7 @@ radius_lg + 2 radius_sm - penetration, although penetration is not a length.]],
     "radius_large",
     "radius_outer",
   },
+  needs_f64 = true,
   references = {
     "K Larson-Smith, A Jackson, and D C Pozzo, Small angle scattering model for Pickering emulsions and raspberry"
       .. " particles, Journal of Colloid and Interface Science, 343(1) (2010) 36-41",

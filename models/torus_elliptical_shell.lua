@@ -19,6 +19,7 @@ the integral of 2 pi r J0(qab r) cos(qc z) over the cross-section of its tube.]]
     core_nu = "2 * radius_core", shell_nu = "2 * thickness",
   },
   requires = "radius >= radius_core + thickness",
+  needs_f64 = true,
   references = {
     "T. Kawaguchi, J. Appl. Crystallogr, 34(2001) 580-584",
     "S. Förster, J. Phys. Chem., 103(1999) 6657-6668",

@@ -15,6 +15,7 @@ only the material of the wall.]],
   radius_modes = {
     "outer radius",
   },
+  needs_f64 = true,
   references = {
     "A Guinier and G. Fournet, Small-Angle Scattering of X-Rays, John Wiley and Sons, New York, (1955)",
   },

@@ -40,6 +40,9 @@ local function stack(p)
 end
 
 local BY_MODEL = {
+  rpa = function(p) -- interactions that differ much would demix the blend
+    for _, pair in ipairs { 12, 13, 14, 23, 24, 34 } do p["K" .. pair] = p.K12 * between(0.9, 1.1) end
+  end,
   sc_paracrystal = lattice, bcc_paracrystal = lattice, fcc_paracrystal = lattice,
   lamellar_stack_caille = stack, lamellar_hg_stack_caille = stack, lamellar_stack_paracrystal = stack,
   barbell = function(p) p.radius_bell = p.radius * spread(1.05, 3) end,
@@ -93,6 +96,21 @@ function plausible.parameters(expression)
     end
     if component:find "@" then pars[prefix .. "radius_effective"] = nil end
     letter = letter + 1
+  end
+  return pars
+end
+
+---Gives up to `most` of the sizes a width, with no number of points.
+function plausible.widen(expression, pars, most)
+  local model <close>, sizes = halo.model(expression), {}
+  for _, parameter in ipairs(model.parameters) do
+    local name = parameter.name
+    local in_use = (name:match "%d+$" or "1") == "1"
+    sizes[#sizes + 1] = in_use and parameter.kind == "volume" and parameter.units == "Ang" and name or nil
+  end
+  for _ = 1, math.min(most, #sizes) do
+    local name = table.remove(sizes, math.random(#sizes))
+    pars[name .. "_pd"], pars[name .. "_pd_type"] = spread(0.02, 0.25), one_of("gaussian", "lognormal", "schulz")
   end
   return pars
 end

@@ -4,7 +4,7 @@ local oracle = require "oracle"
 
 local smeared = {}
 
-local MOST_NODES = 2 ^ 25
+local MOST_NODES = 2 ^ 26
 
 ---Nodes and weights from one number to another, as columns.
 local function rule(from, to, panels)

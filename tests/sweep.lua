@@ -12,6 +12,7 @@ parser:argument("models", "by default every model, each structure factor under a
 parser:option("--seed", "", "1", tonumber)
 parser:option("--draws", "for each model", "1", tonumber)
 parser:option("--only", "some of the kinds", "pinhole,slit,pixel,f32")
+parser:option("--widths", "how many sizes are dispersed, in every second draw", "1", tonumber)
 parser:flag("--times", "print how long each curve took")
 local options = parser:parse(arg)
 
@@ -58,6 +59,15 @@ local function point_of(fields, i)
   return point
 end
 
+---A lattice's ridges narrow as q^2, so toward the beam no even sum can follow them.
+local function first_broad_pixel(fields, pars)
+  for i, dq in ipairs(fields.dq) do
+    local q = math.sqrt(fields.qx[i] ^ 2 + fields.qy[i] ^ 2) - 3 * dq
+    if (pars.d_factor * q) ^ 2 * pars.dnn / 2 > dq / 40 then return i end
+  end
+  return #fields.dq
+end
+
 ---Compares the point that resolution raises most, the one that it lowers most, and one more.
 local function check_resolution(name, pars, kind)
   local model <close>, fields = halo.model(name), instruments[kind]()
@@ -65,14 +75,16 @@ local function check_resolution(name, pars, kind)
   local start = halo.clock()
   local got = model:eval(halo.grid(fields), pars):totable()
   if options.times then print(("%s %s: %.3f s"):format(name, kind, halo.clock() - start)) end
+  local is_lattice = kind == "pixel" and pars.d_factor
   local function gain(i) return (got[i] + 1e-12) / (bare[i] + 1e-12) end
-  local raised, lowered = 1, 1
-  for i = 2, #got do
+  local first = is_lattice and first_broad_pixel(fields, pars) or 1
+  local raised, lowered = first, first
+  for i = first, #got do
     if gain(i) > gain(raised) then raised = i end
     if gain(i) < gain(lowered) then lowered = i end
   end
-  local allowed = kind == "pixel" and name:find "c_paracrystal" and LATTICE or CONVERGED
-  for _, i in ipairs { raised, lowered, math.random(#got) } do
+  local allowed = is_lattice and LATTICE or CONVERGED
+  for _, i in ipairs { raised, lowered, math.random(first, #got) } do
     local point = point_of(fields, i)
     local want = smeared.dense(model, pars, point, allowed / 4)
     if math.abs(got[i] - want) > allowed * math.abs(want) + 1e-280 or got[i] ~= got[i] then -- then it underflows
@@ -81,16 +93,21 @@ local function check_resolution(name, pars, kind)
   end
 end
 
----A minimum is judged by the curve within a tenth of its q.
+---A minimum is judged by the curve within a tenth of its q, and a particle that is matched out by all that follows.
 local function check_single(name, pars)
   local made, single = pcall(halo.model, name, { precision = "f32" })
   if not made then return assert(single:find "f64", single) end
   local model <close>, grid = halo.model(name), halo.grid.log(0.001, 0.3, 1200)
+  for key, value in pairs(pars) do -- a small contrast would show the rounding of the SLDs themselves
+    if key:find "sld" then pars[key] = string.unpack("f", string.pack("f", value)) end
+  end
   local want, got = model:eval(grid, pars):totable(), single:eval(grid, pars):totable()
   local worst, where = 0, 1
   for i = 1, #want do
     local nearby = 1e-30 -- f32 underflows soon after
-    for k = math.max(i - 20, 1), math.min(i + 20, #want) do nearby = math.max(nearby, math.abs(want[k])) end
+    for k = math.max(i - 20, 1), pars.sld_core and #want or math.min(i + 20, #want) do
+      nearby = math.max(nearby, math.abs(want[k]))
+    end
     local departure = math.abs(got[i] - want[i]) / nearby
     if departure > worst then worst, where = departure, i end
   end
@@ -116,6 +133,7 @@ for _, name in ipairs(names) do
       for _, byte in ipairs { (name .. kind):byte(1, -1) } do seed = seed * 31 + byte end
       math.randomseed(seed)
       local pars = oracle.merged(plausible.parameters(name), { background = 0 })
+      if draw % 2 == 0 then plausible.widen(name, pars, options.widths) end
       local ok, why = pcall(kind == "f32" and check_single or check_resolution, name, pars, kind)
       if not ok then print(("FAIL %s, %s, draw %d: %s\n  %s"):format(name, kind, draw, why, plausible.show(pars))) end
       passed, failed = passed + (ok and 1 or 0), failed + (ok and 0 or 1)
