@@ -150,6 +150,15 @@ function TestSums.test_a_number_of_points_is_checked_on_the_integral()
   lu.assertNotStrContains(said(rows[2]), "integral")
 end
 
+function TestSums.test_the_tail_that_a_lognormal_sum_leaves_out_is_noticed()
+  local fixed = { radius_pd = 0.55, radius_pd_type = "lognormal" }
+  local I = sphere:eval(halo.grid { q = q }, oracle.merged(fixed, { radius = 20 }))
+  local data, free = halo.data { q = q, I = I, dI = 0.01 * I }, { radius = 22, scale = 1 }
+  lu.assertEquals(fit(data, { free = free, fixed = fixed }).warnings, {})
+  fixed.radius_pd_n = 500
+  support.contains(said(fit(data, { free = free, fixed = fixed })), "would move")
+end
+
 TestFixedValues = {}
 
 function TestFixedValues.test_those_that_shape_the_curve_are_printed()

@@ -130,6 +130,7 @@ function TestSampling.test_an_end_that_the_data_do_not_set_is_named()
   }:sample { seed = 1 }
   support.near(posterior.median.x, 2 ^ (1 / 3), 0, 0.042) -- four standard errors
   support.contains(table.concat(posterior.warnings), { "The data do not rule out", "x above" })
+  lu.assertFalse(posterior.converged)
 end
 
 function TestSampling.test_an_improper_posterior_is_named()

@@ -38,7 +38,8 @@ function core.measure(data, selection) end
 ---@field prior_mean number[]
 ---@field prior_sigma number[] infinite for none
 ---@field linear? number[] 1 for a scale or background to solve for at each trial, and else 0
----@field small? number[] above 0 for a size, which a step changes by only so much (src/fit/lm.h)
+---@field growth? number[] the factor by which a step may change each, or 0 for any (src/fit/lm.h)
+---@field small? number[] below which that does not hold
 ---@field parts halo.core.Part[]
 ---@field tie? fun(unknowns: number[]): table<string, number>[] gives each part's tied values
 

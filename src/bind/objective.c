@@ -187,6 +187,7 @@ const halo_objective *bind_objective(lua_State *L, int index, bind_objectives *c
     o->max = bind_numbers(L, index, "max", o->count);
     o->prior_mean = bind_numbers(L, index, "prior_mean", o->count);
     o->prior_sigma = bind_numbers(L, index, "prior_sigma", o->count);
+    o->growth = bind_numbers(L, index, "growth", o->count);
     o->small = bind_numbers(L, index, "small", o->count);
     o->linear = bind_numbers(L, index, "linear", o->count);
     lua_getfield(L, index, "parts");

@@ -142,16 +142,12 @@ static halo_lm_outcome at_rest(const halo_lm *lm) {
     return gain > 0.01 * fmax(mean, 1) ? LM_STALLED : LM_CONVERGED;
 }
 
-/* A size acts through its logarithm, so a step changes it by at most this factor. Of 640 fits from
- * rough starts, half as many then lost a size, and they took a sixth fewer evaluations. */
-static const double most_growth = 4;
-
 static double restrained(const halo_lm *lm, size_t j, double wanted) {
     const halo_lm_problem *p = &lm->problem;
-    if (!p->small || p->small[j] == 0)
+    if (!p->growth || p->growth[j] == 0)
         return wanted;
-    double x = lm->state.x[j], most = most_growth * fmax(fabs(x), p->small[j]);
-    return fmin(fmax(wanted, p->min[j] > 0 ? x / most_growth : -most), most);
+    double x = lm->state.x[j], most = p->growth[j] * fmax(fabs(x), p->small[j]);
+    return fmin(fmax(wanted, p->min[j] > 0 && x > p->small[j] ? x / p->growth[j] : -most), most);
 }
 
 /* A far bound is only approached: landing on one, such as a size of 0, may leave no gradient. */

@@ -13,9 +13,9 @@ typedef struct halo_lm_problem {
     double epsilon;                  /* the relative rounding error of a computed value */
     double magnitude;                /* the norm of the residuals' terms, which that error scales */
     size_t most_steps;
-    /* May be NULL. Above 0 for an unknown that is a size: below that it may grow as if it were
-     * that. */
-    const double *small;
+    /* May be NULL. Unless its growth is 0, a step changes an unknown by at most that factor. One
+     * that is below small may grow as if it were that, and fall freely. */
+    const double *growth, *small;
 } halo_lm_problem;
 
 typedef enum {

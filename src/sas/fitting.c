@@ -62,6 +62,7 @@ static halo_status begin(driver *d, const halo_fit *fit, runner *r, halo_error *
                                .epsilon = epsilon,
                                .magnitude = sqrt(squares),
                                .most_steps = fit->most_steps,
+                               .growth = o->growth,
                                .small = o->small};
     return halo_lm_new(&problem, &r->lm, err);
 }

@@ -37,6 +37,14 @@ static bool is_sum(const halo_model *model, const halo_pars *pars, size_t place)
     return d->count > 1 && d->width > 0 && d->type != PD_ARRAY && !model->parameters[place].whole;
 }
 
+/* The far tail of a wide lognormal can cost a thousand curves, so it is cut at twice the sum's
+ * reach. What lies beyond matters only if what lies within already does. */
+static void integrate(halo_dispersion *d) {
+    d->count = PD_UNSET;
+    if (d->nsigma == PD_UNSET && halo_pd_is_logarithmic(d->type))
+        d->nsigma = 2 * halo_pd_usual_nsigma(d->type);
+}
+
 bool halo_bases_have_sums(const halo_objective *objective, const halo_base *bases) {
     for (size_t p = 0; p < objective->part_count; p++)
         for (size_t i = 0; i < objective->parts[p].model->first_magnetic; i++)
@@ -121,7 +129,7 @@ static halo_status add_point(answering *a, const halo_request *request, const do
         pars[p].value[PARAMETER_SCALE] = 1;
         for (size_t i = 0; i < c->part->model->first_magnetic && request->integrated; i++)
             if (is_sum(c->part->model, &pars[p], i))
-                pars[p].dispersion[i].count = PD_UNSET;
+                integrate(&pars[p].dispersion[i]);
         if (status != HALO_OK || has_shape_of_base(c, &pars[p]))
             take_shape(c, &pars[p], status == HALO_OK ? c->base->shape : NULL);
     }

@@ -21,7 +21,7 @@ typedef struct halo_objective {
     const double *start, *min, *max;
     const double *prior_mean, *prior_sigma; /* an infinite sigma is no prior */
     const double *linear; /* may be NULL; not 0 for a scale or background to solve for (linear.h) */
-    const double *small;  /* may be NULL; as in lm.h */
+    const double *growth, *small; /* may be NULL; as in lm.h */
     const halo_fit_part *parts;
     size_t part_count;
     /* May be NULL. Sets the tied values in each part's pars. HALO_EINVAL refuses the point, and any

@@ -24,7 +24,7 @@ local report = require "halo.report"
 ---@field seed integer repeats the run
 ---@field acceptance number the share of the proposals that were taken, after warm-up
 ---@field evaluations integer the points at which chi2 was computed
----@field converged boolean every R-hat is below 1.01, and every effective sample size is 400 or more
+---@field converged boolean every R-hat is below 1.01, every effective sample size is 400 or more, and no ridge is cut
 ---@field interrupted boolean Ctrl-C or `progress` stopped it
 ---@field warnings string[] sentences on what to distrust
 local Posterior = {}

@@ -67,21 +67,24 @@ end
 ---have reached, so R-hat does not show this. Over the outer 1 % of a Gaussian, chi2 is 6.2 above its mean.
 ---@param posterior halo.Posterior
 ---@param unknowns halo.fit.Unknown[]
+---@param fit halo.Fit
 ---@return string[]
-local function open_ends(posterior, unknowns)
-  local ends, mean, scatter = {}, core.draws_summary(posterior.chi2, posterior.walkers)
+---@return boolean on_ridge one is of a value that the fit cannot tell from another
+local function open_ends(posterior, unknowns, fit)
+  local ends, on_ridge, mean, scatter = {}, false, core.draws_summary(posterior.chi2, posterior.walkers)
   for _, u in ipairs(unknowns) do
     local column, level = posterior:column(u.name), mean + 5 - 3 * scatter / math.sqrt(posterior.ess[u.name] / 100)
     local least, low, high, most = core.draws_quantiles(column, 0, 0.01, 0.99, 1)
-    local margin = (high - low) / 20
+    local margin, before = (high - low) / 20, #ends
     if least - margin > u.min and core.draws_mean_where(posterior.chi2, column, least, low) < level then
       ends[#ends + 1] = ("%s below %.4g"):format(u.name, low)
     end
     if most + margin < u.max and core.draws_mean_where(posterior.chi2, column, high, most) < level then
       ends[#ends + 1] = ("%s above %.4g"):format(u.name, high)
     end
+    on_ridge = on_ridge or #ends > before and fit.sigma[u.name] == math.huge
   end
-  return ends
+  return ends, on_ridge
 end
 
 ---@param posterior halo.Posterior
@@ -141,7 +144,9 @@ return function(prepared, fit, options)
   local run = core.sample(objective, settings)
   local posterior, unsettled = new_posterior(unknowns, run, settings.walkers, settings.seed)
   add_warnings(posterior, unsettled, run, unknowns[run.runaway], fit)
-  local ends = posterior.converged and open_ends(posterior, unknowns) or {}
+  local ends, on_ridge = {}, false
+  if posterior.converged then ends, on_ridge = open_ends(posterior, unknowns, fit) end
+  posterior.converged = posterior.converged and not on_ridge
   if ends[1] then
     table.insert(posterior.warnings, ("The data do not rule out %s. The intervals end there only for the priors, or "
       .. "because the walkers got no further."):format(table.concat(ends, ", ")))

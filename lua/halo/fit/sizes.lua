@@ -14,6 +14,10 @@ local LEAST_PHASE, MOST_PHASE = 0.1, 30
 local POWERS = { Ang = 1, ["Ang^2"] = 2, ["1/Ang"] = -1 }
 local WIDEST_SIZE, WIDEST_ANGLE = 1, 180
 
+-- The most that a step changes a size: of 640 fits from rough starts, half as many then lost one, in a sixth fewer
+-- evaluations. A width gets less, since the reach of a lognormal's tail grows as the exponential of its square.
+local SIZE_GROWTH, WIDTH_GROWTH = 4, 1.5
+
 ---@class halo.fit.Size
 ---@field name string
 ---@field low number the data tell it from here
@@ -101,15 +105,16 @@ end
 function sizes.wall_in(prepared, x)
   local list, objective = {}, check.copy(prepared.objective)
   objective.start, objective.min, objective.max = x, check.copy(objective.min), check.copy(objective.max)
-  objective.small = {}
-  for j = 1, #x do objective.small[j] = 0 end
+  objective.growth, objective.small = {}, {}
+  for j = 1, #x do objective.growth[j], objective.small[j] = 0, 0 end
   add_free(list, prepared, x)
   for _, size in ipairs(list) do
     local j = size.unknown
     local min = objective.min[j] -- one that may be negative may pass through 0
     objective.min[j] = min == 0 and size.min or min == -math.huge and -size.max or min
     objective.max[j] = math.min(objective.max[j], size.max)
-    objective.small[j] = size.low > 0 and size.low or size.high / 10
+    objective.growth[j] = size.low > 0 and SIZE_GROWTH or WIDTH_GROWTH
+    objective.small[j] = size.low > 0 and size.low or size.high / 5
   end
   local tie, first_tied = objective.tie, #list + 1
   if not tie then return objective, list end
