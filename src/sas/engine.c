@@ -14,10 +14,10 @@
 
 #include "core/util.h"
 #include "sas/idle_settings.h"
-#include "sas/local_monodisperse.h"
 #include "sas/multiple.h"
 #include "sas/pass.h"
 #include "sas/pointwise.h"
+#include "sas/terms.h"
 #include "sas/workspace.h"
 
 /* 1.5^26 times the points for a size or an extent, 2^8 times the nodes for resolution, and 2^14
@@ -112,14 +112,14 @@ static halo_status give_up(refiner *r, const climber *c, uint8_t knob) {
                      name, model->work->tolerance, name);
 }
 
-/* r->why explains the first that fails. A job with a local structure factor goes alone. */
+/* r->why explains the first that fails. A job of several passes goes alone. */
 static halo_status run_trials(refiner *r, size_t count, halo_error *err) {
-    if (!halo_local_components(r->model, &r->trials[0]))
+    if (!halo_job_goes_by_terms(r->model, &r->trials[0]))
         return halo_model_pass_values(r->model, r->trials, count, &r->options, r->tried, &r->why,
                                       err);
     halo_error *why = &r->why;
     for (size_t t = 0; t < count; t++) {
-        TRY(halo_local_pass(r->model, &r->trials[t], &r->options,
+        TRY(halo_terms_pass(r->model, &r->trials[t], &r->options,
                             r->tried + t * r->trials[t].grid->count, why, err));
         why = r->trials[t].status == HALO_OK ? why : NULL;
     }
@@ -247,7 +247,7 @@ static halo_status converge(refiner *r, halo_job *jobs, size_t count, size_t poi
 }
 
 static bool goes_alone(const refiner *r, const halo_job *job) {
-    return halo_multiple_orders(&r->options.multiple) > 1 || halo_local_components(r->model, job);
+    return halo_multiple_orders(&r->options.multiple) > 1 || halo_job_goes_by_terms(r->model, job);
 }
 
 static halo_status converge_all(refiner *r, halo_job *jobs, size_t count, halo_buffer *out,
@@ -293,7 +293,7 @@ halo_status halo_model_compute(halo_model *model, halo_job *jobs, size_t count,
         if (!jobs[j].pinned)
             jobs[j].nodes = (halo_nodes){0};
         one_pass = one_pass && find_knobs(model, &jobs[j], knobs) == 0 &&
-                   !halo_local_components(model, &jobs[j]) &&
+                   !halo_job_goes_by_terms(model, &jobs[j]) &&
                    !halo_pointwise_is_wanted(model, &jobs[j]);
         points += jobs[j].grid->count;
     }

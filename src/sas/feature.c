@@ -4,7 +4,7 @@
 
 #define TAIL 80 /* widths, rounded down, beyond which a Gaussian underflows */
 
-void halo_features_add(halo_features *features, double q, double width) {
+void halo_features_add(halo_features *features, size_t member, double q, double width) {
     if (!(q > 0 && q < INFINITY && fabs(width) < INFINITY))
         return;
     if (width != 0) {
@@ -21,7 +21,7 @@ void halo_features_add(halo_features *features, double q, double width) {
         if (features->of[place].width <= width)
             return;
     }
-    features->of[place] = (halo_feature){q, width};
+    features->of[place] = (halo_feature){q, width, member};
 }
 
 bool halo_features_equal(const halo_features *a, const halo_features *b) {

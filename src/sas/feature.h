@@ -8,6 +8,7 @@
 /* In 1/Å. A corner or a step has width 0. */
 typedef struct halo_feature {
     double q, width;
+    size_t member; /* that states it */
 } halo_feature;
 
 enum { HALO_MOST_FEATURES = 16 };
@@ -19,7 +20,7 @@ typedef struct halo_features {
 
 /* Adds a feature, unless q is not above 0. A peak is rounded to its width, so that a fit can move
  * it a little and keep its nodes. A full list keeps the narrowest. */
-void halo_features_add(halo_features *features, double q, double width);
+void halo_features_add(halo_features *features, size_t member, double q, double width);
 
 bool halo_features_equal(const halo_features *a, const halo_features *b);
 

@@ -58,7 +58,8 @@ static void find_features(const halo_model *model, halo_job *job, const halo_sum
     job->nodes.features.count = 0;
     for (size_t m = 0; m < model->member_count && job->grid->smeared; m++)
         for (size_t k = SUMMARY_FEATURES; k < SUMMARY_SIZE && halo_job_uses(model, job, m); k += 2)
-            halo_features_add(&job->nodes.features, summaries->of[m][k], summaries->of[m][k + 1]);
+            halo_features_add(&job->nodes.features, m, summaries->of[m][k],
+                              summaries->of[m][k + 1]);
 }
 
 static halo_fineness fineness_of(const pass *p, const halo_job *job, const halo_bounds *bounds) {
@@ -69,7 +70,7 @@ static halo_fineness fineness_of(const pass *p, const halo_job *job, const halo_
                            .tolerance = p->model->work->tolerance,
                            .refinement = job->nodes.refinement[KNOB_RESOLUTION],
                            .least_extent = job->grid->open_ended ? bounds->least_extent : 0,
-                           .magnetic = halo_job_is_magnetic(p->model, job),
+                           .singular = halo_pattern_is_singular(p->model, job),
                            .isotropic = halo_pointwise_takes_all(p->model, job),
                            .features = job->grid->planar ? (halo_features){0} : bounds->features};
 }

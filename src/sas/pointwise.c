@@ -13,11 +13,10 @@
 #include "core/util.h"
 #include "sas/adaptive.h"
 #include "sas/gauss.h"
-#include "sas/local_monodisperse.h"
 #include "sas/magnetism.h"
 #include "sas/panel.h"
-#include "sas/pass.h"
 #include "sas/polar.h"
+#include "sas/terms.h"
 #include "sas/workspace.h"
 
 enum {
@@ -83,6 +82,13 @@ static bool is_smooth(const halo_model *model, const halo_job *job) {
     return true;
 }
 
+bool halo_pattern_is_singular(const halo_model *model, const halo_job *job) {
+    for (size_t m = 0; m < model->member_count && job->grid->planar; m++)
+        if (halo_job_uses(model, job, m) && !model->members[m].def.functions[FN_EXTENT].present)
+            return true;
+    return halo_job_is_magnetic(model, job);
+}
+
 bool halo_pointwise_is_wanted(const halo_model *model, const halo_job *job) {
     return job->nodes.pointwise || (job->grid->planar && job->grid->smeared &&
                                     (halo_job_is_magnetic(model, job) || !is_smooth(model, job)));
@@ -99,7 +105,7 @@ static bool is_claimed(const halo_job *job, size_t i) {
         return false;
     double q = halo_grid_length(grid, i);
     double rim = 3 * fmax(halo_grid_at(grid, GRID_DQ, i), halo_grid_at(grid, GRID_DQ_PERP, i));
-    return (rim > 0.8 * q && !halo_grid_is_sector(grid)) ||
+    return (rim >= HALO_NEAR_ZERO * q && rim > 0 && !halo_grid_is_sector(grid)) ||
            halo_features_hide_within(&job->nodes.features, q - rim, q + rim);
 }
 
@@ -134,12 +140,9 @@ bool halo_pointwise_pays(const halo_job *job, size_t unsettled) {
 
 /* Any failure of the job stops the integrals, as HALO_ENUMERIC with the job's own status set. */
 static halo_status compute(integrator *in, halo_job *job, double *values, halo_error *err) {
-    halo_eval_options options = *in->options;
     job->pinned = true;
     job->summaries = NULL;
-    TRY(halo_local_components(in->model, job)
-            ? halo_local_pass(in->model, job, &options, values, in->refusal, err)
-            : halo_model_pass_values(in->model, job, 1, &options, values, in->refusal, err));
+    TRY(halo_terms_pass(in->model, job, in->options, values, in->refusal, err));
     in->job->status = job->status;
     return job->status == HALO_OK ? HALO_OK : HALO_ENUMERIC;
 }

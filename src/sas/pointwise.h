@@ -6,6 +6,9 @@
 
 bool halo_pattern_is_isotropic(const halo_model *model, const halo_job *job);
 
+/* Whether it may have a pole at q = 0, or no limit there. */
+bool halo_pattern_is_singular(const halo_model *model, const halo_job *job);
+
 /* Whether the job's plan may leave some points to halo_pointwise_finish. */
 bool halo_pointwise_is_wanted(const halo_model *model, const halo_job *job);
 

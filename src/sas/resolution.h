@@ -11,9 +11,8 @@
 
 /* All that the nodes depend on, besides the grid. */
 typedef struct halo_fineness {
-    double extent; /* the highest frequency in I(q), in Å: a power of two, or 0 */
-    double
-        typical; /* likewise, the extent of a typical particle (halo_nodes); 0 stands for extent */
+    double extent;  /* the highest frequency in I(q), in Å: a power of two, or 0 */
+    double typical; /* likewise, that of a typical particle (halo_nodes); 0 stands for extent */
     double tolerance;
     unsigned refinement; /* each step doubles the nodes */
     /* On an open-ended grid, for a sum: the extent of its smallest term, which may hide under the
@@ -21,10 +20,14 @@ typedef struct halo_fineness {
     double least_extent;
     unsigned wider;         /* for SESANS: more steps of refinement, which only widen the range */
     double longest;         /* for SESANS: the nodes are the same for every xi up to this; or 0 */
-    bool magnetic;          /* so the pattern is singular at q = 0 */
+    bool singular;          /* the pattern may be, at q = 0 */
     bool isotropic;         /* so pointwise.c does better where a 2D rule would be large */
     halo_features features; /* but in 2D, where pointwise.c takes the points that they touch */
 } halo_fineness;
+
+/* A pixel whose rim is this share of its q, or more, is left to pointwise.c if it may be singular.
+ */
+#define HALO_NEAR_ZERO 0.7
 
 /* The least_extent of a sum with a term that has no extent. */
 #define HALO_UNKNOWN_EXTENT 32.0
@@ -32,7 +35,7 @@ typedef struct halo_fineness {
 static inline bool halo_fineness_equal(halo_fineness a, halo_fineness b) {
     return a.extent == b.extent && a.typical == b.typical && a.tolerance == b.tolerance &&
            a.refinement == b.refinement && a.least_extent == b.least_extent && a.wider == b.wider &&
-           a.longest == b.longest && a.magnetic == b.magnetic && a.isotropic == b.isotropic &&
+           a.longest == b.longest && a.singular == b.singular && a.isotropic == b.isotropic &&
            halo_features_equal(&a.features, &b.features);
 }
 

@@ -78,13 +78,11 @@ halo_status halo_map_add_row(halo_map *map, size_t i, unsigned first, unsigned c
     return HALO_OK;
 }
 
-/* A magnetic pattern depends on the direction of q. On a ring of radius ratio * q, that adds
- * harmonics that fall as ratio^n, like those of a phase 2 n ratio/e. A ring round q = 0 has no such
- * bound. */
-static double magnetic_phase(double phase, double ratio, double tolerance) {
-    if (!(ratio < 0.8))
-        return fmax(phase, 128);
-    return phase + 2 / M_E * ratio * log(tolerance / 30) / log(ratio);
+/* On a ring of radius ratio * q, a pole at q = 0 or a magnetic pattern adds harmonics that fall as
+ * ratio^n, like those of a phase 2 n ratio/e. */
+static double singular_phase(double ratio, const halo_fineness *fineness) {
+    double harmonic = log(fineness->tolerance / 30) / log(ratio) + 2 * fineness->refinement;
+    return ratio > 0 && ratio < HALO_NEAR_ZERO ? 2 / M_E * ratio * harmonic : 0;
 }
 
 halo_status halo_resolution_2d(const halo_grid *grid, const halo_fineness *fineness, halo_map *map,
@@ -101,8 +99,8 @@ halo_status halo_resolution_2d(const halo_grid *grid, const halo_fineness *finen
         /* Refinement looks for sharp peaks, which may lie at high q too. */
         if (fineness->refinement > 0)
             phase = ldexp(fmax(phase, 0.5), (int)fineness->refinement);
-        if (fineness->magnetic && rim > 0)
-            phase = magnetic_phase(phase, rim / halo_grid_length(grid, i), fineness->tolerance);
+        if (fineness->singular && rim > 0)
+            phase += singular_phase(rim / halo_grid_length(grid, i), fineness);
         double class = fmax(ceil(STEPS * log2(phase)), LEAST_CLASS);
         if (class > (fineness->isotropic ? MOST_ISOTROPIC_CLASS : MOST_CLASS))
             return halo_fail(err, HALO_ERANGE,

@@ -39,8 +39,7 @@ typedef struct {
     halo_interval *panels;
     size_t panel_count, panel_capacity;
     double reach;
-    double fringes_end; /* panels follow the particle's fringes up to here */
-    fade_node *fade;    /* the last nodes */
+    fade_node *fade; /* the last nodes */
     size_t fade_count;
 } planner;
 
@@ -65,6 +64,8 @@ static halo_interval core_of(const planner *p) {
         f->extent > 0 ? 8 * pow(fade_sharpness(p), 2) / halo_fineness_typical(f) : MOST_Q;
     if (f->least_extent > 0)
         reach = fmax(reach, 4 / f->least_extent);
+    for (const halo_feature *at = f->features.of; at < f->features.of + f->features.count; at++)
+        reach = fmax(reach, (at->q + 12 * at->width) / FADE_START);
     double floor_q = fmin(LEAST_Q, 1 / f->extent);
     for (size_t i = 0; i < grid->count; i++) {
         double xi = halo_grid_at(grid, GRID_XI, i), edge = acceptance(grid, i);
@@ -91,20 +92,9 @@ static halo_status fail_size(const planner *p, halo_error *err) {
 static double parts_at(const planner *p, double q) {
     double turns = p->fineness->refinement;
     double octaves_out = fmax(ceil(log2(fmax(q / p->core.to, p->core.from / q))), 0);
-    double doublings = p->fineness->extent == 0 ? fmin(2 * turns, 4 + turns) - octaves_out / 2
-                       : q < p->fringes_end     ? fmin(turns, 2 + turns / 2) - 2 * octaves_out
-                                                : fmin(turns, 6);
+    double doublings = p->fineness->extent > 0 ? fmin(turns, 2 + turns / 2) - 2 * octaves_out
+                                               : fmin(2 * turns, 4 + turns) - octaves_out / 2;
     return exp2(fmax(doublings, 0));
-}
-
-/* The fade must start beyond every feature. On the way there, a compact particle's fringes are
- * followed until all that is left of them is under the tolerance; refinement goes further. */
-static void reach_past_features(planner *p, int turns) {
-    const halo_fineness *f = p->fineness;
-    for (const halo_feature *at = f->features.of; at < f->features.of + f->features.count; at++)
-        p->reach = fmax(p->reach, ldexp(at->q + 12 * at->width, turns) / FADE_START);
-    p->fringes_end =
-        fmax(p->fringes_end, ldexp(4 / sqrt(f->tolerance) / halo_fineness_typical(f), turns));
 }
 
 /* Refinement widens the range by one octave where the nodes grow with q, and else by many. */
@@ -113,9 +103,6 @@ static halo_status lay_panels(planner *p, halo_error *err) {
     int turns = (int)(f->refinement + f->wider), many = MIN(turns * (turns + 1), 24 + 2 * turns);
     double floor_q = ldexp(fmin(p->core.from, 1 / f->longest), -many);
     p->reach = ldexp(p->core.to, !p->grid->open_ended ? 0 : f->extent > 0 ? turns : many);
-    p->fringes_end = p->reach;
-    if (p->grid->open_ended)
-        reach_past_features(p, turns);
     double phase = halo_panel_widest(1, f->tolerance / 10);
     size_t most = MIN(MOST_PANELS, MOST_WEIGHTS / ORDER / p->grid->count);
     double q = p->grid->q_range[0];
@@ -126,7 +113,7 @@ static halo_status lay_panels(planner *p, halo_error *err) {
         /* A width of few digits adds exactly, so that neighbouring panels can share their work. */
         double cut = halo_features_cut(&f->features, q);
         double width = fmin(q, cut - halo_features_cut_below(&f->features, q));
-        width = fmin(width, q < p->fringes_end ? phase / halo_fineness_band(f, q) : INFINITY);
+        width = fmin(width, phase / halo_fineness_band(f, q));
         double to = fmin(q < floor_q ? floor_q : q + (float)(width / parts_at(p, q)), cut);
         p->panels[p->panel_count++] = (halo_interval){q, fmin(to, p->reach)};
         q = to;
