@@ -81,12 +81,8 @@ INLINE void choose_mesh(Work *work, Launch launch, global const real *summary, r
 }
 
 /* Adds the slices of this launch for one vector of points. An idle work-item only keeps step. */
-INLINE void sum_slices(realv *square, realv *mean, Work *work, real *p, Launch launch,
-                       global const real *summary, realv qx, realv qy, uint rank, bool idle,
-                       local realv *shared) {
-    realv q = PLANAR ? sqrt(qx * qx + qy * qy) : qx;
-    Vector at = {.q = q, .qx = qx, .qy = qy, .qc = q};
-    choose_mesh(work, launch, summary, max_lane(q));
+INLINE void sum_slices(realv *square, realv *mean, Work *work, real *p, Launch launch, Vector at,
+                       uint rank, bool idle, local realv *shared) {
     if (MAGNETIC)
         project_moments(work, &at);
     Rule rule = {0, TURNED ? work->mesh->turn_count : 1};
@@ -125,7 +121,29 @@ INLINE void sum_slices(realv *square, realv *mean, Work *work, real *p, Launch l
             break;
     }
     if (MAGNETIC) /* where q has no direction */
-        *square = q > R(1e-8) ? *square : (realv)0;
+        *square = at.q > R(1e-8) ? *square : (realv)0;
+}
+
+/* Lanes that lie too far apart for one tier take their turns, from the highest q down. */
+INLINE void sum_tiers(realv *square, realv *mean, Work *work, real *p, Launch launch,
+                      global const real *summary, realv qx, realv qy, uint rank, bool idle,
+                      local realv *shared) {
+    realv q = PLANAR ? sqrt(qx * qx + qy * qy) : qx;
+    Vector at = {.q = q, .qx = qx, .qy = qy, .qc = q};
+    realv square_before = *square, mean_before = *mean;
+    for (real done = INFINITY;;) {
+        choose_mesh(work, launch, summary, max_lane(at.q));
+        realv own_square = square_before, own_mean = mean_before;
+        sum_slices(&own_square, &own_mean, work, p, launch, at, rank, idle, shared);
+        *square = q < done ? own_square : *square;
+        *mean = q < done ? own_mean : *mean;
+        done = work->mesh->q_min;
+        if (LANES == 1 || !any_lane(q < done))
+            return;
+        at.qx = q < done ? qx : (realv)0;
+        at.qy = q < done ? qy : (realv)0;
+        at.q = at.qc = q < done ? q : (realv)0;
+    }
 }
 
 /* The last vector of a curve may be short. Missing lanes repeat its last value. */
@@ -200,7 +218,7 @@ GROUP_KERNEL void average(global const real *table, global real *summaries,
             if (!PLANAR && launch.to.mean)
                 mean = load_some(out + launch.to.mean + first, count);
         }
-        sum_slices(&square, &mean, &work, p, launch, summary, load_some(qx + first, count),
+        sum_tiers(&square, &mean, &work, p, launch, summary, load_some(qx + first, count),
                    PLANAR ? load_some(qy + first, count) : (realv)0, part * team + rank, idle,
                    shared);
         if (!leads)

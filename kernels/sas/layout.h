@@ -80,8 +80,8 @@ typedef struct {
     unsigned factor_count[MOST_FACTORS]; /* 0: the factor takes the outer row's sizes */
     unsigned turns, turn_count;
     unsigned constants; /* where prepare stores them, for one outer row after another */
-    /* Of a tier. Before its constants, prepare stores its extent and width. */
-    float q_max;
+    /* Of a tier: the q that it can serve. Before its constants, prepare stores its extent and width. */
+    float q_min, q_max;
     unsigned ascending; /* a bit for each factor whose first and last rows bound the others */
 } Mesh;
 

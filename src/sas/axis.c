@@ -86,12 +86,16 @@ double halo_axis_depth(double tolerance, unsigned refinement) {
 
 /* Refinement looks further into the tail of small sizes, where that is cheap. At high q it may
  * outshine all the rest, as when a size blurs a surface. */
+double halo_axis_depth_at(const halo_axis *axis, double t) {
+    return axis->shape.depth + (t < 0 ? 4 * axis->refinement : 0);
+}
+
 void halo_axis_set_depth(halo_axis *axis, double depth) {
     const halo_stint *limits = &axis->limits;
-    double drop = depth + (axis->shape.type == PD_BOLTZMANN ? 4 : 0); /* for y^2, in long tails */
-    double from = tail_end(axis, limits->from, 6, drop + 4 * axis->refinement);
-    double to = tail_end(axis, limits->to, 6, drop);
+    double more = axis->shape.type == PD_BOLTZMANN ? 4 : 0; /* for y^2, in long tails */
     axis->shape.depth = depth;
+    double from = tail_end(axis, limits->from, 6, halo_axis_depth_at(axis, -1) + more);
+    double to = tail_end(axis, limits->to, 6, depth + more);
     axis->shape.widest = (halo_stint){from, to, from == limits->from, to == limits->to};
 }
 
@@ -117,7 +121,7 @@ halo_status halo_axis_init(halo_axis *axis, const halo_dispersion *d, const halo
 typedef struct {
     const halo_axis *axis;
     double own, frequency, crowding;
-    double depth, floor; /* exp(floor) is the density at the mode */
+    double floor; /* exp(floor) is the density at the mode */
     bool singular;
     halo_stint stint;
 } mapping;
@@ -152,7 +156,6 @@ static mapping mapping_of(const halo_axis *axis, const halo_demand *demand) {
                      .own = scale * own,
                      .frequency = scale * (demand->frequency + axis->shape.tilt),
                      .crowding = scale * (depth + 5) / 3,
-                     .depth = depth,
                      .floor = log_density(&axis->shape, mode_of(axis)),
                      .singular = demand->singular};
 }
@@ -197,7 +200,7 @@ static double density_at(const mapping *m, double t) {
 static double gap_at(const mapping *m, double t) {
     const halo_axis_shape *shape = &m->axis->shape;
     double gap =
-        exp(m->floor - m->depth - log_density(shape, t)) / importance(shape, halo_axis_y(shape, t));
+        exp(m->floor - halo_axis_depth_at(m->axis, t) - log_density(shape, t)) / importance(shape, halo_axis_y(shape, t));
     return MAX(MIN(gap, 0.1) * MIN(m->stint.to - m->stint.from, 1), 1e-14 * MAX(fabs(t), 1));
 }
 
@@ -214,7 +217,7 @@ static size_t merge_end(const mapping *m, halo_point *end, ptrdiff_t direction, 
     const halo_axis_shape *shape = &m->axis->shape;
     double rate = 2 * M_PI * m->frequency + 2 + 4 * fabs(shape->width), start = end->x,
            mass = end->weight;
-    double limit = exp(-m->depth) * MIN(shape->widest.to - shape->widest.from, 1);
+    double limit = exp(-halo_axis_depth_at(m->axis, start)) * MIN(shape->widest.to - shape->widest.from, 1);
     size_t merged = 0;
     for (halo_point *next = end + direction; merged + 1 < count; next += direction, merged++) {
         double phase = rate * fabs(next->x - start);
@@ -293,7 +296,7 @@ halo_status halo_axis_standard_rule(const halo_axis *axis, double frequency, hal
 static halo_stint stint_for(const halo_axis *axis, const halo_demand *demand) {
     const halo_axis_shape *shape = &axis->shape;
     halo_stint stint = shape->widest;
-    if (!(shape->width > 0.15 && demand->settled < halo_axis_x(axis, stint.to)))
+    if (!(halo_axis_has_long_tail(axis) && demand->settled < halo_axis_x(axis, stint.to)))
         return stint;
     double early = (6 - demand->power) * log(fmax(demand->settled / axis->centre, 1));
     double to = tail_end(axis, stint.to, demand->power, shape->depth + early);

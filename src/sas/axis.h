@@ -47,8 +47,14 @@ halo_status halo_axis_init(halo_axis *axis, const halo_dispersion *d, const halo
 /* Asks for errors of about exp(-depth), and finds how far the tails must then reach. */
 void halo_axis_set_depth(halo_axis *axis, double depth);
 
+/* The depth on the side of the centre that t is on. */
+double halo_axis_depth_at(const halo_axis *axis, double t);
+
 /* The depth that meets a tolerance, where no tail is much brighter than the middle. */
 double halo_axis_depth(double tolerance, unsigned refinement);
+
+/* Whether its rule reaches less far once the integrand has settled. */
+static inline bool halo_axis_has_long_tail(const halo_axis *axis) { return axis->shape.width > 0.15; }
 
 double halo_axis_x(const halo_axis *axis, double t);
 

@@ -81,7 +81,7 @@ static double least_share(const halo_mesher *from, unsigned how, uint64_t varied
         return 0;
     for (; axes; axes &= axes - 1) {
         const halo_axis *axis = &from->axes[__builtin_ctzll(axes)];
-        depth = MAX(depth, axis->shape.depth + 4 * axis->refinement);
+        depth = MAX(depth, halo_axis_depth_at(axis, -1));
     }
     return 4 * exp(-depth) / product_size(from, varied);
 }

@@ -110,12 +110,16 @@ static halo_status add_tier(halo_mesher *from, unsigned how, Set *set, halo_erro
 static halo_status add_bands(halo_mesher *from, double q_min, double q_max, Set *set,
                              halo_error *err) {
     double rates[HALO_MOST_PARAMETERS];
+    bool long_tails = false;
+    EACH_BIT(i, from->integrated) { long_tails |= halo_axis_has_long_tail(&from->axes[i]); }
     find_rates(from, rates);
     do {
         double below = set->tier_count + 1 < MOST_TIERS ? band_below(from, rates, q_max) : 0;
-        TRY(find_points(from, rates, MAX(below, q_min), q_max, err));
+        double least = below / 1.5; /* for the other lanes of a vector */
+        TRY(find_points(from, rates, MAX(least, q_min), q_max, err));
         TRY(add_tier(from, MESH_PRUNED | MESH_TURNED, set, err));
         Mesh *tier = &from->work->tiers[from->work->tier_count - 1], *most = &set->most;
+        tier->q_min = long_tails && below > q_min ? (float)least : 0;
         tier->q_max = (float)q_max;
         most->outer_count = MAX(most->outer_count, tier->outer_count);
         most->turn_count = MAX(most->turn_count, tier->turn_count);
