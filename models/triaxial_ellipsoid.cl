@@ -7,7 +7,8 @@ real volume(real radius_equat_minor, real radius_equat_major, real radius_polar)
 }
 
 real width(real radius_equat_minor, real radius_equat_major, real radius_polar) {
-    return 2 * sorted_axes(radius_equat_minor, radius_equat_major, radius_polar).middle;
+    Axes r = sorted_axes(radius_equat_minor, radius_equat_major, radius_polar);
+    return 2 * (PLANAR ? fmax(radius_equat_minor, radius_equat_major) : r.middle);
 }
 
 real extent(real radius_equat_minor, real radius_equat_major, real radius_polar) {

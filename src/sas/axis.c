@@ -35,7 +35,7 @@ static double t_at(const halo_axis_shape *shape, double y) {
 }
 
 static double t_of(const halo_axis *axis, double x) {
-    double s = axis->shape.width; /* so that 0 lies at the same t whatever the centre is */
+    double s = axis->width; /* so that 0 lies at the same t whatever the centre is */
     return t_at(&axis->shape, s != 0 ? (x / axis->centre - 1) / s : x / axis->sigma);
 }
 
@@ -103,11 +103,16 @@ halo_status halo_axis_init(halo_axis *axis, const halo_dispersion *d, const halo
                            double value, unsigned refinement, halo_error *err) {
     TRY(halo_dispersion_check(d, p, value, err));
     bool angle = p->kind == KIND_ORIENTATION;
-    *axis = (halo_axis){.parameter = p,
-                        .centre = angle ? 0 : value,
-                        .sigma = halo_dispersion_sigma(d, p, value),
-                        .refinement = refinement,
-                        .shape = {.type = d->type, .width = angle ? 0 : copysign(d->width, value)}};
+    double width = angle ? 0 : copysign(d->width, value);
+    /* A fit that varies the width then keeps its Gauss rules. */
+    double rounded = copysign(ceil(32 * fabs(width)) / 32, width);
+    *axis = (halo_axis){
+        .parameter = p,
+        .width = width,
+        .centre = angle ? 0 : value,
+        .sigma = halo_dispersion_sigma(d, p, value),
+        .refinement = refinement,
+        .shape = {.type = d->type, .width = halo_pd_is_logarithmic(d->type) ? width : rounded}};
     double most = d->nsigma == PD_UNSET ? INFINITY : d->nsigma;
     most = d->type == PD_UNIFORM ? 1 : d->type == PD_RECTANGLE ? fmin(most, sqrt(3)) : most;
     axis->limits.from = fmax(t_of(axis, p->min), t_at(&axis->shape, -most));
@@ -199,8 +204,8 @@ static double density_at(const mapping *m, double t) {
 /* How near the nodes come to a hard end. */
 static double gap_at(const mapping *m, double t) {
     const halo_axis_shape *shape = &m->axis->shape;
-    double gap =
-        exp(m->floor - halo_axis_depth_at(m->axis, t) - log_density(shape, t)) / importance(shape, halo_axis_y(shape, t));
+    double gap = exp(m->floor - halo_axis_depth_at(m->axis, t) - log_density(shape, t)) /
+                 importance(shape, halo_axis_y(shape, t));
     return MAX(MIN(gap, 0.1) * MIN(m->stint.to - m->stint.from, 1), 1e-14 * MAX(fabs(t), 1));
 }
 
@@ -217,7 +222,8 @@ static size_t merge_end(const mapping *m, halo_point *end, ptrdiff_t direction, 
     const halo_axis_shape *shape = &m->axis->shape;
     double rate = 2 * M_PI * m->frequency + 2 + 4 * fabs(shape->width), start = end->x,
            mass = end->weight;
-    double limit = exp(-halo_axis_depth_at(m->axis, start)) * MIN(shape->widest.to - shape->widest.from, 1);
+    double limit =
+        exp(-halo_axis_depth_at(m->axis, start)) * MIN(shape->widest.to - shape->widest.from, 1);
     size_t merged = 0;
     for (halo_point *next = end + direction; merged + 1 < count; next += direction, merged++) {
         double phase = rate * fabs(next->x - start);

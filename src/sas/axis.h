@@ -17,7 +17,7 @@ typedef struct halo_stint {
 /* All that a rule in standard units depends on, besides its demand. */
 typedef struct halo_axis_shape {
     halo_pd_type type;
-    double width;      /* sigma/centre, with its sign; 0 for an angle */
+    double width;      /* sigma/centre; rounded away from 0 unless the density depends on it */
     double tilt;       /* for theta, whose weight has the factor |cos(tilt t)|; else 0 */
     double depth;      /* errors are to be about exp(-depth) */
     halo_stint widest; /* all that counts at any q */
@@ -26,6 +26,7 @@ typedef struct halo_axis_shape {
 typedef struct halo_axis {
     const halo_parameter *parameter;
     double centre, sigma;
+    double width; /* sigma/centre, or 0 for an angle */
     halo_stint limits;
     unsigned refinement; /* each step gives half as many nodes again, and longer tails */
     halo_axis_shape shape;
@@ -53,10 +54,12 @@ double halo_axis_depth_at(const halo_axis *axis, double t);
 /* The depth that meets a tolerance, where no tail is much brighter than the middle. */
 double halo_axis_depth(double tolerance, unsigned refinement);
 
-/* Whether its rule reaches less far once the integrand has settled. */
-static inline bool halo_axis_has_long_tail(const halo_axis *axis) { return axis->shape.width > 0.15; }
-
 double halo_axis_x(const halo_axis *axis, double t);
+
+/* Whether its rule reaches less far once the integrand has settled. */
+static inline bool halo_axis_has_long_tail(const halo_axis *axis) {
+    return axis->centre > 0 && halo_axis_x(axis, axis->shape.widest.to) > 3 * axis->centre;
+}
 
 /* A rule for a function that is smooth but at the cuts, which are values of x in ascending order.
  * Its points ascend. */

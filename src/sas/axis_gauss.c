@@ -89,14 +89,14 @@ static halo_status find_family(const halo_axis *axis, halo_gauss_rules *kept, ha
 /* The nodes that integrate x^6 exp(i frequency y), or 0 if there are too few. The error of n nodes
  * is (b[1] ... b[n])^2 times the Taylor coefficient of order 2n, taken where p[n]^2 has its weight.
  * In a minimum of the curve, the integral is as small as the variance of the integrand's root. */
-static size_t count_nodes(const family *f, double frequency) {
+static size_t count_nodes(const family *f, double width, double frequency) {
     static const double choose[] = {1, 6, 15, 20, 15, 6, 1};
-    double s = fabs(f->shape.width), wave[2 * MOST + 1] = {1}, norm = f->b[1] * f->b[1];
+    double s = fabs(width), wave[2 * MOST + 1] = {1}, norm = f->b[1] * f->b[1];
     double limit = exp(-f->shape.depth) * fmin(norm * (frequency * frequency / 2 + 9 * s * s), 1);
     for (size_t n = 2, known = 0; n <= f->most; n++) {
         for (; known < 2 * n; known++)
             wave[known + 1] = wave[known] * frequency / (double)(known + 1);
-        double size = MAX(fabs(1 + f->shape.width * f->a[n]), 1), coefficient = 0, power = 1;
+        double size = MAX(fabs(1 + width * f->a[n]), 1), coefficient = 0, power = 1;
         for (size_t j = 0; j <= 6; j++, power *= s)
             coefficient =
                 coefficient * size + (j <= 2 * n ? choose[j] * power * wave[2 * n - j] : 0);
@@ -114,9 +114,10 @@ static void make_rule(const family *f, size_t n, halo_point *rule) {
         y = MAX(y, f->a[k] + f->b[k] + (k + 1 < n ? f->b[k + 1] : 0)); /* Gershgorin's bound */
         inverse[k] = 1 / f->b[k + 1];
     }
-    for (size_t k = n; k-- > 0; y -= f->b[1] / 64) {
+    double enough = fmax(exp(-f->shape.depth) / 100, 1e-13) * f->b[1];
+    for (size_t k = n; k-- > 0;) {
         double squares = 1, step = INFINITY;
-        for (int tries = 0; tries < 100 && fabs(step) > 1e-13 * f->b[n]; tries++) {
+        for (int tries = 0; tries < 100 && fabs(step) > enough; tries++) {
             double p = 1, before = 0, slope = 0, slope_before = 0, found = 0;
             squares = 0;
             for (size_t j = 0; j < n; j++) {
@@ -132,6 +133,7 @@ static void make_rule(const family *f, size_t n, halo_point *rule) {
             y -= step = p / (slope - p * found);
         }
         rule[k] = (halo_point){.x = y, .weight = 1 / squares};
+        y -= k + 1 < n ? 0.7 * (rule[k + 1].x - y) : f->b[1] / 64;
     }
 }
 
@@ -158,7 +160,7 @@ halo_status halo_axis_short_rule(const halo_axis *axis, const halo_demand *deman
     if (axis->refinement == 0 && demand->frequency <= highest_frequency(&axis->shape)) {
         family *f;
         TRY(find_family(axis, kept, points, &f, err));
-        count = count_nodes(f, demand->frequency);
+        count = count_nodes(f, axis->width, demand->frequency);
         rule = count > 0 ? rule_of(f, count) : NULL;
     }
     if (!rule)

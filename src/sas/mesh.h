@@ -66,9 +66,9 @@ halo_status halo_cuts_couple(halo_mesher *from, unsigned radius_mode, int first,
  * of these is left with its points at the last seed before. */
 halo_status halo_cuts_seed(halo_mesher *from, size_t depth, halo_error *err);
 
-/* Gives a Set whose member integrates a distribution its own mesh and, unless q_max is below 0, the
- * tiers for q from q_min to q_max. */
-halo_status halo_tiers_add(halo_mesher *from, double q_min, double q_max, Set *set,
+/* Gives a Set whose member integrates a distribution its own mesh, and the tiers for so many nodes
+ * from q_min to q_max, if there are any. */
+halo_status halo_tiers_add(halo_mesher *from, size_t nodes, double q_min, double q_max, Set *set,
                            halo_error *err);
 
 /* One flat mesh of the sizes, which serves from q_min to q_max and for the effective radius. */

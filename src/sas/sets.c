@@ -17,7 +17,7 @@ typedef struct {
 static halo_status write_meshes(halo_mesher *mesher, const halo_set_options *options, Set *set,
                                 halo_error *err) {
     if (mesher->integrated) {
-        TRY(halo_tiers_add(mesher, options->q_min, options->q_max, set, err));
+        TRY(halo_tiers_add(mesher, options->nodes, options->q_min, options->q_max, set, err));
     } else {
         TRY(halo_mesh_write(mesher, MESH_TURNED, &set->mesh, err));
         set->most = set->mesh;

@@ -10,7 +10,8 @@ enum { HALO_MESH_STRETCH = 1 << 19 };
 
 typedef struct halo_set_options {
     double cutoff;
-    double q_min, q_max; /* of the nodes; q_max is below 0 if only the summaries are wanted */
+    size_t nodes;        /* 0 if only the summaries are wanted */
+    double q_min, q_max; /* of the nodes */
     const halo_progress *progress;
 } halo_set_options;
 

@@ -63,6 +63,14 @@ static halo_demand size_demand(const halo_mesher *from, size_t i, double frequen
  * phase between them. The depth goes in steps, so that the Gauss rules are used again. */
 static halo_demand angle_demand(halo_mesher *from, size_t i, double frequency) {
     halo_axis *axis = &from->axes[i];
+    const halo_nodes *nodes = &from->job->nodes;
+    if ((int)i != from->def->angles[2] && nodes->typical[from->m] > 0) {
+        /* The larger a particle, the less it weighs, and the more of it may alias. So the margin
+         * for the tail of the sizes adds in quadrature to that for the tail of the jitter. */
+        double typical = frequency * nodes->typical[from->m] / nodes->extent[from->m];
+        double margin = sqrt(2 * halo_axis_depth(from->work->tolerance, 0));
+        frequency = typical + hypot(frequency - typical, margin) - margin;
+    }
     double squared = frequency * frequency, radians = axis->sigma * M_PI / 180;
     double contrast = 2 * ceil(log1p(100 * squared * MIN(squared / 4, 1)) / 2);
     halo_axis_set_depth(axis, halo_axis_depth(from->work->tolerance, axis->refinement) + contrast);
@@ -85,9 +93,25 @@ static halo_status find_points(halo_mesher *from, const double *rates, double q_
     return halo_cuts_seed(from, HALO_MOST_PARAMETERS, err);
 }
 
+/* The time that a mesh would take at all the nodes, over that which the host took to write it. An
+ * evaluation in each lane of each work-item takes about as long as four rows do, and a tier as long
+ * as 160 besides. */
+static double effort(const halo_mesher *from, const Mesh *mesh, size_t nodes) {
+    const halo_definition *def = from->def;
+    bool averaged = halo_definition_is_averaged(def, from->job->grid->planar);
+    double factors = 0, rows = 160 + (double)mesh->outer_count + mesh->turn_count;
+    for (size_t f = 0; f < def->factor_count; f++)
+        factors += MAX(mesh->factor_count[f], 1);
+    double evaluations = factors * mesh->outer_count * MAX(mesh->turn_count, 1) *
+                         (averaged ? def->triaxial ? 256 : 16 : 1) *
+                         (def->functions[FN_INNER_EXTENT].present ? 16 : 1);
+    size_t slots = from->work->fill * halo_member_lanes(from->model, from->m, false);
+    return 4 * evaluations * (double)nodes / (double)slots / (rows + factors);
+}
+
 /* The lowest q of the band that ends at q. A mesh shrinks in step with q while the phase across
  * some distribution is high, then slowly, and at last not at all. */
-static double band_below(const halo_mesher *from, const double *rates, double q) {
+static double band_below(const halo_mesher *from, const double *rates, double q, double effort) {
     double phase = 0;
     EACH_BIT(i, from->integrated) {
         const halo_axis_shape *shape = &from->axes[i].shape;
@@ -95,7 +119,8 @@ static double band_below(const halo_mesher *from, const double *rates, double q)
             halo_axis_y(shape, shape->widest.to) - halo_axis_y(shape, shape->widest.from);
         phase = MAX(phase, q * rates[i] * range);
     }
-    return phase > 60 ? q / M_SQRT2 : phase > 6 ? q / 2.5 : 0;
+    double step = effort > 200 && !from->coupled ? 1.19 : effort > 8 ? 1.41 : 2;
+    return phase > 60 ? q / step : phase > 6 ? q / (step * step) / 1.25 : 0;
 }
 
 static halo_status add_tier(halo_mesher *from, unsigned how, Set *set, halo_error *err) {
@@ -107,25 +132,33 @@ static halo_status add_tier(halo_mesher *from, unsigned how, Set *set, halo_erro
     return HALO_OK;
 }
 
-static halo_status add_bands(halo_mesher *from, double q_min, double q_max, Set *set,
+static void widen(Mesh *most, const Mesh *tier) {
+    most->outer_count = MAX(most->outer_count, tier->outer_count);
+    most->turn_count = MAX(most->turn_count, tier->turn_count);
+    for (size_t f = 0; f < MOST_FACTORS; f++)
+        most->factor_count[f] = MAX(most->factor_count[f], tier->factor_count[f]);
+}
+
+/* A tier serves every lower q too, unless it has cut a long tail short. So the bands end where the
+ * next would cost more to write than it saves. */
+static halo_status add_bands(halo_mesher *from, size_t nodes, double q_min, double q_max, Set *set,
                              halo_error *err) {
-    double rates[HALO_MOST_PARAMETERS];
+    double rates[HALO_MOST_PARAMETERS], spent = 10;
     bool long_tails = false;
     EACH_BIT(i, from->integrated) { long_tails |= halo_axis_has_long_tail(&from->axes[i]); }
     find_rates(from, rates);
     do {
-        double below = set->tier_count + 1 < MOST_TIERS ? band_below(from, rates, q_max) : 0;
+        double below = ++set->tier_count < MOST_TIERS ? band_below(from, rates, q_max, spent) : 0;
         double least = below / 1.5; /* for the other lanes of a vector */
         TRY(find_points(from, rates, MAX(least, q_min), q_max, err));
         TRY(add_tier(from, MESH_PRUNED | MESH_TURNED, set, err));
-        Mesh *tier = &from->work->tiers[from->work->tier_count - 1], *most = &set->most;
+        Mesh *tier = &from->work->tiers[from->work->tier_count - 1];
+        widen(&set->most, tier);
+        spent = effort(from, tier, nodes);
+        if (!long_tails && set->tier_count < MOST_TIERS)
+            below = spent > 2 ? band_below(from, rates, q_max, spent) : 0;
         tier->q_min = long_tails && below > q_min ? (float)least : 0;
         tier->q_max = (float)q_max;
-        most->outer_count = MAX(most->outer_count, tier->outer_count);
-        most->turn_count = MAX(most->turn_count, tier->turn_count);
-        for (size_t f = 0; f < MOST_FACTORS; f++)
-            most->factor_count[f] = MAX(most->factor_count[f], tier->factor_count[f]);
-        set->tier_count++;
         q_max = below;
     } while (q_max > q_min);
     return HALO_OK;
@@ -183,14 +216,14 @@ static bool is_smooth(const halo_mesher *from) {
     return smooth && from->integrated & from->def->sizes;
 }
 
-halo_status halo_tiers_add(halo_mesher *from, double q_min, double q_max, Set *set,
+halo_status halo_tiers_add(halo_mesher *from, size_t nodes, double q_min, double q_max, Set *set,
                            halo_error *err) {
     const halo_function *radius = &from->def->functions[FN_EFFECTIVE_RADIUS];
     set->tiers = (unsigned)from->work->tier_count;
     TRY(halo_cuts_couple(from, 0, -1, err));
     set->smooth = is_smooth(from);
-    if (q_max >= 0)
-        TRY(add_bands(from, q_min, q_max, set, err));
+    if (nodes > 0)
+        TRY(add_bands(from, nodes, q_min, q_max, set, err));
     if (set->radius_mode > 0 && radius->parameters & from->integrated)
         return add_radius_meshes(from, set, err);
     TRY(find_plain_points(from, err));
