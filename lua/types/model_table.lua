@@ -36,7 +36,7 @@
 ---@field intensity_factors? string[] in place of `factors`: the same for the intensity
 ---@field terms? integer how many such products there are; 1 by default
 ---@field constants? integer how many values the physics' `prepare` works out
----@field stretch? table<string, number|string> for each size, how fast a distance within the particle can change with it
+---@field stretch? table<string, number|string> how fast a distance within the particle can change with each size
 ---@field radius_modes? string[] the meanings of `radius_effective_mode`, from 1
 ---@field structure_factor? boolean whether the model is an S(q), to stand after `@`
 ---@field needs_f64? boolean whether the physics loses its accuracy in f32

@@ -6,11 +6,11 @@ local common = require "common"
 ---@return number seconds
 ---@return number[] curve
 local function time(workload, points)
-  local model <close>, pars, size = halo.model(workload.model), {}, nil
+  local model <close>, pars, size = halo.model(workload.model), {}, "~"
   for name, value in pairs(workload.pars) do
     pars[name] = value
     if name:find "_pd_n$" then pars[name] = points end
-    if name:find "_pd$" and not (size and size < name) then size = name end
+    if name:find "_pd$" and name < size then size = name end
   end
   local curve, width = model:eval(workload.grid, pars):totable(), pars[size]
   return common.median(function(k)

@@ -87,7 +87,7 @@ double halo_axis_depth(double tolerance, unsigned refinement) {
 /* Refinement looks further into the tail of small sizes, where that is cheap. At high q it may
  * outshine all the rest, as when a size blurs a surface. */
 double halo_axis_depth_at(const halo_axis *axis, double t) {
-    return axis->shape.depth + (t < 0 ? 4 * axis->refinement : 0);
+    return axis->shape.depth + (t < 0 && axis->width != 0 ? 4 * axis->refinement : 0);
 }
 
 void halo_axis_set_depth(halo_axis *axis, double depth) {

@@ -144,6 +144,6 @@ halo_status halo_definition_source(const halo_definition *def, const char *physi
 
 #define EACH_BIT(i, mask)                                                                          \
     for (uint64_t i##_left = (mask), i;                                                            \
-         i##_left && (i = (uint64_t)__builtin_ctzll(i##_left), true); i##_left &= i##_left - 1)
+         i##_left && ((i) = (uint64_t)__builtin_ctzll(i##_left), true); i##_left &= i##_left - 1)
 
 #endif

@@ -8,7 +8,6 @@
  * the resolution's knob, they are left to pointwise.c. */
 #include "sas/engine.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -23,6 +22,10 @@
 /* 1.5^26 times the points for a size or an extent, 2^8 times the nodes for resolution, and 2^14
  * times the reach in q for SESANS. */
 enum { MOST_SIZE_TURNS = 26, MOST_RESOLUTION_TURNS = 8, MOST_SESANS_TURNS = 14 };
+
+/* An integral that takes so many turns is not smooth. It then converges slowly, and two results may
+ * agree by chance, so it takes three. A lattice settles for less instead. */
+enum { MANY_TURNS = 5 };
 
 enum { GROUP_POINTS = 1 << 16 }; /* of the jobs that go side by side */
 
@@ -46,6 +49,7 @@ typedef struct {
     size_t first; /* the trial that the next round starts with: 0, or 1 if the curve is known */
     bool ended;
     double *curve;
+    uint64_t agreed;  /* a bit for each knob whose last turn changed nothing */
     size_t unsettled; /* the points that the last turn of the resolution's knob changed */
 } climber;
 
@@ -72,20 +76,22 @@ static void report_warning(void *user, const char *message) {
     halo_task_warn(((const refiner *)user)->task, "%s", message);
 }
 
-/* The least tolerance that two curves meet. Rounding in the background is no disagreement. */
-static double tolerance_met(const refiner *r, const halo_job *job, const double *a, const double *b,
-                            size_t knobs) {
-    const halo_workspace *work = r->model->work;
-    double noise = 8 * (work->type == HALO_F64 ? DBL_EPSILON : FLT_EPSILON);
-    double background = halo_job_background(job), worst = 0;
-    for (size_t i = 0; i < job->grid->count; i++) {
-        double excess = fabs(a[i] - b[i]) - noise * fabs(b[i]);
-        if (!isfinite(excess))
+/* The highest q on which any point depends where two curves differ, or -1 if they agree. */
+static double highest_unsettled(const refiner *r, const halo_job *job, const double *a,
+                                const double *b, double tolerance) {
+    const halo_grid *grid = job->grid;
+    double highest = -1;
+    for (size_t i = 0; i < grid->count; i++) {
+        if (!halo_values_differ(r->model, job, a[i], b[i], tolerance))
+            continue;
+        if (grid->sesans ||
+            halo_grid_at(grid, GRID_SLIT_LENGTH, i) + halo_grid_at(grid, GRID_SLIT_WIDTH, i) > 0)
             return INFINITY;
-        if (excess > worst * fabs(b[i] - background))
-            worst = excess / fabs(b[i] - background);
+        highest = fmax(highest,
+                       halo_grid_length(grid, i) + 3 * fmax(halo_grid_at(grid, GRID_DQ, i),
+                                                            halo_grid_at(grid, GRID_DQ_PERP, i)));
     }
-    return worst * (double)(work->type == HALO_F64 ? 2 * knobs : 1);
+    return highest;
 }
 
 static halo_status give_up(refiner *r, const climber *c, uint8_t knob) {
@@ -106,10 +112,12 @@ static halo_status give_up(refiner *r, const climber *c, uint8_t knob) {
                          "physics that is smooth in the direction of q, and a true extent",
                          model->expression, model->work->tolerance);
     const char *name = model->parameters[job->nodes.refined[knob]].name;
-    return halo_fail(&r->why, HALO_ENUMERIC,
-                     "the integral over the distribution of %s does not converge to %g; expected "
-                     "a larger tolerance, or a number of points in %s_pd_n",
-                     name, model->work->tolerance, name);
+    return halo_fail(
+        &r->why, HALO_ENUMERIC,
+        "the integral over the distribution of %s does not converge to %g; expected "
+        "one that stops short of where the model is infinite or too sharp, as %s_pd_nsigma or "
+        "another %s_pd_type may, or a number of points",
+        name, model->work->tolerance, name, name);
 }
 
 /* r->why explains the first that fails. A job of several passes goes alone. */
@@ -152,6 +160,48 @@ static bool turn_resolution(refiner *r, climber *c, const halo_job *trial, const
     return true;
 }
 
+static bool is_lattice_jitter(const halo_model *model, const halo_job *job, size_t knob) {
+    for (const halo_member *m = model->members;
+         m < model->members + model->member_count && knob < KNOB_RADIUS; m++)
+        for (size_t a = 0; a < 3 && m->def.own_average; a++)
+            if (m->def.angles[a] >= 0 && m->place[m->def.angles[a]] == job->nodes.refined[knob])
+                return true;
+    return false;
+}
+
+/* For any other knob. Returns 0 if it is left, 1 if the job is now as its trial, and else 2. */
+static size_t turn_knob(refiner *r, climber *c, uint8_t knob, const halo_job *trial,
+                        const double *curve) {
+    halo_job *job = c->job;
+    uint8_t *turns = &job->nodes.refinement[knob];
+    bool slow = knob < KNOB_RADIUS && *turns >= MANY_TURNS, agreed = c->agreed & BIT(knob);
+    bool loose = slow && is_lattice_jitter(r->model, job, knob);
+    double tolerance =
+        r->model->work->tolerance / (r->model->work->type == HALO_F64 ? (double)c->count : 1);
+    double highest =
+        trial->status == HALO_OK ? highest_unsettled(r, job, c->curve, curve, tolerance) : INFINITY;
+    if (loose && highest >= 0 && trial->status == HALO_OK) {
+        halo_warn_of_lattice(r->model, r->options.task);
+        highest =
+            highest_unsettled(r, job, c->curve, curve, fmax(tolerance, HALO_LATTICE_TOLERANCE));
+    }
+    if (highest < 0 ? !slow || loose || agreed : agreed && trial->status == HALO_ERANGE)
+        return 0;
+    c->agreed = (c->agreed & ~BIT(knob)) | (highest < 0 ? BIT(knob) : 0);
+    unsigned most = knob != KNOB_RESOLUTION ? MOST_SIZE_TURNS
+                    : job->grid->open_ended ? MOST_SESANS_TURNS
+                                            : MOST_RESOLUTION_TURNS;
+    bool spares = false;
+    if (knob < KNOB_RADIUS)
+        spares = halo_job_refine_below(job, knob, highest < 0 ? INFINITY : highest);
+    else
+        ++*turns;
+    job->status = trial->status;
+    if (job->status == HALO_ERANGE || *turns == most)
+        job->status = give_up(r, c, knob);
+    return 1 + spares;
+}
+
 /* Turns the knobs that changed the curve. If there was one, its trial is the next round's base. */
 static void judge(refiner *r, climber *c, const halo_job *trials, const double *curves) {
     halo_job *job = c->job;
@@ -162,24 +212,11 @@ static void judge(refiner *r, climber *c, const halo_job *trials, const double *
     }
     for (size_t t = 0; t < c->count && job->status == HALO_OK; t++) {
         uint8_t knob = c->knobs[t];
-        if (knob == KNOB_RESOLUTION && !job->grid->sesans) {
-            if (turn_resolution(r, c, &trials[t], curves + t * points)) {
-                turned++;
-                last = t;
-            }
-            continue;
-        }
-        if (trials[t].status == HALO_OK && tolerance_met(r, job, c->curve, curves + t * points,
-                                                         c->count) <= r->model->work->tolerance)
-            continue;
-        unsigned most = knob != KNOB_RESOLUTION ? MOST_SIZE_TURNS
-                        : job->grid->open_ended ? MOST_SESANS_TURNS
-                                                : MOST_RESOLUTION_TURNS;
-        job->status = trials[t].status;
-        if (job->status == HALO_ERANGE || ++job->nodes.refinement[knob] == most)
-            job->status = give_up(r, c, knob);
-        turned++;
-        last = t;
+        size_t steps = knob == KNOB_RESOLUTION && !job->grid->sesans
+                           ? turn_resolution(r, c, &trials[t], curves + t * points)
+                           : turn_knob(r, c, knob, &trials[t], curves + t * points);
+        turned += steps;
+        last = steps > 0 ? t : last;
     }
     c->ended = turned == 0 || job->status != HALO_OK;
     c->first = turned == 1;

@@ -122,11 +122,28 @@ size_t halo_job_assign_knobs(const halo_model *model, halo_job *job, uint8_t kno
     return count;
 }
 
-unsigned halo_job_refinement(const halo_job *job, size_t place) {
-    for (size_t k = 0; k < KNOB_RADIUS && job->nodes.refined[k]; k++)
-        if (job->nodes.refined[k] == place)
-            return job->nodes.refinement[k];
-    return 0;
+static double octave_start(size_t octave) {
+    return octave > 0 ? ldexp(1, (int)octave + LEAST_OCTAVE) : 0;
+}
+
+unsigned halo_job_refinement(const halo_job *job, size_t place, double q, double *floor) {
+    size_t k = 0, octave = KNOB_OCTAVES - 1;
+    while (k < KNOB_RADIUS && job->nodes.refined[k] && job->nodes.refined[k] != place)
+        k++;
+    if (k == KNOB_RADIUS || !job->nodes.refined[k])
+        return 0;
+    const uint8_t *spared = job->nodes.spared[k];
+    while (octave > 0 && (octave_start(octave) >= q || spared[octave - 1] == spared[octave]))
+        octave--;
+    *floor = MAX(*floor, octave_start(octave));
+    return job->nodes.refinement[k] - spared[octave];
+}
+
+bool halo_job_refine_below(halo_job *job, size_t knob, double q) {
+    job->nodes.refinement[knob]++;
+    for (size_t octave = 1; octave < KNOB_OCTAVES; octave++)
+        job->nodes.spared[knob][octave] += octave_start(octave) > q;
+    return q < INFINITY && (job->grid->smeared || exp2(floor(log2(q)) + 1) <= job->grid->q_max);
 }
 
 /* As follow_form_factor in kernels/sas/prepare.cl. */

@@ -15,6 +15,8 @@ enum {
     KNOB_COUNT
 };
 
+enum { KNOB_OCTAVES = 16, LEAST_OCTAVE = -14 }; /* of q; the first and last have no bound */
+
 /* All that decides where the integrals of one evaluation put their nodes. */
 typedef struct halo_nodes {
     double extent[HALO_MOST_MEMBERS], width[HALO_MOST_MEMBERS];
@@ -23,7 +25,8 @@ typedef struct halo_nodes {
     double typical[HALO_MOST_MEMBERS];
     uint8_t refinement[KNOB_COUNT];
     uint16_t refined[KNOB_RADIUS]; /* the place of the parameter that each knob is for, or 0 */
-    bool pointwise;                /* refining the resolution has left some points to pointwise.c */
+    uint8_t spared[KNOB_RADIUS][KNOB_OCTAVES]; /* its turns that an octave did not need */
+    bool pointwise; /* refining the resolution has left some points to pointwise.c */
     halo_features features;
 } halo_nodes;
 
@@ -89,8 +92,13 @@ bool halo_job_needs_extents(const halo_model *model, const halo_job *job);
 /* Gives a knob to each distribution and extent that needs one, lists them, and returns how many. */
 size_t halo_job_assign_knobs(const halo_model *model, halo_job *job, uint8_t knobs[KNOB_COUNT]);
 
-/* How often the knob of the parameter at that place has been turned. */
-unsigned halo_job_refinement(const halo_job *job, size_t place);
+/* How often the knob of the parameter at that place has been turned for the q just below
+ * this one. That never rises with q. *floor becomes no less than the least q for which it holds. */
+unsigned halo_job_refinement(const halo_job *job, size_t place, double q, double *floor);
+
+/* Turns the knob of a distribution, but spares the octaves above q. Returns whether the grid
+ * has any of those. */
+bool halo_job_refine_below(halo_job *job, size_t knob, double q);
 
 /* What the structure factor of a component is given: STRUCTURE_RADIUS or STRUCTURE_VOLFRACTION. */
 double halo_job_effective(const halo_model *model, const halo_job *job,

@@ -22,7 +22,8 @@ static halo_status add_parameter(halo_mesher *from, size_t i, halo_error *err) {
         return halo_dispersion_points(&d, p, value, &from->work->points[i], err);
     }
     from->cutoff = 0;
-    TRY(halo_axis_init(axis, &d, p, value, halo_job_refinement(from->job, place), err));
+    TRY(halo_axis_init(axis, &d, p, value, halo_job_refinement(from->job, place, 0, &(double){0}),
+                       err));
     axis->shape.tilt = (int)i == from->def->angles[0] ? d.width * DEGREE : 0;
     halo_axis_set_depth(axis, halo_axis_depth(from->work->tolerance, axis->refinement));
     if (halo_definition_is_count(from->def, i))

@@ -178,8 +178,9 @@ static halo_status join(pass *p, halo_batch *batch, size_t j, halo_error *err) {
     halo_workspace *work = p->model->work;
     size_t reals = work->table.count, sets = work->set_count, constants = work->constant_count;
     size_t tiers = work->tier_count;
-    halo_set_options options = {p->options->cutoff, batch->grid->smeared ? 0 : batch->grid->q_min,
-                                batch->plan ? batch->plan->q_max : -1, &p->progress};
+    halo_set_options options = {p->options->cutoff, batch->plan ? batch->plan->nodes : 0,
+                                batch->grid->smeared ? 0 : batch->grid->q_min,
+                                batch->plan ? batch->plan->q_max : 0, &p->progress};
     halo_error why;
     halo_status status = halo_sets_add(p->model, &p->jobs[j], &options, &why);
     if (status == HALO_ECANCELLED || halo_is_fault(status))

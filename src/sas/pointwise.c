@@ -28,9 +28,8 @@ enum {
     ARC_NODES = 16 /* for the weight of an arc alone, to 1e-10 */
 };
 
-/* A pixel of a lattice that has taken so many nodes settles for this. */
+/* A pixel of a lattice that has taken so many nodes settles for less. */
 #define LATTICE_NODES 50000
-#define LATTICE_TOLERANCE 1e-4
 
 /* In 1/Å. Nothing in a sample is so large that its curve would still level off below this. */
 #define LEAST_Q 1e-8
@@ -114,11 +113,18 @@ static double underflow(const halo_model *model) {
     return model->work->type == HALO_F64 ? DBL_MIN / DBL_EPSILON : FLT_MIN / FLT_EPSILON;
 }
 
-/* Rounding in the background is no disagreement. */
-static bool differ(const halo_model *model, const halo_job *job, double a, double b) {
+void halo_warn_of_lattice(halo_model *model, const halo_task *task) {
+    if (!model->work->said_loose && task)
+        halo_task_warn(task, "%s is so sharp that some pixels are good to %g, not %g",
+                       model->expression, HALO_LATTICE_TOLERANCE, model->work->tolerance);
+    model->work->said_loose = true;
+}
+
+bool halo_values_differ(const halo_model *model, const halo_job *job, double a, double b,
+                        double tolerance) {
     bool wide = model->work->type == HALO_F64;
     double noise = 8 * (wide ? DBL_EPSILON : FLT_EPSILON) * fabs(b) + underflow(model);
-    double allowed = model->work->tolerance / (wide ? 2 : 1) * fabs(b - halo_job_background(job));
+    double allowed = tolerance / (wide ? 2 : 1) * fabs(b - halo_job_background(job));
     return !(fabs(a - b) <= allowed + noise);
 }
 
@@ -126,7 +132,8 @@ size_t halo_pointwise_unsettled(const halo_model *model, const halo_job *job, co
                                 const double *b) {
     size_t count = 0;
     for (size_t i = 0; i < job->grid->count; i++)
-        count += differ(model, job, a[i], b[i]) && !is_claimed(job, i);
+        count += halo_values_differ(model, job, a[i], b[i], model->work->tolerance) &&
+                 !is_claimed(job, i);
     return count;
 }
 
@@ -267,8 +274,8 @@ static halo_status round_circles(integrator *in, const halo_cell *cells, size_t 
 static halo_status watch(integrator *in, const halo_cell *cell, const double *values) {
     point *p = &in->points[cell->integral];
     if (in->lattice && p->spent > LATTICE_NODES &&
-        in->of_points[cell->integral].tolerance < LATTICE_TOLERANCE / 2) {
-        in->of_points[cell->integral].tolerance = LATTICE_TOLERANCE / 2;
+        in->of_points[cell->integral].tolerance < HALO_LATTICE_TOLERANCE / 2) {
+        in->of_points[cell->integral].tolerance = HALO_LATTICE_TOLERANCE / 2;
         in->loosened = true;
     }
     if (p->polar.window.edges[cell->piece] > 0 || cell->from > 0)
@@ -337,7 +344,8 @@ static halo_status choose(integrator *in, const double *curve, double *earlier, 
         coarser.nodes.refinement[KNOB_RESOLUTION] -= back;
         TRY(compute(in, &coarser, earlier, err));
         for (size_t i = 0; i < count; i++)
-            chosen[i] |= differ(in->model, job, earlier[i], curve[i]);
+            chosen[i] |= halo_values_differ(in->model, job, earlier[i], curve[i],
+                                            in->model->work->tolerance);
         curve = earlier;
     }
     return HALO_OK;
@@ -364,11 +372,8 @@ static halo_status finish(integrator *in, double *curve, double *earlier, bool *
     in->outer.integrals = in->of_points;
     TRY(choose(in, curve, earlier, chosen, err));
     TRY(integrate(in, chosen, curve, err));
-    if (in->loosened && !in->model->work->said_loose && in->options->task)
-        halo_task_warn(in->options->task,
-                       "%s is so sharp that the resolution of some pixels is good to %g, not %g",
-                       in->model->expression, LATTICE_TOLERANCE, in->model->work->tolerance);
-    in->model->work->said_loose |= in->loosened;
+    if (in->loosened)
+        halo_warn_of_lattice(in->model, in->options->task);
     return HALO_OK;
 }
 

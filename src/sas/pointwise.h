@@ -4,6 +4,17 @@
 
 #include "sas/engine.h"
 
+/* What the pattern of a lattice settles for, where the tolerance would take too long. */
+#define HALO_LATTICE_TOLERANCE 1e-4
+
+/* Says, once for a model, that it has done so. */
+void halo_warn_of_lattice(halo_model *model, const halo_task *task);
+
+/* Whether two values of a job's curve, less the background, differ by more than a tolerance leaves
+ * room for. Rounding and underflow are no disagreement. */
+bool halo_values_differ(const halo_model *model, const halo_job *job, double a, double b,
+                        double tolerance);
+
 bool halo_pattern_is_isotropic(const halo_model *model, const halo_job *job);
 
 /* Whether it may have a pole at q = 0, or no limit there. */

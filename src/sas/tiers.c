@@ -9,7 +9,7 @@
 #include "core/util.h"
 #include "sas/mesh.h"
 
-enum { MOST_TIERS = 64 };
+enum { MOST_BANDS = 64 };
 
 static bool is_length(const halo_parameter *p) { return strcmp(p->units, "Ang") == 0; }
 
@@ -132,6 +132,21 @@ static halo_status add_tier(halo_mesher *from, unsigned how, Set *set, halo_erro
     return HALO_OK;
 }
 
+/* Gives each axis its refinement just below q, and returns the least q for which those hold. */
+static double refine_at(halo_mesher *from, double q) {
+    double floor = 0;
+    EACH_BIT(i, from->integrated) {
+        halo_axis *axis = &from->axes[i];
+        unsigned turns =
+            halo_job_refinement(from->job, from->model->members[from->m].place[i], q, &floor);
+        if (turns != axis->refinement) {
+            axis->refinement = turns;
+            halo_axis_set_depth(axis, halo_axis_depth(from->work->tolerance, turns));
+        }
+    }
+    return floor;
+}
+
 static void widen(Mesh *most, const Mesh *tier) {
     most->outer_count = MAX(most->outer_count, tier->outer_count);
     most->turn_count = MAX(most->turn_count, tier->turn_count);
@@ -139,8 +154,8 @@ static void widen(Mesh *most, const Mesh *tier) {
         most->factor_count[f] = MAX(most->factor_count[f], tier->factor_count[f]);
 }
 
-/* A tier serves every lower q too, unless it has cut a long tail short. So the bands end where the
- * next would cost more to write than it saves. */
+/* A tier serves every lower q too, unless it has cut a long tail short or they need more
+ * refinement. So the bands end where the next would cost more to write than it saves. */
 static halo_status add_bands(halo_mesher *from, size_t nodes, double q_min, double q_max, Set *set,
                              halo_error *err) {
     double rates[HALO_MOST_PARAMETERS], spent = 10;
@@ -148,19 +163,22 @@ static halo_status add_bands(halo_mesher *from, size_t nodes, double q_min, doub
     EACH_BIT(i, from->integrated) { long_tails |= halo_axis_has_long_tail(&from->axes[i]); }
     find_rates(from, rates);
     do {
-        double below = ++set->tier_count < MOST_TIERS ? band_below(from, rates, q_max, spent) : 0;
-        double least = below / 1.5; /* for the other lanes of a vector */
+        bool last = ++set->tier_count >= MOST_BANDS;
+        double floor = refine_at(from, q_max),
+               below = last ? 0 : band_below(from, rates, q_max, spent);
+        double least = long_tails ? below / 1.5 : 0; /* for the other lanes of a vector */
         TRY(find_points(from, rates, MAX(least, q_min), q_max, err));
         TRY(add_tier(from, MESH_PRUNED | MESH_TURNED, set, err));
         Mesh *tier = &from->work->tiers[from->work->tier_count - 1];
         widen(&set->most, tier);
         spent = effort(from, tier, nodes);
-        if (!long_tails && set->tier_count < MOST_TIERS)
+        if (!long_tails && !last)
             below = spent > 2 ? band_below(from, rates, q_max, spent) : 0;
-        tier->q_min = long_tails && below > q_min ? (float)least : 0;
         tier->q_max = (float)q_max;
-        q_max = below;
+        q_max = MAX(below, floor);
+        tier->q_min = q_max > q_min ? (float)MAX(least, floor) : 0;
     } while (q_max > q_min);
+    refine_at(from, 0);
     return HALO_OK;
 }
 
