@@ -233,3 +233,9 @@ function TestFft.test_each_of_vkffts_algorithms_agrees_with_the_sums()
     end
   end
 end
+
+function TestFft.test_an_odd_size_is_not_taken_for_the_even_one_below()
+  local half = halo.device():buffer("f64", { 1, 2, 3, 4, 5 }):rfft()
+  support.raises("after an rfft of 5 points", function() half:irfft() end)
+  support.near(half:irfft(5), { 1, 2, 3, 4, 5 }, 0, 1e-13)
+end

@@ -93,6 +93,14 @@ end
 
 TestRefine = {}
 
+function TestRefine.test_a_false_minimum_has_a_warning_and_the_true_one_none()
+  local pattern = simulate { thickness = 600 }
+  local lost = refine { pattern = pattern, t = 3 }
+  lu.assertTrue(math.abs(lost.t / pattern.t - 1) > 0.1)
+  support.contains(lost.warnings[1], "false minimum")
+  lu.assertEquals(refine { pattern = simulate { electrons = 1e6, seed = 1 } }.warnings, {})
+end
+
 -- Without noise, a search stops where the square is 1e-10 of the data's; so values are good to about 1e-4.
 function TestRefine.test_each_constraint_recovers_a_crystal_that_obeys_it()
   for constraint, crystal in pairs { real = {}, hermitian = { atoms = POLAR }, none = { absorption = 0.05 } } do

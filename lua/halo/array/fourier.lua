@@ -100,6 +100,10 @@ function fourier.ifft(x, options)
   return inverse(typed(spectrum, complex_of(x.dtype)), axes)
 end
 
+---By the last size of a half spectrum: whether the latest `rfft` that gave one was of an odd size.
+---@type table<integer, true>
+local from_odd = {}
+
 function fourier.rfft(x, options)
   local values, axes = operand("rfft", x, check.options(options, OPTIONS).last_axes)
   if operands.part[x.dtype] then
@@ -107,7 +111,8 @@ function fourier.rfft(x, options)
   end
   local whole <close> = forward(values, axes)
   local shape = x.shape
-  shape[#shape] = shape[#shape] // 2 + 1
+  local length = shape[#shape]
+  shape[#shape], from_odd[length // 2 + 1] = length // 2 + 1, length > 1 and length % 2 == 1 or nil
   return core.empty(whole.device, whole.dtype, shape):copy_from(whole, { shape = shape })
 end
 
@@ -117,6 +122,10 @@ end
 ---@return integer[]
 local function real_shape(half, given)
   local shape, last = { table.unpack(half) }, #half
+  if not given and from_odd[half[last]] then
+    check.fail("irfft is given no size, after an rfft of %d points; expected that, or %d for an even one",
+      2 * half[last] - 1, 2 * half[last] - 2)
+  end
   local sizes = type(given) == "table" and given or { given or math.max(2 * half[last] - 2, 1) }
   for k = 1, #sizes do count(sizes[k], "a size of the shape") end
   local agrees = #sizes >= 1 and #sizes <= last

@@ -5,6 +5,12 @@ local results = require "halo.bloch.result"
 
 local RIVAL, DISTINCT = 0.1, 0.01 -- a minimum competes within this share of the objective, if t differs by that share
 
+-- The share of the data's square that is left. On SrTiO3 with a million electrons a tilt, the true minimum leaves 2e-6,
+-- and false ones 0.02 to 0.13.
+local POOR = 0.01
+
+local MISFIT = "The fit leaves %.2g%% of the data's square. Unless noise, the penalties or what the model lacks "
+  .. "explain that, this is a false minimum: scan t, start from known structure factors, or begin with a ridge."
 local SIGNS = "The origin: a shift by half a cell flips the sign of some u and changes no intensity. Compare |u|."
 local PHASES = "The origin: a shift by r turns each u by 2 pi g.r and changes no intensity. Compare |u|."
 local STUCK = "No structure factor changes any intensity here, so none was refined. Start with ug, t and scale not 0."
@@ -96,6 +102,9 @@ return function(result, run)
   result.undetermined, result.weak = {}, {}
   result.unexplained = run.square / pattern:residual { ug = run.ug, t = 0, scale = 0, zigmoid = run.zigmoid }
   if result.interrupted then return end
+  if result.converged and result.unexplained > POOR then
+    result.warnings = { MISFIT:format(100 * result.unexplained) }
+  end
   local sums, unknowns, observations = core.bloch_sensitivity(pattern, run)
   if not sums then
     result.interrupted, result.warnings[#result.warnings + 1] = true, UNJUDGED
