@@ -2,7 +2,9 @@
 return {
   title = "Fluctuating stacks of bilayers with head groups",
   help = [[
-I = 2e-4 pi f^2 S/(q^2 d_spacing), with the f of lamellar_hg and the S of lamellar_stack_caille.]],
+I = 2e-4 pi f^2 S/(q^2 d_spacing), with the f of lamellar_hg and the S of lamellar_stack_caille.
+I grows as 1/d_spacing towards 0, so a Gaussian spread of spacings wider than about 0.16 has no integral:
+take a lognormal or Schulz one.]],
   parameters = {
     { "length_tail", "Ang", 10, { 0, inf }, "volume", "thickness of the tails of one leaflet" },
     { "length_head", "Ang", 2, { 0, inf }, "volume", "thickness of the heads of one leaflet" },

@@ -4,7 +4,9 @@ return {
   help = [[
 I = 2e-4 pi f^2 S/(q^2 d), where d = d_spacing and f = (sld - sld_solvent) thickness sinc(q thickness/2)
 S = 1 + 2 sum over k < Nlayers of (1 - k/Nlayers) cos(k q d) exp(-(q d)^2 a_k)
-a_k = Caille_parameter (ln(pi k) + 0.5772...)/(4 pi^2)]],
+a_k = Caille_parameter (ln(pi k) + 0.5772...)/(4 pi^2)
+I grows as 1/d_spacing towards 0, so a Gaussian spread of spacings wider than about 0.16 has no integral:
+take a lognormal or Schulz one.]],
   parameters = {
     { "thickness", "Ang", 30, { 0, inf }, "volume", "thickness of a sheet" },
     { "Nlayers", "", 20, { 1, inf }, "plain", "number of sheets in a stack", whole = true },

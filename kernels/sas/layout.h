@@ -39,7 +39,7 @@ enum {
     SUM_VOLUME,
     SUM_SHELL,
     SUM_RADIUS,
-    SUM_SPAN,         /* volume times extent */
+    SUM_EXTENT,
     SUM_FINER_WEIGHT, /* these two are over the Set's finer mesh */
     SUM_FINER_RADIUS,
     MAX_REACH,
@@ -80,7 +80,8 @@ typedef struct {
     unsigned factor_count[MOST_FACTORS]; /* 0: the factor takes the outer row's sizes */
     unsigned turns, turn_count;
     unsigned constants; /* where prepare stores them, for one outer row after another */
-    /* Of a tier: the q that it can serve. Before its constants, prepare stores its extent and width. */
+    /* Of a tier: the q that it can serve. Before its constants, prepare stores its extent and
+     * width. */
     float q_min, q_max;
     unsigned ascending; /* a bit for each factor whose first and last rows bound the others */
 } Mesh;

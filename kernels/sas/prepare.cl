@@ -51,7 +51,7 @@ INLINE void add_mesh_point(real *found, const real *p, global const real *values
     if (radius_mode > 0)
         one[SUM_RADIUS] = weight * call_effective_radius(p, radius_mode);
     real extent = call_extent(p) * values[VALUE_WIDER] + values[VALUE_SLACK];
-    one[SUM_SPAN] = one[SUM_VOLUME] * extent;
+    one[SUM_EXTENT] = weight * extent;
     one[MAX_REACH + REACH_EXTENT] = fmin(extent, (real)INFINITY); /* NaN is refused too */
     one[MAX_REACH + REACH_WIDTH] = call_width(p) * values[VALUE_WIDER] + values[VALUE_SLACK];
     one[MAX_REACH + REACH_INNER] = call_inner_extent(p);

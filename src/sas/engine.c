@@ -27,6 +27,9 @@ enum { MOST_SIZE_TURNS = 26, MOST_RESOLUTION_TURNS = 8, MOST_SESANS_TURNS = 14 }
  * agree by chance, so it takes three. A lattice settles for less instead. */
 enum { MANY_TURNS = 5 };
 
+/* If it is still 300 times out after these, the turns that are left will not do. */
+enum { HOPELESS_TURNS = 14 };
+
 enum { GROUP_POINTS = 1 << 16 }; /* of the jobs that go side by side */
 
 static size_t find_knobs(const halo_model *model, halo_job *job, uint8_t knobs[KNOB_COUNT]) {
@@ -169,22 +172,30 @@ static bool is_lattice_jitter(const halo_model *model, const halo_job *job, size
     return false;
 }
 
+/* What one knob may leave undone. In f32 the tolerance is already near to rounding. */
+static double knob_tolerance(const refiner *r, const climber *c, bool slow) {
+    const halo_workspace *work = r->model->work;
+    return work->type == HALO_F64 ? work->tolerance / (double)c->count / (slow ? 3 : 1)
+                                  : work->tolerance;
+}
+
 /* For any other knob. Returns 0 if it is left, 1 if the job is now as its trial, and else 2. */
 static size_t turn_knob(refiner *r, climber *c, uint8_t knob, const halo_job *trial,
                         const double *curve) {
     halo_job *job = c->job;
     uint8_t *turns = &job->nodes.refinement[knob];
     bool slow = knob < KNOB_RADIUS && *turns >= MANY_TURNS, agreed = c->agreed & BIT(knob);
-    bool loose = slow && is_lattice_jitter(r->model, job, knob);
-    double tolerance =
-        r->model->work->tolerance / (r->model->work->type == HALO_F64 ? (double)c->count : 1);
-    double highest =
-        trial->status == HALO_OK ? highest_unsettled(r, job, c->curve, curve, tolerance) : INFINITY;
-    if (loose && highest >= 0 && trial->status == HALO_OK) {
+    bool loose = slow && is_lattice_jitter(r->model, job, knob),
+         computed = trial->status == HALO_OK;
+    double tolerance = knob_tolerance(r, c, slow && !loose);
+    double highest = computed ? highest_unsettled(r, job, c->curve, curve, tolerance) : INFINITY;
+    if (loose && highest >= 0 && computed) {
         halo_warn_of_lattice(r->model, r->options.task);
-        highest =
-            highest_unsettled(r, job, c->curve, curve, fmax(tolerance, HALO_LATTICE_TOLERANCE));
+        tolerance = fmax(tolerance, HALO_LATTICE_TOLERANCE);
+        highest = highest_unsettled(r, job, c->curve, curve, tolerance);
     }
+    bool hopeless = slow && computed && *turns >= HOPELESS_TURNS &&
+                    highest_unsettled(r, job, c->curve, curve, 300 * tolerance) >= 0;
     if (highest < 0 ? !slow || loose || agreed : agreed && trial->status == HALO_ERANGE)
         return 0;
     c->agreed = (c->agreed & ~BIT(knob)) | (highest < 0 ? BIT(knob) : 0);
@@ -197,7 +208,7 @@ static size_t turn_knob(refiner *r, climber *c, uint8_t knob, const halo_job *tr
     else
         ++*turns;
     job->status = trial->status;
-    if (job->status == HALO_ERANGE || *turns == most)
+    if (job->status == HALO_ERANGE || *turns == most || hopeless)
         job->status = give_up(r, c, knob);
     return 1 + spares;
 }

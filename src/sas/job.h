@@ -20,7 +20,7 @@ enum { KNOB_OCTAVES = 16, LEAST_OCTAVE = -14 }; /* of q; the first and last have
 /* All that decides where the integrals of one evaluation put their nodes. */
 typedef struct halo_nodes {
     double extent[HALO_MOST_MEMBERS], width[HALO_MOST_MEMBERS];
-    /* The extent of a typical particle where the fringes of the larger ones wash out (Set.smooth),
+    /* The mean extent where the fringes of the larger ones wash out (Set.smooth),
      * and otherwise the largest. */
     double typical[HALO_MOST_MEMBERS];
     uint8_t refinement[KNOB_COUNT];

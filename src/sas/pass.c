@@ -268,8 +268,8 @@ static void settle(pass *p, const halo_batch *batch, size_t s) {
         job->nodes.extent[m] = of[MAX_REACH + REACH_EXTENT];
         job->nodes.width[m] = of[MAX_REACH + REACH_WIDTH];
         if (!job->pinned)
-            job->nodes.typical[m] = fmin(sets[m].smooth ? of[SUM_SPAN] / of[SUM_VOLUME] : INFINITY,
-                                         job->nodes.extent[m]);
+            job->nodes.typical[m] = fmin(
+                sets[m].smooth ? of[SUM_EXTENT] / of[SUM_WEIGHT] : INFINITY, job->nodes.extent[m]);
     }
     if (!job->pinned)
         find_features(p->model, job, &summaries);

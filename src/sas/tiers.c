@@ -182,32 +182,34 @@ static halo_status add_bands(halo_mesher *from, size_t nodes, double q_min, doub
     return HALO_OK;
 }
 
-/* The points for volumes, with the ends of each distribution, at no weight, for the extent. */
-static halo_status find_plain_points(halo_mesher *from, halo_error *err) {
-    EACH_BIT(i, from->integrated & from->def->sizes) {
-        const halo_axis *axis = &from->axes[i];
+/* The points for the summary. A volume is a polynomial, for which a few Gauss nodes do. An
+ * effective radius is not, and takes them only where the sizes are too many for more: then for a
+ * frequency, which refinement raises. The ends of each distribution are added, at no weight, for
+ * the extent. */
+static halo_status find_summary_points(halo_mesher *from, bool for_radius, unsigned turns,
+                                       halo_error *err) {
+    uint64_t sizes = from->integrated & from->def->sizes;
+    bool few = !for_radius || (__builtin_popcountll(sizes) > 3 && !from->radius_mode);
+    EACH_BIT(i, sizes) {
+        halo_axis *axis = &from->axes[i];
         halo_points *points = &from->work->points[i];
-        from->demands[i] = (halo_demand){.settled = INFINITY, .singular = true};
+        halo_demand *demand = &from->demands[i];
+        *demand = (halo_demand){.frequency = for_radius && few ? 0.7 * (1 + turns) : 0,
+                                .settled = INFINITY,
+                                .singular = true};
+        axis->refinement += few && !(from->coupled & BIT(i)) ? 0 : turns;
         if (from->coupled & BIT(i))
             continue;
-        TRY(halo_axis_short_rule(axis, &from->demands[i], &from->work->gauss_rules, points, err));
+        if (!few) {
+            TRY(halo_axis_rule(axis, demand, NULL, 0, points, err));
+            continue;
+        }
+        TRY(halo_axis_short_rule(axis, demand, &from->work->gauss_rules, points, err));
         TRY(GROW(points->at, points->capacity, points->count + 2, err));
         halo_stint ends = axis->shape.widest; /* a size of just 0 may be no shape */
         ends.from += (ends.to - ends.from) / 256;
-        points->at[points->count++] = (halo_point){.x = halo_axis_x(axis, ends.from)};
-        points->at[points->count++] = (halo_point){.x = halo_axis_x(axis, ends.to)};
-    }
-    return halo_cuts_seed(from, HALO_MOST_PARAMETERS, err);
-}
-
-/* The points for the mean of an effective radius, which is no polynomial. */
-static halo_status find_radius_points(halo_mesher *from, unsigned turns, halo_error *err) {
-    EACH_BIT(i, from->integrated & from->def->sizes) {
-        halo_axis *axis = &from->axes[i];
-        axis->refinement += turns;
-        from->demands[i] = (halo_demand){.settled = INFINITY, .singular = true};
-        if (!(from->coupled & BIT(i)))
-            TRY(halo_axis_rule(axis, &from->demands[i], NULL, 0, &from->work->points[i], err));
+        points->at[points->count++] = (halo_point){halo_axis_x(axis, ends.from), 0, 1};
+        points->at[points->count++] = (halo_point){halo_axis_x(axis, ends.to), 0, 1};
     }
     return halo_cuts_seed(from, HALO_MOST_PARAMETERS, err);
 }
@@ -218,9 +220,9 @@ static halo_status add_radius_meshes(halo_mesher *from, Set *set, halo_error *er
     unsigned turns = from->job->nodes.refinement[KNOB_RADIUS];
     if (turns > 0)
         TRY(halo_cuts_couple(from, set->radius_mode, -1, err));
-    TRY(find_radius_points(from, turns > 0 ? turns - 1 : 0, err));
+    TRY(find_summary_points(from, true, turns > 0 ? turns - 1 : 0, err));
     TRY(halo_mesh_write(from, MESH_FLAT | MESH_PRUNED, &set->mesh, err));
-    TRY(find_radius_points(from, 1, err));
+    TRY(find_summary_points(from, true, 1, err));
     set->has_finer = true;
     return add_tier(from, MESH_FLAT | MESH_PRUNED, set, err);
 }
@@ -244,7 +246,7 @@ halo_status halo_tiers_add(halo_mesher *from, size_t nodes, double q_min, double
         TRY(add_bands(from, nodes, q_min, q_max, set, err));
     if (set->radius_mode > 0 && radius->parameters & from->integrated)
         return add_radius_meshes(from, set, err);
-    TRY(find_plain_points(from, err));
+    TRY(find_summary_points(from, false, 0, err));
     return halo_mesh_write(from, 0, &set->mesh, err);
 }
 
