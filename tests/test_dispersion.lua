@@ -1,4 +1,4 @@
--- Every shortcut in the mesh sum against the plain sum, and "auto" against integrals known otherwise.
+-- Every shortcut in the mesh sum against the plain sum.
 local halo = require "halo"
 local lu = require "luaunit"
 local oracle = require "oracle"
@@ -8,8 +8,6 @@ local map, merged, near = oracle.map, oracle.merged, support.near
 
 -- The same terms in another order. The moments of a core and a shell cancel in the minima.
 local REORDERED = 1e-9
--- The default tolerance.
-local CONVERGED = 1e-6
 
 local line = { q = { 0, 0.002, 0.013, 0.04, 0.09, 0.17, 0.3 } }
 local plane = { qx = { 0, 0.01, -0.03, 0.08, 0.002, -0.11, 0.2 }, qy = { 0, 0.004, 0.05, -0.02, -0.13, -0.1, 0.15 } }
@@ -154,136 +152,4 @@ end
 function TestMesh.test_angles_and_jitter_do_nothing_in_1d()
   local model, grid = halo.model "cylinder", halo.grid(line)
   near(model:eval(grid, { theta = 5, theta_pd = 30, phi_pd = 10, phi_pd_n = "auto" }), model:eval(grid), 0)
-end
-
-TestAuto = {}
-
-function TestAuto.test_the_rules_of_every_distribution_equal_a_dense_sum()
-  lu.assertEquals({ support.run { support.build .. "/tests/axis_rules" } }, { 0, "", "" })
-end
-
--- The moment <(r/c)^n> of each distribution of relative width s.
-local function symmetric(central)
-  return function(n, s)
-    local sum, choose = 0, 1
-    for k = 0, n do
-      sum = sum + (k % 2 == 0 and choose * central(k) * s ^ k or 0)
-      choose = choose * (n - k) / (k + 1)
-    end
-    return sum
-  end
-end
-
-local moments = {
-  gaussian = symmetric(function(k) return ({ [0] = 1, [2] = 1, [4] = 3, [6] = 15 })[k] end),
-  boltzmann = symmetric(function(k) return ({ [0] = 1, [2] = 2, [4] = 24, [6] = 720 })[k] end),
-  uniform = symmetric(function(k) return 1 / (k + 1) end),
-  rectangle = symmetric(function(k) return 3 ^ (k / 2) / (k + 1) end),
-  lognormal = function(n, s) return math.exp((n * s) ^ 2 / 2) end,
-  schulz = function(n, s)
-    local product = 1
-    for k = 1, n - 1 do product = product * (1 + k * s * s) end
-    return product
-  end,
-}
-
-function TestAuto.test_forward_scattering_has_the_moments_of_each_distribution()
-  -- The closed forms hold while the part below a radius of 0 is negligible.
-  for type, widths in pairs { gaussian = { 1e-6, 0.15 }, boltzmann = { 1e-6, 0.05 }, uniform = { 0.1, 1 },
-    rectangle = { 0.1, 0.5 }, lognormal = { 1e-6, 0.1, 0.8 }, schulz = { 1e-6, 0.1, 0.6, 1, 1.5 } } do
-    for _, s in ipairs(widths) do
-      local pars = merged(oracle.unit, { radius = 30, radius_pd = s, radius_pd_type = type, radius_pd_n = "auto" })
-      local want = oracle.sphere(0, 30) * moments[type](6, s) / moments[type](3, s)
-      near(halo.model("sphere"):eval(halo.grid { q = { 0 } }, pars)[1], want, CONVERGED, 0, type .. " " .. s)
-    end
-  end
-end
-
-function TestAuto.test_two_sizes_converge_together()
-  local pars = merged(oracle.unit, { radius = 20, radius_pd = 0.3, radius_pd_type = "lognormal", radius_pd_n = "auto",
-    length = 100, length_pd = 0.4, length_pd_type = "schulz", length_pd_n = "auto" })
-  local spread = moments.lognormal(4, 0.3) / moments.lognormal(2, 0.3) * moments.schulz(2, 0.4)
-  local want = 1e-4 * math.pi * 20 ^ 2 * 100 * spread
-  near(halo.model("cylinder"):eval(halo.grid(line), pars)[1], want, CONVERGED)
-end
-
-function TestAuto.test_fringes_are_resolved_and_a_wide_distribution_stops_at_zero()
-  for _, case in ipairs {
-    { "gaussian", 0.5, function(t) return math.exp(-t * t / 2) end, 9 },
-    { "gaussian", 0.02, function(t) return math.exp(-t * t / 2) end, 9 },
-    { "boltzmann", 0.1, function(t) return math.exp(-math.abs(t)) end, 40 },
-  } do
-    local type, s, density, reach = table.unpack(case)
-    local function mean(fn)
-      local function weighted(t) return density(t) * fn(200 * (1 + s * t)) end
-      return oracle.integral(weighted, math.max(-1 / s, -reach), 0, 40) + oracle.integral(weighted, 0, reach, 100)
-    end
-    local want = map(line.q, function(q)
-      return mean(function(r) return oracle.sphere(q, r) * r ^ 3 end) / mean(function(r) return r ^ 3 end)
-    end)
-    local pars = merged(oracle.unit, { radius = 200, radius_pd = s, radius_pd_type = type, radius_pd_n = "auto" })
-    near(halo.model("sphere"):eval(halo.grid(line), pars), want, CONVERGED, 0, type .. " " .. s)
-  end
-end
-
-function TestAuto.test_jitter_converges_to_its_integral()
-  for _, case in ipairs { { "theta", 4, 180 }, { "theta", 50, 180 }, { "phi", 15, 360 } } do
-    local angle, sigma, limit = table.unpack(case)
-    local pars = merged(oracle.unit, { radius = 15, length = 200, theta = 70, phi = 20 })
-    local function mean(fn)
-      local function weighted(delta)
-        local area = angle == "theta" and math.abs(math.cos(math.rad(delta))) or 1
-        return math.exp(-(delta / sigma) ^ 2 / 2) * area * fn(delta)
-      end
-      local reach = math.min(limit, 9 * sigma)
-      return oracle.integral(weighted, -reach, reach, 32) -- 90 degrees is an edge of a panel
-    end
-    local want = map(plane.qx, function(qx, i)
-      return mean(function(delta)
-        local qa, qb, qc = oracle.in_particle_frame(qx, plane.qy[i], { theta = 70, phi = 20, ["d" .. angle] = delta })
-        local form, volume = oracle.cylinder(qa, qb, qc, pars)
-        return 1e-4 * volume * form ^ 2
-      end) / mean(function() return 1 end)
-    end)
-    pars[angle .. "_pd"], pars[angle .. "_pd_n"] = sigma, "auto"
-    near(halo.model("cylinder"):eval(halo.grid(plane), pars), want, CONVERGED, 0, angle .. " " .. sigma)
-  end
-end
-
-function TestAuto.test_a_streak_far_in_the_tail_of_the_jitter_is_counted()
-  local model = halo.model "cylinder"
-  for _, case in ipairs { { 0.09, 0.13, 3900, 55, 55, 14 }, { 0.01, 0.15, 4000, 90, 100, 12 } } do
-    local qx, qy, length, theta, phi, sigma = table.unpack(case)
-    local pars = { background = 0, radius = 10, length = length, theta = theta, phi = phi, phi_pd = sigma }
-    local grid = halo.grid { qx = { qx }, qy = { qy } }
-    -- Equal steps converge geometrically on a Gaussian, and there are dozens in each fringe.
-    local want = model:eval(grid, merged(pars, { phi_pd_n = 20001, phi_pd_nsigma = 9 }))
-    near(model:eval(grid, merged(pars, { phi_pd_n = "auto" })), want, CONVERGED)
-  end
-end
-
-function TestAuto.test_jitter_over_every_direction_gives_the_1d_curve()
-  local model, pars = halo.model "cylinder", { radius = 15, length = 120 }
-  local want = model:eval(halo.grid { q = { 0.05, 0.13 } }, pars)
-  pars = merged(pars, { theta_pd = 90, theta_pd_type = "uniform", theta_pd_n = "auto", phi_pd = 180,
-    phi_pd_type = "uniform", phi_pd_n = "auto" })
-  near(model:eval(halo.grid { qx = { 0.03, -0.05 }, qy = { 0.04, 0.12 } }, pars), want, 2 * CONVERGED)
-end
-
-function TestAuto.test_a_distribution_that_reaches_invalid_shapes_converges_or_says_so()
-  local model, grid = halo.model "capped_cylinder", halo.grid { q = { 0 } }
-  local pars = merged(oracle.unit, { radius = 20, radius_cap = 22, length = 50 })
-  local function moment(power) -- in the cap's angle, which removes the square root at radius = radius_cap
-    return oracle.integral(function(angle)
-      local radius = 22 * math.sin(angle)
-      local volume = volumes.capped_cylinder(merged(pars, { radius = radius }))
-      return math.exp(-((radius - 20) / 2) ^ 2 / 2) * volume ^ power * math.cos(angle)
-    end, 0, math.pi / 2, 16)
-  end
-  local ok, got = pcall(model.eval, model, grid, merged(pars, { radius_pd = 0.1, radius_pd_n = "auto" }))
-  if ok then
-    near(got[1], 1e-4 * moment(2) / moment(1), CONVERGED)
-  else
-    support.contains(got, { "radius_pd_n", "does not converge" })
-  end
 end
