@@ -25,7 +25,7 @@ end
 local DISPERSED = { radius = 40, radius_pd = 0.1, radius_pd_n = 9 }
 
 jobs.evaluation = evaluation("sphere", { q = Q }, DISPERSED)
-jobs.pinhole = evaluation("sphere", { q = Q, dq = 0.002 }, { radius_pd = 0.1, radius_pd_n = "auto" })
+jobs.pinhole = evaluation("sphere", { q = Q, dq = 0.002 }, { radius_pd = 0.1 })
 jobs.slit = evaluation("sphere", { q = Q, slit_length = 0.05 }, DISPERSED)
 jobs.sesans = evaluation("sphere", { xi = { 20, 50, 100 } }, DISPERSED)
 jobs.plane = evaluation("sphere", { qx = Q, qy = Q, dq = 0.002 }, DISPERSED)
@@ -33,6 +33,7 @@ jobs.product = evaluation("sphere*sphere+sphere", { q = Q, dq = 0.002 }, { A_rad
 jobs.structure = evaluation("sphere@hardsphere", { q = Q, dq = 0.002 }, DISPERSED)
 jobs.local_structure = evaluation("sphere@hardsphere", { q = Q },
   oracle.merged(DISPERSED, { structure_factor_mode = 2 }))
+jobs.cuts = evaluation("flexible_cylinder_elliptical", { q = { 0.01 } }, { length_pd = 0.05, kuhn_length_pd = 0.05 })
 jobs.multiple = evaluation("sphere", { q = Q }, DISPERSED, { multiple_scattering = 0.1 })
 
 function jobs.objects()
