@@ -37,8 +37,8 @@ real effective_radius(int mode, real length_a, real length_b, real length_c, rea
     }
 }
 
-int branch(int mode, real length_a, real length_b, real length_c, real thick_rim_a,
-           real thick_rim_b, real thick_rim_c) {
+int which_formula(int mode, real length_a, real length_b, real length_c, real thick_rim_a,
+                  real thick_rim_b, real thick_rim_c) {
     return mode == 1 &&
            is_flat(length_a + thick_rim_a, length_b + thick_rim_b, length_c + thick_rim_c);
 }

@@ -3,7 +3,7 @@
 
 bool valid(real kuhn_length) { return kuhn_length > 0; }
 
-int branch(real length, real kuhn_length) { return chain_branch(length, kuhn_length); }
+int which_formula(real length, real kuhn_length) { return chain_formula(length, kuhn_length); }
 
 bool prepare(real length, real kuhn_length, global real *constants) {
     *(global Chain *)constants = chain_of(length, kuhn_length);

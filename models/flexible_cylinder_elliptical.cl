@@ -2,7 +2,7 @@
 
 bool valid(real kuhn_length) { return kuhn_length > 0; }
 
-int branch(real length, real kuhn_length) { return chain_branch(length, kuhn_length); }
+int which_formula(real length, real kuhn_length) { return chain_formula(length, kuhn_length); }
 
 real inner_extent(real radius, real axis_ratio) { return 2 * radius * fmax(axis_ratio, R(1)); }
 

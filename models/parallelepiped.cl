@@ -13,7 +13,7 @@ real effective_radius(int mode, real length_a, real length_b, real length_c) {
                      : box_effective_radius(mode, length_a, length_b, length_c);
 }
 
-int branch(int mode, real length_a, real length_b, real length_c) {
+int which_formula(int mode, real length_a, real length_b, real length_c) {
     return mode == 1 && is_flat(length_a, length_b, length_c);
 }
 

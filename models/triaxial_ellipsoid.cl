@@ -20,7 +20,7 @@ real effective_radius(int mode, real radius_equat_minor, real radius_equat_major
     return ellipsoid_effective_radius(mode, radius_equat_minor, radius_equat_major, radius_polar);
 }
 
-int branch(int mode, real radius_equat_minor, real radius_equat_major, real radius_polar) {
+int which_formula(int mode, real radius_equat_minor, real radius_equat_major, real radius_polar) {
     return mode == 1 && is_flat(radius_equat_minor, radius_equat_major, radius_polar);
 }
 

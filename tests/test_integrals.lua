@@ -239,7 +239,7 @@ end
 
 function TestIntegrals.test_a_plug_in_says_where_its_formula_changes()
   local model = halo.model { parameters = { { "span", "", 1, nil, "volume" } }, physics = [[
-    int branch(double span) { return span > 1.2; }
+    int which_formula(double span) { return span > 1.2; }
     double intensity(double q, double span) { return span > 1.2 ? q : 0; }]] }
   near(model:eval(halo.grid { q = { 1 } }, { span_pd = 0.1, background = 0 })[1], 0.02275013194818, CONVERGED)
 end

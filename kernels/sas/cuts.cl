@@ -6,7 +6,7 @@
 INLINE long region_of(real *p, uint mode) {
     if (!call_valid(p))
         return LONG_MIN;
-    long region = BRANCH_OF_RADIUS && mode == 0 ? 0 : (long)call_branch(p, mode);
+    long region = FORMULA_OF_RADIUS && mode == 0 ? 0 : (long)call_which_formula(p, mode);
     real radius = mode > 0 ? call_effective_radius(p, mode) : 0;
     for (int i = 0; i < PARAMETERS && mode > 0; i++) {
         real was = p[i];

@@ -45,7 +45,7 @@ INLINE real stiff_shrinkage(real t) {
 }
 
 /* Which of the formulas below holds. */
-INLINE int chain_branch(real length, real kuhn_length) {
+INLINE int chain_formula(real length, real kuhn_length) {
     return (length > 4 * kuhn_length) + (length > 10 * kuhn_length);
 }
 

@@ -9,7 +9,7 @@
 const char *const halo_parameter_kind_names[] = {"plain", "sld", "volume", "orientation", NULL};
 const char *const halo_function_names[] = {
     "valid", "prepare",      "volume",    "shell_volume", "effective_radius", "extent",
-    "width", "inner_extent", "sharpness", "feature_q",    "feature_width",    "branch"};
+    "width", "inner_extent", "sharpness", "feature_q",    "feature_width",    "which_formula"};
 const char *const halo_input_names[] = {"q",   "qx",    "qy",        "qa",   "qb",  "qc",
                                         "qab", "rules", "constants", "term", "mode"};
 
@@ -98,8 +98,8 @@ static halo_status bind_function(halo_definition *def, const char *physics, size
             return halo_physics_blame(physics, arg.name.start, err);
     bool is_test = which == FN_VALID || which == FN_PREPARE, fills = fn->inputs >> IN_TERM & 1;
     def->scalar |= which >= FN_FACTOR && !fills && !result.by_lane;
-    if (fills ||
-        !(result.nothing || result.array || (result.whole && !is_test && which != FN_BRANCH)))
+    if (fills || !(result.nothing || result.array ||
+                   (result.whole && !is_test && which != FN_WHICH_FORMULA)))
         return HALO_OK;
     halo_error_set(err, HALO_EINVAL, "%s() of %s returns the wrong type; expected %s", name,
                    def->name, is_test ? "bool" : "double or real");
@@ -124,7 +124,7 @@ static halo_status fail_lacking(const halo_definition *def, const char *physics,
 static halo_status bind_functions(halo_definition *def, const char *physics, halo_error *err) {
     for (size_t i = 0; i < FN_FACTOR; i++) {
         bool has_modes = i == FN_EFFECTIVE_RADIUS || i == FN_FEATURE_Q || i == FN_FEATURE_WIDTH ||
-                         i == FN_BRANCH;
+                         i == FN_WHICH_FORMULA;
         unsigned allowed = i == FN_PREPARE ? 1U << IN_CONSTANTS : has_modes ? 1U << IN_MODE : 0;
         TRY(bind_function(def, physics, i, halo_function_names[i], allowed, err));
     }
@@ -206,9 +206,10 @@ bool halo_definition_is_averaged(const halo_definition *def, bool planar) {
 
 uint64_t halo_definition_cut_sizes(const halo_definition *def, unsigned radius_mode) {
     const halo_function *fn = def->functions;
-    bool branches = radius_mode > 0 || !(fn[FN_BRANCH].inputs >> IN_MODE & 1);
-    return def->sizes & (fn[FN_VALID].parameters | (branches ? fn[FN_BRANCH].parameters : 0) |
-                         (radius_mode > 0 ? fn[FN_EFFECTIVE_RADIUS].parameters : 0));
+    bool branches = radius_mode > 0 || !(fn[FN_WHICH_FORMULA].inputs >> IN_MODE & 1);
+    return def->sizes &
+           (fn[FN_VALID].parameters | (branches ? fn[FN_WHICH_FORMULA].parameters : 0) |
+            (radius_mode > 0 ? fn[FN_EFFECTIVE_RADIUS].parameters : 0));
 }
 
 bool halo_definition_is_in_pieces(const halo_definition *def, bool planar) {

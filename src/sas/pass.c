@@ -244,7 +244,7 @@ static void refine_radius(pass *p, size_t j) {
         finish(p, j,
                halo_fail(&why, HALO_ENUMERIC,
                          "the mean effective radius of %s does not converge to %g; expected a "
-                         "function branch that tells where it jumps, or numbers of points",
+                         "function which_formula that tells where it jumps, or numbers of points",
                          p->model->expression, p->model->work->tolerance),
                &why);
 }

@@ -73,7 +73,7 @@ static void write_scalar_calls(FILE *out, const halo_definition *def) {
         [FN_SHARPNESS] = {"real", "", "0"},
         [FN_FEATURE_Q] = {"real", ", int mode", "0"},
         [FN_FEATURE_WIDTH] = {"real", ", int mode", "0"},
-        [FN_BRANCH] = {"int", ", int mode", "0"},
+        [FN_WHICH_FORMULA] = {"int", ", int mode", "0"},
     };
     for (size_t i = 0; i < FN_FACTOR; i++) {
         fprintf(out, "INLINE %s call_%s(const real *p%s) { ", glue[i].type, halo_function_names[i],
@@ -146,7 +146,7 @@ halo_status halo_definition_source(const halo_definition *def, const char *physi
         {"STRUCTURE_FACTOR", def->structure_factor},
         {"FEATURES", feature->inputs >> IN_MODE & 1 ? MOST_FEATURES : feature->present},
         {"INTEGRATES", def->functions[FN_INNER_EXTENT].present},
-        {"BRANCH_OF_RADIUS", (int)(def->functions[FN_BRANCH].inputs >> IN_MODE & 1)},
+        {"FORMULA_OF_RADIUS", (int)(def->functions[FN_WHICH_FORMULA].inputs >> IN_MODE & 1)},
         {"PARAMETERS", (int)MAX(def->parameter_count, 2)},
         {"OUTER_SIZE", 1 + __builtin_popcountll(def->sizes)},
         {"FACTORS", (int)def->factor_count},

@@ -37,7 +37,7 @@ physics.SPELLINGS = {
 ---@return integer # the place of the first function of q
 function physics.entry_points(entry)
   local names = { "valid", "prepare", "volume", "shell_volume", "effective_radius", "extent", "width", "inner_extent",
-    "sharpness", "feature_q", "feature_width", "branch" }
+    "sharpness", "feature_q", "feature_width", "which_formula" }
   local first, factors = #names + 1, entry.factors or entry.intensity_factors or { "amplitude", "intensity" }
   return table.move(factors, 1, #factors, first, names), first
 end
