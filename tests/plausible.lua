@@ -106,7 +106,8 @@ function plausible.widen(expression, pars, most)
   for _, parameter in ipairs(model.parameters) do
     local name = parameter.name
     local in_use = (name:match "%d+$" or "1") == "1"
-    sizes[#sizes + 1] = in_use and parameter.kind == "volume" and parameter.units == "Ang" and name or nil
+    sizes[#sizes + 1] = in_use and parameter.kind == "volume" and parameter.units == "Ang"
+      and parameter.limits[1] >= 0 and name or nil
   end
   for _ = 1, math.min(most, #sizes) do
     local name = table.remove(sizes, math.random(#sizes))

@@ -42,7 +42,7 @@ local function slit(point, panels)
   local u, q = point.q * (grown - 1 / grown) / 2, point.q
   w = w * (grown + 1 / grown)
   if (point.slit_width or 0) > 0 then
-    local v, across = rule(q - point.slit_width, q + point.slit_width, math.ceil(panels / 16))
+    local v, across = rule(q - point.slit_width, q + point.slit_width, panels // 9 + 1)
     q, w = row(v), w * row(across)
   end
   return { q = flat(halo.sqrt(q * q + u * u)) }, flat(w)
@@ -72,7 +72,7 @@ function smeared.dense(model, pars, point, tolerance)
       return sums[1]
     end
     assert(4 * #weights <= MOST_NODES, ("the dense sum does not converge: %.10g, %.10g"):format(sums[1], sums[2] or 0))
-    panels = 2 * panels
+    panels = 2 * panels + 1 -- with new edges, as a corner can hide beside one
   end
 end
 

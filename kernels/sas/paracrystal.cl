@@ -101,6 +101,18 @@ INLINE real lattice_reach(real dnn, real d_factor) {
     return PLANAR ? 0 : dnn * fmin(R(0.01) / fabs(d_factor), R(4));
 }
 
+/* The first two Bragg peaks of the powder, by h^2 + k^2 + l^2. Refinement sees the broader ones.
+ */
+INLINE real bragg_q(Lattice cell, int n, real dnn) {
+    int squares = n > 2 ? 0 : cell.spheres < 4 ? n * cell.spheres : n + 2;
+    return 2 * PI * sqrt((real)squares) / (cell.side * dnn);
+}
+
+/* That of a ridge there, near enough for all three lattices. */
+INLINE real bragg_width(Lattice cell, int n, real dnn, real d_factor) {
+    return square(d_factor * bragg_q(cell, n, dnn)) * dnn / 2;
+}
+
 /* Z, or in 1D its mean, times the spheres in a unit of volume. */
 INLINE realv lattice_factor(Lattice cell, realv qa, realv qb, realv qc, real dnn, real d_factor,
                             Rules rules) {

@@ -137,12 +137,13 @@ size_t halo_pointwise_unsettled(const halo_model *model, const halo_job *job, co
     return count;
 }
 
-/* A 1D plan has about 256 << refinement nodes in all, and a point of its own takes 128. In 2D each
- * point has 16 << refinement or more, and takes a thousand. */
+/* A 1D plan has about 256 << refinement nodes in all, and a point of its own takes 128, or more
+ * under a long slit. In 2D each point has 16 << refinement or more, and takes a thousand. */
 bool halo_pointwise_pays(const halo_job *job, size_t unsettled) {
     unsigned turns = job->nodes.refinement[KNOB_RESOLUTION];
+    size_t own = unsettled * (job->grid->field[GRID_SLIT_LENGTH] ? 512 : 128);
     return turns >= 3 && (job->grid->planar ? unsettled * 32 <= job->grid->count << turns
-                                            : unsettled <= (size_t)2 << turns || turns >= 8);
+                                            : own <= (size_t)256 << turns || turns >= 8);
 }
 
 /* Any failure of the job stops the integrals, as HALO_ENUMERIC with the job's own status set. */
@@ -170,25 +171,33 @@ static halo_status compute_bare(integrator *in, size_t count, double *values, ha
     return status;
 }
 
-static halo_status refuse(integrator *in, const point *p, bool infinite) {
-    const halo_grid *grid = in->job->grid;
+static halo_status refuse_stuck(integrator *in, const point *p) {
     char name[128];
-    halo_grid_name_point(grid, p->index, name, sizeof name);
-    double qmin = p->polar.window.q;
-    for (size_t i = 0; i < grid->count && infinite; i++)
-        if (halo_polar_at(grid, i).window.edges[0] == 0)
-            qmin = fmax(qmin, halo_grid_length(grid, i));
-    if (infinite)
-        return in->job->status = halo_fail(
-                   in->refusal, HALO_ENUMERIC,
-                   "%s is infinite within %s, whose resolution reaches q = 0; expected it left "
-                   "out, as by qmin = %.3g",
-                   in->model->expression, name, 1.005 * qmin);
+    halo_grid_name_point(in->job->grid, p->index, name, sizeof name);
     return in->job->status =
                halo_fail(in->refusal, HALO_ENUMERIC,
                          "the resolution integral of %s does not converge to %g at %s; expected a "
                          "curve that is finite there, or a larger tolerance",
                          in->model->expression, in->model->work->tolerance, name);
+}
+
+/* Names the first point that reaches q = 0, and a qmin, rounded up, that leaves out them all. */
+static halo_status refuse_pole(integrator *in) {
+    const halo_grid *grid = in->job->grid;
+    char name[128];
+    double qmin = 0;
+    size_t first = 0;
+    for (size_t i = grid->count; i-- > 0;) {
+        if (halo_polar_at(grid, i).window.edges[0] == 0) {
+            first = i;
+            qmin = fmax(qmin, 1.005 * fmax(halo_grid_length(grid, i), LEAST_Q));
+        }
+    }
+    halo_grid_name_point(grid, first, name, sizeof name);
+    return in->job->status = halo_fail(in->refusal, HALO_ENUMERIC,
+                                       "%s is infinite within %s, whose resolution reaches q = 0; "
+                                       "expected it left out, as by qmin = %.3g",
+                                       in->model->expression, name, qmin);
 }
 
 static halo_status along_arcs(void *user, const halo_cell *cells, size_t count, double *values,
@@ -264,7 +273,7 @@ static halo_status round_circles(integrator *in, const halo_cell *cells, size_t 
     }
     TRY(halo_adaptive_run(&in->inner, err));
     if (in->inner.stuck)
-        return refuse(in, &in->points[in->circles[in->inner.culprit].point], false);
+        return refuse_stuck(in, &in->points[in->circles[in->inner.culprit].point]);
     for (size_t n = 0; n < count * NODES; n++)
         values[n] *= in->of_circles[n].value;
     return HALO_OK;
@@ -283,7 +292,7 @@ static halo_status watch(integrator *in, const halo_cell *cell, const double *va
     double r, before = p->innermost;
     radial_node(in, cell, 1, &r);
     p->innermost = fabs(cell->to * halo_dot(in->rule.w, values, NODES));
-    return r < LEAST_Q / 100 && before > 0 && p->innermost > 0.95 * before ? refuse(in, p, true)
+    return r < LEAST_Q / 100 && before > 0 && p->innermost > 0.95 * before ? refuse_pole(in)
                                                                            : HALO_OK;
 }
 
@@ -323,7 +332,7 @@ static halo_status integrate(integrator *in, const bool *chosen, double *curve, 
                 TRY(add_point(in, points++, i, err));
         TRY(halo_adaptive_run(&in->outer, err));
         if (in->outer.stuck)
-            return refuse(in, &in->points[in->outer.culprit], false);
+            return refuse_stuck(in, &in->points[in->outer.culprit]);
         for (unsigned k = 0; k < points; k++)
             curve[in->points[k].index] = in->of_points[k].value + halo_job_background(in->job);
     }

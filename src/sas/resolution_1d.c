@@ -46,18 +46,21 @@ static halo_interval part_at(halo_interval whole, double parts, double q) {
                            k + 1 < parts ? whole.from + width * ((k + 1) / parts) : whole.to};
 }
 
-/* Where the panel that starts at q ends. Those below floor are one. */
-static double panel_end(const planner *p, double q, double floor_q) {
+/* Where the panel that starts at q ends, within a run of windows. Those below floor are one. */
+static double panel_end(const planner *p, halo_interval run, double q, double floor_q) {
     const halo_features *features = &p->fineness->features;
-    double cut = halo_features_cut(features, q), octave = ldexp(1, ilogb(fmax(q, floor_q)));
+    double cut = fmin(halo_features_cut(features, q), run.to),
+           octave = ldexp(1, ilogb(fmax(q, floor_q)));
     if (q < floor_q)
         return fmin(floor_q, cut);
     halo_interval panel =
         part_at((halo_interval){octave, 2 * octave},
                 fmax(ceil(octave * halo_fineness_band(p->fineness, octave) / p->phase), 1), q);
-    panel.from = fmin(fmax(panel.from, halo_features_cut_below(features, q)), q);
+    double turns = p->fineness->refinement, density = exp2(turns) / (panel.to - panel.from);
+    panel.from = fmin(fmax(fmax(panel.from, run.from), halo_features_cut_below(features, q)), q);
     panel.to = fmin(panel.to, cut);
-    return part_at(panel, ldexp(1, (int)p->fineness->refinement), q).to;
+    /* One that is cut short needs fewer parts, but each refinement must give it new nodes. */
+    return part_at(panel, fmax(round(density * (panel.to - panel.from)), turns + 1), q).to;
 }
 
 static int by_start(const void *a, const void *b) {
@@ -88,13 +91,13 @@ static halo_status lay_panels(planner *p, halo_interval *spans, size_t count, ha
         halo_interval run = spans[i++];
         for (; i < count && spans[i].from <= run.to; i++)
             run.to = fmax(run.to, spans[i].to);
-        while (run.from < run.to) {
+        for (double q = run.from; q < run.to;) {
             if (p->panel_count == MOST_PANELS)
                 return fail_size(p, err);
             TRY(GROW(p->panels, p->panel_capacity, p->panel_count + 1, err));
-            double end = fmin(panel_end(p, run.from, floor_q), run.to);
-            p->panels[p->panel_count++] = (halo_interval){run.from, end};
-            run.from = end;
+            double end = panel_end(p, run, q, floor_q);
+            p->panels[p->panel_count++] = (halo_interval){q, end};
+            q = end;
         }
     }
     return HALO_OK;

@@ -27,7 +27,8 @@ static halo_status add_rule(halo_map *map, double phase, const halo_fineness *fi
     /* In a minimum, the mean is as small as phase^2. */
     double limit = fineness->tolerance / 30 * fmin(1, phase * phase / 9), r[HALO_MOST_RINGS],
            w[HALO_MOST_RINGS];
-    /* Each refinement adds a ring: two rules with the same rings could agree on a wrong value. */
+    /* Each refinement adds a ring and two spokes: rules that share either could agree on a wrong
+     * value. */
     size_t rings = phase > 0 ? MIN(ceil_div(harmonics(phase, limit), 4) + fineness->refinement,
                                    HALO_MOST_RINGS)
                              : 1;
@@ -35,6 +36,7 @@ static halo_status add_rule(halo_map *map, double phase, const halo_fineness *fi
     out->first = (unsigned)(map->weights.count / 3);
     for (size_t k = 0; k < rings; k++) {
         size_t count = phase > 0 ? round_up(harmonics(phase * r[k] / 3, limit / w[k]), 2) : 1;
+        count += phase > 0 ? 2 * fineness->refinement : 0;
         double *entry;
         TRY(halo_reals_add(&map->weights, 3 * count, &entry, err));
         for (size_t j = 0; j < count; j++, entry += 3) {
@@ -81,7 +83,7 @@ halo_status halo_map_add_row(halo_map *map, size_t i, unsigned first, unsigned c
 /* On a ring of radius ratio * q, a pole at q = 0 or a magnetic pattern adds harmonics that fall as
  * ratio^n, like those of a phase 2 n ratio/e. */
 static double singular_phase(double ratio, const halo_fineness *fineness) {
-    double harmonic = log(fineness->tolerance / 30) / log(ratio) + 2 * fineness->refinement;
+    double harmonic = log(fineness->tolerance / 30) / log(ratio);
     return ratio > 0 && ratio < HALO_NEAR_ZERO ? 2 / M_E * ratio * harmonic : 0;
 }
 

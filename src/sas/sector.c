@@ -27,6 +27,7 @@ static halo_status extend(const planner *p, rule *r, double from, double to, dou
     double digits = -log10(p->fineness->tolerance / 30);
     phase = ldexp(fmax(phase, 0.5), (int)p->fineness->refinement);
     double order = 2 * ceil(phase / 4 + 0.4 * cbrt(digits * digits * phase) + digits / 8);
+    order += 2 * p->fineness->refinement; /* two equal rules would agree on a wrong value */
     if (!(order <= (double)(MOST_ORDER - r->count)))
         return halo_fail(err, HALO_ERANGE,
                          "the sector needs over %d nodes in one direction for a particle of about "

@@ -114,6 +114,7 @@ static halo_status lay_panels(planner *p, halo_error *err) {
         double cut = halo_features_cut(&f->features, q);
         double width = fmin(q, cut - halo_features_cut_below(&f->features, q));
         width = fmin(width, phase / halo_fineness_band(f, q));
+        width = fmin(width, p->reach - p->grid->q_range[0]);
         double to = fmin(q < floor_q ? floor_q : q + (float)(width / parts_at(p, q)), cut);
         p->panels[p->panel_count++] = (halo_interval){q, fmin(to, p->reach)};
         q = to;
