@@ -47,6 +47,10 @@ function TestResume.test_a_change_in_whatever_the_function_reads_is_refused()
     "local p = halo.bloch.pattern { tilts = { { index = { { 0 } }, diagonal = { x } } } }; function f() return #p end",
     "local r = halo.fit { data = halo.data { q = { 0.1, 0.2 }, I = { x, x }, dI = 1 }, model = 'sphere',\n"
     .. "free = { background = 1 } }; function f() return r.best.background end",
+    "local p = halo.problem { data = halo.data { q = { 0.1, 0.2 }, I = { 1, 2 }, dI = 1 }, model = 'sphere',\n"
+    .. "free = { scale = 1 }, fixed = { radius = x } }; function f() return (p:chi2()) end",
+    "local p = halo.problem { data = halo.data { q = { 1, 2 }, I = { 1, 2 }, dI = 1 }, model = 'sphere', free = {\n"
+    .. "scale = 1 } }; p:set_data(halo.data { q = { 1, 2 }, I = { 1, x }, dI = 1 }); function f() return p:chi2() end",
   } do
     os.remove(path)
     lu.assertEquals({ run(code, 6), run(code, 6) }, { 1, 0 }, code)

@@ -130,6 +130,11 @@ end
 
 local META = { __name = "halo.Problem", __index = Problem, __tostring = describe }
 
+---What a checkpoint knows it by.
+---@param problem halo.Problem
+---@return table
+function META.__contents(problem) return { prepared_of(problem) } end
+
 ---@param spec halo.FitSpec
 ---@return halo.Problem
 return function(spec)
