@@ -254,3 +254,23 @@ function TestAverages:test_an_annular_average_plots_and_saves_but_is_no_data_set
   halo.plot(ring, { file = support.path "ring.svg" })
   support.contains(support.read(support.path "ring.svg"), "Angle")
 end
+
+TestCarriedWarnings = {}
+
+function TestCarriedWarnings.test_the_readers_reach_each_result_and_its_fit_once_and_are_not_shown_again()
+  local path = support.write("ragged.dat", "0.01 4 1\n0.02 3 1\n0.03 nan 1\n0.04 1 1\n")
+  local status, out, shown = support.halo { support.write("reduce.lua", [[
+    local read = halo.load(arg[1])
+    local clean = halo.data { q = read.q, I = read.I, dI = 1 }
+    for _, made in ipairs { read:scale(2):subtract(1):select { qmin = 0 }, read:rebin { bins = 3 }, read:subtract(read),
+      clean:subtract(read), (clean:merge { read, read }) } do
+      local fit, count = halo.fit { data = made, model = "sphere", free = { background = 1 } }, 0
+      for _, warning in ipairs(fit.warnings) do count = count + (warning == read.warnings[1] and 1 or 0) end
+      io.write(#made.warnings, count, " ")
+    end]]), path }
+  lu.assertEquals({ status, out, select(2, shown:gsub("ragged.dat", "")) }, { 0, ("11 "):rep(5), 1 })
+  local image = pattern(8, function() return 1 end)
+  table.insert(image.warnings, "odd")
+  lu.assertEquals({ image:radial_average().warnings, image:annular_average { qmin = 0, qmax = 1 }.warnings },
+    { { "odd" }, { "odd" } })
+end

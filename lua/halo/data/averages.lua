@@ -122,7 +122,7 @@ function averages.annular(set, options)
     local means = data.new { q = columns.q, dq = columns.dq, I = columns.I, dI = columns.dI, meta = set.meta }
     local fields = { angle = means.q, dangle = means.dq, I = means.I, dI = means.dI, qmin = bins.qmin, qmax = bins.qmax,
       title = set.title, meta = means.meta, warnings = {} }
-    return data.read_only(setmetatable(fields, { __index = Annulus }),
+    return data.read_only(setmetatable(operations.inherit(fields, { set }), { __index = Annulus }),
       { __name = "halo.Annulus", __plot = plot, __tostring = describe, __len = function() return #means end })
   end)
 end

@@ -35,15 +35,32 @@ function operations.warn(result, format, ...)
   warn(format:format(...))
 end
 
+---Gives a result the warnings of what it was made from, which have been shown already.
+---@generic T: {warnings: string[]}
+---@param result T
+---@param sources halo.Data[]
+---@return T
+function operations.inherit(result, sources)
+  local known = {}
+  for _, source in ipairs(sources) do
+    for _, warning in ipairs(source.warnings) do
+      if not known[warning] then table.insert(result.warnings, warning) end
+      known[warning] = true
+    end
+  end
+  return result
+end
+
 ---@param source halo.Data
 ---@param fields? table new columns, or nil if they have no rows
+---@param others? halo.Data[] that went into them too
 ---@return halo.Data
-function operations.derive(source, fields)
+function operations.derive(source, fields, others)
   if not fields then check.fail("no point is left of the %s", tostring(source)) end
   ---@cast fields -?
   fields.title, fields.meta, fields.q_range = source.title, source.meta, source.q_range
   fields.sector, fields.shape = fields.sector or source.sector, fields.pixel and source.shape
-  return data.new(fields)
+  return operations.inherit(data.new(fields), { source, table.unpack(others or {}) })
 end
 
 ---Checks the options that make a region, and returns a copy of them all.
@@ -145,7 +162,7 @@ function operations.subtract(set, background, options)
   if lost == #set or set.kind == "2d" and lost > #set / 2 then
     check.fail("the background has no value at %d of %d points; expected the same q", lost, #set)
   end
-  local result = operations.derive(set, rest)
+  local result = operations.derive(set, rest, { background })
   if lost > 0 then operations.warn(result, "Left out %d of %d points, which the background lacks.", lost, #set) end
   check_slits(result, set, background, "the background")
   return result
@@ -178,7 +195,7 @@ function operations.merge(set, others, options)
   end
   local columns, factors = core.data_merge(list, scale)
   columns.pixel = nil
-  local result = operations.derive(set, columns)
+  local result = operations.derive(set, columns, others)
   if result.dI and unknown > 0 then
     operations.warn(result, "%d of %d points come from data with no dI, and so have dI = 0; a fit leaves them out.",
       unknown, #result)
