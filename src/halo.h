@@ -38,7 +38,7 @@ typedef struct halo_host halo_host;
 /* Set size, and leave at zero what you do not need. */
 typedef struct halo_host_options {
     size_t size; /* sizeof(halo_host_options), so that the struct can grow */
-    /* Receives each warning and notice, as one sentence. With NULL they are dropped. */
+    /* Receives each warning and notice, as one sentence. With NULL they go to stderr. */
     void (*warn)(void *user, const char *message);
     void *user; /* for warn and output, which may do nothing with the host but cancel it */
     /* Receives, in pieces, what scripts print or write to io.stdout, in place of stdout. */

@@ -21,6 +21,8 @@ static void on_warning(void *user, const char *piece, int more) {
         host_leave(host);
         host->options.warn(host->options.user, host->warning);
         host_enter(host);
+    } else if (!host->muted) {
+        fprintf(stderr, "halo: %s\n", host->warning);
     }
     host->warning[0] = '\0';
 }

@@ -2,6 +2,7 @@
 #include <lauxlib.h>
 #include <lualib.h>
 #include <stdint.h>
+#include <unistd.h>
 
 #include "tests/c/check.h"
 
@@ -213,6 +214,21 @@ static void count_warning(void *user, const char *message) {
     *(int *)user += strcmp(message, "two pieces") == 0;
 }
 
+static void warnings_go_to_stderr_by_default(void) {
+    int ends[2], kept = dup(STDERR_FILENO);
+    char text[64] = "";
+    halo_host *host = new_host((halo_host_options){0});
+    CHECK(kept >= 0 && pipe(ends) == 0 && dup2(ends[1], STDERR_FILENO) >= 0);
+    halo_status status = halo_host_run(host, "warn('a', 'b') warn('@off') warn('c')", "warn", &err);
+    dup2(kept, STDERR_FILENO);
+    close(kept);
+    close(ends[1]);
+    OK(status);
+    CHECK(read(ends[0], text, sizeof text - 1) > 0 && strcmp(text, "halo: ab\n") == 0);
+    close(ends[0]);
+    halo_host_free(host);
+}
+
 static void warnings_reach_the_callback(void) {
     int warnings = 0;
     halo_host_options options = {.size = sizeof options, .warn = count_warning, .user = &warnings};
@@ -256,6 +272,7 @@ int main(void) {
     halo_host_free(host);
     halo_host_free(NULL);
     warnings_reach_the_callback();
+    warnings_go_to_stderr_by_default();
     options_may_be_older_or_newer();
     output_reaches_the_callback_in_order();
     hosts_share_nothing();
