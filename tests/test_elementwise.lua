@@ -277,3 +277,23 @@ function TestBuilders.test_a_mistake_is_shown_at_the_users_line_and_leaves_out_a
   support.contains(output, { "builder.lua:2:", "missing", "7.0" })
   raises("an argument", function() halo.elementwise("x; y", "x") end)
 end
+
+TestMasks = {}
+
+function TestMasks.test_arithmetic_on_a_mask_does_not_wrap()
+  local x = buffer("f32", { -3, 5 })
+  local mask = x:gt(0)
+  for k, each in ipairs {
+    mask, mask & mask, mask * mask, mask:logical_or(0), mask:copy(), mask:to(halo.host), mask:slice(1, 2),
+    mask:reshape(1, 2):transpose():reshape(2), mask:reshape(2, 1):any(2), mask:take { 1, 2 }, halo.where(x, mask, mask),
+    halo.concatenate { mask:slice(1, 1), mask:slice(2, 2) },
+  } do
+    local signs = 2 * each - 1
+    lu.assertEquals({ each.dtype, signs.dtype, signs:totable() }, { "u8", "i64", { -1, 1 } }, k)
+  end
+  lu.assertEquals({ (mask - x:lt(0)):totable(), (-mask):totable(), (mask * 300):totable(), (mask + mask):totable() },
+    { { -1, 1 }, { 0, -1 }, { 0, 300 }, { 0, 2 } })
+  lu.assertEquals({ (mask * x).dtype, (mask * buffer("u8", 2)).dtype }, { "f32", "u8" })
+  lu.assertEquals((mask:astype "u8" - 1):totable(), { 255, 0 })
+  lu.assertEquals(halo.add(mask, 1, { out = buffer("u8", 2) }):totable(), { 1, 2 })
+end

@@ -12,6 +12,12 @@ local core = {}
 ---@param what string
 function core.check_buffer(value, what) end
 
+---Makes a new buffer a mask, if all that it was made from are.
+---@param result halo.Buffer
+---@param sources halo.Buffer[]
+---@return halo.Buffer result
+function core.like(result, sources) end
+
 ---The device of the first argument that is a buffer on one, else the default for the buffers' dtypes.
 ---@param ... any
 ---@return halo.Device

@@ -10,7 +10,7 @@ halo_status halo_buffer_view(halo_storage *storage, size_t offset, halo_dtype ty
     halo_buffer *buf = malloc(sizeof *buf);
     if (!buf)
         return halo_fail_memory(err);
-    *buf = (halo_buffer){halo_storage_retain(storage), offset, count, type, *shape, NULL};
+    *buf = (halo_buffer){halo_storage_retain(storage), offset, count, type, *shape, NULL, false};
     *out = buf;
     return HALO_OK;
 }
@@ -67,7 +67,9 @@ halo_status halo_buffer_acquire(halo_buffer *buf, halo_access access, halo_error
 halo_status halo_buffer_part(halo_buffer *buf, size_t first, const halo_shape *shape,
                              halo_buffer **out, halo_error *err) {
     TRY(halo_buffer_acquire(buf, HALO_READ, err));
-    return halo_buffer_view(buf->storage, buf->offset + first, buf->type, shape, out, err);
+    TRY(halo_buffer_view(buf->storage, buf->offset + first, buf->type, shape, out, err));
+    (*out)->mask = buf->mask;
+    return HALO_OK;
 }
 
 halo_status halo_buffer_read(halo_buffer *buf, size_t first, size_t count, void *data,
@@ -80,7 +82,10 @@ halo_status halo_buffer_read(halo_buffer *buf, size_t first, size_t count, void 
 halo_status halo_buffer_write(halo_buffer *buf, size_t first, size_t count, const void *data,
                               halo_error *err) {
     TRY(halo_buffer_acquire(buf, HALO_READ, err));
-    halo_buffer part = {buf->storage, buf->offset + first, count, buf->type, {1, {count}}, NULL};
+    halo_buffer part = *buf;
+    part.offset += first;
+    part.count = count;
+    part.shape = *HALO_LIST(count);
     TRY(halo_buffer_acquire(&part, HALO_OVERWRITE, err));
     return halo_storage_write(part.storage, halo_buffer_byte(&part, 0), data,
                               halo_buffer_bytes(&part), true, err);

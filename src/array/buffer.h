@@ -15,6 +15,7 @@ typedef struct halo_buffer {
     halo_dtype type;
     halo_shape shape;
     struct halo_pending *pending;
+    bool mask; /* u8 that stands for truth, as NumPy's bool does */
 } halo_buffer;
 
 /* Undefined contents. */

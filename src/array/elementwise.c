@@ -32,6 +32,7 @@ typedef struct {
     halo_operand operand[HALO_MOST_OPERANDS];
     halo_buffer *made[HALO_MOST_OPERANDS]; /* operands that are ours to free */
     halo_dtype work, result;
+    bool mask; /* the result is one */
     halo_shape shape;
 } call;
 
@@ -40,9 +41,30 @@ static void replace(call *c, size_t i, halo_buffer *buf) {
     c->operand[i].buffer = c->made[i] = buf;
 }
 
-static halo_status settle_types(call *c, halo_error *err) {
+/* Whether it gives only 0 and 1 from those. */
+static bool keeps_truth(const halo_op *op) {
+    return !(op->definition || is(op, "add") || is(op, "subtract") || is(op, "negative") ||
+             is(op, "left_shift"));
+}
+
+/* Masks count as i64 where they might wrap, unless the result is to go into u8. */
+static halo_dtype widen_masks(call *c, size_t first, const halo_buffer *into) {
+    c->mask = keeps_truth(c->op);
+    for (size_t i = first; i < c->op->arity; i++) {
+        const halo_buffer *buf = c->operand[i].buffer;
+        c->mask = c->mask && buf && buf->mask;
+        if (buf && !buf->mask)
+            return HALO_U8;
+    }
+    bool narrow = c->mask || c->op->gives == GIVES_TRUTH || (into && into->type == HALO_U8);
+    return narrow ? HALO_U8 : HALO_I64;
+}
+
+static halo_status settle_types(call *c, const halo_buffer *into, halo_error *err) {
     size_t first = is(c->op, "where"); /* a condition has no say */
     halo_dtype common = common_type(c->operand + first, c->op->arity - first);
+    if (common == HALO_U8)
+        common = widen_masks(c, first, into);
     TRY(halo_op_types(c->op, common, &c->work, &c->result, err));
     for (size_t i = first; i < c->op->arity; i++) {
         if (c->operand[i].buffer || halo_dtype_holds(c->work, c->operand[i].number))
@@ -162,7 +184,7 @@ static halo_status run(call *c, halo_buffer *into, halo_buffer **out, halo_error
             TRY(halo_shape_broadcast(&c->shape, &c->operand[i].buffer->shape, err));
         }
     }
-    TRY(settle_types(c, err));
+    TRY(settle_types(c, into, err));
     if (into)
         TRY(check_into(c, into, err));
     if (is(c->op, "where"))
@@ -176,6 +198,7 @@ static halo_status run(call *c, halo_buffer *into, halo_buffer **out, halo_error
 
     halo_buffer *result;
     TRY(halo_pending_new(c->dev, expr, &c->shape, &result, err));
+    result->mask = c->op->gives == GIVES_TRUTH || (c->mask && c->result == HALO_U8);
     /* A user's code is compiled now, so that a mistake in it is raised at this call. */
     halo_status status = into                ? halo_buffer_copy(into, result, NULL, err)
                          : c->op->definition ? halo_buffer_acquire(result, HALO_READ, err)
@@ -226,7 +249,9 @@ halo_status halo_array_transpose(halo_buffer *buf, const size_t *order, halo_buf
         expr->leaf.shape.size[i] = was.shape.size[order[i]];
         expr->leaf.stride[i] = was.stride[order[i]];
     }
-    return halo_pending_new(halo_buffer_device(buf), expr, &expr->leaf.shape, out, err);
+    TRY(halo_pending_new(halo_buffer_device(buf), expr, &expr->leaf.shape, out, err));
+    (*out)->mask = buf->mask;
+    return HALO_OK;
 }
 
 halo_status halo_array_index(halo_device *dev, const halo_shape *shape, halo_buffer **out,

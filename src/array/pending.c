@@ -31,7 +31,7 @@ static halo_status begin(halo_device *dev, halo_expr *expr, const halo_shape *sh
         return halo_fail_memory(err);
     }
     *pending = (halo_pending){halo_device_retain(dev), expr, arrays->unused, &arrays->unused};
-    *buf = (halo_buffer){NULL, 0, count, expr->type, *shape, pending};
+    *buf = (halo_buffer){NULL, 0, count, expr->type, *shape, pending, false};
     if (pending->next)
         pending->next->pending->link = &pending->next;
     *out = arrays->unused = buf;

@@ -100,10 +100,10 @@ static halo_buffer *push_converted(lua_State *L, halo_buffer *buf, halo_device *
     return *box;
 }
 
-static int push_copy(lua_State *L, halo_buffer *buf) {
+static halo_buffer *push_copy(lua_State *L, halo_buffer *buf) {
     halo_buffer *copy = push_new(L, halo_buffer_device(buf), buf->type, buf->shape);
     CHECKED(L, halo_buffer_copy(copy, buf, NULL, &err));
-    return 1;
+    return copy;
 }
 
 /* place:buffer(dtype, count or values) */
@@ -116,8 +116,9 @@ static int new_buffer(lua_State *L) {
     halo_dtype type = bind_choice(L, 2, "dtype", halo_dtype_names);
     halo_buffer *given = bind_test(L, 3, &bind_buffer_class);
     if (given && halo_buffer_device(given) == dev && given->type == type)
-        return push_copy(L, given);
-    push_converted(L, given ? given : bind_push_values(L, 3, type, "values"), dev, type);
+        push_copy(L, given);
+    else
+        push_converted(L, given ? given : bind_push_values(L, 3, type, "values"), dev, type);
     return 1;
 }
 
@@ -211,20 +212,23 @@ static int to(lua_State *L) {
     bind_at_most(L, "to", 1);
     lua_settop(L, 2);
     halo_buffer *buf = self(L);
-    push_converted(L, buf, check_place(L, 2), buf->type);
+    push_converted(L, buf, check_place(L, 2), buf->type)->mask = buf->mask;
     return 1;
 }
 
 static int astype(lua_State *L) {
     bind_at_most(L, "astype", 1);
     halo_buffer *buf = self(L);
-    push_converted(L, buf, halo_buffer_device(buf), bind_choice(L, 2, "dtype", halo_dtype_names));
+    halo_dtype type = bind_choice(L, 2, "dtype", halo_dtype_names);
+    push_converted(L, buf, halo_buffer_device(buf), type)->mask = false;
     return 1;
 }
 
 static int copy(lua_State *L) {
     bind_at_most(L, "copy", 0);
-    return push_copy(L, self(L));
+    halo_buffer *buf = self(L);
+    push_copy(L, buf)->mask = buf->mask;
+    return 1;
 }
 
 static int slice(lua_State *L) {
@@ -328,6 +332,16 @@ static int check_buffer(lua_State *L) {
     return 0;
 }
 
+/* core.like(result, sources) */
+static int like(lua_State *L) {
+    halo_buffer *result = self(L);
+    result->mask = result->type == HALO_U8;
+    for (lua_Integer k = 1; lua_geti(L, 2, k) != LUA_TNIL; k++, lua_pop(L, 1))
+        result->mask &= bind_buffer(L, -1, "a source")->mask;
+    lua_settop(L, 1);
+    return 1;
+}
+
 static void release(void *object) { halo_buffer_free(object); }
 
 static const luaL_Reg methods[] = {{"totable", bind_buffer_totable},
@@ -350,7 +364,7 @@ const bind_class bind_buffer_class = {"halo.Buffer", release, methods, property}
 
 void bind_open_buffers(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"empty", empty}, {"check_buffer", check_buffer}, {NULL, NULL}};
+        {"empty", empty}, {"check_buffer", check_buffer}, {"like", like}, {NULL, NULL}};
     static const luaL_Reg of_place[] = {{"buffer", new_buffer}, {"zeros", zeros}, {NULL, NULL}};
     bind_push_methods(L, &bind_device_class);
     luaL_setfuncs(L, of_place, 0);

@@ -107,6 +107,7 @@ static halo_status read_array(FILE *file, halo_buffer **out, halo_error *err) {
     TRY(halo_npy_header_read(file, &header, err));
     TRY(check_size(file, &header, err));
     TRY(halo_buffer_new(NULL, header.type, &header.shape, out, err));
+    (*out)->mask = header.kind == 'b';
     TRY(read_elements(file, &header, *out, err));
     return header.kind == 'u' && header.width == 8 ? check_uint64(*out, err) : HALO_OK;
 }

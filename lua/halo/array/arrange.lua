@@ -47,7 +47,7 @@ function arrange.concatenate(buffers, options)
     joined:copy_from(typed(buffer, dtype), { to = corner })
     corner[axis] = corner[axis] + buffer.shape[axis]
   end
-  return joined
+  return core.like(joined, buffers)
 end
 
 function arrange.take(buffer, indices, options)
@@ -57,7 +57,7 @@ function arrange.take(buffer, indices, options)
   if not operands.whole[indices.dtype] or indices.dtype == "u8" then -- that is most likely a mask
     check.fail("indices is a buffer of %s; expected whole numbers in i32, u32 or i64", indices.dtype)
   end
-  return core.take(buffer, typed(indices, "i64"), operands.axis(buffer, options) or 1)
+  return core.like(core.take(buffer, typed(indices, "i64"), operands.axis(buffer, options) or 1), { buffer })
 end
 
 ---@param values halo.Buffer

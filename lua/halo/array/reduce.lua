@@ -108,7 +108,7 @@ for name, truth in pairs { any = { "maximum", 0 }, all = { "minimum", 1 } } do
     local truths <close> = ops.ne(x, 0)
     local result = core.reduce(truths, truth[1], truth[2], axis)
     if type(result) == "number" then return result == 1 end
-    return result
+    return core.like(result, { truths })
   end)
 end
 
