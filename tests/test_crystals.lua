@@ -73,9 +73,22 @@ function TestSimulate.test_the_built_in_factors_agree_with_doyle_and_turner()
   lu.assertEquals(count, 98)
 end
 
+-- From the factors of Lobato and Van Dyck, Acta Cryst. A70, 636 (2014): f at s = 2.5, 4 and 6, and the integral of
+-- f^2 (1 - exp(-s^2)) over the plane. The tolerances are those that the manual states.
+function TestSimulate.test_the_built_in_factors_hold_at_wide_angles()
+  for element, want in pairs {
+    C = { 0.02212, 0.00889, 0.00398, 0.13259 }, Si = { 0.04958, 0.02011, 0.00916, 0.55390 },
+    Sr = { 0.13019, 0.05344, 0.02453, 3.13155 }, Au = { 0.25766, 0.10788, 0.05006, 10.6468 },
+  } do
+    local still <close> = simulate { cell = { 1, 1, 1 }, atoms = { { element, 0, 0, 0 } }, gmax = 6, thickness = 1 }
+    for k, h in ipairs { 5, 8, 12 } do near(factor_of(still, h .. " 0 0")[1] * math.pi / GAMMA, want[k], 0.06) end
+    local warm <close> = simulate { atoms = { { element, 0, 0, 0, 0.5 } }, absorption = "thermal" }
+    near(-math.log(warm.scale), 4 * (GAMMA * WAVELENGTH) ^ 2 * want[4] * 100 / 64, 0.02, 0, element)
+  end
+end
+
 function TestSimulate.test_a_probable_slip_is_warned_of()
   for words, changes in pairs {
-    ["hold to gmax = 2"] = { cell = { 1, 1, 1 }, gmax = 2.1 },
     ['"sr", which is no element'] = { scattering = { sr = GAUSSIAN.X, Ti = GAUSSIAN.X } },
     ["no thermal absorption"] = { atoms = { { "O", 0, 0, 0 } }, absorption = "thermal" },
   } do

@@ -20,7 +20,7 @@ print(HEAD)
 for z in range(1, 99):
     element = gemmi.Element(z)
     a, b = ([f"{x:.4f}" for x in part] for part in (element.c4322.a, element.c4322.b))
-    print(f"  {element.name} = {{ a = {{ {', '.join(a)} }}, b = {{ {', '.join(b)} }} }},")
+    print(f"  {element.name} = {{ Z = {z}, a = {{ {', '.join(a)} }}, b = {{ {', '.join(b)} }} }},")
     electron = np.exp(-np.outer(s * s, np.double(b))) @ np.double(a)
     xray = np.exp(-np.outer(s * s, element.it92.b)) @ element.it92.a + element.it92.c
     errors[element.name] = np.abs(electron / (0.023934 * (z - xray) / (s * s)) - 1).max()

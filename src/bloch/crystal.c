@@ -157,25 +157,53 @@ static double diffuse(const halo_atom *atom, double s2) {
     return M_PI * sum;
 }
 
-static void structure_factor(const halo_crystal *crystal, double volume, const int hkl[3],
-                             const double g[2], double u[2]) {
-    double gamma = 1 + 1e3 * crystal->kV / REST_ENERGY, s2 = (g[0] * g[0] + g[1] * g[1]) / 4;
-    u[0] = u[1] = 0;
-    for (size_t n = 0; n < crystal->atom_count; n++) {
-        const halo_atom *atom = &crystal->atoms[n];
-        double f = 0;
-        for (int i = 0; i < HALO_MOST_GAUSSIANS && atom->b[i] > 0; i++)
-            f += atom->a[i] * exp(-(atom->b[i] + atom->B) * s2);
+static double gaussians(const halo_atom *atom, double s2) {
+    double f = 0;
+    for (int i = 0; i < HALO_MOST_GAUSSIANS && atom->b[i] > 0; i++)
+        f += atom->a[i] * exp(-atom->b[i] * s2);
+    return f;
+}
+
+/* Gaussians fall too fast, so from there on f is Mott and Bethe's k (Z - fx) / s^2, with the X-ray
+ * factor fx of a screened nucleus that meets them. Against Lobato and Van Dyck's factors up to
+ * s = 12, the worst element is off by 8 % with this joint, and by 31 % with one at s = 2. */
+static const double JOINT = 1.7 * 1.7, MOTT_BETHE = 0.023934; /* s^2 in 1/Ang^2, and k in 1/Ang */
+
+static double elastic(const halo_atom *atom, double s2) {
+    if (atom->Z == 0 || s2 <= JOINT)
+        return gaussians(atom, s2);
+    return 1 / (1 / gaussians(atom, JOINT) + (s2 - JOINT) / (MOTT_BETHE * atom->Z));
+}
+
+/* What diffuse lacks at s = 0: the scattering beyond the joint, by midpoints in 1 / p^2. Those
+ * angles are so wide that at another s it changes only by the Debye-Waller factor. */
+static double diffuse_beyond(const halo_atom *atom) {
+    enum { NODES = 64 };
+    double sum = 0;
+    for (int k = 0; k < NODES; k++) {
+        double p2 = JOINT * NODES / (k + 0.5), f = elastic(atom, p2), counted = gaussians(atom, p2);
+        sum -= (f * f - counted * counted) * expm1(-2 * atom->B * p2) * p2 * p2;
+    }
+    return M_PI * sum / (JOINT * NODES);
+}
+
+static void add_atom(const halo_crystal *crystal, const halo_atom *atom, double volume,
+                     halo_zone *z) {
+    double gamma = 1 + 1e3 * crystal->kV / REST_ENERGY;
+    double weight = atom->occupancy * gamma / (M_PI * volume);
+    double beyond = crystal->thermal ? diffuse_beyond(atom) : 0;
+    for (size_t j = 0; j < z->reflections; j++) {
+        const int *hkl = z->hkl[j];
+        double s2 = (z->g[j][0] * z->g[j][0] + z->g[j][1] * z->g[j][1]) / 4;
+        double damping = exp(-atom->B * s2), f = elastic(atom, s2) * damping;
         double lost = crystal->absorption * f;
         if (crystal->thermal) /* by the optical theorem */
-            lost += 2 * gamma * halo_wavelength(crystal->kV) * diffuse(atom, s2);
+            lost +=
+                2 * gamma * halo_wavelength(crystal->kV) * (diffuse(atom, s2) + beyond * damping);
         double phase = -2 * M_PI * dot(atom->place, (double[]){hkl[0], hkl[1], hkl[2]});
-        double weight = atom->occupancy * gamma / (M_PI * volume);
-        u[0] += weight * (f * cos(phase) - lost * sin(phase));
-        u[1] += weight * (f * sin(phase) + lost * cos(phase));
+        z->u[j][0] += weight * (f * cos(phase) - lost * sin(phase));
+        z->u[j][1] += weight * (f * sin(phase) + lost * cos(phase));
     }
-    if (fabs(u[1]) < 1e-15) /* rounding, which would hide from the engine that u is real */
-        u[1] = 0;
 }
 
 halo_status halo_zone_new(const halo_crystal *crystal, const halo_task *task, halo_zone **out,
@@ -197,12 +225,15 @@ halo_status halo_zone_new(const halo_crystal *crystal, const halo_task *task, ha
     if (!z->g || !z->u)
         return halo_fail_memory(err);
     project(crystal, &l, z);
-    size_t stretch = ceil_div(100000, crystal->atom_count);
-    for (size_t j = 0; j < z->reflections; j++) {
-        if ((j + 1) % stretch == 0)
-            TRY(halo_task_step(task, (double)j, (double)z->reflections, err));
-        structure_factor(crystal, l.volume, z->hkl[j], z->g[j], z->u[j]);
+    size_t stretch = ceil_div(100000, z->reflections);
+    for (size_t n = 0; n < crystal->atom_count; n++) {
+        if ((n + 1) % stretch == 0)
+            TRY(halo_task_step(task, (double)n, (double)crystal->atom_count, err));
+        add_atom(crystal, &crystal->atoms[n], l.volume, z);
     }
+    for (size_t j = 0; j < z->reflections; j++)
+        if (fabs(z->u[j][1]) < 1e-15) /* rounding, which would hide that u is real */
+            z->u[j][1] = 0;
     return HALO_OK;
 }
 

@@ -14,6 +14,7 @@ typedef struct halo_atom {
     double place[3]; /* fractions of the cell */
     double B;        /* Ang^2 */
     double occupancy;
+    double Z; /* if it is not 0, f goes over into that of a screened nucleus at high s */
     double a[HALO_MOST_GAUSSIANS], b[HALO_MOST_GAUSSIANS]; /* b > 0; unused ones are 0, and last */
 } halo_atom;
 

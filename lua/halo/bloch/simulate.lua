@@ -12,7 +12,6 @@ local OPTIONS = {
 }
 local GAUSSIANS, MOST_INDEX, STEEPEST, MOST_TILTS = 8, 1000, 500, 1 << 20
 local MOST_SEED = 1 << 53 -- so that JSON keeps it
-local TABLE_REACH = 2 -- the greatest s of elements.lua. A difference of two beams has s = |g|/2 up to gmax.
 
 ---@param value any
 ---@param what string
@@ -51,19 +50,21 @@ local function indices_of(given, what)
   return indices
 end
 
----The built-in factors and the caller's, each as a and then b, padded with zeros.
+---The built-in factors and the caller's, each as Z, and then a and b padded with zeros.
 ---@param scattering table
 ---@return table<string, number[]>
 local function factors_of(scattering)
   local rows = {}
   for _, source in ipairs { elements, scattering } do
     for _, name in ipairs(check.sorted_keys(source)) do
-      local what, row = "scattering." .. name, {}
-      local entry = check.options(source[name], { a = "table", b = "table" }, what)
+      local what, row = "scattering." .. name, { source == elements and source[name].Z or 0 }
+      local entry = source[name]
+      if source == scattering then entry = check.options(entry, { a = "table", b = "table" }, what) end
       local a = lists.numbers(entry.a, what .. ".a", 1, GAUSSIANS)
       local b = lists.numbers(entry.b, what .. ".b", #a)
       for i = 1, GAUSSIANS do
-        row[i], row[GAUSSIANS + i] = a[i] or 0, b[i] and within(b[i], ("%s.b[%d]"):format(what, i), 1e-6, 1e6) or 0
+        row[1 + i] = a[i] or 0
+        row[1 + GAUSSIANS + i] = b[i] and within(b[i], ("%s.b[%d]"):format(what, i), 1e-6, 1e6) or 0
       end
       rows[name] = row
     end
@@ -144,16 +145,12 @@ end
 ---@param spec halo.Crystal
 ---@return string[]
 local function warnings_of(spec)
-  local warnings, unused, built_in, vibrating = {}, check.copy(spec.scattering or {}), false, false
+  local warnings, unused, vibrating = {}, check.copy(spec.scattering or {}), false
   ---@param format string
   local function say(format, ...) warnings[#warnings + 1] = format:format(...) end
   for _, atom in ipairs(spec.atoms) do
-    built_in, vibrating = built_in or not (spec.scattering or {})[atom[1]], vibrating or (atom[5] or 0) > 0
+    vibrating = vibrating or (atom[5] or 0) > 0
     unused[atom[1]] = nil
-  end
-  if built_in and spec.gmax > TABLE_REACH then
-    say("gmax is %g: the built-in scattering factors hold to gmax = %d, and are too small beyond.", spec.gmax,
-      TABLE_REACH)
   end
   for _, name in ipairs(check.sorted_keys(unused)) do
     if not elements[name] then say("scattering has %q, which is no element and no atom's name.", name) end
