@@ -37,6 +37,12 @@ function TestDockResult:test_the_summary_names_the_false_restraint()
     "Restraint 4 is suspect", "36 atoms", "24 rotations" })
 end
 
+function TestDockResult:test_none_is_marked_where_all_can_hold()
+  local found = dock { restraints = { "A 1 CA B 1 CA 0 inf", molecules.links[1] } }
+  lu.assertEquals({ found.highest, found.suspects }, { 2, { 2 } })
+  lu.assertNotStrContains(tostring(found), "suspect\n")
+end
+
 function TestDockResult:test_searches_with_nothing_to_compare_have_no_nan()
   for words, changes in pairs {
     ["There is no complex"] = { min_interaction = 1e6 },

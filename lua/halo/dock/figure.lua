@@ -26,13 +26,14 @@ return function(found, script, options)
   end
   local roomy = M <= MOST_LABELS
   local what = options.zlabel or "Share that violate it"
-  local xlabel = options.xlabel or found.suspects[1] and "Restraint (* is suspect)" or "Restraint"
+  local marked = K < M and found.suspects[1]
+  local xlabel = options.xlabel or marked and "Restraint (* is suspect)" or "Restraint"
   local ylabel = options.ylabel or "Restraints met, at least"
   script:begin(math.min(math.max(150 + 32 * M, 369), 709), math.min(math.max(110 + 22 * K, 220), 480))
   script:title(options.title or "", ("%s%s. Down: %s"):format(what, roomy and "" or ", in tenths", ylabel:lower()))
   script:add("set xrange [0.5:%s]; set yrange [%s:0.5]; set cbrange [0:1]", math.max(M, 1) + 0.5, math.max(K, 1) + 0.5)
   script:add("set xtics %s scale 0; set ytics %s scale 0", ticks(math.max(M, 1)), ticks(math.max(K, 1)))
-  if found.suspects[1] then
+  if marked then
     script:add("set link x2; set x2tics ('*' %s) scale 0", table.concat(found.suspects, ", '*' "))
   end
   script:add("set xlabel %s noenhanced", script:quoted(xlabel))
