@@ -11,6 +11,22 @@ local HELPERS = [[
 #define EACH(i, n) for (i = 0; i < n; i++)
 #define APPLY(f, x) f(x)
 #define REAL double
+#define IS_BIG (x > 2)
+#define RAISE(v, least) \
+  if (v < least) v = least
+#define MAX3(a, b, c) MAX(MAX(a, b), c)
+#ifndef COUNT
+#define COUNT() (n + 1)
+#endif
+#define LARGE(q) (maybe(q) > 2)
+#define MINUS(a) -a
+#define GLUE(a, b) a##b
+#if 0
+#define exp(a) 0
+#define PICK(v) v = 1
+#else
+#define PICK(v) v = 3
+#endif
 #define other twice
 #define root sqrt
 #define first_kind j1
@@ -47,6 +63,11 @@ local MISTAKES = {
   "Point p; p.x = 1; if (q > 1) p.n = 3; return p.n * p.x;",
   "Point p, *to = &p; if (q > 1) to->w[1] = 3; return fmax(to->w[1], 1);",
   "double x = 3; { double x; if (q > 1) x = 3; q = x > 0; } return x * q;",
+  "double x; if (q > 1) x = 3; return IS_BIG ? 3 : 1;",
+  "double x; if (q > 1) x = 3; RAISE(x,\n1); return x;",
+  "double x; if (q > 1) x = 3; return MAX3(x, 1, 2);",
+  "int n; if (q > 1) n = 2; return COUNT();",
+  "return LARGE(q) ? 3 : 1;",
 }
 
 -- Each gives 3.
@@ -63,6 +84,8 @@ local SOUND = {
   "Point a, b; a.x = 3; b = a; return b.x + 0 * sizeof a.w[0];",
   "struct { double u, v; } s; s.u = 3; return s.u;",
   "return other(1) + root(1) + first_kind(0) + APPLY(twice, 0);",
+  "double x; PICK(x); return -MINUS(x) * exp(0);",
+  "double ab = 3; return GLUE(a, b) * APPLY(MINUS, -1);",
 }
 
 function TestUnset.test_a_read_before_any_value_gives_no_curve_and_sound_code_its_own()

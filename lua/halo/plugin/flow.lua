@@ -1,5 +1,5 @@
 -- Follows the statements of a function, to find the variables that have no start and the reads that may come too soon.
--- What it cannot follow, such as a variable that a macro sets, it leaves alone.
+-- What it cannot follow, such as a variable that is set by a macro which expand.lua has left, it leaves alone.
 local tokens = require "halo.plugin.tokens"
 
 local flow = {}

@@ -1,5 +1,6 @@
 -- Turns a user's physics, which may be plain C, into OpenCL C for any precision. Every line keeps its number.
 local check = require "halo.check"
+local expand = require "halo.plugin.expand"
 local guard_unset = require "halo.plugin.unset"
 local refuse_mistakes = require "halo.plugin.mistakes"
 local tokens = require "halo.plugin.tokens"
@@ -220,6 +221,8 @@ function physics.translate(text, entry)
   resolve_aliases(list)
   local called, functions, variables = physics.entry_points(entry), tokens.outline(list)
   refuse_mistakes(list, functions, called)
+  list = expand(list, functions)
+  functions, variables = tokens.outline(list)
   local add_guards = guard_unset(list, functions --[[@as table]], entry, called)
   end_with_nan(list, functions)
   rename(list, functions, variables, called)
