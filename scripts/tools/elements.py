@@ -12,6 +12,7 @@ HEAD = """\
 -- Elastic electron scattering factors of neutral atoms: f(s) is the sum of a exp(-b s^2), in Ang, for s = |g|/2 from
 -- 0 to 2/Ang. From International Tables for Crystallography C, table 4.3.2.2, after L.-M. Peng, G. Ren, S. L. Dudarev
 -- and M. J. Whelan, Acta Cryst. A52, 257 (1996). Written by scripts/tools/elements.py.
+-- luacheck: no max line length
 return {"""
 
 s = np.linspace(0.3, 1.5, 25)  # below 0.3, Z - f cancels too far for the X-ray fit

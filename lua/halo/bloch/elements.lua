@@ -1,6 +1,7 @@
 -- Elastic electron scattering factors of neutral atoms: f(s) is the sum of a exp(-b s^2), in Ang, for s = |g|/2 from
 -- 0 to 2/Ang. From International Tables for Crystallography C, table 4.3.2.2, after L.-M. Peng, G. Ren, S. L. Dudarev
 -- and M. J. Whelan, Acta Cryst. A52, 257 (1996). Written by scripts/tools/elements.py.
+-- luacheck: no max line length
 return {
   H = { Z = 1, a = { 0.0349, 0.1201, 0.1970, 0.0573, 0.1195 }, b = { 0.5347, 3.5867, 12.3471, 18.9525, 38.6269 } },
   He = { Z = 2, a = { 0.0317, 0.0838, 0.1526, 0.1334, 0.0164 }, b = { 0.2507, 1.4751, 4.4938, 12.6646, 31.1653 } },

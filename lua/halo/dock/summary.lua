@@ -110,7 +110,8 @@ local function restraints(found)
       ("%.2f"):format(found.z[i]),
     }
   end
-  for _, i in ipairs(found.highest < #found.restraints and found.suspects or {}) do table.insert(rows[i + 1], "suspect") end
+  local marked = found.highest < #found.restraints and found.suspects or {}
+  for _, i in ipairs(marked) do table.insert(rows[i + 1], "suspect") end
   return report.table(rows, "rlllrrl")
 end
 
