@@ -108,6 +108,16 @@ function TestPrecision.test_f32_agrees_with_f64_in_2d()
   check_single("cylinder", {}, halo.grid.square(0.15, 16), SINGLE)
 end
 
+function TestPrecision.test_f32_does_not_lose_a_thin_shell()
+  local shell, grid = { sld_core = 6, sld_solvent = 6, background = 0 }, halo.grid.square(0.02, 41)
+  for name, sizes in pairs { core_shell_sphere = { radius = 600, thickness = 1 },
+    core_shell_ellipsoid = { radius_equat_core = 600, x_core = 1.5, thick_shell = 1, x_polar_shell = 2 } } do
+    local pars = merged(shell, sizes)
+    local got = halo.model(name, { precision = "f32" }):eval(grid, pars)
+    check_off_minima(got, halo.model(name):eval(grid, pars), 8, SINGLE, name)
+  end
+end
+
 function TestPrecision.test_f32_does_not_lose_digits_in_a_long_sum()
   local pars = { radius_pd = 0.2, radius_pd_n = 500, thickness_pd = 0.2, thickness_pd_n = 500, background = 0 }
   local grid = halo.grid { q = { 0.001, 0.03, 0.2 } }

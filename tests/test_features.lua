@@ -138,7 +138,7 @@ end
 function TestOrigin.test_a_strong_one_names_the_pixel_and_qmin()
   local pixels = { qx = { 0.05, 0.003, 0.005 }, qy = { 0, 0, 0 }, dq = 0.002 }
   for _, power in ipairs { 2, 4 } do
-    support.raises({ "power_law is infinite", "pixel 2 (qx = 0.003", "qmin = 0.0050" }, function()
+    support.raises({ "power_law is infinite", "pixel 2 (qx = 0.003", "qmin = 0.00505" }, function()
       halo.model "power_law":eval(halo.grid(pixels), { power = power })
     end)
   end
@@ -200,4 +200,15 @@ function TestNegativeStructure.test_a_plug_in_raises_too_and_a_fit_steps_back()
   local fit = halo.fit { data = halo.data { q = q, I = I, dI = 0.01 }, model = model, free = { depth = 0.1 },
     fixed = { background = 0 } }
   near(fit.best.depth, 0.9, 1e-6)
+end
+
+TestMultipleFeatures = {}
+
+function TestMultipleFeatures.test_a_narrow_ring_scatters_twice()
+  local q, ring, sigma, mean = 0.05, 0.1, 2e-4, -math.log(1 - 0.01) -- the coverage then takes two orders
+  local got = halo.model("gaussian_peak", { tolerance = 1e-4 }):eval(halo.grid { q = { q } },
+    { peak_pos = ring, sigma = sigma, background = 0 },
+    { multiple_scattering = { probability = 0.01, coverage = 0.999 } })
+  local total = (2 * math.pi) ^ 1.5 * ring * sigma
+  near(got[1], total * mean / 2 / (math.pi ^ 2 * q * math.sqrt(4 * ring ^ 2 - q ^ 2)), 1e-4)
 end

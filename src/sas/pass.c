@@ -56,7 +56,7 @@ static void find_bounds(const halo_model *model, const halo_job *job,
 
 static void find_features(const halo_model *model, halo_job *job, const halo_summaries *summaries) {
     job->nodes.features.count = 0;
-    for (size_t m = 0; m < model->member_count && job->grid->smeared; m++)
+    for (size_t m = 0; m < model->member_count; m++)
         for (size_t k = SUMMARY_FEATURES; k < SUMMARY_SIZE && halo_job_uses(model, job, m); k += 2)
             halo_features_add(&job->nodes.features, m, summaries->of[m][k],
                               summaries->of[m][k + 1]);

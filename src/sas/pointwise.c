@@ -190,7 +190,7 @@ static halo_status refuse_pole(integrator *in) {
     for (size_t i = grid->count; i-- > 0;) {
         if (halo_polar_at(grid, i).window.edges[0] == 0) {
             first = i;
-            qmin = fmax(qmin, 1.005 * fmax(halo_grid_length(grid, i), LEAST_Q));
+            qmin = fmax(qmin, 1.01 * fmax(halo_grid_length(grid, i), LEAST_Q));
         }
     }
     halo_grid_name_point(grid, first, name, sizeof name);
@@ -367,6 +367,7 @@ static halo_status finish(integrator *in, double *curve, double *earlier, bool *
                     (halo_grid_is_sector(grid) && grid->sector.width == 0);
     for (size_t m = 0; m < in->model->member_count; m++)
         in->lattice |= in->model->members[m].def.own_average;
+    in->lattice &= in->model->work->tolerance >= 1e-6; /* a caller who asks for more will wait */
     halo_cell_rule_init(&in->rule);
     halo_legendre_rule(ARC_NODES, 0, 1, in->arc_x, in->arc_w);
     in->inner = (halo_adaptive){.rule = &in->rule,
