@@ -62,8 +62,9 @@ function TestNewParameters.test_a_negative_size_is_dropped_or_refused()
   local model = halo.model {
     base = "cylinder", parameters = { size("outer", 30) }, replace = { radius = "sqrt(outer - 14) * 5" },
   }
-  local mesh = { outer_pd_type = "array", outer_pd_values = { 5, 30 }, outer_pd_weights = { 1, 1 }, length_pd = 0.1 }
-  near(model:eval(GRID, mesh), halo.model "cylinder":eval(GRID, { length_pd = 0.1 }), 1e-10)
+  local mesh = { outer_pd_type = "array", outer_pd_values = { 5, 30 }, outer_pd_weights = { 1, 1 } }
+  mesh.length_pd, mesh.length_pd_n = 0.1, 35
+  near(model:eval(GRID, mesh), halo.model "cylinder":eval(GRID, { length_pd = 0.1, length_pd_n = 35 }), 1e-10)
   raises({ "outer = 5", "radius >= 0" }, function() model:eval(GRID, { outer = 5 }) end)
   raises({ "aspect = 0", "a finite radius_equatorial" }, function() halo.model(egg()):eval(GRID, { aspect = 0 }) end)
 end

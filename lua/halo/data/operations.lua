@@ -36,10 +36,9 @@ function operations.warn(result, format, ...)
 end
 
 ---Gives a result the warnings of what it was made from, which have been shown already.
----@generic T: {warnings: string[]}
----@param result T
+---@param result table
 ---@param sources halo.Data[]
----@return T
+---@return any result
 function operations.inherit(result, sources)
   local known = {}
   for _, source in ipairs(sources) do

@@ -10,7 +10,7 @@ local MOST_STEPS = 1000 -- expansions within one use
 ---@field text string
 ---@field space string
 
----@class halo.plugin.Rule
+---@class halo.plugin.Expansion
 ---@field from integer the place of its definition
 ---@field last integer and of its end
 ---@field parameters? string[]
@@ -29,7 +29,7 @@ end
 ---@param list halo.plugin.Token[]
 ---@param name integer its place
 ---@param last integer the end of the definition
----@return halo.plugin.Rule|false # false if it pastes or quotes, is variadic or a mere number, or leaves a bracket open
+---@return halo.plugin.Expansion|false # false if it pastes or quotes, is variadic or a mere number, or leaves a bracket open
 local function rule_of(list, name, last)
   local rule, first = { from = name, last = last }, name + 1
   if at(list, first) == "(" and list[first].space == "" then
@@ -47,7 +47,7 @@ local function rule_of(list, name, last)
 end
 
 ---@param list halo.plugin.Token[]
----@return table<string, halo.plugin.Rule|false> # false for a macro that is left to the compiler
+---@return table<string, halo.plugin.Expansion|false> # false for a macro that is left to the compiler
 local function rules_of(list)
   local rules, sure = {}, { true } -- for each #if that is open
   for _, macro in ipairs(tokens.macros(list)) do rules[macro.name] = rules[macro.name] == nil and macro or false end
@@ -87,7 +87,7 @@ local function arguments_at(pieces, k)
   return nil, k
 end
 
----@param rule halo.plugin.Rule
+---@param rule halo.plugin.Expansion
 ---@param arguments halo.plugin.Piece[][]
 ---@return halo.plugin.Piece[]
 local function filled(rule, arguments)
@@ -105,7 +105,7 @@ local function filled(rule, arguments)
 end
 
 ---@param pieces halo.plugin.Piece[]
----@param rules table<string, halo.plugin.Rule|false>
+---@param rules table<string, halo.plugin.Expansion|false>
 ---@param place integer in the file
 ---@return string? # nil if there is no end to it, as with a macro that names itself
 local function expanded(pieces, rules, place)
@@ -120,7 +120,7 @@ local function expanded(pieces, rules, place)
       local applies = rule and rule.from < place and (not rule.parameters or count == #rule.parameters)
       if not applies then k = last + 1 end
     until applies
-    local rest = filled(rule --[[@as halo.plugin.Rule]], arguments or {})
+    local rest = filled(rule --[[@as halo.plugin.Expansion]], arguments or {})
     if #rest > 10 * MOST_STEPS then return nil end
     table.move(pieces, last + 1, #pieces, #rest + 1, rest)
     pieces = table.move(rest, 1, #rest, k, table.move(pieces, 1, k - 1, 1, {}))
@@ -130,7 +130,7 @@ end
 
 ---Empties each macro that nothing names any more, lest what it names seem to be in use.
 ---@param list halo.plugin.Token[]
----@param rules table<string, halo.plugin.Rule|false>
+---@param rules table<string, halo.plugin.Expansion|false>
 local function empty_unused(list, rules)
   local named, again = {}, false
   for k, token in ipairs(list) do
