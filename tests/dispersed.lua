@@ -37,7 +37,7 @@ function dispersed.density(parameter, pars)
     math.min(centre + sigma * math.min(high, most), parameter.limits[2]), centre
 end
 
----`pars`, with a parameter's distribution as an array. Between each two cuts there are about `panels` panels of 16 points
+---`pars`, with a parameter's distribution as an array. Between two cuts there are about `panels` panels of 16 points
 ---for the whole range, in an angle that crowds them towards both ends. A count has one point for each of its steps.
 function dispersed.as_array(parameter, pars, panels, cuts, steps_at)
   local density, low, high, centre = dispersed.density(parameter, pars)
@@ -53,7 +53,8 @@ function dispersed.as_array(parameter, pars, panels, cuts, steps_at)
       for k, node in ipairs(oracle.nodes) do
         local angle = math.pi / 2 * (panel - 0.5 + node / 2) / count
         local x = from + length * math.sin(angle) ^ 2
-        values[#values + 1], weights[#values + 1] = x, oracle.weights[k] * math.sin(2 * angle) * length / count * density(x)
+        values[#values + 1] = x
+        weights[#values] = oracle.weights[k] * math.sin(2 * angle) * length / count * density(x)
       end
     end
     while steps_at and #values > first do

@@ -35,14 +35,16 @@ end
 cases.tiers = { model = "sphere@hardsphere", grid = { q = { 0.001, 0.05, 0.2 } },
   pars = oracle.merged(oracle.unit, { radius = 20, radius_pd = 0.2, radius_pd_type = "lognormal", volfraction = 0.1 }),
   I = oracle.map({ 0.001, 0.05, 0.2 }, function(q)
-    return 0.1 * over_radii(function(r) return oracle.sphere(q, r) * r ^ 3 end) / over_radii(function(r) return r ^ 3 end)
+    return 0.1 * over_radii(function(r) return oracle.sphere(q, r) * r ^ 3 end)
+      / over_radii(function(r) return r ^ 3 end)
       * oracle.hardsphere(q, 20 * math.exp(0.02), 0.1)
   end) }
 cases.rods = { model = "cylinder", grid = { q = { 0 } }, pars = oracle.merged(oracle.unit, { length_pd = 0.1 }),
   I = { 1e-4 * math.pi * 20 ^ 2 * 400 * 1.01 } }
 cases.cut = { grid = { q = { 1 } }, pars = { span_pd = 0.1, background = 0 }, I = { 1 + 0.1 * math.sqrt(2 / math.pi) },
   model = { parameters = { { "span", "", 1, nil, "volume" } },
-    physics = "bool valid(double span) { return span > 1; } double intensity(double q, double span) { return span; }" } }
+    physics = "bool valid(double span) { return span > 1; }\n"
+      .. "double intensity(double q, double span) { return span; }" } }
 
 local function first(list, count) return type(list) == "table" and table.move(list, 1, count, 1, {}) or list end
 

@@ -59,7 +59,8 @@ local function disperse(case, kind, count)
     if parameter and not (cuts[parameter.name] and case.has_cuts) then
       local name, type = parameter.name, dispersed.types[math.max(math.random(-1, 6), 1)]
       if type:find "[lz]$" and (kind == "orientation" or pars[name] < 0) then type = "gaussian" end
-      pars[name .. "_pd"] = kind == "orientation" and spread(0.5, 40) or spread(0.01, type == "boltzmann" and 0.2 or 0.4)
+      pars[name .. "_pd"] = kind == "orientation" and spread(0.5, 40)
+        or spread(0.01, type == "boltzmann" and 0.2 or 0.4)
       pars[name .. "_pd_type"], pars[name .. "_pd_nsigma"] = type, math.random(6) == 1 and spread(1, 5) or nil
       if name == "d_spacing" and not type:find "[lz]$" then -- I is infinite at 0, and so is an integral that reaches it
         pars.d_spacing_pd = pars.d_spacing_pd / (type == "boltzmann" and 6 or 3)
@@ -103,7 +104,8 @@ local function with_structure(mode)
         case.pars.structure_factor_mode = mode or math.random(0, 1)
       end
     end
-    case.pars.volfraction = spread(0.002, 0.02) * (case.form:find "vesicle" and 0.1 or case.form:find "hollow" and 1 or 20)
+    case.pars.volfraction = spread(0.002, 0.02)
+      * (case.form:find "vesicle" and 0.1 or case.form:find "hollow" and 1 or 20)
     return case.pars.radius_effective_mode and sizes_on(mode and 1 or math.random(2))(case)
   end
 end
@@ -159,7 +161,7 @@ local function check(case, fields)
   end
   if options.times then print(("%s %s: %.3f s, off by %.1e"):format(case.form, case.kind, took, off)) end
   local lattice = case.form:find "c_paracrystal" and (case.kind == "jitter" or case.kind == "pixel")
-  if not (off <= (lattice and 1e-4 or 1e-6)) then error(("I is off by %.2g"):format(off), 0) end
+  if off ~= off or off > (lattice and 1e-4 or 1e-6) then error(("I is off by %.2g"):format(off), 0) end
   return true
 end
 

@@ -136,13 +136,16 @@ function TestIntegrals.test_jitter_over_every_direction_gives_the_1d_curve()
 end
 
 function TestIntegrals.test_auto_is_the_default_and_a_cutoff_leaves_an_integral_alone()
-  local model, grid, pars = halo.model "cylinder", halo.grid(line), { radius_pd = 0.2, length_pd = 0.1, length_pd_n = 5 }
+  local model, grid = halo.model "cylinder", halo.grid(line)
+  local pars = { radius_pd = 0.2, length_pd = 0.1, length_pd_n = 5 }
   near(model:eval(grid, merged(pars, { radius_pd_n = "auto" })), model:eval(grid, pars), 0)
   near(model:eval(grid, pars, { cutoff = 1e-3 }), model:eval(grid, pars), 0)
 end
 
 function TestIntegrals.test_nsigma_cuts_the_integral()
-  local function mean(fn) return oracle.integral(function(r) return bell(100, 20)(r) * r ^ 3 * fn(r) end, 70, 130, 8) end
+  local function mean(fn)
+    return oracle.integral(function(r) return bell(100, 20)(r) * r ^ 3 * fn(r) end, 70, 130, 8)
+  end
   local want = map(line.q, function(q)
     return mean(function(r) return oracle.sphere(q, r) end) / mean(function() return 1 end)
   end)
@@ -151,7 +154,8 @@ function TestIntegrals.test_nsigma_cuts_the_integral()
 end
 
 function TestIntegrals.test_low_q_keeps_its_long_tail_beside_high_q_and_under_resolution()
-  local model, pars = halo.model "sphere", { background = 0, radius = 100, radius_pd = 0.5, radius_pd_type = "lognormal" }
+  local model = halo.model "sphere"
+  local pars = { background = 0, radius = 100, radius_pd = 0.5, radius_pd_type = "lognormal" }
   local q = { 0.3, 1e-4, 0.1, 0.002, 0.03, 0.2, 0.0005, 0.01 }
   for _, widths in ipairs { {}, { dq = map(q, function(x) return x / 10 end) } } do
     local grid = halo.grid(merged({ q = q }, widths))
@@ -174,12 +178,15 @@ end
 function TestIntegrals.test_a_distribution_stops_at_invalid_shapes()
   local model, density = halo.model "capped_cylinder", bell(20, 2)
   local pars = merged(oracle.unit, { radius = 20, radius_pd = 0.1, radius_cap = 22, length = 50 })
-  local function sum(fn) return over_radii(function(r) return density(r) * fn(r, capped_volume(r, 22)) end, 22, 0, 99) end
+  local function sum(fn)
+    return over_radii(function(r) return density(r) * fn(r, capped_volume(r, 22)) end, 22, 0, 99)
+  end
   local weight, volume = sum(function() return 1 end), sum(function(_, v) return v end)
   near(model:eval(halo.grid { q = { 0 } }, pars)[1], 1e-4 * sum(function(_, v) return v * v end) / volume, CONVERGED)
   local found = model:distribution("radius", pars)
   near({ found.number_mean, found.volume_mean, found.mean_volume },
-    { sum(function(r) return r end) / weight, sum(function(r, v) return r * v end) / volume, volume / weight }, CONVERGED)
+    { sum(function(r) return r end) / weight, sum(function(r, v) return r * v end) / volume, volume / weight },
+    CONVERGED)
 end
 
 function TestIntegrals.test_the_cut_may_move_with_a_second_size()
@@ -192,7 +199,8 @@ function TestIntegrals.test_the_cut_may_move_with_a_second_size()
     local function sum(fn)
       local function inner(cap)
         return density(cap, 21, of_cap)
-          * over_radii(function(r) return density(r, 20, of_radius) * fn(r, capped_volume(r, cap)) end, cap, least, most)
+          * over_radii(function(r) return density(r, 20, of_radius) * fn(r, capped_volume(r, cap)) end,
+            cap, least, most)
       end
       local from, to = math.max(21 * (1 - reach * of_cap), least), 21 * (1 + reach * of_cap)
       local function crowded(a, b) -- at both ends

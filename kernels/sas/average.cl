@@ -62,13 +62,13 @@ INLINE void project_moments(const Work *work, const Vector *at) {
 }
 
 /* Takes the mesh that serves up to q. */
-INLINE void choose_mesh(Work *work, Launch launch, global const real *summary, real q) {
+INLINE void choose_mesh(Work *work, Launch launch, global const real *summary, realv q) {
     global const Mesh *mesh = &work->set->mesh;
     work->extent = summary[MAX_REACH + REACH_EXTENT];
     work->width = summary[MAX_REACH + REACH_WIDTH];
     if (work->set->tier_count > 0) {
         mesh = tiers_of(work->table, launch, work->set);
-        for (uint k = 1; k < work->set->tier_count && q <= mesh[1].q_max; k++)
+        for (uint k = 1; k < work->set->tier_count && max_lane(q) <= mesh[1].q_max; k++)
             mesh++;
         if (AVERAGED) {
             global const real *reach = work->constants + mesh->constants;
@@ -128,21 +128,22 @@ INLINE void sum_slices(realv *square, realv *mean, Work *work, real *p, Launch l
 INLINE void sum_tiers(realv *square, realv *mean, Work *work, real *p, Launch launch,
                       global const real *summary, realv qx, realv qy, uint rank, bool idle,
                       local realv *shared) {
-    realv q = PLANAR ? sqrt(qx * qx + qy * qy) : qx;
-    Vector at = {.q = q, .qx = qx, .qy = qy, .qc = q};
-    realv square_before = *square, mean_before = *mean;
-    for (real done = INFINITY;;) {
-        choose_mesh(work, launch, summary, max_lane(at.q));
+    realv square_before = *square, mean_before = *mean, left = 1; /* 0 in the lanes that are done */
+    for (;;) {
+        realv q = PLANAR ? sqrt(qx * qx + qy * qy) : qx;
+        Vector at = {.q = q, .qx = qx, .qy = qy, .qc = q};
+        choose_mesh(work, launch, summary, q);
         realv own_square = square_before, own_mean = mean_before;
         sum_slices(&own_square, &own_mean, work, p, launch, at, rank, idle, shared);
-        *square = q < done ? own_square : *square;
-        *mean = q < done ? own_mean : *mean;
-        done = work->mesh->q_min;
-        if (LANES == 1 || !any_lane(q < done))
+        *square = left > 0 ? own_square : *square;
+        *mean = left > 0 ? own_mean : *mean;
+        if (LANES == 1 || work->mesh->q_min == 0)
             return;
-        at.qx = q < done ? qx : (realv)0;
-        at.qy = q < done ? qy : (realv)0;
-        at.q = at.qc = q < done ? q : (realv)0;
+        left = q < work->mesh->q_min ? left : (realv)0;
+        if (!any_lane(left > 0))
+            return;
+        qx *= left;
+        qy *= left;
     }
 }
 
@@ -219,8 +220,8 @@ GROUP_KERNEL void average(global const real *table, global real *summaries,
                 mean = load_some(out + launch.to.mean + first, count);
         }
         sum_tiers(&square, &mean, &work, p, launch, summary, load_some(qx + first, count),
-                   PLANAR ? load_some(qy + first, count) : (realv)0, part * team + rank, idle,
-                   shared);
+                  PLANAR ? load_some(qy + first, count) : (realv)0, part * team + rank, idle,
+                  shared);
         if (!leads)
             continue;
         if (launch.last) {

@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -91,9 +92,17 @@ static int killed(lua_State *L) {
 
 static int open_faults(lua_State *L);
 
+/* Lua warns when a finalizer finds no memory. */
+static void on_warning(void *user, const char *message) {
+    (void)user;
+    if (!strstr(message, "not enough memory"))
+        fprintf(stderr, "%s\n", message);
+}
+
 static halo_status run_in_new_host(const char *source, halo_value *result, halo_error *err) {
     halo_host *host;
-    TRY(halo_host_new_owner(NULL, &host, err));
+    halo_host_options options = {.size = sizeof options, .warn = on_warning};
+    TRY(halo_host_new_owner(&options, &host, err));
     lua_pushcfunction(halo_host_lua(host), open_faults);
     halo_status status = halo_host_pcall(host, 0, 0, err);
     if (status == HALO_OK && (status = halo_host_run(host, source, "host", err)) == HALO_OK)

@@ -29,7 +29,7 @@ end
 ---@param list halo.plugin.Token[]
 ---@param name integer its place
 ---@param last integer the end of the definition
----@return halo.plugin.Expansion|false # false if it pastes or quotes, is variadic or a mere number, or leaves a bracket open
+---@return halo.plugin.Expansion|false # false if it pastes, quotes, is variadic or a number, or leaves a bracket open
 local function rule_of(list, name, last)
   local rule, first = { from = name, last = last }, name + 1
   if at(list, first) == "(" and list[first].space == "" then
