@@ -25,9 +25,10 @@ COMPILE = $(CC) -std=c11 $(WARNINGS) $(INCLUDES) -fPIC -fvisibility=hidden $(CPP
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
 LUA_LIBS = $(shell pkg-config --libs lua5.4)
 
+SOURCES := $(sort $(shell find src -name '*.c'))
 CLI_SOURCES := $(wildcard src/cli/*.c)
 ADAPTER_SOURCES := $(wildcard src/adapter/*.c)
-LIB_SOURCES := $(filter-out $(CLI_SOURCES) $(ADAPTER_SOURCES),$(wildcard src/*/*.c))
+LIB_SOURCES := $(filter-out $(CLI_SOURCES) $(ADAPTER_SOURCES),$(SOURCES))
 EMBEDDED := $(sort $(shell find lua kernels models -type f \( -name '*.lua' -o -name '*.cl' -o -name '*.h' \)))
 CLI_OBJECTS := $(CLI_SOURCES:src/%.c=$(BUILD)/obj/%.o)
 LIB_OBJECTS := $(LIB_SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/files.o
@@ -38,6 +39,9 @@ TEST_PROGRAMS := $(TEST_SOURCES:tests/c/%.c=$(BUILD)/tests/%) $(BUILD)/tests/exa
 ADAPTERS := $(if $(shell pkg-config --exists hdf5 2>/dev/null && echo y),$(BUILD)/halo-hdf5.so $(BUILD)/halo-hdf5-reader) \
     $(if $(MPICC),$(BUILD)/halo-mpi.so)
 system_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
+
+# Before a command: shows one short line in its place, unless V=1.
+QUIET = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@echo "  $(1) $(@:$(BUILD)/%=%)" && )
 
 PACKAGES_SH = CC='$(CC)' scripts/tools/packages.sh
 # A make within this one shares its -j, if it was given one.
@@ -54,7 +58,7 @@ requirements:
 
 $(BUILD)/obj/%.o: src/%.c | requirements
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP -c $< -o $@
+	$(call QUIET,CC)$(COMPILE) -MMD -MP -c $< -o $@
 
 # The folders are prerequisites so that a file that is removed leaves the library.
 $(BUILD)/obj/files.c: $(EMBEDDED) $(sort $(dir $(EMBEDDED))) $(BUILD)/obj/philox.h scripts/tools/embed.sh
@@ -63,30 +67,30 @@ $(BUILD)/obj/files.c: $(EMBEDDED) $(sort $(dir $(EMBEDDED))) $(BUILD)/obj/philox
 # Random123's generator as an OpenCL compiler sees it, in one file.
 $(BUILD)/obj/philox.h: | requirements
 	@mkdir -p $(@D)
-	echo '#include <Random123/philox.h>' | $(CC) $(CPPFLAGS) -E -P -undef -ffreestanding -D__OPENCL_VERSION__=120 \
+	$(call QUIET,GEN)echo '#include <Random123/philox.h>' | $(CC) $(CPPFLAGS) -E -P -undef -ffreestanding -D__OPENCL_VERSION__=120 \
 	    -DR123_USE_PHILOX_64BIT=0 -DR123_STATIC_INLINE='static inline' -x c - -o $@
 
 $(BUILD)/obj/files.o: $(BUILD)/obj/files.c | requirements
-	$(COMPILE) -c $< -o $@
+	$(call QUIET,CC)$(COMPILE) -c $< -o $@
 
 # One object whose inner names are local, so that none can clash with a program's.
 $(BUILD)/libhalo.a: $(LIB_OBJECTS)
-	$(LD) -r $^ -o $(BUILD)/obj/libhalo.o
-	$(OBJCOPY) --localize-hidden $(BUILD)/obj/libhalo.o
+	$(call QUIET,LD)$(LD) -r $^ -o $(BUILD)/obj/libhalo.o
+	@$(OBJCOPY) --localize-hidden $(BUILD)/obj/libhalo.o
 	@rm -f $@
-	$(AR) qcs $@ $(BUILD)/obj/libhalo.o
+	@$(AR) qcs $@ $(BUILD)/obj/libhalo.o
 
 # nodelete: an OpenCL driver's threads may outlive dlclose.
 $(BUILD)/libhalo.so: $(LIB_OBJECTS)
-	$(CC) -shared -Wl,-z,nodelete,-soname,$(SONAME) $(CFLAGS) $(LDFLAGS) $^ $(LUA_LIBS) $(LIBS) -o $@
+	$(call QUIET,LD)$(CC) -shared -Wl,-z,nodelete,-soname,$(SONAME) $(CFLAGS) $(LDFLAGS) $^ $(LUA_LIBS) $(LIBS) -o $@
 	@ln -sf libhalo.so $(BUILD)/$(SONAME)
 
 # The module for a stock lua5.4, which brings its own Lua.
 $(BUILD)/halo.so: $(filter-out $(BUILD)/obj/host/%,$(LIB_OBJECTS))
-	$(CC) -shared -Wl,-z,nodelete $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+	$(call QUIET,LD)$(CC) -shared -Wl,-z,nodelete $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
 $(BUILD)/halo: $(CLI_OBJECTS) $(LIB_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs libedit) $(LUA_LIBS) $(LIBS) -o $@
+	$(call QUIET,LD)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs libedit) $(LUA_LIBS) $(LIBS) -o $@
 
 # The library holds the adapters' folder, so it is built again when that changes.
 $(BUILD)/obj/core/adapter.o: $(BUILD)/obj/adapter-folder
@@ -99,32 +103,32 @@ ADAPTER_INPUTS = -shared -MMD -MP $(LDFLAGS) $(filter %.c %.o,$^) -o $@
 ADAPTER_OBJECTS := $(BUILD)/obj/core/error.o $(BUILD)/obj/core/text.o
 
 $(BUILD)/halo-hdf5.so: src/adapter/hdf5.c $(ADAPTER_OBJECTS)
-	$(COMPILE) $(call system_includes,hdf5) $(ADAPTER_INPUTS) $(shell pkg-config --libs hdf5) -lm
+	$(call QUIET,CC)$(COMPILE) $(call system_includes,hdf5) $(ADAPTER_INPUTS) $(shell pkg-config --libs hdf5) -lm
 
 $(BUILD)/halo-hdf5-reader: $(ADAPTER_OBJECTS) $(patsubst %,$(BUILD)/obj/%.o, \
-    adapter/hdf5_reader array/shape core/adapter io/dataset io/nxcansas io/units io/wire)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -pthread -o $@
+    adapter/hdf5_reader array/shape core/adapter data/dataset data/units io/curves/nxcansas io/curves/wire)
+	$(call QUIET,LD)$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -pthread -o $@
 
 $(BUILD)/halo-mpi.so: private override CC := $(MPICC)
 $(BUILD)/halo-mpi.so: src/adapter/mpi.c $(ADAPTER_OBJECTS) $(BUILD)/obj/core/task.o
-	$(COMPILE) $(ADAPTER_INPUTS) -lm
+	$(call QUIET,CC)$(COMPILE) $(ADAPTER_INPUTS) -lm
 
 test-programs: $(TEST_PROGRAMS)
 
 $(BUILD)/tests/%: tests/c/%.c $(LIB_OBJECTS)
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP $(LDFLAGS) $< $(LIB_OBJECTS) $(LUA_LIBS) $(LIBS) -o $@
+	$(call QUIET,CC)$(COMPILE) -MMD -MP $(LDFLAGS) $< $(LIB_OBJECTS) $(LUA_LIBS) $(LIBS) -o $@
 
 # The manual's example: as C with the shared library, and as C++ with the static one.
 $(BUILD)/tests/example.c: docs/embedding.md
 	@mkdir -p $(@D)
-	awk '/^```$$/ && code { exit } code; /^```c$$/ { code = 1 }' $< > $@
+	$(call QUIET,GEN)awk '/^```$$/ && code { exit } code; /^```c$$/ { code = 1 }' $< > $@
 
 $(BUILD)/tests/example: $(BUILD)/tests/example.c $(BUILD)/libhalo.so
-	$(CC) -std=c99 -pedantic -Wall -Werror -Isrc $(CFLAGS) $(LDFLAGS) $^ -Wl,-rpath,'$$ORIGIN/..' -o $@
+	$(call QUIET,CC)$(CC) -std=c99 -pedantic -Wall -Werror -Isrc $(CFLAGS) $(LDFLAGS) $^ -Wl,-rpath,'$$ORIGIN/..' -o $@
 
 $(BUILD)/tests/example++: $(BUILD)/tests/example.c $(BUILD)/libhalo.a
-	$(CXX) -std=c++20 -pedantic -Wall -Werror -Isrc $(CFLAGS) $(LDFLAGS) -x c++ $< -x none $(BUILD)/libhalo.a \
+	$(call QUIET,CC)$(CXX) -std=c++20 -pedantic -Wall -Werror -Isrc $(CFLAGS) $(LDFLAGS) -x c++ $< -x none $(BUILD)/libhalo.a \
 	    $(LUA_LIBS) $(LIBS) -o $@
 
 # Installs what is missing, then builds in a new make, whose pkg-config sees it.
@@ -179,10 +183,10 @@ dist:
 	@mkdir -p $(BUILD)
 	git archive --prefix=halo-$(VERSION)/ -o $(BUILD)/halo-$(VERSION).tar.gz HEAD
 
-HEADERS := $(wildcard src/*.h src/*/*.h kernels/*/*.h tests/c/*.h)
+HEADERS := $(sort $(shell find $(wildcard src kernels tests) -name '*.h'))
 FORMATTED = $(shell find $(wildcard src kernels models tests) -name '*.[ch]' -o -name '*.cl')
-TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(wildcard src/*/*.c) $(TEST_SOURCES))
-LINTS := lint-format lint-layers lint-lua lint-types lint-warnings lint-manual lint-tidy
+TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES) $(TEST_SOURCES))
+LINTS := lint-format lint-layers lint-headers lint-lua lint-types lint-warnings lint-manual lint-tidy
 
 .PHONY: format lint $(LINTS)
 
@@ -197,7 +201,12 @@ lint-format:
 	@clang-format --dry-run --Werror $(FORMATTED)
 
 lint-layers:
-	@scripts/tools/layers.sh $(filter src/%,$(HEADERS)) $(wildcard src/*/*.c)
+	@scripts/tools/layers.sh $(filter src/%,$(HEADERS)) $(SOURCES)
+
+# Any two headers must compile together.
+lint-headers:
+	@printf '#include "%s"\n' $(filter-out src/dock/counters_loop.h,$(filter src/%,$(HEADERS))) | \
+	    $(COMPILE) -Werror -fsyntax-only -x c -
 
 lint-lua:
 	@luacheck --quiet --no-color $(wildcard lua models scripts tests *.rockspec)

@@ -1,13 +1,13 @@
 -- Runs the LuaUnit suite. From the repository root: build/halo tests/run.lua [FILE] [LuaUnit arguments]
--- That file is loaded, or else every tests/test_*.lua. Each defines global tables named TestSomething.
-package.path = "tests/?.lua;" .. package.path
+-- That file is loaded, or else every tests/*/test_*.lua. Each defines global tables named TestSomething.
+package.path = "tests/?.lua;tests/support/?.lua;" .. package.path
 
 local lu = require "luaunit"
 local support = require "support"
 
 warn("@off")
 
-local listing = assert(io.popen("ls tests/test_*.lua"))
+local listing = assert(io.popen("ls tests/*/test_*.lua"))
 local files = arg[1] and arg[1]:find "%.lua$" and table.remove(arg, 1) or listing:read("a")
 listing:close()
 for path in files:gmatch("[^\n]+") do
@@ -18,6 +18,6 @@ local runner = lu.LuaUnit.new()
 runner:runSuite(table.unpack(arg))
 support.clean()
 
-local passed, failed = runner.result.successCount, runner.result.notSuccessCount
-print(("%d passed, %d failed"):format(passed, failed))
-os.exit(failed == 0 and passed > 0, true)
+local passed, failed, skipped = runner.result.successCount, runner.result.notSuccessCount, runner.result.skippedCount
+print(("%d passed, %d failed%s"):format(passed, failed, skipped > 0 and (", %d skipped"):format(skipped) or ""))
+os.exit(failed == 0 and passed + skipped > 0, true)

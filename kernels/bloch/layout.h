@@ -2,7 +2,7 @@
  *
  * Tilts that share an index matrix go in tiles, and a work-group works on one tile. A vector holds
  * a real for each row (a beam, or padding) and each tilt of the tile, with the tilt running
- * fastest. A call is one upload, the table: a Plan, a Tile for each tile, and reals. */
+ * fastest. A call is one upload, the table: a TilePlan, a Tile for each tile, and reals. */
 #ifndef HALO_BLOCH_LAYOUT_H
 #define HALO_BLOCH_LAYOUT_H
 
@@ -52,6 +52,6 @@ typedef struct {
     /* Where more results go, or 0 if they are not wanted. */
     unsigned long by_u, by_u_and_slot;
     unsigned long by_diagonal, intensities; /* each like a section of the data */
-} Plan;
+} TilePlan;
 
 #endif

@@ -40,7 +40,7 @@ INLINE realv plane_of(wave w, int plane) {
 }
 
 typedef struct {
-    global const Plan *plan;
+    global const TilePlan *plan;
     global const real *table;
     Tile tile;
     uint rows, cells;
@@ -78,16 +78,16 @@ INLINE wave get_product(const Slot *slot, global const realv *from, uint i) {
     return PLANES == 3 ? make_wave(w.re - w.im, from[2 * slot->cells + i] - w.re - w.im) : w;
 }
 
-INLINE global const real *table_of(global const Plan *plan) {
+INLINE global const real *table_of(global const TilePlan *plan) {
     return (global const real *)((global const Tile *)(plan + 1) + plan->tiles);
 }
 
-INLINE Tile tile_of(global const Plan *plan, uint tile) {
+INLINE Tile tile_of(global const TilePlan *plan, uint tile) {
     return ((global const Tile *)(plan + 1))[tile];
 }
 
-INLINE Slot open_slot(global const Plan *plan, global const real *couplings, global real *scratch,
-                      uint first) {
+INLINE Slot open_slot(global const TilePlan *plan, global const real *couplings,
+                      global real *scratch, uint first) {
     Slot slot;
     slot.plan = plan;
     slot.table = table_of(plan);

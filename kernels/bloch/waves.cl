@@ -17,7 +17,7 @@
 
 /* Work-group g takes tile first + g. The range of terms, least to most, includes both its ends. */
 #define PARAMETERS                                                                                 \
-    global const Plan *plan, global const realv *data, global const uint *indices,                 \
+    global const TilePlan *plan, global const realv *data, global const uint *indices,             \
         global real *couplings, global real *scratch, global real *results, uint passes,           \
         uint first, uint end, uint step, uint least, uint most
 #define KERNEL(name) kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void name(PARAMETERS)

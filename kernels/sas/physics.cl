@@ -44,7 +44,7 @@ typedef struct {
     const realv *sld; /* if MAGNETIC, what one spin channel sees there in place of each SLD */
 } Vector;
 
-/* For the calls that src/sas/source.c writes. */
+/* For the calls that src/sas/model/codegen.c writes. */
 INLINE real round_count(real x) { return floor(x + R(0.5)); }
 
 INLINE bool is_within(real count, real most) { return count >= 0 && count <= most; }

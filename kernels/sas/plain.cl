@@ -1,4 +1,4 @@
-/* What lua/halo/plugin/physics.lua calls in place of functions of plain C. */
+/* What lua/halo/model/plugin/physics.lua calls in place of functions of plain C. */
 #ifndef HALO_PLAIN
 #define HALO_PLAIN
 
@@ -25,7 +25,7 @@ PLAIN_ABS(realv, realv)
 #endif
 
 /* A variable with no start is filled with this word, which is NaN as a float and twice over as a
- * double. lua/halo/plugin/unset.lua writes the calls. */
+ * double. lua/halo/model/plugin/unset.lua writes the calls. */
 #define PLAIN_MARK 0xFFFDA5A5u
 
 INLINE void *plain_unset(void *variable, size_t size) {

@@ -1,5 +1,5 @@
 -- halo.grid: the points of a curve or pattern, with their resolution.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 
 ---A grid of any points, with their resolution.

@@ -14,16 +14,16 @@ local halo = {
   grid = require "halo.grid",
 }
 
-for name, operation in pairs((require "halo.array.init")) do halo[name] = operation end
+for name, operation in pairs((require "halo.array")) do halo[name] = operation end
 
-local catalogue = require "halo.catalogue"
+local catalogue = require "halo.model.catalogue"
 halo.model, halo.models = catalogue.model, catalogue.names
 
-local files = require "halo.load"
+local files = require "halo.data.load"
 halo.data, halo.load, halo.load_all = require "halo.data".new, files.load, files.load_all
 
-halo.dock = require "halo.dock.init"
-halo.bloch = require "halo.bloch.init"
+halo.dock = require "halo.dock"
+halo.bloch = require "halo.bloch"
 
 -- The rest are loaded when they are first called.
 
@@ -33,7 +33,7 @@ halo.bloch = require "halo.bloch.init"
 ---@param fn fun(item: any, index: integer): any
 ---@param options? halo.MapOptions
 ---@return any[]
-function halo.map(list, fn, options) return require "halo.map" (list, fn, options) end
+function halo.map(list, fn, options) return require "halo.jobs.map" (list, fn, options) end
 
 ---Fits a model to a data set, or several at once, by bounded Levenberg-Marquardt.
 ---@param spec halo.FitSpec
@@ -66,20 +66,20 @@ function halo.load_fit(path, options) return require "halo.fit.saved".load(path,
 ---@return halo.Model
 ---@return halo.Pars
 ---@return halo.CurveOptions
-function halo.load_model(path, options) return require "halo.saved".load(path, options) end
+function halo.load_model(path, options) return require "halo.model.saved".load(path, options) end
 
 ---Writes a data set, or a list of them, as `Data:save` does. canSAS XML and NXcanSAS can hold several.
 ---@param path string
 ---@param sets halo.Data|halo.Data[]
 ---@param options? halo.WriteOptions
-function halo.save(path, sets, options) require "halo.write".data(sets, path, options) end
+function halo.save(path, sets, options) require "halo.data.write".data(sets, path, options) end
 
 ---Tests one model: its stated values, small q, its extent, 1D against the average of 2D, and f32 against f64.
 ---The result prints as a report.
 ---@param model string|halo.ModelTable a name, a path or a table
 ---@param options? {device?: halo.DeviceChoice}
 ---@return halo.ModelCheck
-function halo.check_model(model, options) return require "halo.plugin.verify" (model, options) end
+function halo.check_model(model, options) return require "halo.model.plugin.verify" (model, options) end
 
 ---Draws a data set, a fit, a distribution, a buffer, `{grid, I}` or `{x, y}`; or a list of these, together.
 ---A pair may also have `label` and `dy`.

@@ -1,5 +1,5 @@
 ---@meta
--- Buffers: src/bind/buffer.c and values.c.
+-- Buffers: src/bind/array/buffer.c and values.c.
 
 ---A number or, for a complex dtype, `{re, im}`.
 ---@alias halo.Element number|[number, number]

@@ -1,5 +1,5 @@
 ---@meta
--- Pattern folders, crystals and refinement: src/bind/crystals.c and refine.c, and the tables of lua/halo/bloch.
+-- Pattern folders, crystals and refinement: src/bind/bloch/crystals.c and refine.c, and the tables of lua/halo/bloch.
 
 ---@class halo.BlochLoadOptions
 ---@field ug? string|false a file of structure factors, in place of the folder's; false for none

@@ -1,5 +1,5 @@
 ---@meta
--- The loops over data sets: src/bind/load.c, datasets.c and write.c. Columns are a table of buffers, by the names of a
+-- The loops over data sets: src/bind/data/load.c, datasets.c and write.c. Columns are a table of buffers, by the names of a
 -- data set's fields. Those that are returned are nil if no row is left.
 
 ---@alias halo.core.Columns table<string, any>

@@ -1,5 +1,5 @@
 ---@meta
--- Devices: src/bind/device.c and lua/halo/array/create.lua.
+-- Devices: src/bind/array/device.c and lua/halo/array/create.lua.
 
 ---Floats, complex numbers (a pair of f32 or of f64) and whole numbers.
 ---@alias halo.Dtype "f16"|"f32"|"f64"|"c64"|"c128"|"i32"|"u32"|"i64"|"u8"

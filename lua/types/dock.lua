@@ -1,5 +1,5 @@
 ---@meta
--- Docking: lua/halo/dock, src/bind/dock.c and src/bind/structure.c.
+-- Docking: lua/halo/dock, src/bind/dock/dock.c and src/bind/dock/structure.c.
 
 ---A PDB or mmCIF file, with the choice of its atoms.
 ---@class halo.StructureFile

@@ -1,5 +1,5 @@
 ---@meta
--- Telling the machine's faults from the input's: src/bind/check.c.
+-- Telling the machine's faults from the input's: src/bind/base/check.c.
 
 ---@class halo.core
 local core = {}

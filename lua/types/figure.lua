@@ -1,5 +1,5 @@
 ---@meta
--- The loops of plotting: src/bind/figure.c. A column is a buffer or a list of numbers.
+-- The loops of plotting: src/bind/util/figure.c. A column is a buffer or a list of numbers.
 
 ---@class halo.core
 local core = {}

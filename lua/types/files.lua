@@ -1,5 +1,5 @@
 ---@meta
--- src/bind/files.c
+-- src/bind/util/files.c
 
 ---@class halo.core
 local core = {}

@@ -1,5 +1,5 @@
 ---@meta
--- A fit in numbers: src/bind/objective.c and src/bind/fit.c.
+-- A fit in numbers: src/bind/fit/objective.c and src/bind/fit/fit.c.
 
 ---@class halo.core
 local core = {}
@@ -14,7 +14,7 @@ local core = {}
 ---@field q_least number of the rows' |q| above 0, or for SESANS of 1/(2 xi); 0 if there is none
 ---@field q_most number
 
----The rows that a fit uses. The selection has the fields of `halo_selection` (src/sas/measurement.h).
+---The rows that a fit uses. The selection has the fields of `halo_selection` (src/sas/fit/measurement.h).
 ---@param data halo.Data
 ---@param selection table<string, any>
 ---@return halo.core.Measured
@@ -38,7 +38,7 @@ function core.measure(data, selection) end
 ---@field prior_mean number[]
 ---@field prior_sigma number[] infinite for none
 ---@field linear? number[] 1 for a scale or background to solve for at each trial, and else 0
----@field growth? number[] the factor by which a step may change each, or 0 for any (src/fit/lm.h)
+---@field growth? number[] the factor by which a step may change each, or 0 for any (src/optimise/lm/lm.h)
 ---@field small? number[] below which that does not hold
 ---@field parts halo.core.Part[]
 ---@field tie? fun(unknowns: number[]): table<string, number>[] gives each part's tied values
@@ -62,8 +62,8 @@ function core.residuals(objective) end
 ---@field idle boolean[] the unknown moves no residual
 ---@field steps integer
 ---@field evaluations integer
----@field runs {count: integer, expected: number, chance: number}[] of each part's residuals (src/fit/goodness.h)
----@field integrated? {chi2: number, distance: number, shift: number, unknown: integer} (src/sas/fitting.h)
+---@field runs {count: integer, expected: number, chance: number}[] of each part's residuals (src/optimise/goodness.h)
+---@field integrated? {chi2: number, distance: number, shift: number, unknown: integer} (src/sas/fit/fitting.h)
 
 ---The chance that noise alone gives so high a chi2.
 ---@param chi2 number

@@ -1,5 +1,5 @@
 ---@meta
--- Grids: src/bind/grid.c.
+-- Grids: src/bind/sas/grid.c.
 
 ---A value for each point, or one number for all of them.
 ---@alias halo.Values number|number[]|halo.Buffer

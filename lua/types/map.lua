@@ -1,5 +1,5 @@
 ---@meta
--- What lua/halo/share.lua stands on: src/bind/map.c and pack.c.
+-- What lua/halo/jobs/share.lua stands on: src/bind/util/map.c and pack.c.
 
 ---@class halo.core
 ---@field rank integer under `mpiexec`, this process's number, from 0; otherwise 0

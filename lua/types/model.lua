@@ -1,5 +1,5 @@
 ---@meta
--- Models: src/bind/model.c and src/bind/inspect.c.
+-- Models: src/bind/sas/model.c and src/bind/sas/inspect.c.
 
 ---@class halo.ModelOptions
 ---@field device? halo.DeviceChoice by default `$HALO_DEVICE`, else the fastest that has the precision

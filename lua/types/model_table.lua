@@ -1,5 +1,5 @@
 ---@meta
--- A model's table: src/bind/definition.c and src/bind/plugin.c.
+-- A model's table: src/bind/sas/definition.c and src/bind/util/plugin.c.
 
 ---A parameter, or a vector of them.
 ---@class halo.ParameterRow

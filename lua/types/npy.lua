@@ -1,5 +1,5 @@
 ---@meta
--- NumPy's .npy files: src/bind/npy.c.
+-- NumPy's .npy files: src/bind/array/npy.c.
 
 ---@class halo.core
 ---@field load_npy fun(path: string): halo.Buffer

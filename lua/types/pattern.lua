@@ -1,5 +1,5 @@
 ---@meta
--- Diffraction patterns: src/bind/bloch.c.
+-- Diffraction patterns: src/bind/bloch/bloch.c.
 
 ---Structure factors in 1/Å², from u[1]: a buffer, or a list of numbers or of `{re, im}`.
 ---@alias halo.Factors halo.Buffer|(number|number[])[]

@@ -1,5 +1,5 @@
 ---@meta
--- What lua/halo/array is made of: src/bind/array.c and buffer.c.
+-- What lua/halo/array is made of: src/bind/array/array.c and buffer.c.
 
 ---@class halo.core
 ---@field ops table<string, function> the element-wise operations

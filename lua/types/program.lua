@@ -1,5 +1,5 @@
 ---@meta
--- Users' programs, kernels, images and profiles: src/bind/program.c, kernel.c, image.c and profile.c.
+-- Users' programs, kernels, images and profiles: src/bind/array/program.c, kernel.c, image.c and profile.c.
 
 ---@class halo.ProgramOptions
 ---@field precision? "f16"|"f32"|"f64" of `real`; "f64" by default. In "f16", `real` is float and takes f16 buffers.

@@ -1,5 +1,5 @@
 ---@meta
--- The searches by a population, and the loops over their draws: src/bind/samplers.c and draws.c.
+-- The searches by a population, and the loops over their draws: src/bind/fit/samplers.c and draws.c.
 
 ---@class halo.core
 local core = {}
@@ -63,7 +63,7 @@ function core.draws_mean_where(values, keys, min, max) end
 ---@return string bytes doubles, of which the greatest is 1
 function core.draws_histogram(column, min, max, bins) end
 
----The density of two values, on the sheared grid of src/fit/marginal_density.h.
+---The density of two values, on the sheared grid of src/optimise/mcmc/marginal_density.h.
 ---@param x halo.Buffer
 ---@param y halo.Buffer
 ---@param inner number a share of the draws

@@ -1,6 +1,6 @@
-/* The HDF5 library behind the table of io/hdf5.h. A build of it need not be safe for threads, so
- * one lock covers every call. */
-#include "io/hdf5.h"
+/* The HDF5 library behind the table of io/curves/hdf5.h. A build of it need not be safe for
+ * threads, so one lock covers every call. */
+#include "io/curves/hdf5.h"
 
 #include <hdf5.h>
 #include <pthread.h>

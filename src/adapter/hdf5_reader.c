@@ -1,5 +1,6 @@
-/* The program halo-hdf5-reader, which reads NXcanSAS files for src/io/apart.c, one after another.
- * Its standard input is the socket, and its argument is the version of the halo that asks. */
+/* The program halo-hdf5-reader, which reads NXcanSAS files for src/io/curves/apart.c, one after
+ * another. Its standard input is the socket, and its argument is the version of the halo that asks.
+ */
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -8,8 +9,8 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "io/formats.h"
-#include "io/wire.h"
+#include "io/curves/formats.h"
+#include "io/curves/wire.h"
 
 /* What one file may take. A sound one needs a few milliseconds for each megabyte. */
 enum { SECONDS = 5, SECONDS_PER_MB = 1, GIGABYTES = 16 };
@@ -41,7 +42,7 @@ static void detach(void) {
 
 /* Whether to go on. A file with a fault may have harmed the library, so the next gets a new one. */
 static bool serve(const char *version) {
-    halo_source source = {0};
+    halo_input source = {0};
     halo_error outcome = {0};
     halo_datasets *list = calloc(1, sizeof *list);
     bool sound = list && halo_wire_source(STDIN_FILENO, HALO_RECEIVE, &source) == HALO_OK;

@@ -1,22 +1,8 @@
 /* The module: halo.core, which is C, and the Lua files that are compiled into the library. */
 #include <string.h>
 
-#include "bind/bind.h"
+#include "bind/base/bind.h"
 #include "core/embedded.h"
-
-static const char state_key = 0;
-
-bind_state *bind_state_of(lua_State *L) {
-    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &state_key) == LUA_TNIL) {
-        lua_pop(L, 1);
-        bind_scratch(L, 1, sizeof(bind_state));
-        lua_pushvalue(L, -1);
-        lua_rawsetp(L, LUA_REGISTRYINDEX, &state_key);
-    }
-    bind_state *state = lua_touserdata(L, -1);
-    lua_pop(L, 1);
-    return state;
-}
 
 static int clock_seconds(lua_State *L) {
     lua_pushnumber(L, halo_clock());
@@ -90,7 +76,9 @@ int luaopen_halo(lua_State *L) {
     for (const halo_embedded_file *file = halo_embedded_files; file->path; file++) {
         if (strncmp(file->path, "lua/halo/", 9) != 0)
             continue;
-        luaL_gsub(L, lua_pushlstring(L, file->path + 4, strlen(file->path) - 8), "/", ".");
+        const char *inner = strstr(file->path + strlen("lua/halo/"), "/init.lua");
+        const char *name = file->path + strlen("lua/"), *end = inner ? inner : strrchr(name, '.');
+        luaL_gsub(L, lua_pushlstring(L, name, (size_t)(end - name)), "/", ".");
         lua_pushlightuserdata(L, (void *)file);
         lua_pushcclosure(L, run_embedded, 1);
         lua_settable(L, preload);

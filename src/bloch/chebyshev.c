@@ -12,7 +12,7 @@
 
 #include "core/util.h"
 
-enum { MOST_STEPS = 256, MOST_PHASE = HALO_MOST_TERMS / MOST_STEPS /* x, in a step */ };
+enum { MOST_STEPS = 256, MOST_PHASE = HALO_MOST_SERIES_TERMS / MOST_STEPS /* x, in a step */ };
 
 /* By HALO_F32 and HALO_F64: the smallest term that is kept, and the most log(rho) x of a step. */
 static const double cut[] = {1e-7, 1e-11}, most_growth[] = {2, 6};
@@ -56,10 +56,10 @@ static extent survey(const halo_pattern *pattern, const halo_crystal_state *stat
 
 static halo_status count_steps(extent e, halo_dtype precision, size_t *steps, halo_error *err) {
     double phase = phase_of(e);
-    if (!(phase <= HALO_MOST_TERMS))
+    if (!(phase <= HALO_MOST_SERIES_TERMS))
         return halo_fail(err, HALO_ERANGE,
                          "t times half the width of the spectrum is %.3g; expected at most %d",
-                         phase, HALO_MOST_TERMS);
+                         phase, HALO_MOST_SERIES_TERMS);
     double needed =
         ceil(phase * fmax(log_rho(e, phase) / most_growth[precision], 1.0 / MOST_PHASE));
     if (needed > MOST_STEPS)

@@ -144,7 +144,7 @@ static void project(const halo_crystal *crystal, const lattice *l, halo_zone *z)
 
 /* What an atom that vibrates by itself scatters out of the beams: the integral over the plane of
  * f(p) f(s - p) (exp(-B s^2) - exp(-B p^2 - B (s - p)^2)), which is closed for Gaussians. */
-static double diffuse(const halo_atom *atom, double s2) {
+static double diffuse(const halo_site *atom, double s2) {
     double sum = 0, B = atom->B;
     for (int i = 0; i < HALO_MOST_GAUSSIANS && atom->b[i] > 0; i++) {
         for (int k = 0; k < HALO_MOST_GAUSSIANS && atom->b[k] > 0; k++) {
@@ -157,7 +157,7 @@ static double diffuse(const halo_atom *atom, double s2) {
     return M_PI * sum;
 }
 
-static double gaussians(const halo_atom *atom, double s2) {
+static double gaussians(const halo_site *atom, double s2) {
     double f = 0;
     for (int i = 0; i < HALO_MOST_GAUSSIANS && atom->b[i] > 0; i++)
         f += atom->a[i] * exp(-atom->b[i] * s2);
@@ -169,7 +169,7 @@ static double gaussians(const halo_atom *atom, double s2) {
  * s = 12, the worst element is off by 8 % with this joint, and by 31 % with one at s = 2. */
 static const double JOINT = 1.7 * 1.7, MOTT_BETHE = 0.023934; /* s^2 in 1/Ang^2, and k in 1/Ang */
 
-static double elastic(const halo_atom *atom, double s2) {
+static double elastic(const halo_site *atom, double s2) {
     if (atom->Z == 0 || s2 <= JOINT)
         return gaussians(atom, s2);
     return 1 / (1 / gaussians(atom, JOINT) + (s2 - JOINT) / (MOTT_BETHE * atom->Z));
@@ -177,7 +177,7 @@ static double elastic(const halo_atom *atom, double s2) {
 
 /* What diffuse lacks at s = 0: the scattering beyond the joint, by midpoints in 1 / p^2. Those
  * angles are so wide that at another s it changes only by the Debye-Waller factor. */
-static double diffuse_beyond(const halo_atom *atom) {
+static double diffuse_beyond(const halo_site *atom) {
     enum { NODES = 64 };
     double sum = 0;
     for (int k = 0; k < NODES; k++) {
@@ -187,7 +187,7 @@ static double diffuse_beyond(const halo_atom *atom) {
     return M_PI * sum / (JOINT * NODES);
 }
 
-static void add_atom(const halo_crystal *crystal, const halo_atom *atom, double volume,
+static void add_atom(const halo_crystal *crystal, const halo_site *atom, double volume,
                      halo_zone *z) {
     double gamma = 1 + 1e3 * crystal->kV / REST_ENERGY;
     double weight = atom->occupancy * gamma / (M_PI * volume);

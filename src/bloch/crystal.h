@@ -10,17 +10,17 @@
 enum { HALO_MOST_GAUSSIANS = 8 };
 
 /* Only doubles, so that a row of numbers is one. f(s) is the sum of a exp(-b s^2), in Ang. */
-typedef struct halo_atom {
+typedef struct halo_site {
     double place[3]; /* fractions of the cell */
     double B;        /* Ang^2 */
     double occupancy;
     double Z; /* if it is not 0, f goes over into that of a screened nucleus at high s */
     double a[HALO_MOST_GAUSSIANS], b[HALO_MOST_GAUSSIANS]; /* b > 0; unused ones are 0, and last */
-} halo_atom;
+} halo_site;
 
 typedef struct halo_crystal {
     double cell[6]; /* a, b and c in Ang; alpha, beta and gamma in degrees */
-    const halo_atom *atoms;
+    const halo_site *atoms;
     size_t atom_count;
     double kV, gmax;   /* gmax in 1/Ang, with no 2 pi */
     int zone[3], x[3]; /* [uvw], and the hkl along the x axis: zeros for the first beam after 000 */

@@ -105,11 +105,12 @@ static void read_totals(const halo_pattern *pattern, double totals[TOTALS], doub
 halo_status halo_pattern_misfit(halo_pattern *pattern, const halo_crystal_state *state,
                                 const halo_task *task, halo_misfit *out,
                                 halo_misfit_gradient *gradient, halo_error *err) {
-    Plan plan;
+    TilePlan plan;
     double totals[TOTALS] = {0};
     TRY(check_state(&pattern->info, state, err));
-    TRY(halo_passes_run(pattern, state, (halo_request){0, pattern->tile_count, false, gradient},
-                        task, &plan, err));
+    TRY(halo_passes_run(pattern, state,
+                        (halo_wave_request){0, pattern->tile_count, false, gradient}, task, &plan,
+                        err));
     read_totals(pattern, totals, gradient && state->t.count > 1 ? gradient->t : NULL);
     TRY(check_results(pattern, totals, TOTALS, err));
     *out = (halo_misfit){totals[TOTAL_SQUARE], totals[TOTAL_ABSOLUTE]};
@@ -133,8 +134,8 @@ halo_status halo_pattern_misfit(halo_pattern *pattern, const halo_crystal_state 
 halo_status halo_pattern_intensities(halo_pattern *pattern, const halo_crystal_state *state,
                                      size_t tilt, const halo_task *task, double *out,
                                      halo_error *err) {
-    Plan plan;
-    halo_request request = {0, pattern->tile_count, true, NULL};
+    TilePlan plan;
+    halo_wave_request request = {0, pattern->tile_count, true, NULL};
     TRY(check_state(&pattern->info, state, err));
     if (tilt == HALO_ALL_TILTS) {
         TRY(halo_passes_run(pattern, state, request, task, &plan, err));

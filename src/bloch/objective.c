@@ -7,8 +7,8 @@
 
 static const double DEGREE = M_PI / 180, MRAD = 1e-3;
 
-static bool moves_tilts(const halo_objective *o) {
-    return o->first[PARTS] > o->first[PART_CALIBRATION];
+static bool moves_tilts(const halo_bloch_objective *o) {
+    return o->first[BLOCKS] > o->first[BLOCK_CALIBRATION];
 }
 
 typedef struct {
@@ -16,27 +16,27 @@ typedef struct {
     double cosine, sine;        /* of the rotation */
 } moved_tilt;
 
-static moved_tilt move_tilt(const halo_objective *o, const double *p, size_t k) {
-    const double *c = halo_part_size(o, PART_CALIBRATION) ? p + o->first[PART_CALIBRATION]
-                                                          : (const double[]){1, 1, 0, 0, 0};
+static moved_tilt move_tilt(const halo_bloch_objective *o, const double *p, size_t k) {
+    const double *c = halo_block_size(o, BLOCK_CALIBRATION) ? p + o->first[BLOCK_CALIBRATION]
+                                                            : (const double[]){1, 1, 0, 0, 0};
     double x = c[0] * o->tilts[k][0] + c[2], y = c[1] * o->tilts[k][1] + c[3];
     moved_tilt m = {.cosine = cos(c[4] * DEGREE), .sine = sin(c[4] * DEGREE)};
     m.angle[0] = m.turned[0] = m.cosine * x - m.sine * y;
     m.angle[1] = m.turned[1] = m.sine * x + m.cosine * y;
-    for (size_t i = 0; i < 2 && halo_part_size(o, PART_CORRECTIONS); i++)
-        m.angle[i] += p[o->first[PART_CORRECTIONS] + 2 * k + i];
+    for (size_t i = 0; i < 2 && halo_block_size(o, BLOCK_CORRECTIONS); i++)
+        m.angle[i] += p[o->first[BLOCK_CORRECTIONS] + 2 * k + i];
     return m;
 }
 
 /* From the tilt's first beam. Another origin would add a constant to d, which is only a phase. */
-static const double *g_of_beam(const halo_objective *o, const halo_tilt *tilt, size_t r) {
+static const double *g_of_beam(const halo_bloch_objective *o, const halo_tilt *tilt, size_t r) {
     static const double origin[2];
     uint32_t j = r ? tilt->index[r * tilt->beams] : 0;
     return j ? o->g[j - 1] : origin;
 }
 
 /* d = -|g|^2 - 2 K.g, with K = sin(angle) / wavelength along each axis. */
-static void shift_diagonals(const halo_objective *o, const double *p) {
+static void shift_diagonals(const halo_bloch_objective *o, const double *p) {
     const halo_pattern_info *info = halo_pattern_about(o->pattern);
     for (size_t k = 0; k < info->count; k++) {
         moved_tilt m = move_tilt(o, p, k);
@@ -51,8 +51,8 @@ static void shift_diagonals(const halo_objective *o, const double *p) {
 }
 
 /* The chain rule, back through shift_diagonals and move_tilt. */
-static void add_tilt_gradient(const halo_objective *o, const double *p, const double *by_shift,
-                              double *gradient) {
+static void add_tilt_gradient(const halo_bloch_objective *o, const double *p,
+                              const double *by_shift, double *gradient) {
     const halo_pattern_info *info = halo_pattern_about(o->pattern);
     for (size_t k = 0; k < info->count; k++) {
         moved_tilt m = move_tilt(o, p, k);
@@ -61,12 +61,12 @@ static void add_tilt_gradient(const halo_objective *o, const double *p, const do
             for (size_t r = 0; r < info->tilts[k].beams; r++)
                 by[i] += by_shift[info->first[k] + r] * g_of_beam(o, &info->tilts[k], r)[i];
             by[i] *= -2 * cos(m.angle[i] * MRAD) * MRAD / o->wavelength;
-            if (halo_part_size(o, PART_CORRECTIONS))
-                gradient[o->first[PART_CORRECTIONS] + 2 * k + i] = by[i];
+            if (halo_block_size(o, BLOCK_CORRECTIONS))
+                gradient[o->first[BLOCK_CORRECTIONS] + 2 * k + i] = by[i];
         }
-        if (!halo_part_size(o, PART_CALIBRATION))
+        if (!halo_block_size(o, BLOCK_CALIBRATION))
             continue;
-        double *c = gradient + o->first[PART_CALIBRATION];
+        double *c = gradient + o->first[BLOCK_CALIBRATION];
         double unturned[2] = {m.cosine * by[0] + m.sine * by[1], m.cosine * by[1] - m.sine * by[0]};
         for (int i = 0; i < 2; i++) {
             c[i] += unturned[i] * o->tilts[k][i];
@@ -76,9 +76,9 @@ static void add_tilt_gradient(const halo_objective *o, const double *p, const do
     }
 }
 
-static double add_penalties(const halo_objective *o, const double (*u)[2], double (*by)[2]) {
+static double add_penalties(const halo_bloch_objective *o, const double (*u)[2], double (*by)[2]) {
     double sum = 0;
-    for (size_t j = 0; j < halo_part_size(o, PART_UG) / 2; j++) {
+    for (size_t j = 0; j < halo_block_size(o, BLOCK_UG) / 2; j++) {
         double size = hypot(u[j][0], u[j][1]), excess = o->kinematic ? size - o->amplitudes[j] : 0;
         double pull = 2 * o->ridge + (size > 0 ? 2 * o->kinematic * excess / size : 0);
         sum += o->ridge * size * size + o->kinematic * excess * excess;
@@ -92,41 +92,41 @@ static double add_penalties(const halo_objective *o, const double (*u)[2], doubl
     return sum;
 }
 
-halo_crystal_state halo_objective_state(const halo_objective *o, const double *p, double *t) {
+halo_crystal_state halo_objective_state(const halo_bloch_objective *o, const double *p, double *t) {
     halo_crystal_state state = o->settings;
     state.ug = p;
-    state.t = (halo_list){t, halo_part_size(o, PART_T)};
+    state.t = (halo_list){t, halo_block_size(o, BLOCK_T)};
     for (size_t k = 0; k < state.t.count; k++)
-        t[k] = fabs(p[o->first[PART_T] + k]);
-    state.scale = p[o->first[PART_SCALE]];
-    state.offset = p[o->first[PART_OFFSET]];
+        t[k] = fabs(p[o->first[BLOCK_T] + k]);
+    state.scale = p[o->first[BLOCK_SCALE]];
+    state.offset = p[o->first[BLOCK_OFFSET]];
     state.shift = moves_tilts(o) ? o->shift : NULL;
     if (state.shift)
         shift_diagonals(o, p);
     return state;
 }
 
-halo_status halo_objective_eval(const halo_objective *o, const double *p, halo_wanted wanted,
+halo_status halo_objective_eval(const halo_bloch_objective *o, const double *p, halo_wanted wanted,
                                 const halo_task *task, halo_cost *out, double *gradient,
                                 halo_error *err) {
     const halo_pattern_info *info = halo_pattern_about(o->pattern);
-    double *t = malloc(halo_part_size(o, PART_T) * sizeof *t);
+    double *t = malloc(halo_block_size(o, BLOCK_T) * sizeof *t);
     if (!t)
         return halo_fail_memory(err);
-    memset(gradient, 0, o->first[PARTS] * sizeof *gradient);
+    memset(gradient, 0, o->first[BLOCKS] * sizeof *gradient);
     halo_crystal_state state = halo_objective_state(o, p, t);
     halo_misfit misfit;
     halo_misfit_gradient by = {.ug = wanted == WANT_NO_UG ? NULL : gradient,
                                .real_only = wanted == WANT_REAL_UG,
-                               .t = gradient + o->first[PART_T],
+                               .t = gradient + o->first[BLOCK_T],
                                .shift = state.shift ? o->shift + info->first[info->count] : NULL};
     halo_status status = halo_pattern_misfit(o->pattern, &state, task, &misfit, &by, err);
     free(t);
     TRY(status);
-    for (size_t i = o->first[PART_T]; i < o->first[PART_T + 1]; i++)
+    for (size_t i = o->first[BLOCK_T]; i < o->first[BLOCK_T + 1]; i++)
         gradient[i] *= copysign(1, p[i]);
-    gradient[o->first[PART_SCALE]] = by.scale;
-    gradient[o->first[PART_OFFSET]] = by.offset;
+    gradient[o->first[BLOCK_SCALE]] = by.scale;
+    gradient[o->first[BLOCK_OFFSET]] = by.offset;
     if (by.shift)
         add_tilt_gradient(o, p, by.shift, gradient);
     double penalties = add_penalties(o, (const double(*)[2])p, (double(*)[2])gradient);

@@ -5,21 +5,21 @@
 
 #include "bloch/pattern.h"
 
-/* The parts of the vector, in order. With a calibration or corrections, tilt k moves from a to
+/* The blocks of the vector, in order. With a calibration or corrections, tilt k moves from a to
  * R(rotation) (gain a + offset) + correction[k], and the diagonal changes to match. */
-typedef enum halo_part {
-    PART_UG, /* re and im of each */
-    PART_T,  /* one, or one for each tilt; only its size counts, so a search may cross 0 */
-    PART_SCALE,
-    PART_OFFSET,
-    PART_CALIBRATION, /* none, or gain in x and y, offset in x and y (mrad), rotation (degrees) */
-    PART_CORRECTIONS, /* none, or x and y for each tilt (mrad) */
-    PARTS
-} halo_part;
+typedef enum halo_unknown_block {
+    BLOCK_UG, /* re and im of each */
+    BLOCK_T,  /* one, or one for each tilt; only its size counts, so a search may cross 0 */
+    BLOCK_SCALE,
+    BLOCK_OFFSET,
+    BLOCK_CALIBRATION, /* none, or gain in x and y, offset in x and y (mrad), rotation (degrees) */
+    BLOCK_CORRECTIONS, /* none, or x and y for each tilt (mrad) */
+    BLOCKS
+} halo_unknown_block;
 
-typedef struct halo_objective {
+typedef struct halo_bloch_objective {
     halo_pattern *pattern;
-    size_t first[PARTS + 1];     /* where each part starts, and the length of the vector */
+    size_t first[BLOCKS + 1];    /* where each block starts, and the length of the vector */
     halo_crystal_state settings; /* only incident and the zigmoid */
 
     double ridge;             /* times the sum of |u|^2 */
@@ -33,10 +33,10 @@ typedef struct halo_objective {
     const double (*g)[2];     /* of each u, in 1/Ang */
     const double (*tilts)[2]; /* mrad */
     double *shift;            /* room for two arrays by beam; the first gets the state's */
-} halo_objective;
+} halo_bloch_objective;
 
-static inline size_t halo_part_size(const halo_objective *o, halo_part part) {
-    return o->first[part + 1] - o->first[part];
+static inline size_t halo_block_size(const halo_bloch_objective *o, halo_unknown_block block) {
+    return o->first[block + 1] - o->first[block];
 }
 
 /* Which derivatives by u are wanted. The others of the misfit are left 0, which is faster. */
@@ -46,10 +46,10 @@ typedef struct halo_cost {
     double objective, square;
 } halo_cost;
 
-/* The state that p stands for. It points into p, o->shift and t, which has room for that part. */
-halo_crystal_state halo_objective_state(const halo_objective *o, const double *p, double *t);
+/* The state that p stands for. It points into p, o->shift and t, which has room for that block. */
+halo_crystal_state halo_objective_state(const halo_bloch_objective *o, const double *p, double *t);
 
-halo_status halo_objective_eval(const halo_objective *o, const double *p, halo_wanted wanted,
+halo_status halo_objective_eval(const halo_bloch_objective *o, const double *p, halo_wanted wanted,
                                 const halo_task *task, halo_cost *out, double *gradient,
                                 halo_error *err);
 

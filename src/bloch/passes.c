@@ -19,7 +19,7 @@ typedef struct {
     const halo_task *task;
     const halo_tile *tiles;
     halo_chebyshev series;
-    Plan plan;
+    TilePlan plan;
     size_t planes, real_size;
     halo_kernel **kernels;
     size_t fetched;     /* reals of the results */
@@ -61,7 +61,7 @@ static halo_status find_kernels(call *c, halo_error *err) {
 }
 
 /* The results are what is fetched, and then each slot's share of the gradient by u. */
-static void place_results(call *c, halo_request request) {
+static void place_results(call *c, halo_wave_request request) {
     const halo_misfit_gradient *gradient = request.gradient;
     size_t width = c->pattern->shape.width, end = request.count * TOTALS * width;
     const halo_tile *last = &c->tiles[request.count - 1];
@@ -81,7 +81,7 @@ static halo_status reserve_memory(call *c, halo_error *err) {
     halo_pattern *pattern = c->pattern;
     halo_device *dev = pattern->info.dev;
     const halo_device_info *device = halo_device_about(dev);
-    Plan *plan = &c->plan;
+    TilePlan *plan = &c->plan;
     size_t width = pattern->shape.width, rows = 0;
     for (size_t i = 0; i < plan->tiles; i++)
         rows = MAX(rows, c->tiles[i].rows);
@@ -117,13 +117,13 @@ static halo_status upload(call *c, const double *shift, halo_error *err) {
     halo_pattern *pattern = c->pattern;
     halo_device *dev = pattern->info.dev;
     size_t diagonals = shift || pattern->shifted ? pattern->section * c->real_size : 0;
-    size_t head = sizeof(Plan) + c->plan.tiles * sizeof(Tile);
+    size_t head = sizeof(TilePlan) + c->plan.tiles * sizeof(Tile);
     size_t bytes = head + c->series.real_count * c->real_size, ample = round_up(bytes, 1 << 16);
     TRY(halo_storage_reserve(&pattern->table, dev, ample, false, err));
     TRY(halo_storage_reserve(&pattern->upload, dev, ample + diagonals, true, err));
     char *table = halo_storage_host(pattern->upload);
-    memcpy(table, &c->plan, sizeof(Plan));
-    memcpy(table + sizeof(Plan), c->series.tiles, c->plan.tiles * sizeof(Tile));
+    memcpy(table, &c->plan, sizeof(TilePlan));
+    memcpy(table + sizeof(TilePlan), c->series.tiles, c->plan.tiles * sizeof(Tile));
     halo_dtype_convert(pattern->info.precision, table + head, HALO_F64, c->series.reals,
                        c->series.real_count);
     TRY(halo_storage_write(pattern->table, 0, table, bytes, false, err));
@@ -266,7 +266,7 @@ static halo_status run_round(call *c, size_t *next, halo_error *err) {
     return c->plan.by_u ? start(c, PASS_FOLD, r.tiles, err) : HALO_OK;
 }
 
-static halo_status run(call *c, const halo_crystal_state *state, halo_request request,
+static halo_status run(call *c, const halo_crystal_state *state, halo_wave_request request,
                        halo_error *err) {
     halo_pattern *pattern = c->pattern;
     const halo_misfit_gradient *gradient = request.gradient;
@@ -274,14 +274,14 @@ static halo_status run(call *c, const halo_crystal_state *state, halo_request re
     bool real = c->series.real && !(gradient && gradient->ug && !gradient->real_only);
     c->planes = real ? 1 : pattern->shape.team > 1 ? 2 : 3;
     c->kernels = pattern->kernels[!real];
-    c->plan = (Plan){.tiles = request.count,
-                     .factors = pattern->info.factors,
-                     .incident = state->incident,
-                     .has_zigmoid = state->has_zigmoid,
-                     .section = pattern->section,
-                     .steps = c->series.steps,
-                     .want_t = gradient != NULL,
-                     .backward = gradient && (gradient->ug || gradient->shift)};
+    c->plan = (TilePlan){.tiles = request.count,
+                         .factors = pattern->info.factors,
+                         .incident = state->incident,
+                         .has_zigmoid = state->has_zigmoid,
+                         .section = pattern->section,
+                         .steps = c->series.steps,
+                         .want_t = gradient != NULL,
+                         .backward = gradient && (gradient->ug || gradient->shift)};
     place_results(c, request);
     TRY(find_kernels(c, err));
     TRY(reserve_memory(c, err));
@@ -298,7 +298,7 @@ static halo_status run(call *c, const halo_crystal_state *state, halo_request re
 }
 
 halo_status halo_passes_run(halo_pattern *pattern, const halo_crystal_state *state,
-                            halo_request request, const halo_task *task, Plan *plan,
+                            halo_wave_request request, const halo_task *task, TilePlan *plan,
                             halo_error *err) {
     call c = {.pattern = pattern,
               .task = task,

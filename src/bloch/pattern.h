@@ -16,7 +16,8 @@ enum {
     HALO_MOST_BEAMS = 4096, /* of a tilt */
     HALO_MOST_TILTS = 1 << 20,
     HALO_MOST_FACTORS = 1 << 24,
-    HALO_MOST_TERMS = 1 << 20 /* of a tilt's series: about t times half the width of A's spectrum */
+    HALO_MOST_SERIES_TERMS =
+        1 << 20 /* of a tilt's series: about t times half the width of A's spectrum */
 };
 
 typedef struct halo_tilt {

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const halo_refinement *refinement;
-    halo_objective objective;
+    halo_bloch_objective objective;
     halo_task quiet; /* can cancel an evaluation, whose own progress is not the search's */
     size_t size, unknowns;
     tie *ties;
@@ -24,7 +24,7 @@ typedef struct {
 
 static void tie_factors(search *s) {
     halo_constraint constraint = s->refinement->constraint;
-    for (size_t j = 0; j < halo_part_size(&s->objective, PART_UG) / 2; j++) {
+    for (size_t j = 0; j < halo_block_size(&s->objective, BLOCK_UG) / 2; j++) {
         size_t mate = constraint == CONSTRAIN_NONE ? 0 : s->objective.mates[j];
         tie *re = &s->ties[2 * j], *im = re + 1;
         bool real = constraint == CONSTRAIN_REAL || mate == j + 1;
@@ -49,7 +49,7 @@ static void search_free(search *s) {
 /* The caller frees *s, also after a failure. */
 static halo_status search_init(search *s, const halo_refinement *r, const halo_task *task,
                                const double *p, halo_error *err) {
-    size_t size = r->objective.first[PARTS];
+    size_t size = r->objective.first[BLOCKS];
     *s = (search){.refinement = r,
                   .objective = r->objective,
                   .quiet = {.cancel = task ? task->cancel : NULL},
@@ -62,11 +62,11 @@ static halo_status search_init(search *s, const halo_refinement *r, const halo_t
     s->x = s->p + 2 * size;
     s->by_x = s->p + 3 * size;
     memcpy(s->p, p, size * sizeof *p);
-    if (!r->fixed[PART_UG])
+    if (!r->fixed[BLOCK_UG])
         tie_factors(s);
-    for (int part = PART_UG + 1; part < PARTS; part++)
-        for (size_t i = r->objective.first[part]; i < r->objective.first[part + 1]; i++)
-            s->ties[i] = r->fixed[part] ? (tie){0, 0} : (tie){s->unknowns++, 1};
+    for (int block = BLOCK_UG + 1; block < BLOCKS; block++)
+        for (size_t i = r->objective.first[block]; i < r->objective.first[block + 1]; i++)
+            s->ties[i] = r->fixed[block] ? (tie){0, 0} : (tie){s->unknowns++, 1};
     return HALO_OK;
 }
 
@@ -106,7 +106,7 @@ static halo_status evaluate(void *user, const double *x, double *value, double *
     return HALO_OK;
 }
 
-static double weight_of(const halo_objective *o, const halo_tilt *tilt, size_t r) {
+static double weight_of(const halo_bloch_objective *o, const halo_tilt *tilt, size_t r) {
     double weight = tilt->weights ? fabs(tilt->weights[r]) : 1;
     if (o->settings.has_zigmoid)
         weight /= 1 + exp(4 * M_PI * o->settings.zigmoid * tilt->observed[r]);
@@ -116,7 +116,7 @@ static double weight_of(const halo_objective *o, const halo_tilt *tilt, size_t r
 /* Against data that differ from the model by random signs z, and under the roots of the weights,
  * the gradient is 2 J'z. The mean of its square is 4 times the diagonal of J'J. */
 static halo_status probe(search *s, halo_tilt *tilts, double *room, double *sums, halo_error *err) {
-    const halo_objective *real = &s->refinement->objective;
+    const halo_bloch_objective *real = &s->refinement->objective;
     const halo_pattern_info *info = halo_pattern_about(real->pattern);
     size_t beams = info->first[info->count];
     double *model = room, *observed = room + beams, *weights = room + 2 * beams, floor = 0, value;
@@ -131,10 +131,10 @@ static halo_status probe(search *s, halo_tilt *tilts, double *room, double *sums
             floor = fmin(floor, model[i] *= state.scale);
         }
     }
-    halo_objective *o = &s->objective;
+    halo_bloch_objective *o = &s->objective;
     o->ridge = o->kinematic = o->friedel = 0;
     o->settings.has_zigmoid = false;
-    s->p[o->first[PART_OFFSET]] = 1 - floor; /* so that no observation is negative */
+    s->p[o->first[BLOCK_OFFSET]] = 1 - floor; /* so that no observation is negative */
     project(s);
     unsigned short stream[3] = {1, 2, 3};
     for (int n = 0; n < PROBES; n++) {
@@ -174,7 +174,7 @@ halo_status halo_sensitivity(const halo_refinement *refinement, const halo_task 
 }
 
 /* The objective of a model that is 0 throughout. */
-static double size_of_data(const halo_objective *o) {
+static double size_of_data(const halo_bloch_objective *o) {
     const halo_pattern_info *info = halo_pattern_about(o->pattern);
     double sum = 0;
     for (const halo_tilt *tilt = info->tilts; tilt < info->tilts + info->count; tilt++)
@@ -186,15 +186,16 @@ static double size_of_data(const halo_objective *o) {
 /* Gives each unknown a unit in which its curvature makes about that change in the objective. On
  * measured SrTiO3, a search then takes 67 evaluations where fixed units take 172. */
 static halo_status choose_units(search *s, double change, const halo_task *task, halo_error *err) {
-    const halo_objective *o = &s->objective;
-    double scale = fmax(fabs(s->p[o->first[PART_SCALE]]), 1);
-    double largest[PARTS] = {0.1, 10, scale, 0.01 * scale, 10, 10}; /* for what has no effect yet */
+    const halo_bloch_objective *o = &s->objective;
+    double scale = fmax(fabs(s->p[o->first[BLOCK_SCALE]]), 1);
+    double largest[BLOCKS] = {0.1,          10, scale,
+                              0.01 * scale, 10, 10}; /* for what has no effect yet */
     double *curvature = s->by_p;
     TRY(halo_sensitivity(s->refinement, task, s->p, curvature, &(halo_evidence){0}, err));
-    for (int part = 0; part < PARTS; part++) {
-        double penalty = part == PART_UG ? 2 * (o->ridge + o->kinematic + o->friedel) : 0;
-        for (size_t i = o->first[part]; i < o->first[part + 1]; i++)
-            s->ties[i].factor *= fmin(sqrt(change / (curvature[i] + penalty)), largest[part]);
+    for (int block = 0; block < BLOCKS; block++) {
+        double penalty = block == BLOCK_UG ? 2 * (o->ridge + o->kinematic + o->friedel) : 0;
+        for (size_t i = o->first[block]; i < o->first[block + 1]; i++)
+            s->ties[i].factor *= fmin(sqrt(change / (curvature[i] + penalty)), largest[block]);
     }
     project(s);
     return HALO_OK;

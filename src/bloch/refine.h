@@ -4,20 +4,20 @@
 #define HALO_BLOCH_REFINE_H
 
 #include "bloch/objective.h"
-#include "fit/lbfgs.h"
+#include "optimise/lbfgs.h"
 
 /* u(-g) is free; is conj u(g); is u(g), and real. All but the first need the objective's mates. */
 typedef enum { CONSTRAIN_NONE, CONSTRAIN_HERMITIAN, CONSTRAIN_REAL } halo_constraint;
 
 typedef struct halo_refinement {
-    halo_objective objective;
+    halo_bloch_objective objective;
     halo_constraint constraint;
-    bool fixed[PARTS]; /* not all of those that it has */
+    bool fixed[BLOCKS]; /* not all of those that it has */
     size_t most_steps;
 } halo_refinement;
 
 static inline halo_wanted halo_refinement_wants(const halo_refinement *r) {
-    return r->fixed[PART_UG]                 ? WANT_NO_UG
+    return r->fixed[BLOCK_UG]                ? WANT_NO_UG
            : r->constraint == CONSTRAIN_REAL ? WANT_REAL_UG
                                              : WANT_COMPLEX_UG;
 }

@@ -40,7 +40,7 @@ struct halo_pattern {
     halo_index_matrix *matrices;
     halo_tile *tiles;
     size_t matrix_count, tile_count;
-    size_t section; /* as in Plan */
+    size_t section; /* as in TilePlan */
     halo_storage *data, *indices;
     bool shifted; /* the diagonals in data are not the pattern's own */
 

@@ -25,7 +25,7 @@ static void format_duration(char *out, size_t size, double seconds) {
         snprintf(out, size, "%.1f h", seconds / 3600);
 }
 
-void bar_report(void *user, halo_progress progress) {
+void bar_report(void *user, halo_watched progress) {
     static const char full[] = "########################";
     enum { WIDTH = sizeof full - 1 };
     (void)user;

@@ -2,10 +2,10 @@
 #ifndef HALO_CLI_BAR_H
 #define HALO_CLI_BAR_H
 
-#include "bind/watch.h"
+#include "bind/base/watch.h"
 
 /* A watcher's function. The bar appears after a second, and goes when the call ends. */
-void bar_report(void *user, halo_progress progress);
+void bar_report(void *user, halo_watched progress);
 
 /* Clears the line, so that something else can be written. */
 void bar_erase(void);

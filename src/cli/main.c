@@ -37,7 +37,7 @@ static void require_no_live_objects(void) {
 static int run_command_line(lua_State *L) {
     char **argv = lua_touserdata(L, 2);
     lua_getglobal(L, "require");
-    lua_pushliteral(L, "halo.commands.init");
+    lua_pushliteral(L, "halo.commands");
     lua_call(L, 1, 1);
     lua_newtable(L);
     for (int i = 0; i < lua_tointeger(L, 1); i++) {

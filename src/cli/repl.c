@@ -1,4 +1,4 @@
-/* This file reads lines and minds Ctrl-C; lua/halo/repl/init.lua says what they mean. */
+/* This file reads lines and minds Ctrl-C; lua/halo.repl.lua says what they mean. */
 #include "cli/repl.h"
 
 #include <stdio.h>
@@ -12,7 +12,7 @@
 typedef struct {
     halo_host *host;
     lua_State *L;
-    int module;     /* the place of halo.repl.init on the stack */
+    int module;     /* the place of halo.repl on the stack */
     editor *editor; /* NULL for piped input */
     char *line;     /* of piped input */
     size_t capacity;
@@ -88,7 +88,7 @@ static void converse(session *s) {
 
 static int load_module(lua_State *L) {
     lua_getglobal(L, "require");
-    lua_pushliteral(L, "halo.repl.init");
+    lua_pushliteral(L, "halo.repl");
     lua_call(L, 1, 1);
     return 1;
 }

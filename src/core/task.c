@@ -23,6 +23,26 @@ void halo_task_warn(const halo_task *task, const char *format, ...) {
     task->warn(task->user, message);
 }
 
+static bool pass_progress(void *user, double done, double total) {
+    const halo_subtask *sub = user;
+    (void)done, (void)total;
+    return !sub->outer->progress || sub->outer->progress(sub->outer->user, sub->done, sub->total);
+}
+
+static void pass_warning(void *user, const char *message) {
+    halo_task_warn(((const halo_subtask *)user)->outer, "%s", message);
+}
+
+const halo_task *halo_subtask_begin(halo_subtask *sub, const halo_task *outer, double total) {
+    *sub = (halo_subtask){
+        {pass_progress, pass_warning, outer ? outer->cancel : NULL, sub}, outer, 0, total};
+    return outer ? &sub->task : NULL;
+}
+
+halo_status halo_subtask_advance(halo_subtask *sub, double more, halo_error *err) {
+    return halo_task_step(sub->outer, sub->done += more, sub->total, err);
+}
+
 double halo_clock(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

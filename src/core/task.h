@@ -20,6 +20,17 @@ halo_status halo_task_step(const halo_task *task, double done, double total, hal
 
 void halo_task_warn(const halo_task *task, const char *format, ...) HALO_PRINTF(2);
 
+/* A task for steps whose own progress says nothing of the whole. Their warnings and the chance to
+ * cancel go on to the outer task, but its count moves only by halo_subtask_advance. */
+typedef struct halo_subtask {
+    halo_task task;
+    const halo_task *outer;
+    double done, total;
+} halo_subtask;
+
+const halo_task *halo_subtask_begin(halo_subtask *sub, const halo_task *outer, double total);
+halo_status halo_subtask_advance(halo_subtask *sub, double more, halo_error *err);
+
 /* Monotonic seconds. */
 double halo_clock(void);
 

@@ -1,9 +1,10 @@
 /* Curves: Lua makes the model and the grid, and from then on they are the program's alone. */
 #include <string.h>
 
-#include "bind/sas.h"
+#include "bind/sas/sas.h"
 #include "core/util.h"
 #include "host/internal.h"
+#include "sas/engine/workspace.h"
 
 struct halo_curve {
     halo_host *host;
@@ -42,7 +43,7 @@ static int make(lua_State *L) {
     lua_call(L, 1, 1);
     r->curve->grid = detach(L, &bind_grid_class);
 
-    push_function(L, "halo.catalogue", "model");
+    push_function(L, "halo.model.catalogue", "model");
     lua_pushstring(L, r->model);
     host_push(L, &r->options, "the options");
     if (bind_option(L, -1, "cutoff")) {
@@ -91,7 +92,7 @@ void halo_curve_free(halo_curve *curve) {
         free(curve->lists[i]);
     free(curve->lists);
     free(curve->memory);
-    halo_model_free(curve->model);
+    halo_model_close(curve->model);
     halo_grid_free(curve->grid);
     free(curve);
 }
@@ -137,7 +138,8 @@ static halo_status evaluate(halo_curve *curve, double *values, halo_error *err) 
     halo_buffer *result;
     halo_error refusal;
     TRY(halo_task_step(&task, 0, 1, err));
-    TRY(halo_model_eval(curve->model, &job, 1, &options, &result, &refusal, err));
+    TRY(halo_model_eval(curve->model, &job, 1, &options, &(halo_multiple){0}, &result, &refusal,
+                        err));
     halo_status status = job.status == HALO_OK
                              ? halo_buffer_get(result, 0, curve->grid->count, values, err)
                              : halo_fail(err, job.status, "%s", refusal.message);

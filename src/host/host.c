@@ -2,7 +2,7 @@
 #include <lualib.h>
 #include <string.h>
 
-#include "bind/device.h"
+#include "bind/array/device.h"
 #include "cl/joint.h"
 #include "core/util.h"
 #include "host/internal.h"

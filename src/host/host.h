@@ -4,7 +4,7 @@
 
 #include <lua.h>
 
-#include "bind/watch.h"
+#include "bind/base/watch.h"
 #include "halo.h"
 
 /* A host that owns the process: its scripts may exit and set the locale, and Lua runs at full

@@ -5,7 +5,7 @@
 #include <locale.h>
 #include <stdio.h>
 
-#include "bind/bind.h"
+#include "bind/base/bind.h"
 #include "cl/budget.h"
 #include "host/host.h"
 

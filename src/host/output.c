@@ -27,7 +27,7 @@ static void on_warning(void *user, const char *piece, int more) {
     host->warning[0] = '\0';
 }
 
-static void on_progress(void *user, halo_progress progress) {
+static void on_progress(void *user, halo_watched progress) {
     const halo_host *host = user;
     if (!host->muted)
         host->watcher.report(host->watcher.user, progress);

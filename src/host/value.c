@@ -1,7 +1,7 @@
 /* Values, between the program and Lua. */
 #include <string.h>
 
-#include "bind/buffer.h"
+#include "bind/array/buffer.h"
 #include "cl/joint.h"
 #include "core/text.h"
 #include "core/util.h"

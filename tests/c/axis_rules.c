@@ -1,7 +1,7 @@
-/* The rules of src/sas/axis.h against a dense sum, for random distributions and integrands.
+/* The rules of src/sas/model/axis.h against a dense sum, for random distributions and integrands.
  * With an argument it draws that many cases, and prints the worst error of each kind. */
-#include "fit/random.h"
-#include "sas/axis.h"
+#include "optimise/random.h"
+#include "sas/model/axis.h"
 #include "tests/c/check.h"
 
 #define TOLERANCE 1e-6

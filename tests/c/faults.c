@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bind/bind.h"
+#include "bind/base/bind.h"
 #include "cl/internal.h"
 #include "host/host.h"
 

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#include "io/load.h"
+#include "io/curves/load.h"
 
 enum { THREADS = 4, LOADS = 10 };
 

@@ -1,8 +1,8 @@
 /* The steppers of src/fit and the chain's statistics, on costs whose answers have closed forms. */
-#include "fit/ensemble.h"
-#include "fit/evolution.h"
-#include "fit/marginal_density.h"
-#include "fit/random.h"
+#include "optimise/evolution.h"
+#include "optimise/mcmc/ensemble.h"
+#include "optimise/mcmc/marginal_density.h"
+#include "optimise/random.h"
 #include "tests/c/check.h"
 
 enum { WALKERS = 32, MOST = 1024 * WALKERS };

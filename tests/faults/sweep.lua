@@ -2,7 +2,7 @@
 -- luacheck: read globals faults
 local core = require "halo.core"
 local jobs = require "faults.jobs"
-local pack = require "halo.pack"
+local pack = require "halo.jobs.pack"
 
 local sweep = {}
 

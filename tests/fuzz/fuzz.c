@@ -8,10 +8,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "bind/bind.h"
-#include "io/formats.h"
-#include "io/load.h"
-#include "io/structure.h"
+#include "bind/base/bind.h"
+#include "io/curves/formats.h"
+#include "io/curves/load.h"
+#include "io/structure/structure.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
@@ -39,7 +39,7 @@ static char *exact_copy(lua_State *L, size_t *size) {
 
 /* is_nxcansas(bytes): halo's part of reading it, in this process. */
 static int is_nxcansas(lua_State *L) {
-    halo_source source = {.name = "input"};
+    halo_input source = {.name = "input"};
     halo_datasets *list = calloc(1, sizeof *list);
     halo_error err;
     source.bytes = exact_copy(L, &source.size);
@@ -51,7 +51,7 @@ static int is_nxcansas(lua_State *L) {
 
 /* is_data(bytes) */
 static int is_data(lua_State *L) {
-    halo_source source = {.name = "input"};
+    halo_input source = {.name = "input"};
     halo_datasets *list = NULL;
     halo_error err;
     source.bytes = exact_copy(L, &source.size);

@@ -7,9 +7,9 @@ FUZZ_LIMIT = $(if $(FUZZ_RUNS),-runs=$(FUZZ_RUNS) -seed=1,-max_total_time=$(FUZZ
 FUZZ_CORPUS = $(BUILD)/fuzz/$(if $(FUZZ_RUNS),pass,corpus)/$*
 
 # Only the parsers are built again, with instruments. The rest of the library is as it is.
-FUZZED := $(wildcard src/io/*.c) src/sas/expression.c src/sas/signature.c src/sas/definition.c src/dock/sums.c \
-    $(addprefix src/bloch/,chebyshev.c misfit.c objective.c refine.c spectrum.c) src/fit/lbfgs.c \
-    $(addprefix src/bind/,bloch.c refine.c definition.c json.c pack.c)
+FUZZED := $(filter src/io/% src/data/%,$(SOURCES)) src/sas/model/expression.c src/sas/model/signature.c src/sas/model/definition.c src/dock/sums.c \
+    $(addprefix src/bloch/,chebyshev.c misfit.c objective.c refine.c spectrum.c) src/optimise/lbfgs.c \
+    $(addprefix src/bind/,bloch/bloch.c bloch/refine.c sas/definition.c util/json.c util/pack.c)
 FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/fuzz/obj/%.o,$(FUZZED) tests/fuzz/fuzz.c)
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
@@ -30,9 +30,9 @@ fuzz-%: tests/fuzz/seeds/% $(BUILD)/halo-fuzz $(ADAPTERS)
 
 $(BUILD)/fuzz/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(FUZZ_CC) -std=c11 $(INCLUDES) $(CPPFLAGS) $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
+	$(call QUIET,CC)$(FUZZ_CC) -std=c11 $(INCLUDES) $(CPPFLAGS) $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/halo-fuzz: $(FUZZ_OBJECTS) $(filter-out $(FUZZED:src/%.c=$(BUILD)/obj/%.o),$(LIB_OBJECTS))
-	$(FUZZ_CC) $(FUZZ_FLAGS) $(LDFLAGS) $^ $(LUA_LIBS) $(LIBS) -o $@
+	$(call QUIET,LD)$(FUZZ_CC) $(FUZZ_FLAGS) $(LDFLAGS) $^ $(LUA_LIBS) $(LIBS) -o $@
 
 -include $(FUZZ_OBJECTS:.o=.d)

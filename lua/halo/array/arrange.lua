@@ -1,6 +1,6 @@
 -- Joining, gathering and binning. lua/types/array.lua documents them.
-local blame = require "halo.blame"
-local check = require "halo.check"
+local blame = require "halo.util.blame"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local operands = require "halo.array.operands"
 

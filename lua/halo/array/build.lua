@@ -1,5 +1,5 @@
 -- Users' own operations and reductions, from one expression of OpenCL C. lua/types/array.lua documents them.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local operands = require "halo.array.operands"
 

@@ -1,5 +1,5 @@
 -- A device's methods that make buffers of ramps and random numbers. lua/types/device.lua documents them.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local operands = require "halo.array.operands"
 

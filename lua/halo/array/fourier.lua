@@ -1,7 +1,7 @@
 -- Fourier transforms and correlation. lua/types/fourier.lua documents them.
 --
 -- All of them are the forward complex transform, so a shape costs one plan whatever is done with it.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local operands = require "halo.array.operands"
 

@@ -1,7 +1,7 @@
 -- Gives buffers and devices their array methods, and returns the array functions of `halo`.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
-local guard = require "halo.guard"
+local guard = require "halo.util.guard"
 
 local ops = core.ops
 

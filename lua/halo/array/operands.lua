@@ -1,5 +1,5 @@
 -- What the array functions share: checking a buffer, an axis and a place.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 
 local operands = {}

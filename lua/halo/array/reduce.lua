@@ -1,7 +1,7 @@
 -- Reductions and running sums. init.lua lists their names, and lua/types/array.lua documents them.
 --
 -- core.reduce folds real numbers with any operation of src/array/ops.c that is associative and commutative.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local operands = require "halo.array.operands"
 

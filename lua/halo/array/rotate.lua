@@ -1,5 +1,5 @@
 -- Turning a volume. lua/types/array.lua documents it.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local operands = require "halo.array.operands"
 

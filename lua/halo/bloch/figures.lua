@@ -1,5 +1,5 @@
 -- The plots of a pattern, and of a model beside it: discs, and rocking curves.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local geometry_of = require "halo.bloch.geometry"
 local lists = require "halo.bloch.lists"

@@ -1,13 +1,13 @@
 -- A pattern as a folder of text files, in the layout that docs/diffraction.md describes. What that layout has no
 -- place for is in pattern.json, of which tests/reference/pattern has a sample.
-local blame = require "halo.blame"
-local bundle = require "halo.bundle"
-local check = require "halo.check"
+local blame = require "halo.util.blame"
+local bundle = require "halo.util.bundle"
+local check = require "halo.util.check"
 local core = require "halo.core"
-local document = require "halo.document"
-local guard = require "halo.guard"
+local document = require "halo.util.document"
+local guard = require "halo.util.guard"
 local lists = require "halo.bloch.lists"
-local shelves = require "halo.shelf"
+local shelves = require "halo.model.shelf"
 
 local folder = {}
 

@@ -1,5 +1,5 @@
 -- halo.bloch, and the methods of a pattern that are in Lua. Each part is loaded when it is first called.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 
 ---Dynamical electron diffraction by Bloch waves: simulates rocking-beam patterns, and refines structure factors.

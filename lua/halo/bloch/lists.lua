@@ -1,5 +1,5 @@
 -- The lists of numbers that a caller's options and halo's own files of diffraction hold.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 
 local lists = {}

@@ -1,5 +1,5 @@
 -- halo.bloch.refine: turns its options into problems for the search in C, one for each starting thickness.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local geometry_of = require "halo.bloch.geometry"
 local lists = require "halo.bloch.lists"

@@ -1,14 +1,14 @@
 -- The result of a refinement: its fields, its report and its file. tests/reference/refinement.json is a sample.
-local blame = require "halo.blame"
-local check = require "halo.check"
+local blame = require "halo.util.blame"
+local check = require "halo.util.check"
 local core = require "halo.core"
-local document = require "halo.document"
-local guard = require "halo.guard"
+local document = require "halo.util.document"
+local guard = require "halo.util.guard"
 local figures = require "halo.bloch.figures"
-local layout = require "halo.layout"
+local layout = require "halo.util.layout"
 local lists = require "halo.bloch.lists"
-local report = require "halo.report"
-local shelves = require "halo.shelf"
+local report = require "halo.util.report"
+local shelves = require "halo.model.shelf"
 
 local results = {}
 
@@ -97,7 +97,7 @@ function Refinement:totable()
   checked(self)
   local fields = {}
   for _, name in ipairs(KEPT) do fields[name] = self[name] end
-  return require "halo.plain" (fields)
+  return require "halo.util.plain" (fields)
 end
 
 ---Writes the result as `.json`, from which `halo.bloch.refine` can continue: see its option `start`.

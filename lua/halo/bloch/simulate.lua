@@ -1,5 +1,5 @@
 -- halo.bloch.simulate: checks a crystal, and makes its pattern.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local elements = require "halo.bloch.elements"
 local lists = require "halo.bloch.lists"

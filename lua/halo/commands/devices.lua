@@ -1,6 +1,6 @@
 -- halo devices
 local core = require "halo.core"
-local report = require "halo.report"
+local report = require "halo.util.report"
 
 ---@type halo.Command
 return {

@@ -1,12 +1,12 @@
 -- halo dock RECEPTOR LIGAND RESTRAINTS [the flags of DisVis]
-local bundle = require "halo.bundle"
+local bundle = require "halo.util.bundle"
 local core = require "halo.core"
 local files = require "halo.dock.files"
 local halo = require "halo"
 local output = require "halo.commands.output"
 local respell = require "halo.dock.flags"
-local share = require "halo.share"
-local spell = require "halo.spell"
+local share = require "halo.jobs.share"
+local spell = require "halo.util.spell"
 
 ---@param text string
 ---@return number|string

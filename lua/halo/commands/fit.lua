@@ -1,5 +1,5 @@
 -- halo fit FILE... MODEL [NAME=SPEC...]: one fit, a simultaneous fit, or a series.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local halo = require "halo"
 local output = require "halo.commands.output"
 local spec_of = require "halo.commands.fit_spec"

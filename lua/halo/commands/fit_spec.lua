@@ -1,5 +1,5 @@
 -- The command line of halo fit, as the table of halo.fit.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local data_list = require "halo.fit.data_list"
 local settings = require "halo.commands.settings"

@@ -1,7 +1,7 @@
 -- The words and options of halo fit, and which of them go together.
 local core = require "halo.core"
 local data_list = require "halo.fit.data_list"
-local document = require "halo.document"
+local document = require "halo.util.document"
 local output = require "halo.commands.output"
 local result = require "halo.fit.result"
 local settings = require "halo.commands.settings"

@@ -1,7 +1,7 @@
 -- Where a command's results go. The converters return nil and a message, as argparse wants.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
-local guard = require "halo.guard"
+local guard = require "halo.util.guard"
 
 local output = {}
 

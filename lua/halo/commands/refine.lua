@@ -1,5 +1,5 @@
 -- halo refine FOLDER
-local check = require "halo.check"
+local check = require "halo.util.check"
 local halo = require "halo"
 local output = require "halo.commands.output"
 local results = require "halo.bloch.result"

@@ -1,7 +1,7 @@
 -- A model and its NAME=VALUE words on a command line. The converters return nil and a message, as argparse wants.
 local core = require "halo.core"
 local halo = require "halo"
-local number = require "halo.spell".number
+local number = require "halo.util.spell".number
 
 local settings = {}
 
@@ -110,7 +110,7 @@ function settings.open_model(args)
   options.members = args.member[1] and settings.collect(args.member)
   local name = args.model:lower()
   local is_saved = name:find "%.json$" or name:find "%.txt$"
-      or select(2, core.file_stamp(args.model)) and require "halo.write.recognise" (args.model) == "a model"
+      or select(2, core.file_stamp(args.model)) and require "halo.data.write.recognise" (args.model) == "a model"
   if is_saved then return halo.load_model(args.model, options) end
   return halo.model(args.model, options), {}, {}
 end

@@ -1,5 +1,5 @@
--- The operations of a data set that average its points in bins. lua/halo/data.lua says what each does.
-local check = require "halo.check"
+-- The operations of a data set that average its points in bins. lua/halo/data/init.lua says what each does.
+local check = require "halo.util.check"
 local core = require "halo.core"
 local data = require "halo.data"
 local operations = require "halo.data.operations"
@@ -25,7 +25,7 @@ local Annulus = {}
 ---@param path string
 ---@param options? halo.WriteOptions
 function Annulus:save(path, options)
-  require "halo.write".annulus(check.self(self, "halo.Annulus", "an annulus"), path, options)
+  require "halo.data.write".annulus(check.self(self, "halo.Annulus", "an annulus"), path, options)
 end
 
 ---@param set halo.Data

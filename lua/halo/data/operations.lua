@@ -1,5 +1,5 @@
--- The operations of a data set that keep its points as they are. lua/halo/data.lua says what each does.
-local check = require "halo.check"
+-- The operations of a data set that keep its points as they are. lua/halo/data/init.lua says what each does.
+local check = require "halo.util.check"
 local core = require "halo.core"
 local data = require "halo.data"
 

@@ -1,7 +1,7 @@
 -- The files of DisVis, under its names and in its layouts.
-local bundle = require "halo.bundle"
+local bundle = require "halo.util.bundle"
 local core = require "halo.core"
-local guard = require "halo.guard"
+local guard = require "halo.util.guard"
 local summary = require "halo.dock.summary"
 
 local files = {}

@@ -3,9 +3,9 @@
 -- Packing the sums takes as long as hundreds of rotations on a GPU, so most pieces have an empty result, and a later
 -- one carries the sums of all. A kill may lose that one and keep the empty ones before it. So only the rotations that
 -- some sums hold count as done, and any others are searched at the end.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
-local share = require "halo.share"
+local share = require "halo.jobs.share"
 
 -- A lone process searches for so many times as long as it packs. A rank cannot wait, since it may get no more work.
 local PATIENCE = 20

@@ -1,8 +1,8 @@
 -- Distance restraints, from a file or a list, as points on the two partners.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local rows = require "halo.dock.rows"
-local spell = require "halo.spell"
+local spell = require "halo.util.spell"
 
 local MOST = 255
 

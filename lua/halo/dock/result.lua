@@ -1,5 +1,5 @@
 -- What halo.dock returns: how it prints, plots and saves. lua/types/dock.lua has its fields.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local summary = require "halo.dock.summary"
 
@@ -34,7 +34,7 @@ function Docking:totable()
     local contacts = found.contacts[k]
     table.insert(plain.contacts, { level = k, receptor = contacts.receptor, ligand = contacts.ligand })
   end
-  return require "halo.plain" (plain)
+  return require "halo.util.plain" (plain)
 end
 
 ---The result of a search that is about to start there.

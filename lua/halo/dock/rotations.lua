@@ -1,5 +1,5 @@
 -- The set of rotations: made for an angle or a count, or taken from a file, a list or a buffer.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local rows = require "halo.dock.rows"
 

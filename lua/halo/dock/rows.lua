@@ -1,7 +1,7 @@
 -- Short tables of words and numbers, as people type them and as spreadsheets save them.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
-local guard = require "halo.guard"
+local guard = require "halo.util.guard"
 
 local rows = {}
 

@@ -1,5 +1,5 @@
 -- halo.dock: checks the request, reads its files, runs the search and gathers the result.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local add_statistics = require "halo.dock.statistics"
 local read_restraints = require "halo.dock.restraints"

@@ -1,5 +1,5 @@
 -- The residues whose contacts are counted, from a file or from lists.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local rows = require "halo.dock.rows"
 

@@ -1,7 +1,7 @@
 -- A partner's atoms, and finding them by name.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
-local guard = require "halo.guard"
+local guard = require "halo.util.guard"
 
 ---@class halo.dock.Structure: halo.core.Structure
 ---@field role "receptor"|"ligand"

@@ -1,7 +1,7 @@
 -- The result of a search, in words and in tables for people.
 local core = require "halo.core"
-local layout = require "halo.layout"
-local report = require "halo.report"
+local layout = require "halo.util.layout"
+local report = require "halo.util.report"
 
 local summary = {}
 

@@ -1,9 +1,9 @@
 -- The data that a series or the command is given: a list of sources, each a data set or a path such as "a.xml#2".
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
-local files = require "halo.load"
-local guard = require "halo.guard"
-local pack = require "halo.pack"
+local files = require "halo.data.load"
+local guard = require "halo.util.guard"
+local pack = require "halo.jobs.pack"
 
 local data_list = {}
 

@@ -1,5 +1,5 @@
 -- Differential evolution, which finds a start for Levenberg-Marquardt.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local search_options = require "halo.fit.search_options"
 

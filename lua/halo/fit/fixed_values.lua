@@ -1,5 +1,5 @@
 -- The values that a fit held fixed, as text: those that shape its curve, whether they were given or not.
-local layout = require "halo.layout"
+local layout = require "halo.util.layout"
 
 ---@param p halo.Parameter
 ---@param pars table<string, any>

@@ -1,5 +1,5 @@
 -- A tie as text, which a command line can give and a saved fit can keep: arithmetic on names, and nothing else.
-local check = require "halo.check"
+local check = require "halo.util.check"
 
 local LONGEST = 1000
 

@@ -1,5 +1,5 @@
 -- From the user's table to the objective that the core minimises: parts, unknowns, priors and ties.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local list_parts = require "halo.fit.parts"
 local list_unknowns = require "halo.fit.unknowns"

@@ -1,7 +1,7 @@
 -- The parts of a fit: for each, a model, the rows that it is fitted to, and what is fixed. A plain fit has one.
-local blame = require "halo.blame"
-local catalogue = require "halo.catalogue"
-local check = require "halo.check"
+local blame = require "halo.util.blame"
+local catalogue = require "halo.model.catalogue"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local names_of = require "halo.fit.names"
 

@@ -1,8 +1,8 @@
 -- The result of fit:sample: the draws, and what they say of each value.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
-local guard = require "halo.guard"
-local report = require "halo.report"
+local guard = require "halo.util.guard"
+local report = require "halo.util.report"
 
 ---Draws from exp(-chi2/2) within the bounds, with any Gaussian priors in chi2. It prints as a table, and plots as a
 ---corner plot.
@@ -105,7 +105,7 @@ end
 function Posterior:totable()
   local fields = check.copy(checked(self)) --[[@as table]]
   fields.draws, fields.chi2 = nil, nil
-  return require "halo.plain" (fields)
+  return require "halo.util.plain" (fields)
 end
 
 ---@param posterior halo.Posterior

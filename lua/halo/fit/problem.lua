@@ -1,5 +1,5 @@
 -- halo.problem: a fit that is kept, to be asked again with other values or other data.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local list_parts = require "halo.fit.parts"
 local objectives = require "halo.fit.objective"

@@ -1,8 +1,8 @@
 -- A fit as a table for people to read.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local fixed_values = require "halo.fit.fixed_values"
 local names_of = require "halo.fit.names"
-local report = require "halo.report"
+local report = require "halo.util.report"
 
 -- With more values than this, only the strong correlations are listed.
 local MOST_IN_MATRIX, STRONG = 8, 0.9

@@ -1,7 +1,7 @@
 -- The result of a fit: the core's numbers, by name.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
-local guard = require "halo.guard"
+local guard = require "halo.util.guard"
 local ties = require "halo.fit.ties"
 
 local result = {}
@@ -68,7 +68,7 @@ result.EXTENSIONS = ".json, .txt, .dat, .csv, .xml or .h5"
 ---@param path string
 ---@return boolean
 function result.can_save(path)
-  return path:lower():find "%.json$" ~= nil or require "halo.write".format_of(path) ~= nil
+  return path:lower():find "%.json$" ~= nil or require "halo.data.write".format_of(path) ~= nil
 end
 
 ---Writes the whole fit as `.json`; or its data, curve and residuals in the format of another extension.
@@ -80,7 +80,7 @@ function Fit:save(path, options)
     guard.output(path, "a fit", guard.overwrite(options))
     return require "halo.fit.saved".save(self, path)
   end
-  return require "halo.write".fit(self, path, options)
+  return require "halo.data.write".fit(self, path, options)
 end
 
 local PLAIN = "name weight names tied chi2 chi2_reduced chi2_priors n left_out converged interrupted steps evaluations "
@@ -104,7 +104,7 @@ end
 ---@return table
 function Fit:totable()
   result.origin(self)
-  return require "halo.plain" (summary(self))
+  return require "halo.util.plain" (summary(self))
 end
 
 ---@param fit halo.Fit|halo.FittedPart

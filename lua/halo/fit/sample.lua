@@ -1,5 +1,5 @@
 -- fit:sample: runs the walkers, and says what to distrust in their draws.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local new_posterior = require "halo.fit.posterior"
 local search_options = require "halo.fit.search_options"

@@ -4,8 +4,8 @@
 --   NAME.width,FITTED,VALUE,ERROR,MIN,MAX,POINTS,SIGMAS,DISTRIBUTION
 --   NAME,None,INDEX   of a drop-down list
 --   KEY,VALUE
-local catalogue = require "halo.catalogue"
-local check = require "halo.check"
+local catalogue = require "halo.model.catalogue"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local names_of = require "halo.fit.names"
 

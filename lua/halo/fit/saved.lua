@@ -1,13 +1,13 @@
 -- A fit as a JSON file, from which it can be run again. tests/reference/saved_fit_2.json is a sample.
-local blame = require "halo.blame"
-local check = require "halo.check"
+local blame = require "halo.util.blame"
+local check = require "halo.util.check"
 local core = require "halo.core"
-local document = require "halo.document"
-local files = require "halo.load"
+local document = require "halo.util.document"
+local files = require "halo.data.load"
 local result = require "halo.fit.result"
 local sasview = require "halo.fit.sasview"
-local saved_model = require "halo.saved"
-local shelves = require "halo.shelf"
+local saved_model = require "halo.model.saved"
+local shelves = require "halo.model.shelf"
 
 local saved = {}
 

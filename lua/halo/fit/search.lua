@@ -1,6 +1,6 @@
 -- Looks for the minimum of prepared fits, and names what is found.
-local blame = require "halo.blame"
-local check = require "halo.check"
+local blame = require "halo.util.blame"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local result = require "halo.fit.result"
 local sizes = require "halo.fit.sizes"

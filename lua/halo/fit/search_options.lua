@@ -1,5 +1,5 @@
 -- The options of a search for the minimum, some of which sampling shares.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 
 local search_options = { MOST_MEMBERS = 10000, MOST_STEPS = 1000000000 }

@@ -3,7 +3,7 @@
 -- Far outside that range a curve hardly depends on a size, so a search that strays there finds no way back; and above
 -- it, the cost of a curve grows with the size. So a size that has no bound of the user's gets a wall, and a fit that
 -- ends on one has lost that size.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local ties = require "halo.fit.ties"
 
 local sizes = {}

@@ -1,5 +1,5 @@
 -- Tied values. Each is computed when it is first read, so it may read another, in any part.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 
 local ties = {}

@@ -1,5 +1,5 @@
 -- The free values of a fit: their order, starts, bounds and priors, and which parts they act in.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 
 ---@class halo.Range

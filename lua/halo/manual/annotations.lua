@@ -194,7 +194,7 @@ function annotations.class_of(value)
   return annotations.types[name] and name or nil
 end
 
----The methods of a class that C implements. Its `__index` holds them: see src/bind/class.c.
+---The methods of a class that C implements. Its `__index` holds them: see src/bind/base/class.c.
 ---@param class string?
 ---@return table<string, function>
 function annotations.methods_of(class)

@@ -1,6 +1,6 @@
 -- The pages of models, for help, `halo models` and the manual.
-local catalogue = require "halo.catalogue"
-local check = require "halo.check"
+local catalogue = require "halo.model.catalogue"
+local check = require "halo.util.check"
 local page = require "halo.manual.page"
 
 local models = {}
@@ -160,7 +160,7 @@ end
 
 ---@return {name: string, title: string, group: string, structure_factor: boolean}[]
 function models.list()
-  local list, on_path = {}, require "halo.shelf".on_path()
+  local list, on_path = {}, require "halo.model.shelf".on_path()
   for k, name in ipairs(catalogue.names()) do
     local found, entry = pcall(catalogue.find, name)
     if not found then entry = { title = "Cannot be used: " .. tostring(entry), parameters = {} } end

@@ -1,5 +1,5 @@
 -- A page of the manual, and its text for a terminal. scripts/tools/manual.lua writes the same pages as Markdown.
-local layout = require "halo.layout"
+local layout = require "halo.util.layout"
 
 ---One of `text`, `code`, `list` and `rows`.
 ---@class halo.manual.Block

@@ -1,6 +1,6 @@
 -- The pages of functions and types.
 local annotations = require "halo.manual.annotations"
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local halo = require "halo"
 local page = require "halo.manual.page"

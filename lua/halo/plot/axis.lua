@@ -1,5 +1,5 @@
 -- An axis: its scale, range, ticks and label.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local gnuplot = require "halo.plot.gnuplot"
 
 local axis = {}

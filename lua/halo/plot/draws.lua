@@ -1,6 +1,6 @@
 -- A posterior's two figures: the corner plot, and the walkers' traces.
 local axis = require "halo.plot.axis"
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local gnuplot = require "halo.plot.gnuplot"
 

@@ -1,5 +1,5 @@
 -- Whatever halo.plot is given, as a list of series.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
 
 ---What an axis measures.

@@ -1,8 +1,8 @@
 -- A gnuplot script with its data, and running it. Neither gnuplot nor the shell sees a user's text as code: words
 -- are spelt in octal, and only Lua is told the name of the file.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local core = require "halo.core"
-local guard = require "halo.guard"
+local guard = require "halo.util.guard"
 
 local gnuplot = {}
 

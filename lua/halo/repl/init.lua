@@ -1,7 +1,7 @@
 -- What the lines of the REPL mean. src/cli/repl.c reads them, and calls the functions here.
 local halo = require "halo"
-local layout = require "halo.layout"
-local report = require "halo.report"
+local layout = require "halo.util.layout"
+local report = require "halo.util.report"
 local show = require "halo.repl.show"
 
 local repl = {}

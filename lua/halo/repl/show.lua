@@ -1,5 +1,5 @@
 -- A value as the REPL prints it: tables are spelt out, but never at length.
-local layout = require "halo.layout"
+local layout = require "halo.util.layout"
 
 local COLUMNS, DEPTH = 80, 3
 local MOST_ENTRIES = { 100, 12, 6 } -- by depth

@@ -1,4 +1,4 @@
-"""Writes the files of this folder, which tests/test_npy.lua reads. It was run with NumPy 2.4.6."""
+"""Writes the files of this folder, which tests/array/test_npy.lua reads. It was run with NumPy 2.4.6."""
 import os
 
 import numpy as np

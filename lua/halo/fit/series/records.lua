@@ -1,8 +1,8 @@
 -- The rows of a series, as they pass between ranks and as a checkpoint keeps them.
-local blame = require "halo.blame"
-local check = require "halo.check"
+local blame = require "halo.util.blame"
+local check = require "halo.util.check"
 local core = require "halo.core"
-local pack = require "halo.pack"
+local pack = require "halo.jobs.pack"
 
 local records = {}
 

@@ -1,12 +1,12 @@
 -- The result of halo.fit_all: a table with a row for each data set, which prints, plots and saves.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local columns = require "halo.fit.series.columns"
 local core = require "halo.core"
-local document = require "halo.document"
+local document = require "halo.util.document"
 local fixed_values = require "halo.fit.fixed_values"
-local guard = require "halo.guard"
+local guard = require "halo.util.guard"
 local names_of = require "halo.fit.names"
-local report = require "halo.report"
+local report = require "halo.util.report"
 
 ---It prints as a table, and plots its first value against the row.
 ---@class halo.Series
@@ -33,7 +33,7 @@ local function checked(series) return check.self(series, "halo.Series", "a serie
 function Series:totable()
   local fields = check.copy(checked(self)) --[[@as table]]
   fields.model, fields.precision = self.model.name, self.model.precision
-  local plain = require "halo.plain" (fields)
+  local plain = require "halo.util.plain" (fields)
   plain.units = document.unless_empty(plain.units)
   for _, row in ipairs(plain.rows) do
     row.best, row.sigma = document.unless_empty(row.best), document.unless_empty(row.sigma)

@@ -1,16 +1,16 @@
 -- halo.fit_all: one fit for each of many data sets. A piece of the work is a source: a file, or a data set in memory.
-local blame = require "halo.blame"
-local check = require "halo.check"
+local blame = require "halo.util.blame"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local data_list = require "halo.fit.data_list"
 local fitting = require "halo.fit"
 local new_series = require "halo.fit.series.result"
 local objectives = require "halo.fit.objective"
-local pack = require "halo.pack"
+local pack = require "halo.jobs.pack"
 local records = require "halo.fit.series.records"
 local result = require "halo.fit.result"
 local search_options = require "halo.fit.search_options"
-local share = require "halo.share"
+local share = require "halo.jobs.share"
 
 ---The table of `halo.fit`, with these. Any setting but the model's own, and any value in `fixed`, `free` or
 ---`variables`, may be a function of the data set.

@@ -1,5 +1,5 @@
 -- The figure of one column of a series against another.
-local check = require "halo.check"
+local check = require "halo.util.check"
 local columns = require "halo.fit.series.columns"
 
 local MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"

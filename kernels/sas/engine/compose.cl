@@ -1,0 +1,133 @@
+/* The kernels that know no model: they join the members' curves, and apply resolution.
+ * Each work-item, or team, takes launch.span points or rows. */
+#include "halo/sas/layout.h"
+
+#include "halo/sas/engine/team.cl"
+
+#define EACH_POINT(point, launch)                                                                  \
+    for (uint point = get_global_id(0) * launch.span,                                              \
+              end = min(point + launch.span, launch.end_point);                                    \
+         point < end; point++)
+
+/* The host leaves room to read a whole vector at the end of the last curve. */
+INLINE realv member_at(global const real *curves, Place from, uint index, uint points) {
+    curves += from.start + (size_t)index * from.parts * points;
+    realv sum = load_lanes(curves);
+    for (uint part = 1; part < from.parts; part++)
+        sum += load_lanes(curves + (size_t)part * points);
+    return sum;
+}
+
+/* What the member at from[0] gives to its term, without its scale. */
+INLINE realv component_at(global const real *curves, uint gives, const Place *from, uint index,
+                          uint points) {
+    realv form = member_at(curves, from[0], index, points);
+    if (gives == GIVES_OWN)
+        return form;
+    realv mean = from[0].mean ? member_at(curves + from[0].mean, from[0], index, points) : (realv)0;
+    if (gives == GIVES_MEAN)
+        return mean * mean;
+    realv structure = member_at(curves, from[1], index, points);
+    if (gives == GIVES_BETA)
+        return form + mean * mean * (structure - 1);
+    return gives == GIVES_PRODUCT ? form * structure : structure;
+}
+
+/* The sum of products of components, for vectors of points. A component's scale includes its
+ * volume fraction. */
+GROUP_KERNEL void compose(global const real *table, global real *summaries,
+                          global const real *curves, global real *out, Places from, Launch launch) {
+    uint index = get_global_id(2), points = launch.points;
+    global const Set *sets = set_at(table, launch, index);
+    real background = launch.to.result ? table[sets->values + VALUE_BACKGROUND] : 0;
+    out += curve_start(launch.to, sets, index, 0, points);
+    EACH_POINT(vector, launch) {
+        uint point = vector * LANES;
+        realv sum = background, term = 0;
+        for (uint m = 0; m < launch.members; m++) {
+            if (sets[m].gives == GIVES_NOTHING)
+                continue;
+            if (sets[m].starts_term) {
+                sum += term;
+                term = 1;
+            }
+            term *= table[sets[m].values + VALUE_SCALE] *
+                    component_at(curves + point, sets[m].gives, from.of + m, index, points);
+        }
+        real lane[LANES];
+        store_lanes(sum + term, lane);
+        for (uint k = 0; k < LANES && point + k < points; k++) {
+            out[point + k] = lane[k];
+            if (!isfinite(lane[k]))
+                summaries[set_index(launch, index) * SUMMARY_SIZE + SUMMARY_FAULT] =
+                    FAULT_NOT_FINITE;
+        }
+    }
+}
+
+/* 1D resolution. A row is (first node, count, first weight); launch.points counts the nodes. */
+GROUP_KERNEL void smear(global const real *table, global const real *curves, global real *out,
+                        global const uint *rows, global const real *weights, Place from,
+                        Launch launch) {
+    local realv shared[2 * GROUP];
+    uint index = get_global_id(2), rank = get_global_id(0) % launch.team;
+    global const Set *set = set_at(table, launch, index);
+    curves += curve_start(from, set, index, 0, launch.points);
+    out += launch.to.start + set->out;
+    uint row = get_global_id(0) / launch.team * launch.span;
+    for (uint end = row + launch.span; row < end; row++) {
+        bool idle = row >= launch.end_point;
+        global const uint *about = rows + (idle ? 0 : 3 * row);
+        global const real *value = curves + about[0], *weight = weights + about[2];
+        uint count = idle ? 0 : about[1], vectors = count / LANES;
+        realv sum = 0, unused = 0;
+        for (uint v = rank; v < vectors; v += launch.team)
+            sum += load_lanes(value + v * LANES) * load_lanes(weight + v * LANES);
+        team_sum(&sum, &unused, launch.team, shared);
+        real lane[LANES], total = 0;
+        store_lanes(sum, lane);
+        for (uint k = 0; k < LANES; k++)
+            total += lane[k];
+        for (uint k = vectors * LANES; k < count; k++)
+            total += value[k] * weight[k];
+        if (rank == 0 && !idle)
+            out[row] = total + table[set->values + VALUE_BACKGROUND];
+    }
+}
+
+/* 2D resolution. A pixel's row is (first node within its block, count, first entry of its rule).
+ * A rule's entry is (weight, along q, across q), in standard deviations. A pixel's shape is
+ * (qx, qy), then one standard deviation along q and one across it, each as a vector. */
+GROUP_KERNEL void spread(global const uint *rows, global const real *rules,
+                         global const real *shapes, global real *qx, global real *qy,
+                         Launch launch) {
+    EACH_POINT(k, launch) {
+        size_t pixel = launch.first_point + k;
+        global const uint *about = rows + 3 * pixel;
+        global const real *shape = shapes + 6 * pixel, *entry = rules + 3 * (size_t)about[2];
+        for (uint node = about[0]; node < about[0] + about[1]; node++, entry += 3) {
+            qx[node] = shape[0] + (entry[1] * shape[2] + entry[2] * shape[4]);
+            qy[node] = shape[1] + (entry[1] * shape[3] + entry[2] * shape[5]);
+        }
+    }
+}
+
+GROUP_KERNEL void gather(global const real *table, global const real *curves, global real *out,
+                         global const uint *rows, global const real *rules, Place from,
+                         Launch launch) {
+    uint index = get_global_id(2);
+    global const Set *set = set_at(table, launch, index);
+    curves += curve_start(from, set, index, 0, launch.points);
+    EACH_POINT(k, launch) {
+        size_t pixel = launch.first_point + k;
+        global const uint *about = rows + 3 * pixel;
+        real sum = 0;
+        for (uint j = 0; j < about[1];) { /* runs are summed apart, for the sake of f32 */
+            real run = 0;
+            for (uint last = min(j + 1024, about[1]); j < last; j++)
+                run += curves[about[0] + j] * rules[3 * ((size_t)about[2] + j)];
+            sum += run;
+        }
+        out[launch.to.start + set->out + pixel] = sum + table[set->values + VALUE_BACKGROUND];
+    }
+}

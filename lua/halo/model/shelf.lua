@@ -1,0 +1,89 @@
+-- The files that one model is made from. They are read afresh for each model, and kept so that it can be saved.
+local check = require "halo.util.check"
+local core = require "halo.core"
+local resumed = require "halo.jobs.resume.files"
+
+local shelf = {}
+
+local GIVEN = "(table)/"
+
+---@class halo.Shelf
+---@field files table<string, string> the text of each, by its path
+---@field found table<string, string> the paths of the models that were asked for by name
+---@field sealed? boolean it was saved, and holds all that there is
+local Shelf = {}
+Shelf.__index = Shelf
+
+---@param files? table<string, string> those of a saved model
+---@param found? table<string, string>
+---@return halo.Shelf
+function shelf.new(files, found)
+  return setmetatable({ files = files or {}, found = found or {}, sealed = files ~= nil }, Shelf)
+end
+
+---The models on HALO_MODEL_PATH. The first of a name counts.
+---@return table<string, string> # paths by name
+function shelf.on_path()
+  local paths, getenv = {}, rawget(os, "getenv") -- a sandbox has none
+  for folder in (getenv and getenv "HALO_MODEL_PATH" or ""):gmatch "[^:]+" do
+    for file in pairs(core.list_folder(folder)) do
+      local name = file:match "^([%w_-]+)%.lua$"
+      if name and not paths[name] then paths[name] = folder:gsub("/$", "") .. "/" .. file end
+    end
+  end
+  return paths
+end
+
+---A text file as editors save them, in UTF-8 with plain ends of lines. What is not UTF-8 is taken for Latin-1.
+---@param path string
+---@param context? string stands before an error
+---@return string
+function shelf.read(path, context)
+  local text, why = core.read_text(path)
+  if not text then check.fail("%s%s", context or "", why) end ---@cast text string
+  resumed.reading(path)
+  if text:find "%z" then check.fail("%s has a NUL in it; expected text, in UTF-8", path) end
+  if not utf8.len(text) then text = text:gsub("[\128-\255]", function(c) return utf8.char(c:byte()) end) end
+  return (text:gsub("^\u{feff}", ""):gsub("\r\n?", "\n"))
+end
+
+---@param path string
+---@param context? string
+---@return string
+function Shelf:read(path, context)
+  if self.sealed and not self.files[path] then check.fail("the saved model lacks its file %s", path) end
+  self.files[path] = self.files[path] or shelf.read(path, context)
+  return self.files[path]
+end
+
+---The file of a user's model, or nil.
+---@param name string a name or a path
+---@return string?
+function Shelf:locate(name)
+  if name:find "%.lua$" then return name end
+  if name:find "[/.]" then core.expected(name, "the model", "a name, or the path of a .lua file") end
+  self.found[name] = self.found[name] or not self.sealed and shelf.on_path()[name] or nil
+  return self.found[name]
+end
+
+---Keeps a table that a script gives as if it were a file, and returns the path.
+---@param name string
+---@param entry table
+---@return string
+function Shelf:give(name, entry)
+  local path = GIVEN .. name .. ".lua"
+  self.files[path] = "return " .. require "halo.util.spell".lua(entry) .. "\n"
+  core.plain_data(self.files[path], name) -- one that is too large, or in a sandbox, is refused here
+  return path
+end
+
+---@param path string
+---@return boolean # it was given as a table
+function Shelf.is_table(path) return path:sub(1, #GIVEN) == GIVEN end
+
+---Whether lines of that file would mean nothing to the user.
+---@param path string
+---@return boolean
+function Shelf:is_given(path) return not self.sealed and self.is_table(path) end
+
+return shelf

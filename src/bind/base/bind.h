@@ -1,0 +1,151 @@
+/* What the Lua bindings share. Any of these functions may raise, so a binding gives Lua the box
+ * before the box owns anything, and keeps its scratch memory in userdata. */
+#ifndef HALO_BIND_BASE_BIND_H
+#define HALO_BIND_BASE_BIND_H
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "array/buffer.h"
+#include "core/task.h"
+
+/* One for each Lua state. */
+typedef struct bind_state {
+    atomic_int cancel; /* stops long calls for as long as it is set */
+    bool forgiving;    /* a search may answer the cancellation with its best point */
+    bool interrupted;  /* one has, so the script goes on, but may start no other */
+    size_t uncharged;  /* bytes that the collector has not been told of */
+    halo_error fault;  /* the last that was raised for want of memory, or by a device */
+} bind_state;
+
+bind_state *bind_state_of(lua_State *L);
+
+/* Raises at the line of the user's code that led here, not at one of halo's own. */
+_Noreturn void bind_raise(lua_State *L, const char *format, ...) HALO_PRINTF(2);
+
+/* Raises a failure of the core. */
+_Noreturn void bind_fail(lua_State *L, const halo_error *err);
+
+/* The status of the error on top of the stack if it is the machine's fault, whatever was put before
+ * its words since: memory or a disk is full, or a device failed. For any other, HALO_OK. */
+halo_status bind_fault_of(lua_State *L, const bind_state *state);
+
+/* Runs a call of the core that takes &err, and raises its failure. A call that runs out of memory
+ * is made once more, after a collection. */
+#define CHECKED(L, call)                                                                           \
+    do {                                                                                           \
+        halo_error err;                                                                            \
+        for (bool again = false; bind_must_repeat(L, call, &err, again);)                          \
+            again = true;                                                                          \
+    } while (0)
+
+bool bind_must_repeat(lua_State *L, halo_status status, const halo_error *err, bool again);
+
+/* Raises: WHAT is VALUE; expected EXPECTED. */
+_Noreturn void bind_expected(lua_State *L, int index, const char *what, const char *expected);
+
+/* These take no string for a number, nor a number for a string. */
+double bind_number(lua_State *L, int index, const char *what);
+size_t bind_count(lua_State *L, int index, const char *what);
+const char *bind_string(lua_State *L, int index, const char *what);
+int bind_choice(lua_State *L, int index, const char *what, const char *const *names);
+
+/* A table, but no object such as a data set; and such a table with no named field. */
+bool bind_is_table(lua_State *L, int index);
+bool bind_is_list(lua_State *L, int index);
+
+/* Raises if a method has more than so many arguments after its object, other than nil. */
+void bind_at_most(lua_State *L, const char *method, int most);
+
+/* The argument must be nil, or a table whose keys are among names. bind_fields says what it is. */
+void bind_options(lua_State *L, int index, const char *const *names);
+void bind_fields(lua_State *L, int index, const char *what, const char *const *names);
+
+/* Pushes a field of such a table, and says if it is there. */
+bool bind_option(lua_State *L, int index, const char *name);
+bool bind_flag(lua_State *L, int index, const char *name);
+halo_dtype bind_precision(lua_State *L, int index);
+
+/* Pushes zeroed scratch memory. */
+void *bind_scratch(lua_State *L, size_t count, size_t size);
+
+/* A class of userdata that each hold a pointer, which is NULL once closed. */
+typedef struct bind_class {
+    const char *name;        /* "halo.Buffer" */
+    void (*release)(void *); /* of the pointer */
+    const luaL_Reg *methods; /* and metamethods; may be NULL */
+    /* Pushes a property and returns true, or returns false. The key is at index 2. */
+    bool (*property)(lua_State *L, void *object, const char *key);
+    bool shared; /* all its users in a state have one object, so none may close it */
+} bind_class;
+
+void bind_register(lua_State *L, const bind_class *class);
+
+void bind_push_methods(lua_State *L, const bind_class *class); /* their table, to add to */
+
+/* Pushes an empty box, which has one user value. */
+void **bind_new(lua_State *L, const bind_class *class);
+void **bind_guard(lua_State *L, const bind_class *class); /* one that closes on return or error */
+void *bind_check(lua_State *L, int index, const bind_class *class);
+void *bind_test(lua_State *L, int index, const bind_class *class); /* NULL for another type */
+
+/* Tells the collector of memory that it cannot see: those bytes, and any storage made since the
+ * last time. CHECKED calls it. */
+void bind_charge(lua_State *L, size_t bytes);
+
+/* A long call's task. It reports to the Lua function at the index progress, unless that is 0.
+ * A callback that raises stops the work, and bind_task_end raises its error. */
+typedef struct bind_task {
+    halo_task task;
+    lua_State *L;
+    int progress;
+    bool raised; /* the error is on top of the stack */
+} bind_task;
+
+/* Takes the option progress, and leaves it on the stack. */
+void bind_task_begin(lua_State *L, int options, bind_task *task);
+void bind_task_end(bind_task *task, halo_status status, const halo_error *err);
+
+/* The same for a search, which has a best point when its status is HALO_ECANCELLED. The end then
+ * returns true, and does not raise, unless a callback did or an embedding program cancelled it. */
+void bind_search_begin(lua_State *L, int options, bind_task *task);
+bool bind_search_end(bind_task *task, halo_status status, const halo_error *err);
+
+/* A callback must not close, or evaluate again, the model or grid that a long call is using. */
+void bind_hold(lua_State *L, int model, int grid, bool held);
+void bind_hold_all(lua_State *L, int list, bool held); /* a list of objects of any class */
+
+extern const bind_class bind_device_class, bind_buffer_class;
+
+/* Pushes and returns the device that a value names. nil gives the default for that precision. */
+halo_device *bind_push_device(lua_State *L, int index, halo_dtype precision);
+void bind_push_place(lua_State *L, halo_device *dev); /* halo.host for NULL */
+
+/* The numbers of a list or buffer, or one number. Pushes the scratch memory that holds them. */
+halo_list bind_list(lua_State *L, int index, const char *what);
+void bind_push_doubles(lua_State *L, const double *values, size_t count); /* as a host buffer */
+
+/* Each adds its functions to the table on top of the stack, which is the module halo.core. */
+void bind_open_support(lua_State *L);
+void bind_open_devices(lua_State *L);
+void bind_open_buffers(lua_State *L);
+void bind_open_arrays(lua_State *L);
+void bind_open_programs(lua_State *L);
+void bind_open_grids(lua_State *L);
+void bind_open_models(lua_State *L);
+void bind_open_plugins(lua_State *L);
+void bind_open_fit(lua_State *L);
+void bind_open_load(lua_State *L);
+void bind_open_datasets(lua_State *L);
+void bind_open_samplers(lua_State *L);
+void bind_open_files(lua_State *L);
+void bind_open_map(lua_State *L);
+void bind_open_dock(lua_State *L);
+void bind_open_structures(lua_State *L);
+void bind_open_bloch(lua_State *L);
+void bind_open_crystals(lua_State *L);
+void bind_open_npy(lua_State *L);
+void bind_open_json(lua_State *L);
+void bind_open_figures(lua_State *L);
+
+#endif

@@ -1,0 +1,191 @@
+#include "bind/sas/definition.h"
+
+#include <string.h>
+
+#include "core/text.h"
+#include "core/util.h"
+
+/* Each of these pops the value that it reads. */
+
+static void pop_text(lua_State *L, const char *what, char *out, size_t size) {
+    const char *text = bind_string(L, -1, what);
+    if (strlen(text) >= size)
+        bind_expected(L, -1, what, "a shorter string");
+    memcpy(out, text, strlen(text) + 1);
+    lua_pop(L, 1);
+}
+
+static double pop_number(lua_State *L, const char *what) {
+    double number = bind_number(L, -1, what);
+    lua_pop(L, 1);
+    return number;
+}
+
+/* Pushes a field that is a list, and returns its length. */
+static unsigned push_list(lua_State *L, int table, const char *name, size_t most) {
+    if (bind_option(L, table, name) && (!lua_istable(L, -1) || lua_rawlen(L, -1) > most))
+        bind_expected(L, -2, name, lua_pushfstring(L, "a list of at most %d", (int)most));
+    return (unsigned)lua_rawlen(L, -1);
+}
+
+static unsigned count_field(lua_State *L, int table, const char *name, unsigned otherwise) {
+    size_t count = bind_option(L, table, name) ? bind_count(L, -1, name) : otherwise;
+    if (count > 1024)
+        bind_expected(L, -1, name, "at most 1024");
+    return (unsigned)count;
+}
+
+static void read_choices(lua_State *L, int row, halo_parameter *p) {
+    unsigned count = push_list(L, row, "choices", 64);
+    p->most = MAX(count, 1) - 1;
+    for (unsigned k = 0; k < count; k++) {
+        size_t used = strlen(p->choices);
+        lua_rawgeti(L, -1, k + 1);
+        lua_pushfstring(L, "%s\n", bind_string(L, -1, "a choice"));
+        pop_text(L, "a choice", p->choices + used, sizeof p->choices - used);
+        lua_pop(L, 1);
+    }
+}
+
+static void read_whole(lua_State *L, int row, halo_parameter *p) {
+    if (bind_option(L, row, "whole") && !lua_isboolean(L, -1))
+        p->whole = WHOLE_ROUND +
+                   bind_choice(L, -1, "whole", (const char *const[]){"round", "floor", NULL});
+    else
+        p->whole = lua_toboolean(L, -1) || *p->choices ? WHOLE_ROUND : WHOLE_NO;
+}
+
+/* {name, units, default, {min, max}, kind, description} */
+static void read_parameter(lua_State *L, int row, halo_parameter *p) {
+    if (!lua_istable(L, row))
+        bind_expected(L, row, "a parameter", "a table");
+    lua_geti(L, row, 1);
+    pop_text(L, "a parameter's name", p->name, sizeof p->name);
+    lua_geti(L, row, 2);
+    pop_text(L, "a parameter's units", p->units, sizeof p->units);
+    lua_geti(L, row, 3);
+    p->initial = pop_number(L, "a parameter's default");
+    if (lua_geti(L, row, 4) != LUA_TTABLE)
+        bind_expected(L, row + 1, lua_pushfstring(L, "the range of %s", p->name), "{least, most}");
+    lua_geti(L, row + 1, 1);
+    p->min = pop_number(L, "a parameter's lower limit");
+    lua_geti(L, row + 1, 2);
+    p->max = pop_number(L, "a parameter's upper limit");
+    lua_geti(L, row, 5);
+    p->kind = bind_choice(L, -1, "kind of parameter", halo_parameter_kind_names);
+    p->length = count_field(L, row, "length", 0);
+    read_choices(L, row, p);
+    read_whole(L, row, p);
+}
+
+/* Bounds the count that is named on top of the stack, and returns 1 + its place. */
+static unsigned mark_control(lua_State *L, halo_definition *def, unsigned length) {
+    const char *name = bind_string(L, -1, "control");
+    for (halo_parameter *p = def->parameters; p < def->parameters + def->parameter_count; p++) {
+        if (strcmp(p->name, name) == 0) {
+            p->whole = MAX(p->whole, WHOLE_ROUND);
+            p->most = p->most ? MIN(p->most, length) : length;
+            return (unsigned)(p - def->parameters) + 1;
+        }
+    }
+    bind_expected(L, -1, "control", "the name of an earlier parameter");
+}
+
+/* Adds a parameter, or one for each entry of a vector. */
+static void pop_row(lua_State *L, halo_definition *def) {
+    int row = lua_gettop(L);
+    halo_parameter given = {0};
+    read_parameter(L, row, &given);
+    if (given.length && bind_option(L, row, "control"))
+        given.control = mark_control(L, def, given.length);
+    if (def->parameter_count + MAX(given.length, 1) > HALO_MOST_PARAMETERS)
+        bind_raise(
+            L,
+            "%s has too many parameters at %s; expected at most %d, with every entry of a vector",
+            def->name, given.name, HALO_MOST_PARAMETERS);
+    if (!given.length)
+        def->parameters[def->parameter_count++] = given;
+    for (given.entry = 1; given.entry <= given.length; given.entry++) {
+        halo_parameter *p = &def->parameters[def->parameter_count++];
+        *p = given;
+        halo_format(p->name, sizeof p->name, "%.45s%u", given.name, given.entry);
+    }
+    lua_settop(L, row - 1);
+}
+
+/* From the table on top of the stack, whose values are numbers or text. */
+static void read_stretches(lua_State *L, halo_definition *def) {
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        char number[32];
+        halo_error why;
+        halo_format(number, sizeof number, "%.17g", lua_tonumber(L, -1));
+        const char *text =
+            lua_type(L, -1) == LUA_TNUMBER ? number : bind_string(L, -1, "a stretch");
+        if (halo_stretch_read(def, bind_string(L, -2, "a size's name"), text, &why) != HALO_OK)
+            bind_raise(L, "%s: %s", def->name, why.message);
+    }
+}
+
+/* A model in a file is named after it, in characters that are harmless within a program. */
+static void name_model(halo_definition *def, const char *given) {
+    const char *slash = strrchr(given, '/'), *name = slash ? slash + 1 : given;
+    const char *dot = strrchr(name, '.');
+    halo_format(def->name, sizeof def->name, "%.*s",
+                (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+    for (char *c = def->name; *c; c++)
+        if ((unsigned char)*c < ' ' || strchr("\"\\?", *c))
+            *c = '_';
+}
+
+/* (function, def, name) -> physics */
+static int read_definition(lua_State *L) {
+    enum { TABLE = 4, PHYSICS };
+    halo_definition *def = lua_touserdata(L, 2);
+    name_model(def, lua_touserdata(L, 3));
+    lua_pushvalue(L, 1);
+    lua_pushstring(L, lua_touserdata(L, 3));
+    lua_call(L, 1, 2);
+    luaL_checkstack(L, 40, NULL);
+    for (unsigned i = 0, rows = push_list(L, TABLE, "parameters", HALO_MOST_PARAMETERS); i < rows;
+         i++) {
+        lua_rawgeti(L, -1, i + 1);
+        pop_row(L, def);
+    }
+    def->intensity_factors = bind_option(L, TABLE, "intensity_factors");
+    def->factor_count =
+        push_list(L, TABLE, def->intensity_factors ? "intensity_factors" : "factors", MOST_FACTORS);
+    for (unsigned f = 0; f < def->factor_count; f++) {
+        lua_rawgeti(L, -1, f + 1);
+        pop_text(L, "a factor's name", def->factors[f], sizeof def->factors[f]);
+    }
+    def->radius_modes = push_list(L, TABLE, "radius_modes", 64);
+    def->terms = count_field(L, TABLE, "terms", 1);
+    def->constants = count_field(L, TABLE, "constants", 0);
+    def->structure_factor = bind_flag(L, TABLE, "structure_factor");
+    def->needs_f64 = bind_flag(L, TABLE, "needs_f64");
+    def->nuclear_only = bind_flag(L, TABLE, "nuclear_only");
+    def->own_average = bind_flag(L, TABLE, "own_average");
+    def->own_physics = bind_flag(L, TABLE, "own_physics");
+    if (bind_option(L, TABLE, "stretch"))
+        read_stretches(L, def);
+    if (bind_option(L, TABLE, "requires"))
+        pop_text(L, "requires", def->requires, sizeof def->requires);
+    bind_string(L, PHYSICS, "the physics");
+    lua_settop(L, PHYSICS);
+    return 1;
+}
+
+halo_status bind_find_model(void *user, const char *name, halo_definition *def,
+                            const char **physics, halo_error *err) {
+    bind_finder *finder = user;
+    lua_State *L = finder->L;
+    lua_pushcfunction(L, read_definition);
+    lua_pushvalue(L, finder->function);
+    lua_pushlightuserdata(L, def);
+    lua_pushlightuserdata(L, (void *)name);
+    finder->raised = lua_pcall(L, 3, 1, 0) != LUA_OK;
+    if (finder->raised)
+        return halo_fail(err, HALO_ESCRIPT, "model %s cannot be read", name);
+    *physics = lua_tostring(L, -1);
+    return HALO_OK;
+}

@@ -1,0 +1,18 @@
+/* Copies a model's Lua table into C. */
+#ifndef HALO_BIND_SAS_DEFINITION_H
+#define HALO_BIND_SAS_DEFINITION_H
+
+#include "bind/sas/sas.h"
+
+/* The user data of bind_find_model. */
+typedef struct bind_finder {
+    lua_State *L;
+    int function; /* the index of a Lua function from a name to its table and its physics */
+    bool raised;  /* the error is on top of the stack */
+} bind_finder;
+
+/* A halo_model_finder. It leaves the physics on the stack. */
+halo_status bind_find_model(void *user, const char *name, halo_definition *def,
+                            const char **physics, halo_error *err);
+
+#endif

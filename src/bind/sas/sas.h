@@ -1,0 +1,36 @@
+/* What the bindings of scattering share. */
+#ifndef HALO_BIND_SAS_SAS_H
+#define HALO_BIND_SAS_SAS_H
+
+#include "bind/base/bind.h"
+#include "sas/eval.h"
+
+extern const bind_class bind_grid_class, bind_model_class;
+
+/* A grid, or a data set's. Pushes it. */
+halo_grid *bind_push_grid(lua_State *L, int index);
+
+/* Pushes a copy of a field, if the grid has it. */
+bool bind_push_grid_field(lua_State *L, const halo_grid *grid, const char *key);
+
+/* Reads the option sector, and says if it is there. */
+bool bind_sector(lua_State *L, int options, halo_sector *sector);
+
+/* Reads the option multiple_scattering, which evaluation and fits share. */
+halo_multiple bind_multiple(lua_State *L, int options);
+
+/* A model, put on the default device if it has none yet. */
+halo_model *bind_placed_model(lua_State *L, int index);
+
+/* Reads a table of settings, or nil. Pushes two values, which hold its memory. */
+halo_pars bind_push_pars(lua_State *L, int index, const halo_model *model);
+
+/* Reads the options cutoff and progress, places the model at index 1, and begins the task. */
+halo_eval_options bind_begin_evaluation(lua_State *L, int options, bind_task *task);
+
+/* The methods of a model that inspect.c defines, and the class that they need. */
+int bind_model_parts(lua_State *L);
+int bind_model_distribution(lua_State *L);
+void bind_register_distributions(lua_State *L);
+
+#endif

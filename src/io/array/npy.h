@@ -1,0 +1,13 @@
+/* NumPy's .npy files, each of which holds one array. */
+#ifndef HALO_IO_ARRAY_NPY_H
+#define HALO_IO_ARRAY_NPY_H
+
+#include "array/buffer.h"
+
+/* Gives the caller a host buffer (halo_buffer_free). */
+halo_status halo_npy_load(const char *path, halo_buffer **out, halo_error *err);
+
+/* An old file stays until the new one is complete. */
+halo_status halo_npy_save(const char *path, halo_buffer *buf, halo_error *err);
+
+#endif

@@ -1,0 +1,16 @@
+/* Reading measured data from a file, whose format is told from its content. */
+#ifndef HALO_IO_CURVES_LOAD_H
+#define HALO_IO_CURVES_LOAD_H
+
+#include "data/dataset.h"
+
+enum { HALO_LARGEST_DATA_FILE = 512 << 20 }; /* bytes */
+
+/* q_unit, such as "1/nm", overrides the file's, and may be NULL. At least one set of *out has no
+ * fault. The caller owns *out (halo_datasets_free). */
+halo_status halo_load(const char *path, const char *q_unit, halo_datasets **out, halo_error *err);
+
+/* The same for a file in memory. */
+halo_status halo_load_source(halo_input source, halo_datasets **out, halo_error *err);
+
+#endif

@@ -1,0 +1,46 @@
+#include "io/text/head.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const char *line_from(const halo_input *source, const char *at) {
+    at += strspn(at, HALO_PADDING "\r\n");
+    return at - source->bytes < HALO_HEAD_SIZE ? at : source->bytes + source->size;
+}
+
+const char *halo_head_first(const halo_input *source) {
+    return line_from(source, source->bytes + (strncmp(source->bytes, "\uFEFF", 3) == 0 ? 3 : 0));
+}
+
+const char *halo_head_next(const halo_input *source, const char *line) {
+    return line_from(source, line + strcspn(line, "\r\n"));
+}
+
+bool halo_line_opens(const char *line, const char *words) {
+    while (*words) {
+        size_t length = strcspn(words, " ");
+        line += strspn(line, HALO_PADDING);
+        if (strncasecmp(line, words, length) != 0)
+            return false;
+        line += length;
+        words += length + (words[length] == ' ');
+    }
+    return true;
+}
+
+bool halo_line_holds(const char *line, const char *word) {
+    for (; *line && *line != '\r' && *line != '\n'; line++)
+        if ((*line | 0x20) == (*word | 0x20) && strncasecmp(line, word, strlen(word)) == 0)
+            return true;
+    return false;
+}
+
+int halo_line_integers(const char *line) {
+    for (int count = 0;; count++) {
+        line += strspn(line, HALO_PADDING);
+        size_t digits = strspn(line, "-0123456789");
+        if (digits == 0)
+            return strchr("\r\n", *line) ? count : 0;
+        line += digits;
+    }
+}

@@ -1,0 +1,47 @@
+/* Text as lines of cells, however a program, a spreadsheet or a person has separated them. */
+#ifndef HALO_IO_TEXT_LINES_H
+#define HALO_IO_TEXT_LINES_H
+
+#include "core/error.h"
+#include "io/text/numbers.h"
+
+enum { HALO_MOST_CELLS = 64, HALO_MOST_LINES = 10000000 };
+
+typedef struct halo_cell {
+    const char *text; /* without padding or quotes, and with no NUL at its end */
+    int length;
+} halo_cell;
+
+typedef struct halo_line {
+    const char *text;
+    uint64_t numbers, words; /* a bit for each cell that is one; NaN is a number */
+    uint32_t number;         /* in the file, from 1 */
+    uint8_t width;           /* cells, with the empty ones */
+    uint8_t marks;
+    char separator; /* ' ' for any stretch of blanks and tabs */
+    bool comment : 1;
+    bool rowlike : 1; /* mostly digits: a row, or what is left of one */
+} halo_line;
+
+/* Quickly refuses text of more than so many lines. */
+halo_status halo_lines_limit(const char *path, const char *text, int most, halo_error *err);
+
+/* Cuts text up in place, and leaves out lines that are blank or hold only separators. Where cell k
+ * of row i is a number, cells[k][i] gets it. All three start empty, and the caller frees *out and
+ * each of cells, also after a failure. */
+halo_status halo_lines_read(const char *path, char *text, halo_line **out, size_t *count,
+                            double *cells[HALO_MOST_CELLS], halo_error *err);
+
+/* Returns the number of cells. Those beyond HALO_MOST_CELLS are left out. */
+int halo_cells_split(const char *text, char separator, halo_cell cells[HALO_MOST_CELLS]);
+
+double halo_line_first(const halo_line *line); /* its first number, or NaN */
+
+/* A row has at least two numbers. */
+static inline bool halo_line_is_row(const halo_line *line) {
+    return line->numbers & (line->numbers - 1);
+}
+
+static inline int halo_bits(uint64_t mask) { return __builtin_popcountll(mask); }
+
+#endif

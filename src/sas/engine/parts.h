@@ -1,0 +1,27 @@
+/* A curve taken apart: each component's own, and for FORM@STRUCTURE its P, S and beta. */
+#ifndef HALO_SAS_ENGINE_PARTS_H
+#define HALO_SAS_ENGINE_PARTS_H
+
+#include "sas/engine/converge.h"
+
+/* Curves have the grid's resolution and no background; those that do not apply are NULL. The first
+ * component of a term has the term's scale, in its I and P. */
+typedef struct halo_component_parts {
+    double *I, *P, *S, *beta;
+    double radius, volfraction; /* that S was given */
+} halo_component_parts;
+
+typedef struct halo_parts {
+    double *I; /* as halo_model_eval gives it */
+    halo_component_parts of[HALO_MOST_MEMBERS];
+} halo_parts;
+
+/* How many curves halo_model_parts may need room for. */
+size_t halo_parts_count(const halo_model *model);
+
+/* The curves of *out point into memory, which the caller owns. */
+halo_status halo_model_parts(halo_model *model, halo_grid *grid, const halo_pars *pars,
+                             const halo_eval_options *options, double *memory, halo_parts *out,
+                             halo_error *err);
+
+#endif

@@ -1,0 +1,44 @@
+/* The resolution of any point in polar coordinates about q = 0: a range of |q|, and the arcs of
+ * each circle that it weights. A model's rings and corners then lie along one coordinate, and
+ * its pole at the end of the other. */
+#ifndef HALO_SAS_GRID_POLAR_H
+#define HALO_SAS_GRID_POLAR_H
+
+#include <math.h>
+
+#include "sas/grid/window.h"
+
+typedef struct halo_polar {
+    halo_q_window window; /* of a pixel, only q and the edges */
+    double along, across; /* a pixel's standard deviations, or 0 */
+    double x, y;          /* the direction of its middle */
+    double half_angle;    /* of a sector, in radians */
+    double mass;          /* the integral of the density */
+} halo_polar;
+
+halo_polar halo_polar_at(const halo_grid *grid, size_t point);
+
+/* The directions side (x, y) turned by 2 atan(t), for t from one number to another. */
+typedef struct halo_arc {
+    double side, from, to;
+} halo_arc;
+
+enum { HALO_MOST_ARCS = 8 };
+
+/* The arcs of the circle of radius r. Those of a pixel come in mirrored pairs, if they do not cross
+ * its axis. A 1D point, or a sector with no opening, has none. */
+size_t halo_polar_arcs(const halo_polar *p, double r, halo_arc arcs[HALO_MOST_ARCS]);
+
+/* The weight is the product of these two: one of r = edge + above, and one of t on an arc. */
+double halo_polar_radial(const halo_polar *p, double edge, double above);
+
+static inline double halo_polar_angular(const halo_polar *p, double r, double side, double t) {
+    double step = 2 / (1 + t * t);
+    if (p->along == 0)
+        return step / (2 * p->half_angle);
+    double u = ((r - side * p->window.q) - r * t * t * step) / p->along;
+    double v = r * t * step / p->across;
+    return step * exp(-(u * u + v * v) / 2);
+}
+
+#endif
