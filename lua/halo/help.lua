@@ -68,9 +68,9 @@ local function named(name)
   local names = {}
   for known in pairs(pages) do names[#names + 1] = known end
   table.sort(names)
-  local _, why = pcall(core.choose, name, "topic", names)
-  core.fail(("there is no help on %q%s"):format(name,
-    tostring(why):match "; did you mean.*" or '; help() lists the functions, and help "models" the models'))
+  local meant = core.nearest(name, names)
+  core.fail(("there is no help on %q; %s"):format(name,
+    meant and ("did you mean %q?"):format(meant) or 'help() lists the functions, and help "models" the models'))
   error "unreachable"
 end
 

@@ -21,7 +21,17 @@ function core.embedded_paths() end
 
 ---Raises at the user's own line.
 ---@param message string
-function core.fail(message) end
+---@param cause? any an errno, or the error that was just caught; it gives the status, which is otherwise a wrong value
+---@return any # never, so it may follow an `or`
+function core.fail(message, cause) end
+
+---As `pcall`, but only for errors that the input may have caused. Running out of memory or disk, a failure of the
+---device and an interruption go on up. After an error comes whether it was the use of a closed object.
+---@param fn function
+---@param ... any
+---@return boolean
+---@return any ...
+function core.try(fn, ...) end
 
 ---Such as "script.lua:12: ", or "" if none of the user's code is running.
 ---@return string
@@ -40,8 +50,14 @@ function core.expected(value, what, expected) end
 ---@param names string[]
 function core.choose(name, what, names) end
 
+---The one of `names` that a misspelt name may stand for.
+---@param name string
+---@param names string[]
+---@return string?
+function core.nearest(name, names) end
+
 ---JSON text, with sorted keys. An empty table is a list, and a number that is not finite is null.
----@param value boolean|number|string|table
+---@param value boolean|number|string|table whose strings are UTF-8
 ---@return string
 function core.json(value) end
 

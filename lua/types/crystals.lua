@@ -191,3 +191,7 @@ function core.bloch_kinematic(pattern, t, scale, incident) end
 ---@return halo.Buffer g x and y of each structure factor in turn
 ---@return halo.Buffer K and of each tilt
 function core.bloch_geometry(pattern) end
+
+---The Gaussians of each element's scattering factor, by its symbol.
+---@return table<string, {Z: integer, a: halo.Buffer, b: halo.Buffer}>
+function core.electron_factors() end

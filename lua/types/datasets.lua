@@ -1,78 +1,76 @@
 ---@meta
--- The loops over data sets: src/bind/data/load.c, datasets.c and write.c. Columns are a table of buffers, by the names of a
--- data set's fields. Those that are returned are nil if no row is left.
-
----@alias halo.core.Columns table<string, any>
+-- Data sets: src/bind/sas/data.c and src/bind/data. An object holds the columns and their grid. The result of an
+-- operation is nil if no row is left.
 
 ---@class halo.core
+---@field data_columns string[] the names of all that there may be
 local core = {}
 
 ---Reads a data file.
 ---@param path string
 ---@param q_unit? string the unit of q in the file
----@return (table|string)[] sets each one's columns, `shape`, `dropped`, `warnings`, `notes` and `header`; or its fault
+---@return (table|string)[] sets each one's `object`, `dropped`, `warnings`, `notes` and `header`; or its fault
 ---@return integer checksum CRC-32 of the file
 function core.load(path, q_unit) end
 
----A copy on the host of `count` finite values. A column of errors may be given as one number, is
----not negative, and is absent if it is 0 throughout.
+---The object of a data set on that grid.
+---@param grid halo.Grid
+---@param fields halo.DataFields
+---@param rows? integer of its image
+---@param columns? integer
+---@return userdata
+function core.data(grid, fields, rows, columns) end
+
+---Gives the grid of a new object its `sector` or `q_range`.
+---@param object userdata
+---@param fields table
+function core.data_complete(object, fields) end
+
+---A copy on the host of `count` errors, which may be given as one number; nil if they are all 0.
 ---@param values halo.Values
 ---@param name string
 ---@param count integer
----@param is_error boolean
 ---@return halo.Buffer?
-function core.column(values, name, count, is_error) end
+function core.errors(values, name, count) end
 
----Makes a host buffer and its views read-only.
----@param buffer halo.Buffer
-function core.freeze(buffer) end
-
----@param columns halo.core.Columns
+---@param data halo.Data
 ---@param region table as halo.Region, or with `flags`, a number for each row
 ---@param inside boolean
----@return halo.core.Columns?
-function core.data_select(columns, region, inside) end
+---@return userdata?
+function core.data_select(data, region, inside) end
 
 ---`factor` I + `offset`.
----@param columns halo.core.Columns
+---@param data halo.Data
 ---@param factor number
 ---@param offset number
 ---@param error number of the offset
----@return halo.core.Columns
-function core.data_adjust(columns, factor, offset, error) end
+---@return userdata
+function core.data_adjust(data, factor, offset, error) end
 
----@param columns halo.core.Columns
----@param background halo.core.Columns
+---@param data halo.Data
+---@param background halo.Data of the same kind
 ---@param interpolate? boolean
----@return halo.core.Columns?
-function core.data_subtract(columns, background, interpolate) end
+---@return userdata?
+function core.data_subtract(data, background, interpolate) end
 
----@param list halo.core.Columns[]
+---@param list halo.Data[] of one kind
 ---@param scale? boolean
----@return halo.core.Columns
+---@return userdata
 ---@return halo.Buffer factors of all but the first
 function core.data_merge(list, scale) end
 
----@param columns halo.core.Columns
+---@param data halo.Data
 ---@param options table as halo.Binning; with `angular`, the result's q and dq are angles
----@return halo.core.Columns?
+---@return userdata?
 ---@return integer # the rows in the bins that have dI = 0
-function core.data_bin(columns, options) end
+function core.data_bin(data, options) end
 
----A copy of `count` places in an image, which must all differ.
----@param pixel number[]|halo.Buffer
----@param count integer
----@param total integer the pixels of the image
----@return halo.Buffer
-function core.data_pixels(pixel, count, total) end
-
----All the pixels of an image.
+---Values at the points of a pattern, as all the pixels of its image.
+---@param data halo.Data
 ---@param values halo.Buffer
----@param pixel halo.Buffer their places
----@param total integer
 ---@param elsewhere number
 ---@return halo.Buffer
-function core.data_image(values, pixel, total, elsewhere) end
+function core.data_image(data, values, elsewhere) end
 
 ---Rows of text, whose numbers read back exactly.
 ---@param pieces string[] what stands before each number of a row, and after the last

@@ -163,6 +163,29 @@ function core.save_mrc(path, map, origin, voxel) end
 ---@return halo.Buffer
 function core.spiral(count) end
 
+---The same for the user's rows, of `width` values each, one after another.
+---@param values number[]|halo.Buffer
+---@param width integer
+---@return halo.Buffer
+---@return number mean_weight
+function core.rotations(values, width) end
+
+---The same for the text of a file.
+---@param text string
+---@param name string
+---@return halo.Buffer
+---@return number mean_weight
+---@return string? heading
+---@return integer line of the heading
+function core.parse_rotations(text, name) end
+
+---The words of each line of a text, with its `text`, and with `failed` if a cell is such as #N/A.
+---@param text string
+---@param name string
+---@param decimals boolean whether 1,5 may be one number
+---@return table[]
+function core.split_rows(text, name, decimals) end
+
 ---@param place halo.core.DockPlace
 ---@return "opencl"|"avx512"|"avx2"|"portable"
 ---@return integer threads

@@ -5,8 +5,7 @@
 local core = {}
 
 ---@class halo.core.Measured
----@field measurement userdata
----@field rows? table<string, any> as `halo.data` takes them; absent if they are the data set's own
+---@field object? userdata of the rows; absent if the data serve as they are
 ---@field relative number the share of I in dI, as given or as assumed; or 0
 ---@field absolute number the constant in it
 ---@field unweighted integer rows left out because their dI is 0
@@ -23,7 +22,7 @@ function core.measure(data, selection) end
 ---@class halo.core.Part
 ---@field model halo.Model
 ---@field data halo.Data
----@field measurement userdata
+---@field fitted halo.Data
 ---@field fixed halo.Pars
 ---@field settings (string|false)[] the name that each unknown sets, or false
 ---@field weight? number

@@ -46,8 +46,35 @@
 ---@field references? string[]
 ---@field tests? halo.ModelTest[]
 
+---@class halo.core.ModelWords
+---@field functions string[] that the engine looks for, but for those of q
+---@field inputs string[] what they may take besides parameters
+---@field kinds string[] of parameter
+---@field suffixes string[] of the settings of a distribution: width, points, sigmas, type, values and weights
+---@field most_parameters integer
+---@field most_factors integer
+---@field most_terms integer
+---@field choices_size integer bytes for the labels of one parameter
+
 ---@class halo.core
+---@field model_words halo.core.ModelWords
 local core = {}
+
+---The token of C that starts at a position, which is "" at the end and "/*" for a comment that has none.
+---@param text string
+---@param at integer
+---@return string
+---@return boolean is_space
+function core.token_at(text, at) end
+
+---Source with `#line` directives, less what is under `#if 0` and C's own headers, and with what `include` gives in
+---place of each file in quotes but halo's.
+---@param text string
+---@param name string
+---@param line integer on which it begins
+---@param include fun(name: string, line: integer): string
+---@return string
+function core.expand_includes(text, name, line, include) end
 
 ---What Lua text returns, where it sees only `inf`, and has 2 s and 16 MB.
 ---@param text string

@@ -41,9 +41,13 @@ static int open_core(lua_State *L) {
     bind_open_grids(L);
     bind_open_models(L);
     bind_open_plugins(L);
+    bind_open_sources(L);
     bind_open_fit(L);
     bind_open_load(L);
-    bind_open_datasets(L);
+    bind_open_data(L);
+    bind_open_operations(L);
+    bind_open_writers(L);
+    bind_open_rows(L);
     bind_open_samplers(L);
     bind_open_files(L);
     bind_open_map(L);

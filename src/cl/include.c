@@ -1,12 +1,12 @@
 #include "cl/include.h"
 
-#include <ctype.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "core/embedded.h"
 #include "core/file.h"
+#include "core/lexer.h"
 #include "core/text.h"
 #include "core/util.h"
 
@@ -14,97 +14,69 @@ enum { DEEPEST = 64, MOST_BYTES = 16 << 20 };
 
 /* A line as the preprocessor sees it: a backslash or a comment may carry it over several. */
 typedef struct {
-    const char *start, *end; /* end is the start of the next */
-    const char *directive;   /* what follows its #, or NULL */
+    const char *start, *end;       /* end is the start of the next */
+    halo_token directive, operand; /* what follow its #; otherwise empty */
     bool blank;
 } line;
 
-/* Passes spaces, comments and spliced ends of lines. */
-static const char *skip_space(const char *at) {
-    for (;;) {
-        at += strspn(at, " \t\r\f\v");
-        if (at[0] == '\\' && at[1 + (at[1] == '\r')] == '\n') {
-            at = strchr(at, '\n') + 1;
-        } else if (at[0] == '/' && at[1] == '*') {
-            const char *end = strstr(at + 2, "*/");
-            at = end ? end + 2 : at + strlen(at);
-        } else if (at[0] == '/' && at[1] == '/') {
-            at = strchrnul(at, '\n');
-        } else {
-            return at;
-        }
-    }
-}
-
-/* From an opening quote to the closing one, or to the end of the line. */
-static const char *end_of_quote(const char *at) {
-    for (char quote = *at++; *at && *at != quote && *at != '\n'; at++)
-        at += at[0] == '\\' && at[1];
-    return at;
-}
-
-static line read_line(const char *start) {
-    const char *at = skip_space(start);
-    line l = {start, NULL, *at == '#' ? skip_space(at + 1) : NULL, !*at || *at == '\n'};
-    while (*at && *at != '\n') {
-        if (*at == '"' || *at == '\'')
-            at = end_of_quote(at);
-        at += *at && *at != '\n';
-        at = skip_space(at + strcspn(at, "\n\"'/\\"));
-    }
-    l.end = at + (*at != '\0');
+static line read_line(const char *text) {
+    line l = {.start = text, .end = halo_line_skip(text), .directive = {text, 0, TOKEN_END}};
+    halo_token first = halo_token_next(&text);
+    l.blank = first.kind == TOKEN_END || first.kind == TOKEN_NEWLINE;
+    if (halo_token_spells(first, "#"))
+        l.directive = halo_token_next(&text);
+    l.operand = l.directive.kind == TOKEN_WORD ? halo_token_next(&text) : l.directive;
     return l;
 }
 
-static size_t word_length(const char *at) {
-    return strspn(at, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-}
-
-/* What follows a word, if that word is at the start; else NULL. */
-static const char *after(const char *at, const char *word) {
-    size_t length = strlen(word);
-    return at && strncmp(at, word, length) == 0 && word_length(at) == length
-               ? skip_space(at + length)
-               : NULL;
-}
-
 bool halo_is_identifier(const char *text) {
-    return *text && !isdigit((unsigned char)*text) && text[word_length(text)] == '\0';
+    halo_token token = halo_token_at(text);
+    return token.kind == TOKEN_WORD && text[token.length] == '\0';
 }
 
 bool halo_is_one_line(const char *text) {
-    const char *last = NULL;
-    for (const char *at = text; *at; at++) {
-        if (at[0] == '/' && at[1] == '*' && !strstr(at + 2, "*/"))
+    char last = '\0';
+    for (halo_token t = halo_token_at(text); t.kind != TOKEN_END;
+         t = halo_token_at(t.start + t.length)) {
+        if (t.kind == TOKEN_OPEN_COMMENT)
             return false;
-        last = isspace((unsigned char)*at) ? last : at;
+        for (size_t i = 0; i < t.length; i++)
+            if (!strchr(" \t\f\v", t.start[i]))
+                last = t.start[i];
     }
-    return !strpbrk(text, "\r\n") && !(last && *last == '\\');
+    return !strpbrk(text, "\r\n") && last != '\\';
 }
 
-static bool opens(line l) { return l.directive && strncmp(l.directive, "if", 2) == 0; }
-static bool turns(line l) { return after(l.directive, "else") || after(l.directive, "elif"); }
-static bool closes(line l) { return after(l.directive, "endif"); }
+static bool is(line l, const char *directive) { return halo_token_spells(l.directive, directive); }
+static bool opens(line l) { return is(l, "if") || is(l, "ifdef") || is(l, "ifndef"); }
+static bool turns(line l) { return is(l, "else") || is(l, "elif"); }
+static bool closes(line l) { return is(l, "endif"); }
+
+static bool is_if_zero(line l) {
+    const char *rest = l.operand.start + l.operand.length;
+    return is(l, "if") && halo_token_spells(l.operand, "0") &&
+           halo_token_next(&rest).kind == TOKEN_NEWLINE;
+}
 
 typedef enum { UNGUARDED, BY_MACRO, BY_PRAGMA } guard;
 
 /* BY_MACRO is all of the text within #ifndef NAME, #define NAME and #endif. */
 static guard guard_of(const char *text) {
-    const char *name = NULL;
+    halo_token name = {0};
     bool whole = true;
     int count = 0, depth = 0;
     for (line l; *text; text = l.end) {
         l = read_line(text);
-        if (after(after(l.directive, "pragma"), "once"))
+        if (is(l, "pragma") && halo_token_spells(l.operand, "once"))
             return BY_PRAGMA;
         if (l.blank)
             continue;
         if (++count == 1) {
-            name = after(l.directive, "ifndef");
+            name = l.operand;
+            whole = is(l, "ifndef");
         } else if (count == 2) {
-            const char *defined = after(l.directive, "define");
-            whole = name && defined && strncmp(name, defined, word_length(name)) == 0 &&
-                    word_length(name) == word_length(defined);
+            whole = whole && is(l, "define") && name.length == l.operand.length &&
+                    memcmp(name.start, l.operand.start, name.length) == 0;
         } else if (depth == 0 || (depth == 1 && turns(l))) {
             whole = false;
         }
@@ -113,30 +85,7 @@ static guard guard_of(const char *text) {
     return whole && count > 2 ? BY_MACRO : UNGUARDED;
 }
 
-/* A file, whose name is written as in a string and is not terminated, and a line of it. */
-typedef struct {
-    const char *file;
-    int length;
-    long line;
-} place;
-
-/* Moves *at past one line of text, as a #line directive there says. */
-static void pass_line(const char *text, place *at) {
-    at->line++;
-    if (strncmp(text, "#line ", 6) == 0) {
-        char *end;
-        at->line = strtol(text + 6, &end, 10);
-        if (strncmp(end, " \"", 2) == 0)
-            *at = (place){end + 2, (int)(end_of_quote(end + 1) - end - 2), at->line};
-    }
-}
-
-static const char *next_line(const char *text) {
-    text = strchrnul(text, '\n');
-    return text + (*text != '\0');
-}
-
-static void write_place(FILE *out, place at) {
+static void write_location(FILE *out, halo_location at) {
     fprintf(out, "#line %ld \"%.*s\"\n", at.line, at.length, at.file);
 }
 
@@ -159,7 +108,8 @@ typedef struct {
 
 typedef struct {
     FILE *out;
-    const char *const *folders;
+    const halo_origin *origin;
+    bool has_math;
     uint64_t open[DEEPEST]; /* the files that are being copied */
     size_t depth, bytes;
     /* Guarded files that the preprocessor has surely read when it gets here. To copy them again
@@ -190,7 +140,7 @@ static bool find(const expansion *e, const file *from, const char *wanted, char 
         if (identify(path, id))
             return true;
     }
-    for (const char *const *folder = e->folders; folder && *folder; folder++) {
+    for (const char *const *folder = e->origin->folders; folder && *folder; folder++) {
         halo_format(path, PATH_MAX, "%s/%s", *folder, wanted);
         if (identify(path, id))
             return true;
@@ -198,22 +148,18 @@ static bool find(const expansion *e, const file *from, const char *wanted, char 
     return false;
 }
 
-static halo_status refuse(const expansion *e, place at, const char *wanted, const char *why) {
+static halo_status refuse(const expansion *e, halo_location at, const char *wanted,
+                          const char *why) {
     char escaped[512];
     escape(escaped, sizeof escaped, wanted);
-    write_place(e->out, at);
+    write_location(e->out, at);
     fprintf(e->out, "#error cannot include \"%s\": %s\n", escaped, why);
     return HALO_OK;
 }
 
-/* A compiler takes a byte order mark only at the very start, which the prelude has. */
-static const char *past_mark(const char *text) {
-    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
-}
-
 static halo_status copy_file(expansion *e, const file *f, halo_error *err);
 
-static halo_status copy_included(expansion *e, const file *f, place at, halo_error *err) {
+static halo_status copy_included(expansion *e, const file *f, halo_location at, halo_error *err) {
     for (size_t i = 0; i < e->seen_count; i++)
         if (e->seen[i].id == f->id)
             return HALO_OK;
@@ -225,18 +171,26 @@ static halo_status copy_included(expansion *e, const file *f, place at, halo_err
     return copy_file(e, f, err);
 }
 
-/* operand is what follows #include. */
-static halo_status include(expansion *e, const file *from, const char *operand, place at,
+static halo_status include(expansion *e, const file *from, line l, halo_location at,
                            halo_error *err) {
     char wanted[1024], path[PATH_MAX];
+    const char *operand = l.operand.start;
     if (*operand != '"' && *operand != '<') {
-        halo_format(wanted, sizeof wanted, "%.*s", (int)word_length(operand), operand);
+        halo_format(wanted, sizeof wanted, "%.*s", (int)l.operand.length, operand);
         return refuse(e, at, wanted, "expected a name in quotes, not a macro");
     }
     halo_format(wanted, sizeof wanted, "%.*s",
                 (int)strcspn(operand + 1, *operand == '"' ? "\"\n" : ">\n"), operand + 1);
+    bool own = strncmp(wanted, "halo/", 5) == 0;
+    if (e->origin->include && own)
+        fprintf(e->out, "#include \"%s\"\n", wanted);
+    if (e->origin->include)
+        return own || *operand == '<'
+                   ? HALO_OK
+                   : e->origin->include(e->origin->user, wanted, at.line, e->out);
+    e->has_math |= strncmp(wanted, "halo/math/", 10) == 0;
     file f = {.name = path, .first_line = 1};
-    if (strncmp(wanted, "halo/", 5) == 0) {
+    if (own) {
         halo_format(path, sizeof path, "kernels/%s", wanted + 5);
         f.text = halo_embedded(path);
         f.id = ~(uint64_t)(uintptr_t)f.text;
@@ -247,7 +201,7 @@ static halo_status include(expansion *e, const file *from, const char *operand, 
         return refuse(e, at, wanted, "it is neither beside this file nor in a folder of includes");
     char *text;
     TRY(halo_include_read(path, &text, err));
-    f.text = past_mark(text);
+    f.text = halo_past_mark(text);
     halo_status status = copy_included(e, &f, at, err);
     free(text);
     return status;
@@ -264,20 +218,25 @@ static void follow_conditions(expansion *e, line l) {
 static halo_status copy_lines(expansion *e, const file *f, bool guarded, halo_error *err) {
     char name[PATH_MAX];
     escape(name, sizeof name, f->name);
-    place at = {name, (int)strlen(name), f->first_line};
-    write_place(e->out, at);
-    int depth = 0;
+    halo_location at = {name, (int)strlen(name), f->first_line};
+    write_location(e->out, at);
+    int depth = 0, dead = 0; /* the #if that are open, in all and from an #if 0 on */
     for (line l = {.end = f->text}; *l.end;) {
         l = read_line(l.end);
-        const char *operand = after(l.directive, "include");
-        if (operand)
-            TRY(include(e, f, operand, at, err));
+        if (dead > 1 || (dead == 1 && !turns(l) && !closes(l))) {
+            dead += opens(l) - closes(l);
+            at = halo_location_after(at, l.start, l.end);
+            continue;
+        }
+        dead = is_if_zero(l);
+        if (is(l, "include"))
+            TRY(include(e, f, l, at, err));
         else
             fprintf(e->out, "%.*s%s", (int)(l.end - l.start), l.start, *l.end ? "" : "\n");
-        for (const char *text = l.start; text < l.end; text = next_line(text))
-            pass_line(text, &at);
-        if (operand || turns(l) || closes(l)) /* a #line within a false #if does not count */
-            write_place(e->out, at);
+        at = halo_location_after(at, l.start, l.end);
+        /* A #line within a false #if does not count. */
+        if (is(l, "include") || turns(l) || closes(l))
+            write_location(e->out, at);
         depth -= closes(l);
         if (depth > 0 || !guarded)
             follow_conditions(e, l);
@@ -291,7 +250,7 @@ static halo_status copy_file(expansion *e, const file *f, halo_error *err) {
     if ((e->bytes += size + 256) > MOST_BYTES)
         return halo_fail(err, HALO_ERANGE, "with %s, the program is larger than the limit of %d MB",
                          f->name, MOST_BYTES >> 20);
-    guard kind = guard_of(f->text);
+    guard kind = e->origin->include ? UNGUARDED : guard_of(f->text);
     if (kind != UNGUARDED) {
         TRY(GROW(e->seen, e->seen_capacity, e->seen_count + 1, err));
         e->seen[e->seen_count].id = f->id;
@@ -320,21 +279,23 @@ halo_status halo_include_read(const char *path, char **out, halo_error *err) {
 }
 
 halo_status halo_include_expand(FILE *out, const char *text, const char *name,
-                                const halo_origin *origin, halo_error *err) {
-    expansion e = {.out = out, .folders = origin->folders};
-    file f = {past_mark(text), name, false, 1 + origin->lines_before, 0};
+                                const halo_origin *origin, bool *has_math, halo_error *err) {
+    expansion e = {.out = out, .origin = origin};
+    file f = {halo_past_mark(text), name, false, 1 + origin->lines_before, 0};
     f.on_disk = origin->is_file && identify(name, &f.id);
     halo_status status = copy_file(&e, &f, err);
     free(e.seen);
+    if (has_math)
+        *has_math = e.has_math;
     return status;
 }
 
 /* Where a line of the expanded text came from. */
-static place locate(const char *text, long wanted) {
-    place at = {"", 0, 1};
-    for (long count = 1; count < wanted && *text; count++, text = next_line(text))
-        pass_line(text, &at);
-    return at;
+static halo_location locate(const char *text, long wanted) {
+    const char *at = text;
+    for (long count = 1; count < wanted && strchr(at, '\n'); count++)
+        at = strchr(at, '\n') + 1;
+    return halo_location_after((halo_location){"", 0, 1}, text, at);
 }
 
 void halo_include_append_log(char *message, size_t size, const char *log, const char *mark,
@@ -346,7 +307,7 @@ void halo_include_append_log(char *message, size_t size, const char *log, const 
             continue;
         }
         char *end;
-        place at = locate(text, strtol(log + strlen(mark), &end, 10));
+        halo_location at = locate(text, strtol(log + strlen(mark), &end, 10));
         for (int i = 0; i < at.length && used + 1 < size; i++) {
             i += at.file[i] == '\\';
             message[used++] = at.file[i];

@@ -12,9 +12,10 @@ halo_status halo_include_read(const char *path, char **out, halo_error *err);
 
 /* Copies text, with each include replaced by the file, and with #line directives that keep the
  * compiler's messages true. An include that is not found becomes an #error, which only counts if
- * the preprocessor reaches it. */
+ * the preprocessor reaches it. What stands under #if 0 is left out. *has_math, which may be NULL,
+ * tells whether halo's special functions came in. */
 halo_status halo_include_expand(FILE *out, const char *text, const char *name,
-                                const halo_origin *origin, halo_error *err);
+                                const halo_origin *origin, bool *has_math, halo_error *err);
 
 bool halo_is_identifier(const char *text);
 

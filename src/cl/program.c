@@ -9,14 +9,15 @@
 #include "core/util.h"
 
 #define OPTIONS "-cl-std=CL1.2 -w"
-#define AFTER_PRELUDE "// The source\n"
 
 struct halo_program {
     halo_program_info info;
     bool retains; /* the device */
     cl_program handle;
     halo_kernel *kernels;
-    char *text; /* as compiled */
+    char *text;           /* as compiled */
+    size_t after_prelude; /* the offset in that */
+    bool has_math;        /* it includes halo's special functions */
     halo_program *next;
 };
 
@@ -40,18 +41,21 @@ static halo_status check_define(halo_define define, halo_error *err) {
 }
 
 /* The first line names the device and driver, which makes the text a key for the disk cache. */
-static halo_status write_text(FILE *out, const halo_program *program, const halo_source *source,
+static halo_status write_text(halo_stream *text, halo_program *program, const halo_source *source,
                               const halo_origin *origin, const halo_define *defines,
                               halo_error *err) {
     const halo_device_info *info = program->info.dev->info;
+    FILE *out = text->file;
     fprintf(out, "// %s; %s; %s; " OPTIONS ";\n", info->name, info->platform, info->driver);
     fprintf(
         out, "#define HALO_F64 %d\n#define HALO_CPU %d\n#define HALO_FAST %d\n#define LANES %u\n",
         source->precision == HALO_F64, info->kind == HALO_CPU, source->fast, program->info.lanes);
     if (info->inlines_badly) /* in users' code too */
         fputs("#define always_inline\n#define __always_inline__\n", out);
-    TRY(halo_include_expand(out, "#include \"halo/prelude.cl\"", "halo", &(halo_origin){0}, err));
-    fputs(AFTER_PRELUDE, out);
+    TRY(halo_include_expand(out, "#include \"halo/prelude.cl\"", "halo", &(halo_origin){0}, NULL,
+                            err));
+    fflush(out);
+    program->after_prelude = text->size;
     for (; defines && defines->name; defines++) {
         TRY(check_define(*defines, err));
         fprintf(out, "#line 1 \"defines.%s\"\n#define %s %s\n", defines->name, defines->name,
@@ -60,8 +64,8 @@ static halo_status write_text(FILE *out, const halo_program *program, const halo
     char *read = NULL;
     if (origin->is_file)
         TRY(halo_include_read(source->name, &read, err));
-    halo_status status =
-        halo_include_expand(out, read ? read : source->text, source->name, origin, err);
+    halo_status status = halo_include_expand(out, read ? read : source->text, source->name, origin,
+                                             &program->has_math, err);
     free(read);
     return status;
 }
@@ -181,7 +185,7 @@ static halo_status begin(halo_device *dev, const halo_source *source, const halo
         return halo_fail_memory(err);
     halo_stream text;
     TRY(halo_stream_open(&text, err));
-    halo_status status = write_text(text.file, program, source, origin, defines, err);
+    halo_status status = write_text(&text, program, source, origin, defines, err);
     TRY(halo_stream_close(&text, &program->text, err));
     return status;
 }
@@ -222,7 +226,7 @@ static halo_status probe_types(halo_program *program, halo_error *err) {
 
 /* Relaxed arithmetic may reorder sums, which would undo the range reduction of halo's own math. */
 static halo_status build_for_user(halo_program *program, bool fast, halo_error *err) {
-    bool relaxed = fast && !strstr(program->text, "#line 1 \"kernels/math/");
+    bool relaxed = fast && !program->has_math;
     TRY(build(program,
               relaxed ? OPTIONS " -cl-kernel-arg-info -cl-fast-relaxed-math"
                       : OPTIONS " -cl-kernel-arg-info",
@@ -294,7 +298,7 @@ void halo_programs_release_shared(halo_device *dev) {
 const halo_program_info *halo_program_about(const halo_program *program) { return &program->info; }
 
 const char *halo_program_source(const halo_program *program) {
-    return strstr(program->text, AFTER_PRELUDE);
+    return program->text + program->after_prelude;
 }
 
 halo_kernel *halo_program_kernel_at(halo_program *program, size_t i) {

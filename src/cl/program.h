@@ -2,6 +2,8 @@
 #ifndef HALO_CL_PROGRAM_H
 #define HALO_CL_PROGRAM_H
 
+#include <stdio.h>
+
 #include "cl/storage.h"
 #include "core/task.h"
 
@@ -23,6 +25,10 @@ typedef struct halo_origin {
     bool is_file;      /* the source's name is a path, and its text is read from there */
     long lines_before; /* in the script that the source's name is, if the text is part of one */
     const char *const *folders; /* ends with NULL */
+    /* If not NULL, this writes each file that is included in quotes, in place of any search. halo's
+     * own includes are then left as they are, and C's are dropped. */
+    halo_status (*include)(void *user, const char *name, long line, FILE *out);
+    void *user;
 } halo_origin;
 
 typedef struct halo_define {

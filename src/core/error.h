@@ -15,9 +15,14 @@ void halo_error_set(halo_error *err, halo_status status, const char *format, ...
 #define halo_fail(err, status, ...) (halo_error_set(err, status, __VA_ARGS__), (status))
 #define halo_fail_memory(err) halo_fail(err, HALO_ENOMEM, "out of host memory")
 
+/* Two statuses that halo.h has no name for. A host gives HALO_EIO and HALO_ESCRIPT in their place.
+ */
+#define HALO_EFULL ((halo_status)14)   /* the disk is full */
+#define HALO_ECLOSED ((halo_status)15) /* an object was used after it was closed */
+
 /* Whether a failure is the machine's, and so says nothing of the input. */
 static inline bool halo_is_fault(halo_status status) {
-    return status == HALO_ENOMEM || status == HALO_EDEVICE;
+    return status == HALO_ENOMEM || status == HALO_EDEVICE || status == HALO_EFULL;
 }
 
 /* Returns a failure to the caller. */

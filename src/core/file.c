@@ -6,34 +6,39 @@
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "core/pages.h"
 #include "core/text.h"
 #include "core/util.h"
 
-bool halo_error_set_file(halo_error *err, const char *doing, const char *path) {
-    bool memory = errno == ENOMEM;
-    halo_error_set(err, memory ? HALO_ENOMEM : HALO_EIO, "cannot %s %s: %s", doing, path,
-                   strerror(errno));
-    return memory;
+int halo_error_set_file(halo_error *err, const char *doing, const char *path) {
+    int code = errno;
+    halo_error_set(err, halo_file_status(code), "cannot %s %s: %s", doing, path, strerror(code));
+    return code;
 }
 
-/* A stream has no known size, and is read to one byte past the limit at most. */
-static halo_status read_stream(FILE *file, const char *path, size_t limit, char **out, size_t *size,
-                               halo_error *err) {
-    struct stat about;
-    size_t known = fstat(fileno(file), &about) == 0 ? (size_t)about.st_size : 0;
+/* A stream, or what a file unpacks to, has no known size, and is read to one byte past the limit.
+ */
+static halo_status read_stream(gzFile file, size_t known, const char *path, size_t limit,
+                               char **out, size_t *size, halo_error *err) {
     while (MAX(known, *size) <= limit) {
         size_t room = MIN(MAX(known, 2 * *size) + 4096, limit + 1);
         char *grown = halo_huge_pages(realloc(*out, room + 1), room + 1);
         if (!grown)
             return halo_fail_memory(err);
         *out = grown;
-        *size += fread(*out + *size, 1, room - *size, file);
+        *size += gzfread(*out + *size, 1, room - *size, file);
         (*out)[*size] = '\0';
-        if (ferror(file))
+        int code;
+        gzerror(file, &code);
+        if (code == Z_ERRNO)
             return halo_fail_file(err, "read", path);
-        if (feof(file))
+        if (code == Z_MEM_ERROR)
+            return halo_fail_memory(err);
+        if (code != Z_OK)
+            return halo_fail(err, HALO_EINVAL, "%s: the gzip data are damaged or cut short", path);
+        if (*size < room)
             return HALO_OK;
     }
     return halo_fail(err, HALO_ERANGE, "%s is larger than the limit of %zu MB", path, limit >> 20);
@@ -43,11 +48,12 @@ halo_status halo_file_read(const char *path, size_t limit, char **out, size_t *s
                            halo_error *err) {
     *out = NULL;
     *size = 0;
-    FILE *file = fopen(path, "rbe");
+    struct stat about;
+    gzFile file = stat(path, &about) == 0 ? gzopen(path, "rbe") : NULL;
     if (!file)
         return halo_fail_file(err, "open", path);
-    halo_status status = read_stream(file, path, limit, out, size, err);
-    fclose(file);
+    halo_status status = read_stream(file, (size_t)about.st_size, path, limit, out, size, err);
+    gzclose(file);
     if (status != HALO_OK) {
         free(*out);
         *out = NULL;

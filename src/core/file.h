@@ -2,18 +2,24 @@
 #ifndef HALO_CORE_FILE_H
 #define HALO_CORE_FILE_H
 
+#include <errno.h>
 #include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 
 #include "core/error.h"
 
-/* Fails with: cannot DOING PATH: and what errno says. The function says if that is ENOMEM. */
-#define halo_fail_file(err, doing, path)                                                           \
-    (halo_error_set_file(err, doing, path) ? HALO_ENOMEM : HALO_EIO)
-bool halo_error_set_file(halo_error *err, const char *doing, const char *path);
+/* Of an errno. */
+static inline halo_status halo_file_status(int code) {
+    return code == ENOMEM ? HALO_ENOMEM : code == ENOSPC || code == EDQUOT ? HALO_EFULL : HALO_EIO;
+}
 
-/* Reads a file or pipe of at most limit bytes. The caller frees *out, which has a NUL added. */
+/* Fails with: cannot DOING PATH: and what errno says. The function returns errno. */
+#define halo_fail_file(err, doing, path) halo_file_status(halo_error_set_file(err, doing, path))
+int halo_error_set_file(halo_error *err, const char *doing, const char *path);
+
+/* Reads a file or pipe of at most limit bytes, and unpacks it if gzip has packed it. The caller
+ * frees *out, which has a NUL added. */
 halo_status halo_file_read(const char *path, size_t limit, char **out, size_t *size,
                            halo_error *err);
 

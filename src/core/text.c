@@ -61,8 +61,7 @@ static size_t edit_distance(const char *a, const char *b) {
     return d[n][m];
 }
 
-halo_status halo_fail_unknown(halo_error *err, const char *what, const char *name,
-                              const char *const *names, size_t count) {
+const char *halo_nearest(const char *name, const char *const *names, size_t count) {
     const char *nearest = NULL;
     size_t best = strnlen(name, LONGEST_NAME) / 3 + 2;
     for (size_t i = 0; i < count; i++) {
@@ -72,6 +71,12 @@ halo_status halo_fail_unknown(halo_error *err, const char *what, const char *nam
             nearest = names[i];
         }
     }
+    return nearest;
+}
+
+halo_status halo_fail_unknown(halo_error *err, const char *what, const char *name,
+                              const char *const *names, size_t count) {
+    const char *nearest = halo_nearest(name, names, count);
     if (nearest)
         return halo_fail(err, HALO_EINVAL, "unknown %s \"%.100s\"; did you mean \"%s\"?", what,
                          name, nearest);

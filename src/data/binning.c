@@ -124,8 +124,9 @@ static halo_status put_bins(const halo_dataset *set, const bin *all, size_t coun
     return halo_rows_sort(out, err);
 }
 
-halo_status halo_data_bin(const halo_dataset *set, const halo_region *region, const halo_bins *bins,
-                          halo_dataset *out, size_t *unknown, halo_error *err) {
+halo_status halo_dataset_bin(const halo_dataset *set, const halo_region *region,
+                             const halo_bins *bins, halo_dataset *out, size_t *unknown,
+                             halo_error *err) {
     for (size_t k = 0; bins->edges && k < bins->count; k++)
         if (!(bins->edges[k] < bins->edges[k + 1]))
             return halo_fail(err, HALO_EINVAL, "bins[%zu] is %g; expected edges that rise", k + 2,

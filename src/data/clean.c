@@ -182,7 +182,8 @@ static bool sort_rows(double *q, size_t *rows, size_t count) {
     return i < count;
 }
 
-halo_status halo_policy_apply(halo_dataset *set, const char *name, double q_unit, halo_error *err) {
+halo_status halo_dataset_clean(halo_dataset *set, const char *name, double q_unit,
+                               halo_error *err) {
     double *const *column = set->column;
     if (!column[DATA_I] ||
         !(column[DATA_Q] || column[DATA_XI] || (column[DATA_QX] && column[DATA_QY])))

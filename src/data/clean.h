@@ -6,6 +6,6 @@
 
 /* Converts units; drops rows that are masked, are not finite or have q <= 0; sorts 1D rows by q,
  * stably; and removes columns that are all zero. name opens each message. */
-halo_status halo_policy_apply(halo_dataset *set, const char *name, double q_unit, halo_error *err);
+halo_status halo_dataset_clean(halo_dataset *set, const char *name, double q_unit, halo_error *err);
 
 #endif

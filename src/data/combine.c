@@ -31,8 +31,8 @@ static void scale_rows(halo_dataset *set, size_t first, size_t end, double facto
     }
 }
 
-halo_status halo_data_adjust(const halo_dataset *set, double factor, double offset, double error,
-                             halo_dataset *out, halo_error *err) {
+halo_status halo_dataset_adjust(const halo_dataset *set, double factor, double offset, double error,
+                                halo_dataset *out, halo_error *err) {
     TRY(halo_rows_copy(set, out, err));
     scale_rows(out, 0, out->count, factor);
     for (size_t i = 0; i < out->count; i++)
@@ -115,8 +115,8 @@ static halo_status subtract_rows(halo_dataset *set, const halo_dataset *backgrou
     return halo_dataset_keep(set, rows, count, err);
 }
 
-halo_status halo_data_subtract(const halo_dataset *set, const halo_dataset *background,
-                               bool interpolate, halo_dataset *out, halo_error *err) {
+halo_status halo_dataset_subtract(const halo_dataset *set, const halo_dataset *background,
+                                  bool interpolate, halo_dataset *out, halo_error *err) {
     size_t *order;
     TRY(halo_rows_copy(set, out, err));
     TRY(halo_rows_order(background, &order, err));
@@ -199,8 +199,8 @@ static halo_status match_curve(halo_dataset *set, const neighbours *of, const si
     return HALO_OK;
 }
 
-halo_status halo_data_match(halo_dataset *set, const size_t *starts, size_t count, double *factors,
-                            halo_error *err) {
+halo_status halo_dataset_match(halo_dataset *set, const size_t *starts, size_t count,
+                               double *factors, halo_error *err) {
     size_t *order = NULL;
     neighbours *of = calloc(set->count, sizeof *of);
     halo_status status = of ? halo_rows_order(set, &order, err) : halo_fail_memory(err);

@@ -88,6 +88,19 @@ void halo_dataset_turn_widths(halo_dataset *set) {
     }
 }
 
+halo_status halo_values_check(const char *name, const double *values, size_t count, bool is_error,
+                              bool *zero, halo_error *err) {
+    bool all_zero = true;
+    for (size_t i = 0; i < count; i++) {
+        all_zero &= values[i] == 0;
+        if (!isfinite(values[i]) || (is_error && values[i] < 0))
+            return halo_fail(err, HALO_EINVAL, "%s[%zu] is %.15g; expected a finite number%s", name,
+                             i + 1, halo_shown(values[i]), is_error ? " >= 0" : "");
+    }
+    *zero = all_zero;
+    return HALO_OK;
+}
+
 halo_status halo_dataset_note(halo_dataset *set, const char *key, const char *value,
                               const char *unit, halo_error *err) {
     if (set->note_count == HALO_MOST_NOTES || !*value)

@@ -91,6 +91,10 @@ halo_status halo_dataset_keep(halo_dataset *set, const size_t *rows, size_t coun
 /* Where dq and dq_perp hold widths along x and y, projects those along q and across it. */
 void halo_dataset_turn_widths(halo_dataset *set);
 
+/* Refuses a value that is not finite, or an error that is negative. *zero tells if all are 0. */
+halo_status halo_values_check(const char *name, const double *values, size_t count, bool is_error,
+                              bool *zero, halo_error *err);
+
 /* Copies an item of metadata; unit may be NULL. Of notes with one key, the first counts. The keys
  * "title", "run", "temperature" and "time" are the same in every format. */
 halo_status halo_dataset_note(halo_dataset *set, const char *key, const char *value,

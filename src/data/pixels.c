@@ -123,3 +123,26 @@ halo_status halo_pixels_place(halo_dataset *set, halo_error *err) {
     free(scratch);
     return HALO_OK;
 }
+
+halo_status halo_pixels_check(const halo_dataset *set, halo_error *err) {
+    const double *pixel = set->column[DATA_PIXEL];
+    double total = (double)set->shape[0] * (double)set->shape[1];
+    if (!pixel)
+        return HALO_OK;
+    if (!(total >= 1 && total <= 1 << 26))
+        return halo_fail(err, HALO_EINVAL, "shape is %zu x %zu; expected at most 2^26 pixels",
+                         set->shape[0], set->shape[1]);
+    bool *taken = calloc((size_t)total + 1, sizeof *taken);
+    if (!taken)
+        return halo_fail_memory(err);
+    size_t i = 0;
+    while (i < set->count && pixel[i] >= 1 && pixel[i] <= total && pixel[i] == floor(pixel[i]) &&
+           !taken[(size_t)pixel[i]])
+        taken[(size_t)pixel[i++]] = true;
+    free(taken);
+    if (i < set->count)
+        return halo_fail(err, HALO_EINVAL,
+                         "pixel[%zu] is %.15g; expected whole numbers from 1 to %.0f, none twice",
+                         i + 1, pixel[i], total);
+    return HALO_OK;
+}

@@ -9,4 +9,7 @@
  * set as it is. */
 halo_status halo_pixels_place(halo_dataset *set, halo_error *err);
 
+/* Refuses a shape that is too large, and pixels that lie outside it or are there twice. */
+halo_status halo_pixels_check(const halo_dataset *set, halo_error *err);
+
 #endif

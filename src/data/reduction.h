@@ -34,24 +34,24 @@ halo_status halo_rows_put(halo_dataset *out, size_t first, const halo_dataset *s
 halo_status halo_rows_copy(const halo_dataset *set, halo_dataset *out, halo_error *err);
 
 /* The rows inside the region, or those outside it. There may be none. */
-halo_status halo_data_select(const halo_dataset *set, const halo_region *region, bool inside,
-                             halo_dataset *out, halo_error *err);
+halo_status halo_dataset_select(const halo_dataset *set, const halo_region *region, bool inside,
+                                halo_dataset *out, halo_error *err);
 
 /* ---- combine.c ---- */
 
 /* factor I + offset, where error is that of the offset. */
-halo_status halo_data_adjust(const halo_dataset *set, double factor, double offset, double error,
-                             halo_dataset *out, halo_error *err);
+halo_status halo_dataset_adjust(const halo_dataset *set, double factor, double offset, double error,
+                                halo_dataset *out, halo_error *err);
 
 /* Rows at which the background has no value are left out. Unless it is to be interpolated, a 1D or
  * SESANS background must have one at each. */
-halo_status halo_data_subtract(const halo_dataset *set, const halo_dataset *background,
-                               bool interpolate, halo_dataset *out, halo_error *err);
+halo_status halo_dataset_subtract(const halo_dataset *set, const halo_dataset *background,
+                                  bool interpolate, halo_dataset *out, halo_error *err);
 
 /* The rows of set are count curves in turn, of which curve k has those from starts[k] to before
  * starts[k + 1]. Scales each but the first onto those before it, in place, by factors[k]. */
-halo_status halo_data_match(halo_dataset *set, const size_t *starts, size_t count, double *factors,
-                            halo_error *err);
+halo_status halo_dataset_match(halo_dataset *set, const size_t *starts, size_t count,
+                               double *factors, halo_error *err);
 
 /* ---- binning.c ---- */
 
@@ -69,7 +69,8 @@ typedef struct halo_bins {
 /* The mean of the region's rows in each bin that has any, as a 1D set whose resolution also covers
  * the spread of their q. For angular bins, its q and dq are angles. *unknown counts the rows among
  * them with dI = 0. */
-halo_status halo_data_bin(const halo_dataset *set, const halo_region *region, const halo_bins *bins,
-                          halo_dataset *out, size_t *unknown, halo_error *err);
+halo_status halo_dataset_bin(const halo_dataset *set, const halo_region *region,
+                             const halo_bins *bins, halo_dataset *out, size_t *unknown,
+                             halo_error *err);
 
 #endif

@@ -90,8 +90,8 @@ halo_status halo_rows_copy(const halo_dataset *set, halo_dataset *out, halo_erro
     return halo_rows_put(out, 0, set, err);
 }
 
-halo_status halo_data_select(const halo_dataset *set, const halo_region *region, bool inside,
-                             halo_dataset *out, halo_error *err) {
+halo_status halo_dataset_select(const halo_dataset *set, const halo_region *region, bool inside,
+                                halo_dataset *out, halo_error *err) {
     TRY(halo_rows_copy(set, out, err));
     size_t *rows = calloc(set->count, sizeof *rows), count = 0;
     if (!rows)

@@ -51,6 +51,11 @@ typedef struct halo_dock_rotation {
 /* The super-Fibonacci spiral (Alexa, CVPR 2022), with every weight 1. */
 void halo_dock_spiral(size_t count, halo_dock_rotation *out);
 
+/* A user's row is w x y z, and perhaps a weight. The first says what is wrong with one, or gives
+ * NULL. The second converts those that are sound, and returns their mean weight. */
+const char *halo_dock_rotation_objection(const double *row, size_t width);
+double halo_dock_rotations(const double *rows, size_t count, size_t width, halo_dock_rotation *out);
+
 typedef struct halo_dock_problem {
     halo_dock_partner receptor, ligand;
     const halo_dock_restraint *restraints;

@@ -66,11 +66,13 @@ static halo_status pcall(halo_host *host, int arguments, int results, halo_statu
         lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error with no message";
     if (outcome == LUA_ERRMEM && host->options.memory_limit)
         text = HALO_OVER_BUDGET;
-    halo_status status = bind_fault_of(L, host->state);
+    halo_status status = bind_status_of(L, -1, outcome);
     if (host->state && host->state->cancel)
         status = HALO_ECANCELLED;
-    else if (status == HALO_OK)
+    else if (!halo_is_fault(status))
         status = failure;
+    else if (status == HALO_EFULL)
+        status = HALO_EIO;
     halo_error_set(err, status, "%s", text);
     lua_pop(L, 1);
     if (status == HALO_ENOMEM)

@@ -66,7 +66,7 @@ void host_open_output(lua_State *L) {
     if (!host->options.output)
         return;
     if (!(host->stream = fopencookie(host, "w", (cookie_io_functions_t){.write = on_output})))
-        bind_raise(L, "out of host memory");
+        bind_fail_memory(L);
     setvbuf(host->stream, NULL, _IONBF, 0);
     lua_register(L, "print", print);
     lua_getglobal(L, LUA_IOLIBNAME);

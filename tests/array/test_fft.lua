@@ -218,7 +218,7 @@ local function probe(dtype, shape, axes)
 end
 
 function TestFft.test_each_of_vkffts_algorithms_agrees_with_the_sums()
-  if halo.device().kind ~= "gpu" and not os.getenv "HALO_TEST_SWEEP" then return probe("c64", { 4, 5 }, 2) end
+  lu.skipIf(halo.device().kind ~= "gpu" and not os.getenv "HALO_TEST_SWEEP", "needs a GPU or HALO_TEST_SWEEP")
   math.randomseed(1)
   for _, dtype in ipairs { "c64", "c128" } do
     for _, case in ipairs {

@@ -69,7 +69,7 @@ function TestSimulate.test_the_built_in_factors_agree_with_doyle_and_turner()
   local atoms = { { "Sr", 0, 0, 0 } }
   near(simulate { atoms = atoms }.ug, simulate { atoms = atoms, scattering = older }.ug, 0.025) -- two fits to one curve
   local count = 0
-  for _ in pairs(require "halo.bloch.elements") do count = count + 1 end
+  for _ in pairs(require "halo.core".electron_factors()) do count = count + 1 end
   lu.assertEquals(count, 98)
 end
 
@@ -209,7 +209,7 @@ function TestPatternFolder.test_a_bad_file_is_named_with_its_line()
     ["Diag_1.txt is missing"] = { ["Diag_1.txt"] = false },
     ["Ar_2.txt is missing; expected tilts from 0 with no gap, up to that of Diag_3.txt"] = { ["Diag_3.txt"] = "0" },
     ["Diag_0.txt:1: the file ends after 1 value; expected 2"] = { ["Diag_0.txt"] = "0\n" },
-    ["after 1 value below its heading"] = { ["Diag_0.txt"] = "n/a\n0.5\n" },
+    ["after 1 value below its heading"] = { ["Diag_0.txt"] = "value\n0.5\n" },
     ["Weights_0.txt:4: there are too many values; expected 2"] = { ["Weights_0.txt"] = "1\n1\n\n1\n" },
     ["Ar_0.txt:2: the row has 1 value; expected 2"] = { ["Ar_0.txt"] = "0 2\n1\n" },
     ["Ar_0.txt:1: the file ends after 1 row; expected 2"] = { ["Ar_0.txt"] = "0 2\n" },
@@ -220,7 +220,7 @@ function TestPatternFolder.test_a_bad_file_is_named_with_its_line()
     ["Intensities_1.txt:1: the file has no numbers"] = { ["Intensities_1.txt"] = "" },
     ["ug.txt:2: the row has 3 values; expected 2"] = { ["ug.txt"] = "0 0\n1 2 3\n" },
     ['ug.txt:1: "n/a" is no finite number'] = { ["ug.txt"] = "n/a 0\n1 2\n3 4\n5 6\n" },
-    ["ug.txt:1: a spreadsheet's error"] = { ["ug.txt"] = "#DIV/0!\t0\n1 2\n3 4\n5 6\n" },
+    ["ug.txt:1: a cell is #DIV/0!"] = { ["ug.txt"] = "#DIV/0!\t0\n1 2\n3 4\n5 6\n" },
     ["ug.txt:2: the row is numbered 2; expected 1"] = { ["ug.txt"] = "0: 0 0\n2: 1 1\n" },
     ["Diag_1.txt is binary or UTF-16"] = { ["Diag_1.txt"] = "\255\2540\0" },
     ["json: the version of the format is 2"] = { ["pattern.json"] = '{"format": "halo pattern", "version": 2}' },

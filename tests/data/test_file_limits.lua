@@ -37,10 +37,12 @@ function TestFileLimits:test_lines_are_counted_however_they_end()
   for _, ending in ipairs { "\n", "\r" } do refuses("limit of 5000000 lines", atoms, ending:rep(5000001)) end
 end
 
-function TestFileLimits:test_gzip_may_have_several_parts_and_is_refused_by_the_size_that_it_states()
+function TestFileLimits:test_gzip_may_have_several_parts_and_is_limited_by_what_it_unpacks_to()
   local part = packed(molecules.record {})
   lu.assertEquals(#atoms(support.write("two.gz", part .. part)).name, 2)
-  refuses("limit of 512 MB", atoms, part .. ("\0"):rep(600000) .. ("<I4"):pack(513 << 20))
+  refuses("limit of 1 MB", halo.load_fit, packed("sasview_parameter_values:" .. (" "):rep(1 << 20)))
+  refuses("damaged or cut short", atoms, part:sub(1, -10))
+  lu.assertEquals(halo.load(support.write("curve.dat.gz", packed "0.1 2 1\n0.2 3 1\n")).I:totable(), { 2, 3 })
 end
 
 function TestFileLimits:test_short_files_have_a_megabyte()

@@ -268,7 +268,7 @@ end
 function TestCansas:test_faults_in_the_metadata_do_not_stop_the_load()
   for raw, title in pairs {
     ["salt & water, q < 1\1"] = "salt & water, q < 1",
-    ["25 \xB0C"] = "25 °C",
+    ["25 \xB0C"] = "25 \u{FFFD}C",
     ["25 °C &amp; 1 &#197;"] = "25 °C & 1 Å",
     ["<![CDATA[a & <b>]]>"] = "a & <b>",
   } do

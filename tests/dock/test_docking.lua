@@ -216,7 +216,7 @@ end
 function TestDockInput:test_rotations_that_would_be_misread_are_refused()
   for text, why in pairs {
     ["x,y,z,w\n0,0,0,1\n"] = "set.txt:1: x is column 1",
-    ["1,0,0,0,1\n,1,0,0,1\n"] = "set.txt:2: there are 4 values; expected 5",
+    ["1,0,0,0,1\n,1,0,0,1\n"] = "set.txt:2: the row has 4 values; expected 5",
     ["1,0,0,0\n#N/A,1,0,0\n"] = "set.txt:2: a cell is #N/A",
   } do
     refuses(why, { rotations = support.write("set.txt", text) })

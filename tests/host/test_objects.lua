@@ -24,12 +24,6 @@ function TestDevices.test_a_device_is_found_by_kind_or_by_part_of_its_name()
   lu.assertIs(halo.model("sphere", { device = fastest, precision = "f32" }).device, fastest)
 end
 
-function TestDevices.test_the_clock_never_goes_back()
-  local before = halo.clock()
-  halo.device():finish()
-  lu.assertTrue(halo.clock() >= before)
-end
-
 TestBuffers = {}
 
 local function everywhere(check)

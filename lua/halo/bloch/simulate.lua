@@ -1,8 +1,9 @@
 -- halo.bloch.simulate: checks a crystal, and makes its pattern.
 local check = require "halo.util.check"
 local core = require "halo.core"
-local elements = require "halo.bloch.elements"
 local lists = require "halo.bloch.lists"
+
+local elements = core.electron_factors()
 
 local OPTIONS = {
   cell = "any", atoms = "any", kV = "any", gmax = "any", thickness = "any",

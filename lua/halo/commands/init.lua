@@ -66,7 +66,7 @@ return function(argv)
   for _, text in ipairs(code) do loaded(load(text, "=(command line)", "t"))() end
   if script then
     local chunk, why = loadfile(script ~= "-" and script or nil, "t")
-    if why and why:find "^cannot open" and not script:find "[./]" then
+    if why and not script:find "^%-$" and not script:find "[./]" and not core.file_stamp(script) then
       return wrong_usage(("%q is neither a command nor a script"):format(script))
     end
     loaded(chunk, why)(table.unpack(argv, at + 1))

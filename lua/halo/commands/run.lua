@@ -55,7 +55,7 @@ return function(name, words)
   if core.rank > 0 then return 0 end
   -- A closed pipe must not cost the files, nor a full disk the report.
   local saved, failure = pcall(outcome.save or function() end)
-  io.write(args.json and core.json(outcome.json) or outcome.text(), "\n")
+  io.write(args.json and require "halo.util.document".json(outcome.json) or outcome.text(), "\n")
   if not saved then error(failure, 0) end
   if args.plot then
     local file = args.plot ~= "-" and args.plot or nil

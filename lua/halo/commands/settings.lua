@@ -1,6 +1,7 @@
 -- A model and its NAME=VALUE words on a command line. The converters return nil and a message, as argparse wants.
 local core = require "halo.core"
 local halo = require "halo"
+local split_setting = require "halo.model.settings".split
 local number = require "halo.util.spell".number
 
 local settings = {}
@@ -26,7 +27,8 @@ end
 function settings.fixed(word)
   local name, text = word:match "^([%w_.]+)=(.+)$"
   if not name then return nil, ("%q is no setting; expected NAME=VALUE"):format(word) end
-  if not (name:find "_pd_values$" or name:find "_pd_weights$") then
+  local _, what = split_setting(name)
+  if what ~= "values" and what ~= "weights" then
     return { name = name, value = number(text) or text }
   end
   local list = {}

@@ -45,15 +45,15 @@ end
 
 ---@param set halo.Data
 ---@param bins table
----@param make fun(columns: table): any
+---@param make fun(object: userdata): any
 ---@return any
 local function average(set, bins, make)
   if bins.bins == nil and set.kind == "2d" then bins.bins = math.ceil(math.sqrt(#set / 2)) end
-  local columns, unknown = core.data_bin(operations.columns(set), bins)
-  if not columns then
+  local object, unknown = core.data_bin(set, bins)
+  if not object then
     check.fail("the bins hold no point of the %s; expected other bins, qmin or qmax", tostring(set))
   end
-  local result = make(columns --[[@as table]])
+  local result = make(object --[[@as userdata]])
   if unknown > 0 then
     operations.warn(result, bins.weighted and "Left out %d points with dI = 0, which have no weight."
       or "%d points with dI = 0 count in the means; if they were not measured, take data:select(data.dI) first.",
@@ -66,9 +66,9 @@ end
 ---@param bins table
 ---@return halo.Data
 local function curve(set, bins)
-  return average(set, bins, function(columns)
-    columns.sector = bins.width and { angle = bins.angle, width = bins.width }
-    return operations.derive(set, columns)
+  return average(set, bins, function(object)
+    core.data_complete(object, { sector = bins.width and { angle = bins.angle, width = bins.width } })
+    return operations.derive(set, object)
   end)
 end
 
@@ -118,8 +118,8 @@ function averages.annular(set, options)
   check.number(bins.qmin, "qmin")
   check.number(bins.qmax, "qmax")
   bins.angular, bins.bins = true, bins.bins == nil and 36 or bins.bins
-  return average(set, bins, function(columns)
-    local means = data.new { q = columns.q, dq = columns.dq, I = columns.I, dI = columns.dI, meta = set.meta }
+  return average(set, bins, function(object)
+    local means = data.derived(object, set)
     local fields = { angle = means.q, dangle = means.dq, I = means.I, dI = means.dI, qmin = bins.qmin, qmax = bins.qmax,
       title = set.title, meta = means.meta, warnings = {} }
     return data.read_only(setmetatable(operations.inherit(fields, { set }), { __index = Annulus }),

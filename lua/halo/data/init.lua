@@ -117,7 +117,8 @@ function Data:annular_average(options) return averages().annular(self, options) 
 ---@param options? halo.WriteOptions
 function Data:save(path, options) require "halo.data.write".data({ operations().checked(self) }, path, options) end
 
-local METHODS = { __index = Data }
+-- What the object in C may have.
+local IN_OBJECT = { "kind", "shape", "sector", "q_range", table.unpack(core.data_columns) }
 
 -- The kind of data that can have the field.
 local OWN_FIELDS = { I = "any", dI = "any", shadow = "any", title = "any", meta = "any", q_mean = "1d", shape = "2d",
@@ -127,27 +128,19 @@ local FIELD_TYPES = { title = "string", meta = "table", shape = "table" }
 for name in pairs(OWN_FIELDS) do FIELD_TYPES[name] = FIELD_TYPES[name] or "any" end
 for _, name in ipairs(core.grid_fields) do FIELD_TYPES[name] = "any" end
 
----@param fields table
----@return halo.GridFields
-function data.grid_fields(fields)
-  local chosen = {}
-  for _, name in ipairs(core.grid_fields) do chosen[name] = fields[name] end
-  return chosen
-end
-
 ---A read-only view of `fields`, whose own metatable gives it methods.
 ---@param fields table
 ---@param meta table its metatable, which is completed
 ---@return any
 function data.read_only(fields, meta)
-  for _, value in pairs(fields) do
-    if type(value) == "userdata" then core.freeze(value --[[@as halo.Buffer]]) end
-  end
   meta.__index = fields
   function meta.__newindex(_, key)
     check.fail("cannot set %s: a data set is read-only; make another with halo.data", tostring(key))
   end
-  function meta.__pairs() return function(_, key) return next(fields, key) end end
+  function meta.__pairs()
+    for _, name in ipairs(IN_OBJECT) do fields[name] = not Data[name] and fields[name] or nil end
+    return function(_, key) return next(fields, key) end
+  end
   return setmetatable({}, meta)
 end
 
@@ -155,22 +148,26 @@ local function refuse_arithmetic()
   core.fail "a data set takes no arithmetic; expected data:subtract(background) or data:scale(factor)"
 end
 
----@param fields table
----@param grid halo.Grid
+---@param object any the columns and their grid, of which Lua gets a copy when it first asks
+---@param fields table the rest
 ---@return halo.Data
-function data.seal(fields, grid)
-  fields.kind = grid.kind
-  return data.read_only(setmetatable(fields, METHODS), {
+function data.seal(object, fields)
+  local function fetch(_, key)
+    local value = not Data[key] and object[key]
+    if value then fields[key] = value end
+    return value or Data[key]
+  end
+  return data.read_only(setmetatable(fields, { __index = fetch }), {
     __name = "halo.Data",
-    grid = grid,
+    object = object,
     __add = refuse_arithmetic,
     __sub = refuse_arithmetic,
     __mul = refuse_arithmetic,
     __div = refuse_arithmetic,
-    __len = function() return #grid end,
+    __len = function() return #object end,
     __tostring = function()
       local title = fields.title == "" and "" or (' "%s"'):format(fields.title)
-      return ("data%s %s dI on a %s"):format(title, fields.dI and "with" or "without", tostring(grid))
+      return ("data%s %s dI on a %s"):format(title, fields.dI and "with" or "without", tostring(object))
     end,
   })
 end
@@ -189,12 +186,20 @@ local function copy_meta(given)
   return meta
 end
 
----Checked copies of `shape` and `pixel`.
+---A data set with the title and metadata of another, and no warnings yet.
+---@param object userdata
+---@param source {title?: string, meta?: table}
+---@return halo.Data
+function data.derived(object, source)
+  return data.seal(object, { title = source.title or "", meta = copy_meta(source.meta), dropped = 0, warnings = {} })
+end
+
 ---@param given halo.DataFields
 ---@param count integer
----@return integer[] shape
----@return halo.Buffer pixel
-function data.image_of(given, count)
+---@return integer? rows
+---@return integer? columns
+local function shape_of(given, count)
+  if not given.shape and given.pixel == nil then return end
   local shape = given.shape or {}
   local rows, columns = math.tointeger(shape[1]) or 0, math.tointeger(shape[2]) or 0
   if #shape ~= 2 or math.min(rows, columns) < 1 or rows + 0.0 > 2 ^ 26 / columns then
@@ -203,8 +208,7 @@ function data.image_of(given, count)
   if not given.pixel and rows * columns ~= count then
     check.fail("shape has %d pixels; expected %d, one for each point, or else pixel", rows * columns, count)
   end
-  local pixel = given.pixel == nil and core.spaced(1, count, count, false) or given.pixel
-  return { rows, columns }, core.data_pixels(pixel --[[@as halo.Buffer]], count, rows * columns)
+  return rows, columns
 end
 
 ---A data set from memory. The values are copied, and keep their order.
@@ -213,21 +217,17 @@ end
 function data.new(given)
   if type(given) ~= "table" then core.expected(given, "the argument of halo.data", "a table with q and I") end
   check.options(given, FIELD_TYPES, "halo.data")
-  local grid = core.grid(data.grid_fields(given))
+  local points, fields = {}, check.copy(given)
+  for _, name in ipairs(core.grid_fields) do points[name] = given[name] end
+  local grid <close> = core.grid(points)
   local count, kind = #grid, grid.kind
   for name, only in pairs(OWN_FIELDS) do
     if only ~= "any" and only ~= kind and given[name] ~= nil then
       check.fail("%s is given with %s data; expected it only with %s", name, kind:upper(), only:upper())
     end
   end
-  local fields = data.grid_fields(grid --[[@as table]]) --[[@as table<string, any>]]
-  fields.I = core.column(given.I, "I", count, false)
-  for name, is_error in pairs { dI = true, dxi = true, shadow = false, q_mean = false } do
-    if given[name] ~= nil then fields[name] = core.column(given[name], name, count, is_error) end
-  end
-  if given.shape or given.pixel ~= nil then fields.shape, fields.pixel = data.image_of(given, count) end
-  fields.title, fields.meta, fields.dropped, fields.warnings = given.title or "", copy_meta(given.meta), 0, {}
-  return data.seal(fields, grid)
+  if given.shape and given.pixel == nil then fields.pixel = core.spaced(1, count, count, false) end
+  return data.derived(core.data(grid, fields, shape_of(given, count)), given)
 end
 
 return data

@@ -1,4 +1,5 @@
 -- halo.load: the data sets of a file.
+local blame = require "halo.util.blame"
 local check = require "halo.util.check"
 local core = require "halo.core"
 local data = require "halo.data"
@@ -19,23 +20,19 @@ local function take_note(meta, key, pattern)
   return a, b
 end
 
----Moves what halo wrote among the metadata to its own fields, and makes the grid.
----@param fields table
----@return halo.Grid
-local function grid_of(fields)
-  if fields.q then
-    local angle, width = take_note(fields.meta, "sector", "^angle (%S+) width (%S+)$")
-    fields.sector = angle and { angle = angle, width = width }
-  elseif fields.xi then
-    local from, to = take_note(fields.meta, "q_range", "^from (%S+) to (%S+)$")
-    fields.q_range = from and { from, to }
+---Takes what halo wrote of the grid out of the metadata.
+---@param object any
+---@param meta table
+local function complete(object, meta)
+  if meta.sector and object.kind == "1d" then
+    local angle, width = take_note(meta, "sector", "^angle (%S+) width (%S+)$")
+    core.data_complete(object, { sector = angle and { angle = angle, width = width } })
+  elseif meta.q_range and object.kind == "sesans" then
+    local from, to = take_note(meta, "q_range", "^from (%S+) to (%S+)$")
+    core.data_complete(object, { q_range = from and { from, to } })
+  elseif meta.image_shape and object.shape then
+    take_note(meta, "image_shape", "^(%d+) x (%d+)$")
   end
-  if fields.shape and take_note(fields.meta, "image_shape", "^(%d+) x (%d+)$") then
-    fields.shape, fields.pixel = data.image_of(fields, #fields.I) -- which checks a column of pixels
-  end
-  local grid = core.grid(data.grid_fields(fields))
-  fields.dq_perp, fields.q_range, fields.sector = grid.dq_perp, grid.q_range, grid.sector
-  return grid
 end
 
 ---Makes a data set of one entry of what `core.load` gives.
@@ -48,12 +45,12 @@ end
 local function finish(fields, number, path, q_unit, checksum)
   local meta = require "halo.data.meta"
   fields.title, fields.meta = meta.read(fields.notes, fields.header or "")
-  fields.notes, fields.header = nil, nil
+  local object = fields.object
+  fields.object, fields.notes, fields.header = nil, nil, nil
   fields.file, fields.dataset, fields.q_unit, fields.checksum = path, number, q_unit, ("crc32:%08x"):format(checksum)
-  local ok, grid = pcall(grid_of, fields)
-  if not ok then check.fail("%s: %s", path, (tostring(grid):gsub("^.-:%d+: ", ""))) end
+  blame.within(path .. ": ", complete, object, fields.meta)
   for k, warning in ipairs(fields.warnings) do fields.warnings[k] = meta.printable(warning) end
-  return data.seal(fields, grid)
+  return data.seal(object, fields)
 end
 
 ---@param set halo.Data

@@ -1,4 +1,6 @@
 -- The title and metadata of a data set, from a reader's notes and the free text of a header.
+local spell = require "halo.util.spell"
+
 local meta = {}
 
 local LONGEST = 500 -- bytes of a line or a value that count
@@ -23,27 +25,17 @@ local SCALES = {
   fahrenheit = { -160 / 9, 5 / 9 },
 }
 
----Text from a file, fit to print and to put in JSON. What is not UTF-8 is taken to be Latin-1.
----@param text string
+---Bytes from a file as one line to print.
+---@param bytes string
 ---@return string
-function meta.printable(text)
-  if text:find "^[ -~]*$" then return text end
-  if not utf8.len(text) then
-    text = text:gsub("[\128-\255]", function(c) return c:byte() < 160 and "?" or utf8.char(c:byte()) end)
-  end
-  return (text:gsub("[%z\1-\31\127]", function(c) return c == "\t" and " " or "?" end))
+function meta.printable(bytes)
+  if bytes:find "^[ -~]*$" then return bytes end
+  return (spell.text(bytes):gsub("[%z\1-\31\127]", function(c) return c == "\t" and " " or "?" end))
 end
 
 ---@param text string
 ---@return string # without padding or the empty cells of a spreadsheet
 local function trim(text) return text:match('^.*[^%s",;]', text:find '[^%s",;]' or 1) or "" end
-
----@param text string
----@return string
-local function shorten(text)
-  if #text <= LONGEST then return text end
-  return text:sub(1, (utf8.len(text) and utf8.offset(text, 0, LONGEST + 1) or LONGEST + 1) - 1)
-end
 
 ---For a key as a file has it: the same, tidied; and as in UNIFORM. The files of a series repeat their keys.
 ---@type table<string, [string, string]>
@@ -78,7 +70,7 @@ end
 local function read_header(header, add)
   local first
   for raw in header:gmatch "[^\n]+" do
-    local line = shorten(raw:find("\t", 1, true) and raw:gsub("\t", "  ") or raw)
+    local line = raw:sub(1, LONGEST):gsub("\t", "  ")
     local free = read_line(line:sub(line:find '[^%s#%%",;]' or #line + 1), add)
     if not first and free and free:find "%w" then
       first = trim(free)
@@ -117,7 +109,7 @@ function meta.read(notes, header)
     if value == "" or key == "sep" or found[key] then return end
     found[key], by_word[word] = value, by_word[word] or { key, value }
   end
-  for k = 1, #notes, 2 do add(notes[k], shorten(notes[k + 1])) end
+  for k = 1, #notes, 2 do add(notes[k], notes[k + 1]:sub(1, LONGEST)) end
   local first = read_header(header, add)
 
   local best = {} ---@type table<string, [string, string]>

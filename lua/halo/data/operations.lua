@@ -6,9 +6,6 @@ local data = require "halo.data"
 ---@class halo.data.Operations
 local operations = {}
 
-local COLUMNS = { "q", "qx", "qy", "xi", "I", "dI", "dq", "dq_perp", "slit_length", "slit_width", "q_mean", "shadow",
-  "dxi", "q_accept", "pixel" }
-
 ---@param value any
 ---@return boolean
 function operations.is_data(value) return check.class_of(value) == "halo.Data" end
@@ -16,15 +13,6 @@ function operations.is_data(value) return check.class_of(value) == "halo.Data" e
 ---@param set any what a method was called on
 ---@return halo.Data
 function operations.checked(set) return check.self(set, "halo.Data", "a data set") end
-
----@param set halo.Data
----@return table<string, halo.Buffer>
-function operations.columns(set)
-  local columns = {}
-  operations.checked(set)
-  for _, name in ipairs(COLUMNS) do columns[name] = set[name] end
-  return columns
-end
 
 ---Adds a warning to a result, and gives it to Lua's `warn`.
 ---@param result halo.Data|halo.Annulus
@@ -51,15 +39,12 @@ function operations.inherit(result, sources)
 end
 
 ---@param source halo.Data
----@param fields? table new columns, or nil if they have no rows
----@param others? halo.Data[] that went into them too
+---@param object? userdata nil if it has no rows
+---@param others? halo.Data[] that went into it too
 ---@return halo.Data
-function operations.derive(source, fields, others)
-  if not fields then check.fail("no point is left of the %s", tostring(source)) end
-  ---@cast fields -?
-  fields.title, fields.meta, fields.q_range = source.title, source.meta, source.q_range
-  fields.sector, fields.shape = fields.sector or source.sector, fields.pixel and source.shape
-  return operations.inherit(data.new(fields), { source, table.unpack(others or {}) })
+function operations.derive(source, object, others)
+  if not object then check.fail("no point is left of the %s", tostring(source)) end ---@cast object -?
+  return operations.inherit(data.derived(object, source), { source, table.unpack(others or {}) })
 end
 
 ---Checks the options that make a region, and returns a copy of them all.
@@ -101,7 +86,8 @@ end
 ---@param inside boolean
 ---@return halo.Data
 function operations.select(set, rows, inside)
-  local columns, region = operations.columns(set), nil
+  local region
+  operations.checked(set)
   if type(rows) == "userdata" or type(rows) == "table" and rawget(rows, 1) ~= nil then
     region = { flags = flags_of(rows) }
   elseif set.kind == "sesans" then
@@ -111,24 +97,24 @@ function operations.select(set, rows, inside)
   else
     core.expected(rows, "rows", "a region such as {qmin = 0.01, qmax = 0.3}, or a value for each point")
   end
-  return operations.derive(set, core.data_select(columns, region --[[@as table]], inside))
+  return operations.derive(set, core.data_select(set, region --[[@as table]], inside))
 end
 
 ---@param set halo.Data
 ---@param factor number
 ---@return halo.Data
 function operations.scale(set, factor)
-  return operations.derive(set, core.data_adjust(operations.columns(set), check.finite(factor, "the factor"), 0, 0))
+  return operations.derive(set, core.data_adjust(operations.checked(set), check.finite(factor, "the factor"), 0, 0))
 end
 
 ---@param set halo.Data
 ---@param other any
 ---@param what string
----@return table<string, halo.Buffer>
+---@return halo.Data
 local function partner(set, other, what)
   if not operations.is_data(other) then core.expected(other, what, "a data set") end
   if other.kind ~= set.kind then check.fail("%s is %s; expected %s", what, other.kind:upper(), set.kind:upper()) end
-  return operations.columns(other)
+  return other
 end
 
 ---Warns if one of two data sets whose intensities were compared has a slit, which changes them far more than a pinhole.
@@ -147,17 +133,17 @@ end
 ---@param options? table
 ---@return halo.Data
 function operations.subtract(set, background, options)
-  local columns = operations.columns(set)
+  operations.checked(set)
   if type(background) == "number" then
     local dI = check.finite(check.options(options, { dI = "number" }).dI or 0, "dI")
     if dI < 0 then core.expected(dI, "dI", "a number >= 0") end
-    return operations.derive(set, core.data_adjust(columns, 1, -check.finite(background, "the background"), dI))
+    return operations.derive(set, core.data_adjust(set, 1, -check.finite(background, "the background"), dI))
   end
   if not operations.is_data(background) then core.expected(background, "the background", "a number or a data set") end
   local interpolate = check.options(options, { interpolate = "boolean" }).interpolate
   if interpolate and set.kind == "2d" then core.fail "2D data cannot be interpolated; expected the same pixels" end
-  local rest = core.data_subtract(columns, partner(set, background, "the background"), interpolate)
-  local lost = #set - (rest and #rest.I or 0)
+  local rest = core.data_subtract(set, partner(set, background, "the background"), interpolate)
+  local lost = #set - (rest and #rest or 0)
   if lost == #set or set.kind == "2d" and lost > #set / 2 then
     check.fail("the background has no value at %d of %d points; expected the same q", lost, #set)
   end
@@ -181,7 +167,7 @@ end
 ---@return halo.Data
 ---@return number[]
 function operations.merge(set, others, options)
-  local list, unknown = { operations.columns(set) }, set.dI and 0 or #set
+  local list, unknown = { operations.checked(set) }, set.dI and 0 or #set
   local scale = check.options(options, { scale = "boolean" }).scale
   if scale and set.kind == "2d" then core.fail "2D data cannot be scaled by their overlap; expected curves" end
   if operations.is_data(others) or type(others) ~= "table" or #others == 0 then others = { others } end
@@ -190,11 +176,10 @@ function operations.merge(set, others, options)
     if setting_of(others[k]) ~= setting_of(set) then
       check.fail("the data sets differ in %s; expected the same", set.kind == "1d" and "sector" or "q_range")
     end
-    list[k + 1], unknown = added, unknown + (added.dI and 0 or #added.I)
+    list[k + 1], unknown = added, unknown + (added.dI and 0 or #added)
   end
-  local columns, factors = core.data_merge(list, scale)
-  columns.pixel = nil
-  local result = operations.derive(set, columns, others)
+  local object, factors = core.data_merge(list, scale)
+  local result = operations.derive(set, object, others)
   if result.dI and unknown > 0 then
     operations.warn(result, "%d of %d points come from data with no dI, and so have dI = 0; a fit leaves them out.",
       unknown, #result)

@@ -8,15 +8,13 @@ local MOST = 255
 
 ---@param source string|any[]
 ---@param warnings string[]
----@return fun(): halo.dock.Row?
+---@return halo.dock.Row[]
 local function rows_of(source, warnings)
   if type(source) == "string" then return rows.read(source, true, warnings) end
   if not check.is_list(source) then core.expected(source, "restraints", "a file, or a list with no gap or name") end
-  local k = 0
-  return function()
-    k = k + 1
-    if source[k] ~= nil then return rows.given(source[k], ("restraints[%d]"):format(k), true) end
-  end
+  local list = {}
+  for k = 1, math.min(#source, MOST + 1) do list[k] = rows.given(source[k], ("restraints[%d]"):format(k), true) end
+  return list
 end
 
 ---@param row halo.dock.Row
@@ -55,7 +53,7 @@ end
 ---@return halo.Buffer # for each: the receptor's point, the ligand's, min and max
 return function(source, receptor, ligand, warnings)
   local restraints, numbers = {}, {}
-  for row in rows_of(source, warnings) do
+  for _, row in ipairs(rows_of(source, warnings)) do
     if #restraints == MOST then rows.refuse(row, "there are more restraints than the limit of %d", MOST) end
     if #row ~= 8 then
       rows.refuse(row, "there are %d values; expected 8: the receptor's chain, residue and atom, the ligand's, "

@@ -27,58 +27,38 @@ local function count_for(angle)
   return math.floor(nearest[2] * (nearest[1] / angle) ^ 3)
 end
 
----Adds a quaternion and its weight to a flat list.
----@param numbers number[]
----@param row halo.dock.Row
-local function append(numbers, row)
-  if #row ~= 4 and #row ~= 5 then rows.refuse(row, "there are %d values; expected w x y z, or w x y z weight", #row) end
-  local first, length = #numbers, 0
-  for k = 1, 5 do
-    local value = tonumber(row[k] or 1) or math.huge
-    if math.abs(value) > 1e100 then rows.refuse(row, "%q is not a finite number", row[k]) end
-    numbers[first + k], length = value, length + (k < 5 and math.abs(value) or 0)
-  end
-  if length == 0 then rows.refuse(row, "the quaternion is 0; expected a rotation") end
-  if numbers[first + 5] < 0 then rows.refuse(row, "the weight is %s; expected >= 0", row[5]) end
-end
-
----Four numbers in any order are a rotation, so only a heading or another row can show that they are the wrong ones.
----@param row halo.dock.Row of a file
----@param first halo.dock.Row
-local function check_columns(row, first)
-  if #row ~= #first then rows.refuse(row, "there are %d values; expected %d, as in the first row", #row, #first) end
-  for column, name in ipairs(row == first and row.heading and #row.heading == #row and row.heading or {}) do
-    if name:lower():find "^q?x$" and column ~= 2 then
-      rows.refuse(row.heading, "x is column %d; expected the order w x y z weight", column)
-    end
-  end
-end
-
----@param source string|any[]
----@param warnings string[]
+---Four numbers in any order are a rotation, so only a heading can show that they are the wrong ones.
+---@param path string
 ---@return halo.Buffer
-local function listed(source, warnings)
-  local numbers, name, weights = {}, type(source) == "string" and source or "rotations", 0
-  if type(source) == "string" then
-    local first
-    for row in rows.read(source, true, warnings, MEGABYTES) do
-      first = first or row
-      check_columns(row, first)
-      append(numbers, row)
+---@return number mean_weight
+local function from_file(path)
+  local set, mean, heading, line = core.parse_rotations(rows.text(path, MEGABYTES), path)
+  local names = rows.given(heading or "", ("%s:%d"):format(path, line), false)
+  for column, name in ipairs((#names == 4 or #names == 5) and names or {}) do
+    if name:lower():find "^q?x$" and column ~= 2 then
+      rows.refuse(names, "x is column %d; expected the order w x y z weight", column)
     end
-  elseif check.is_list(source) then
-    for k, value in ipairs(source) do append(numbers, rows.given(value, ("rotations[%d]"):format(k), true)) end
-  else
-    core.expected(source, "rotations", "a list with no gap or name")
   end
-  if not numbers[1] then check.fail("%s has no rotation; expected rows of w x y z weight", name) end
-  for k = 5, #numbers, 5 do weights = weights + numbers[k] end
-  local mean = 5 * weights / #numbers
-  if mean < 0.5 or mean > 2 then
-    warnings[#warnings + 1] = ("The weights of %s have a mean of %.3g, not 1, which scales every count."):format(
-      name, mean)
+  return set, mean
+end
+
+---@param list any[]
+---@return halo.Buffer
+---@return number mean_weight
+local function from_list(list)
+  if not check.is_list(list) then core.expected(list, "rotations", "a list with no gap or name") end
+  local numbers = {}
+  for k, row in ipairs(list) do
+    if not check.is_list(row) then row = rows.given(row, ("rotations[%d]"):format(k), true) end
+    if #row ~= 4 and #row ~= 5 then
+      check.fail("rotations[%d]: there are %d values; expected w x y z, or w x y z weight", k, #row)
+    end
+    for i = 1, 5 do
+      local value = row[i] == nil and 1 or row[i]
+      numbers[5 * k - 5 + i] = tonumber(value) or core.expected(value, ("rotations[%d][%d]"):format(k, i), "a number")
+    end
   end
-  return core.host:buffer("f64", numbers):reshape(-1, 5)
+  return core.rotations(numbers, 5)
 end
 
 ---@param spec halo.DockSpec
@@ -87,11 +67,23 @@ end
 return function(spec, warnings)
   if spec.rotations and spec.angle then core.fail "both rotations and angle are given; expected one of them" end
   local source = spec.rotations or count_for(spec.angle or 15) ---@type any
+  if type(source) == "number" then return core.spiral(check.whole(source, "rotations", 1, MOST)) end
+  local set, mean
   if type(source) == "userdata" then core.check_buffer(source, "rotations") end
-  if type(source) ~= "number" and #source > MOST then
+  if type(source) == "string" then
+    set, mean = from_file(source)
+  elseif #source == 0 then
+    core.fail "rotations has no rotation; expected rows of w x y z weight"
+  elseif #source > MOST then
     check.fail("rotations has %d rows; expected at most %d", #source, MOST)
+  elseif type(source) == "userdata" then
+    set, mean = core.rotations(source, #source.shape == 2 and source.shape[2] or 1)
+  else
+    set, mean = from_list(source)
   end
-  if type(source) == "userdata" then source = source:totable() end
-  if type(source) ~= "number" then return listed(source, warnings) end
-  return core.spiral(check.whole(source, "rotations", 1, MOST))
+  if mean < 0.5 or mean > 2 then
+    warnings[#warnings + 1] = ("The weights of %s have a mean of %.3g, not 1, which scales every count."):format(
+      type(source) == "string" and source or "rotations", mean)
+  end
+  return set
 end

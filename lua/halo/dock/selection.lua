@@ -13,10 +13,9 @@ local function rows_of(source, warnings)
       rows.given(source.receptor, "selection.receptor", false), rows.given(source.ligand, "selection.ligand", false),
     }
   end
-  local lines = {}
-  for row in rows.read(source, false, warnings) do
-    if lines[2] then rows.refuse(row, "this is a third line; expected the receptor's residues, then the ligand's") end
-    lines[#lines + 1] = row
+  local lines = rows.read(source, false, warnings)
+  if lines[3] then
+    rows.refuse(lines[3], "this is a third line; expected the receptor's residues, then the ligand's")
   end
   if #lines < 2 then
     check.fail("%s has %s; expected two: the receptor's residues, then the ligand's", source,

@@ -1,5 +1,6 @@
 -- The values that a fit held fixed, as text: those that shape its curve, whether they were given or not.
 local layout = require "halo.util.layout"
+local settings = require "halo.model.settings"
 
 ---@param p halo.Parameter
 ---@param pars table<string, any>
@@ -29,10 +30,11 @@ end
 ---@param words string[]
 ---@param pars table<string, any>
 ---@param varied table<string, any>
----@param width string such as "radius_pd"
-local function add_dispersion(words, pars, varied, width)
-  if not varied[width] and (pars[width] or 0) == 0 and pars[width .. "_type"] ~= "array" then return end
-  for _, name in ipairs { width, width .. "_type", width .. "_n", width .. "_nsigma" } do
+---@param parameter string
+local function add_dispersion(words, pars, varied, parameter)
+  local width, kind = settings.name(parameter, "width"), settings.name(parameter, "type")
+  if not varied[width] and (pars[width] or 0) == 0 and pars[kind] ~= "array" then return end
+  for _, name in ipairs { width, kind, settings.name(parameter, "count"), settings.name(parameter, "nsigma") } do
     if pars[name] and not varied[name] then words[#words + 1] = assignment(pars, name) end
   end
 end
@@ -63,7 +65,7 @@ return function(model, given, varied, data, whose)
     local planar = data and (data.qx or data.sector) ~= nil or not data and given[p.name] ~= nil
     if matters(p, pars, varied, planar, magnetic) and not (p.name == "background" and data and data.xi) then
       if not varied[p.name] then table.insert(pars[p.name] == p.default and usual or set, assignment(pars, p.name)) end
-      add_dispersion(set, pars, varied, p.name .. "_pd")
+      add_dispersion(set, pars, varied, p.name)
     end
   end
   add_sentence(lines, ("Fixed%s:"):format(whose), set)

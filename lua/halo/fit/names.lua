@@ -1,4 +1,5 @@
 -- What a fit needs to know of a model's parameters, worked out once for each model.
+local settings = require "halo.model.settings"
 
 ---@class halo.fit.Names
 ---@field list halo.Parameter[] what may be free or tied: each parameter, followed by its width if it takes one
@@ -11,7 +12,9 @@ Names.__index = Names
 ---@param name any
 ---@return boolean
 function Names:has(name)
-  return type(name) == "string" and self.of[name:match "^(.*_pd)_%a+$" or name] ~= nil
+  if type(name) ~= "string" then return false end
+  local parameter, what = settings.split(name)
+  return self.of[name] ~= nil or what ~= nil and self.of[settings.name(parameter, "width")] ~= nil
 end
 
 ---@type table<halo.Model, halo.fit.Names>
@@ -25,10 +28,10 @@ return function(model)
   for _, p in ipairs(model.parameters) do
     table.insert(names.list, p)
     names.defaults[p.name] = p.default
-    if p.kind == "volume" or p.kind == "orientation" then
+    if settings.disperses(p) then
       local units = p.kind == "orientation" and p.units or ""
-      table.insert(names.list,
-        { name = p.name .. "_pd", default = 0, limits = { 0, math.huge }, units = units, whole = p.whole })
+      table.insert(names.list, { name = settings.name(p.name, "width"), default = 0, limits = { 0, math.huge },
+        units = units, whole = p.whole })
     end
   end
   for _, p in ipairs(names.list) do names.of[p.name] = p end

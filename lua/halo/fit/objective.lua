@@ -26,7 +26,7 @@ local function core_part(part, count)
   for j = 1, count do settings[j] = false end
   for name, j in pairs(part.places) do settings[j] = part.names.of[name] ~= nil and name end
   return {
-    model = part.model, data = part.data, measurement = part.measured.measurement, fixed = part.fixed,
+    model = part.model, data = part.data, fitted = part.fitted, fixed = part.fixed,
     settings = settings, weight = spec.weight, cutoff = spec.cutoff, multiple_scattering = spec.multiple_scattering,
   }
 end

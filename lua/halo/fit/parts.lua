@@ -62,16 +62,14 @@ function parts.measure(part, data)
   if class_of(data) ~= "halo.Data" then core.expected(data, "data", "one from halo.load or halo.data") end
   local spec = part.spec
   local selection = {
-    I = data.I, dI = data.dI, shadow = data.shadow, qmin = spec.qmin, qmax = spec.qmax, sector = spec.sector,
+    qmin = spec.qmin, qmax = spec.qmax, sector = spec.sector,
     replaces_resolution = spec.resolution ~= nil and spec.resolution ~= true,
   }
   take_sizes(selection, spec.errors, ERRORS, "errors")
   take_sizes(selection, spec.resolution, RESOLUTION, "resolution")
   local measured = core.measure(data, selection)
-  local rows = measured.rows
-  if rows then rows.title, rows.meta = data.title, data.meta end
-  part.data, part.fitted, part.measured = data, rows and require "halo.data".new(rows) or data, measured
-  measured.rows = nil
+  part.data, part.measured = data, measured
+  part.fitted = measured.object and require "halo.data".derived(measured.object, data) or data
 end
 
 ---@param spec halo.FitPart

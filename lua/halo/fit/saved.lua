@@ -133,7 +133,7 @@ end
 local function open_part(stored, values, options, models)
   local bare = check.copy(stored.model or core.expected(nil, "a part's model", "a saved model"))
   bare.parameters, bare.evaluation = {}, nil
-  local key = core.json(bare)
+  local key = document.json(bare)
   local model, pars, evaluation = saved_model.open(stored.model, options, models[key], varied_in(stored, values))
   local part = check.copy(check.options(stored.rows, SELECTION, "rows"))
   models[key], part.model, part.fixed = model, model, check.copy(pars)

@@ -1,6 +1,7 @@
 -- The free values of a fit: their order, starts, bounds and priors, and which parts they act in.
 local check = require "halo.util.check"
 local core = require "halo.core"
+local settings = require "halo.model.settings"
 
 ---@class halo.Range
 ---@field start? number by default the value in `fixed`, or else the model's; or if that is out of bounds, their middle
@@ -64,7 +65,7 @@ local function unknown(name, given, parameters, fixed)
   for _, p in ipairs(parameters) do
     if p.whole then
       check.fail("%s is free, but %s is a whole number, which a fit cannot vary; expected it fixed", name,
-        (p.name:gsub("_pd$", "")))
+        (settings.split(p.name)))
     end
     min, max = math.max(min, p.limits[1]), math.min(max, p.limits[2])
   end

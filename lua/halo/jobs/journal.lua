@@ -33,8 +33,9 @@ end
 
 ---@param done any
 ---@param why? string
-function Journal:confirm(done, why)
-  if not done then check.fail("cannot write the checkpoint %s: %s", self.path, why) end
+---@param code? integer
+function Journal:confirm(done, why, code)
+  if not done then core.fail(("cannot write the checkpoint %s: %s"):format(self.path, why), code) end
 end
 
 ---@param number integer
@@ -76,8 +77,8 @@ end
 ---@return halo.Journal
 local function locked(path, start, old_start)
   local journal = setmetatable({ path = path, start = start, old_start = old_start, size = 0 }, Journal)
-  local file, why = io.open(path, "a+b")
-  if not file then check.fail("cannot open the checkpoint %s", why) end
+  local file, why, code = io.open(path, "a+b")
+  if not file then core.fail("cannot open the checkpoint " .. why, code) end
   ---@cast file file*
   if not core.lock_file(file, path) then
     file:close()

@@ -6,6 +6,7 @@ local core = require "halo.core"
 local document = require "halo.util.document"
 local guard = require "halo.util.guard"
 local shelves = require "halo.model.shelf"
+local settings = require "halo.model.settings"
 
 local saved = {}
 
@@ -101,11 +102,11 @@ end
 local function from_version_1(model, stored, varied)
   local pars = check.copy(stored)
   for _, p in ipairs(model.parameters) do
-    local width = p.name .. "_pd"
-    local kind, count = pars[width .. "_type"], width .. "_n"
-    if p.kind ~= "volume" and p.kind ~= "orientation" or kind == "array" then goto next end
+    local width, count = settings.name(p.name, "width"), settings.name(p.name, "count")
+    local kind = pars[settings.name(p.name, "type")]
+    if not settings.disperses(p) or kind == "array" then goto next end
     if pars[count] == "auto" then
-      pars[width .. "_nsigma"] = nil
+      pars[settings.name(p.name, "nsigma")] = nil
     elseif not pars[count] and (varied[width] or (pars[width] or 0) > 0) then
       pars[count] = (kind == "lognormal" or kind == "schulz") and 80 or 35
     end

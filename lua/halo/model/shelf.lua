@@ -2,6 +2,7 @@
 local check = require "halo.util.check"
 local core = require "halo.core"
 local resumed = require "halo.jobs.resume.files"
+local spell = require "halo.util.spell"
 
 local shelf = {}
 
@@ -34,7 +35,7 @@ function shelf.on_path()
   return paths
 end
 
----A text file as editors save them, in UTF-8 with plain ends of lines. What is not UTF-8 is taken for Latin-1.
+---A text file as editors save them, in UTF-8 with plain ends of lines.
 ---@param path string
 ---@param context? string stands before an error
 ---@return string
@@ -43,8 +44,7 @@ function shelf.read(path, context)
   if not text then check.fail("%s%s", context or "", why) end ---@cast text string
   resumed.reading(path)
   if text:find "%z" then check.fail("%s has a NUL in it; expected text, in UTF-8", path) end
-  if not utf8.len(text) then text = text:gsub("[\128-\255]", function(c) return utf8.char(c:byte()) end) end
-  return (text:gsub("^\u{feff}", ""):gsub("\r\n?", "\n"))
+  return (spell.text(text):gsub("^\u{feff}", ""):gsub("\r\n?", "\n"))
 end
 
 ---@param path string
@@ -72,7 +72,7 @@ end
 ---@return string
 function Shelf:give(name, entry)
   local path = GIVEN .. name .. ".lua"
-  self.files[path] = "return " .. require "halo.util.spell".lua(entry) .. "\n"
+  self.files[path] = "return " .. spell.lua(entry) .. "\n"
   core.plain_data(self.files[path], name) -- one that is too large, or in a sandbox, is refused here
   return path
 end

@@ -108,7 +108,7 @@ local function add_pair(list, pair)
   for k = 1, rows and #y or 1 do
     local values = rows and y[k] or y
     local series = gridded and on_grid(x, values) or { axes = AXES.plain, x = x, y = values }
-    series.dy = pair.dy and core.column(pair.dy, "dy", #x, true)
+    series.dy = pair.dy and core.errors(pair.dy, "dy", #x)
     series.measured, series.label = pair.dy ~= nil, labels[k]
     list[#list + 1] = series
   end

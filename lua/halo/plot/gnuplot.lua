@@ -2,6 +2,7 @@
 -- are spelt in octal, and only Lua is told the name of the file.
 local check = require "halo.util.check"
 local core = require "halo.core"
+local spell = require "halo.util.spell"
 local guard = require "halo.util.guard"
 
 local gnuplot = {}
@@ -53,11 +54,11 @@ function gnuplot.new(file)
   return script
 end
 
----A string of gnuplot's that holds this text. What is no UTF-8, or a control character, becomes "?".
+---A string of gnuplot's that holds this text. A control character becomes "?".
 ---@param text string
 ---@return string
 function Script:quoted(text)
-  text = text:gsub("\t", " "):gsub(utf8.len(text) and "[\0-\t\v-\31\127]" or "[^\n -~]", "?")
+  text = spell.text(text):gsub("\t", " "):gsub("[\0-\t\v-\31\127]", "?")
   if self.format == "svg" then text = text:gsub("&#x", "&#x26;#x"):gsub("]]>", "]]&#x3E;") end -- gnuplot lets these by
   return '"' .. text:gsub(".", function(c) return ("\\%03o"):format(c:byte()) end) .. '"'
 end
@@ -117,29 +118,18 @@ function Scratch.__close(paths)
 end
 Scratch.__gc = Scratch.__close -- Ctrl-C may cut __close short
 
----@param path string
----@param pieces string[]
----@return boolean? written
----@return string? why
-local function write(path, pieces)
-  local file <close>, why = io.open(path, "wb")
-  if not file then return nil, (why or ""):sub(#path + 3) end
-  for _, piece in ipairs(pieces) do
-    local written, why_not = file:write(piece)
-    if not written then return nil, why_not end
-  end
-  local flushed, why_not = file:flush()
-  return flushed ~= nil or nil, why_not
-end
-
 ---@param scratch string[]
 ---@param pieces string[]
 ---@return string path
 local function temporary(scratch, pieces)
   local path = os.tmpname()
   table.insert(scratch, path)
-  local written, why = write(path, pieces)
-  if not written then check.fail("cannot write %s, which gnuplot was to read: %s", path, why) end
+  local function confirm(done, why, code)
+    return done or core.fail(("cannot write %s, which gnuplot was to read: %s"):format(path, why), code)
+  end
+  local file <close> = confirm(io.open(path, "wb"))
+  for _, piece in ipairs(pieces) do confirm(file:write(piece)) end
+  confirm(file:flush())
   return path
 end
 

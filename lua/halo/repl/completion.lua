@@ -3,11 +3,11 @@
 local annotations = require "halo.manual.annotations"
 local halo = require "halo"
 local reference = require "halo.manual.reference"
+local settings = require "halo.model.settings"
+local core = require "halo.core"
 
 local KEYWORDS = "and break do else elseif end false for function goto if in local nil not or repeat return then "
   .. "true until while"
-local DISPERSION = { "_pd", "_pd_n", "_pd_nsigma", "_pd_type", "_pd_values", "_pd_weights" }
-
 ---What is known of an expression.
 ---@class halo.repl.Known
 ---@field value? any
@@ -180,8 +180,8 @@ end
 local function add_settings(names, context, word)
   for _, p in ipairs(parameters_of(context.models)) do
     names[p.name] = true
-    if (p.kind == "volume" or p.kind == "orientation") and word:sub(1, #p.name) == p.name then
-      for _, suffix in ipairs(DISPERSION) do names[p.name .. suffix] = true end
+    if settings.disperses(p) and word:sub(1, #p.name) == p.name then
+      for _, suffix in ipairs(core.model_words.suffixes) do names[p.name .. suffix] = true end
     end
   end
 end

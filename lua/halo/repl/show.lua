@@ -16,7 +16,7 @@ local function brief(value)
   if type(value) == "function" then return "function" end
   local text = tostring(value)
   local line = type(value) == "string" and text:sub(1, 200) or text:match "[^\n]*"
-  line = line:sub(1, (utf8.len(line) and utf8.offset(line, 121) or 121) - 1)
+  line = line:sub(1, 120) .. line:match("^[\128-\191]*", math.min(#line, 120) + 1) -- in whole characters
   local cut = #line < #text and "..." or ""
   return (type(value) == "string" and ("%q"):format(line):gsub("\\\n", "\\n") or line) .. cut
 end

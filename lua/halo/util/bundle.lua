@@ -23,8 +23,8 @@ end
 ---@param from string
 ---@param to string
 local function move(from, to)
-  local moved, why = os.rename(from, to)
-  if not moved then check.fail("cannot write %s: %s", to, why) end
+  local moved, why, code = os.rename(from, to)
+  if not moved then core.fail(("cannot write %s: %s"):format(to, why), code) end
 end
 
 ---Waits until no other save is under way in the folder, and keeps others out until the result is closed.
@@ -33,8 +33,8 @@ end
 local function lock(folder)
   local path = folder .. "/" .. LOCK
   while true do
-    local file, why = io.open(path, "ab")
-    if not file then check.fail("cannot write %s", why) end ---@cast file file*
+    local file, why, code = io.open(path, "ab")
+    if not file then core.fail("cannot write " .. why, code) end ---@cast file file*
     if core.lock_file(file, path, true) then
       return setmetatable({}, { __close = function()
         os.remove(path)

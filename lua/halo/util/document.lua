@@ -1,6 +1,8 @@
 -- halo's own JSON files. Each states its format, that format's version, and the release that wrote it.
 local check = require "halo.util.check"
 local core = require "halo.core"
+local plain = require "halo.util.plain"
+local spell = require "halo.util.spell"
 
 local document = {}
 
@@ -22,10 +24,14 @@ end
 ---@return table?
 function document.unless_empty(map) return map and next(map) and map or nil end
 
+---@param value any
+---@return string
+function document.json(value) return core.json(plain(value, spell.text)) end
+
 ---@param path string
 ---@param file table from `document.new`
 function document.write(path, file)
-  local text = core.json(file)
+  local text = document.json(file)
   core.parse_json(text, check.path(path)) -- what cannot be read is not written
   core.write_text(path, text .. "\n")
 end

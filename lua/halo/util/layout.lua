@@ -1,9 +1,10 @@
 -- Text that fits a terminal.
 local layout = {}
 
+---Its characters.
 ---@param text string
 ---@return integer
-function layout.width(text) return utf8.len(text) or #text end
+function layout.width(text) return select(2, text:gsub("[^\128-\191]", "")) end
 
 ---Words, with a space between, in lines of at most `columns`.
 ---@param words string[]

@@ -54,9 +54,11 @@ function spell.lua(value) return lua(value, "") end
 ---@return number?
 function spell.number(text) return tonumber(text) or ({ inf = math.huge, ["-inf"] = -math.huge })[text:lower()] end
 
----Text for a format that holds only UTF-8, where the name of a file may be any bytes.
----@param text string
+---Bytes as text to show or save. What is not UTF-8 becomes the replacement character.
+---@param bytes string
 ---@return string
-function spell.utf8(text) return utf8.len(text) and text or (text:gsub("[\128-\255]", "?")) end
+function spell.text(bytes)
+  return (bytes:gsub("[\128-\255][\128-\191]*", function(sequence) return not utf8.len(sequence) and "\u{FFFD}" end))
+end
 
 return spell

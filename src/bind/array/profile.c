@@ -58,10 +58,8 @@ static halo_status stop(devices all, halo_status status, halo_error *err) {
 
 static void push_totals(lua_State *L, const halo_profile_row *row) {
     lua_newtable(L);
-    lua_pushinteger(L, (lua_Integer)row->calls);
-    lua_setfield(L, -2, "calls");
-    lua_pushnumber(L, row->seconds);
-    lua_setfield(L, -2, "seconds");
+    bind_set_integer(L, "calls", row->calls);
+    bind_set_number(L, "seconds", row->seconds);
 }
 
 static int longest_first(const void *a, const void *b) {
@@ -73,10 +71,8 @@ static void push_kernels(lua_State *L, const entry *kernels, size_t count) {
     lua_newtable(L);
     for (size_t i = 0; i < count; i++) {
         push_totals(L, &kernels[i].row);
-        lua_pushstring(L, kernels[i].row.kernel);
-        lua_setfield(L, -2, "name");
-        lua_pushstring(L, kernels[i].row.program);
-        lua_setfield(L, -2, "program");
+        bind_set_string(L, "name", kernels[i].row.kernel);
+        bind_set_string(L, "program", kernels[i].row.program);
         bind_push_place(L, kernels[i].dev);
         lua_setfield(L, -2, "device");
         lua_rawseti(L, -2, (lua_Integer)i + 1);
@@ -105,14 +101,12 @@ static void push_report(lua_State *L, devices all, double seconds) {
     }
     lua_newtable(L);
     luaL_setmetatable(L, "halo.Profile");
-    lua_pushnumber(L, seconds);
-    lua_setfield(L, -2, "seconds");
+    bind_set_number(L, "seconds", seconds);
     push_kernels(L, kernels, kernel_count);
     lua_setfield(L, -2, "kernels");
     for (size_t k = 0; k < COUNT_OF(fields); k++) {
         push_totals(L, &moved[k]);
-        lua_pushinteger(L, (lua_Integer)moved[k].bytes);
-        lua_setfield(L, -2, "bytes");
+        bind_set_integer(L, "bytes", moved[k].bytes);
         lua_setfield(L, -2, fields[k]);
     }
     lua_remove(L, -2);

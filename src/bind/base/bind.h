@@ -11,24 +11,25 @@
 
 /* One for each Lua state. */
 typedef struct bind_state {
-    atomic_int cancel; /* stops long calls for as long as it is set */
-    bool forgiving;    /* a search may answer the cancellation with its best point */
-    bool interrupted;  /* one has, so the script goes on, but may start no other */
-    size_t uncharged;  /* bytes that the collector has not been told of */
-    halo_error fault;  /* the last that was raised for want of memory, or by a device */
+    atomic_int cancel;  /* stops long calls for as long as it is set */
+    bool forgiving;     /* a search may answer the cancellation with its best point */
+    bool interrupted;   /* one has, so the script goes on, but may start no other */
+    size_t uncharged;   /* bytes that the collector has not been told of */
+    halo_status status; /* of the last error that halo raised */
 } bind_state;
 
 bind_state *bind_state_of(lua_State *L);
 
-/* Raises at the line of the user's code that led here, not at one of halo's own. */
-_Noreturn void bind_raise(lua_State *L, const char *format, ...) HALO_PRINTF(2);
+/* An error in Lua is a string, at the line of the user's code that led here. Its status is kept
+ * beside it. bind_raise is for a wrong value, HALO_EINVAL. */
+_Noreturn void bind_throw(lua_State *L, halo_status status, const char *format, ...) HALO_PRINTF(3);
+#define bind_raise(L, ...) bind_throw(L, HALO_EINVAL, __VA_ARGS__)
+#define bind_fail(L, err) bind_throw(L, (err)->status, "%s", (err)->message)
+#define bind_fail_memory(L) bind_throw(L, HALO_ENOMEM, "out of host memory")
 
-/* Raises a failure of the core. */
-_Noreturn void bind_fail(lua_State *L, const halo_error *err);
-
-/* The status of the error on top of the stack if it is the machine's fault, whatever was put before
- * its words since: memory or a disk is full, or a device failed. For any other, HALO_OK. */
-halo_status bind_fault_of(lua_State *L, const bind_state *state);
+/* The status of an error that a call has just ended in, with that result of lua_pcall. It is
+ * HALO_ESCRIPT unless halo raised it. Never raises. */
+halo_status bind_status_of(lua_State *L, int index, int outcome);
 
 /* Runs a call of the core that takes &err, and raises its failure. A call that runs out of memory
  * is made once more, after a collection. */
@@ -66,6 +67,14 @@ bool bind_option(lua_State *L, int index, const char *name);
 bool bind_flag(lua_State *L, int index, const char *name);
 halo_dtype bind_precision(lua_State *L, int index);
 
+double bind_number_or(lua_State *L, int index, const char *name, double otherwise);
+
+/* Each sets a field of the table on top of the stack. NULL gives nil. */
+void bind_set_number(lua_State *L, const char *name, double value);
+void bind_set_integer(lua_State *L, const char *name, size_t value);
+void bind_set_string(lua_State *L, const char *name, const char *value);
+void bind_set_names(lua_State *L, const char *name, const char *const *names, size_t count);
+
 /* Pushes zeroed scratch memory. */
 void *bind_scratch(lua_State *L, size_t count, size_t size);
 
@@ -86,6 +95,7 @@ void bind_push_methods(lua_State *L, const bind_class *class); /* their table, t
 /* Pushes an empty box, which has one user value. */
 void **bind_new(lua_State *L, const bind_class *class);
 void **bind_guard(lua_State *L, const bind_class *class); /* one that closes on return or error */
+char **bind_guard_text(lua_State *L);                     /* such a box for what free() frees */
 void *bind_check(lua_State *L, int index, const bind_class *class);
 void *bind_test(lua_State *L, int index, const bind_class *class); /* NULL for another type */
 
@@ -134,9 +144,13 @@ void bind_open_programs(lua_State *L);
 void bind_open_grids(lua_State *L);
 void bind_open_models(lua_State *L);
 void bind_open_plugins(lua_State *L);
+void bind_open_sources(lua_State *L);
 void bind_open_fit(lua_State *L);
 void bind_open_load(lua_State *L);
-void bind_open_datasets(lua_State *L);
+void bind_open_data(lua_State *L);
+void bind_open_operations(lua_State *L);
+void bind_open_writers(lua_State *L);
+void bind_open_rows(lua_State *L);
 void bind_open_samplers(lua_State *L);
 void bind_open_files(lua_State *L);
 void bind_open_map(lua_State *L);

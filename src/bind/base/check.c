@@ -1,8 +1,9 @@
 /* Checking arguments, and raising errors at the user's line. */
-#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "bind/base/bind.h"
+#include "core/file.h"
 #include "core/text.h"
 
 static void push_user_position(lua_State *L) {
@@ -17,39 +18,33 @@ static void push_user_position(lua_State *L) {
     lua_pushliteral(L, "");
 }
 
-void bind_raise(lua_State *L, const char *format, ...) {
+static const char message_key = 0; /* of the error that bind_state.status belongs to */
+
+void bind_throw(lua_State *L, halo_status status, const char *format, ...) {
     char message[sizeof((halo_error *)0)->message];
     va_list args;
     va_start(args, format);
     halo_vformat(message, sizeof message, format, args);
     va_end(args);
-    luaL_checkstack(L, 2, message);
+    luaL_checkstack(L, 3, message);
     push_user_position(L);
     lua_pushstring(L, message);
     lua_concat(L, 2);
+    bind_state_of(L)->status = status;
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &message_key);
     lua_error(L);
     __builtin_unreachable();
 }
 
-void bind_fail(lua_State *L, const halo_error *err) {
-    if (halo_is_fault(err->status)) /* short enough to stay whole */
-        halo_error_set(&bind_state_of(L)->fault, err->status, "%.200s", err->message);
-    bind_raise(L, "%s", err->message);
-}
-
-static bool ends_with(const char *text, const char *end) {
-    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
-}
-
-/* A want of room may come in words alone, as from Lua's load and io.open. */
-halo_status bind_fault_of(lua_State *L, const bind_state *state) {
-    const char *text = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "";
-    if (ends_with(text, "not enough memory") || ends_with(text, "out of host memory") ||
-        ends_with(text, strerror(ENOMEM)))
+halo_status bind_status_of(lua_State *L, int index, int outcome) {
+    if (outcome == LUA_ERRMEM)
         return HALO_ENOMEM;
-    if (ends_with(text, strerror(ENOSPC)) || ends_with(text, strerror(EDQUOT)))
-        return HALO_EIO;
-    return state && strstr(text, state->fault.message) ? state->fault.status : HALO_OK;
+    index = lua_absindex(L, index);
+    bool ours =
+        lua_rawgetp(L, LUA_REGISTRYINDEX, &message_key) != LUA_TNIL && lua_rawequal(L, -1, index);
+    lua_pop(L, 1);
+    return ours ? bind_state_of(L)->status : HALO_ESCRIPT;
 }
 
 void bind_expected(lua_State *L, int index, const char *what, const char *expected) {
@@ -170,15 +165,54 @@ halo_dtype bind_precision(lua_State *L, int index) {
     return (halo_dtype)type;
 }
 
+double bind_number_or(lua_State *L, int index, const char *name, double otherwise) {
+    double value = bind_option(L, index, name) ? bind_number(L, -1, name) : otherwise;
+    lua_pop(L, 1);
+    return value;
+}
+
+void bind_set_number(lua_State *L, const char *name, double value) {
+    lua_pushnumber(L, value);
+    lua_setfield(L, -2, name);
+}
+
+void bind_set_integer(lua_State *L, const char *name, size_t value) {
+    lua_pushinteger(L, (lua_Integer)value);
+    lua_setfield(L, -2, name);
+}
+
+void bind_set_string(lua_State *L, const char *name, const char *value) {
+    lua_pushstring(L, value);
+    lua_setfield(L, -2, name);
+}
+
+void bind_set_names(lua_State *L, const char *name, const char *const *names, size_t count) {
+    lua_newtable(L);
+    for (size_t i = 0; i < count && names[i]; i++) {
+        lua_pushstring(L, names[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(L, -2, name);
+}
+
+static const bind_class text_class = {.name = "halo.Text", .release = free};
+
+char **bind_guard_text(lua_State *L) { return (char **)bind_guard(L, &text_class); }
+
 void *bind_scratch(lua_State *L, size_t count, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes))
-        bind_raise(L, "out of host memory");
+        bind_fail_memory(L);
     return memset(lua_newuserdatauv(L, bytes, 0), 0, bytes);
 }
 
-/* core.fail(message) */
-static int fail(lua_State *L) { bind_raise(L, "%s", luaL_checkstring(L, 1)); }
+/* core.fail(message, cause) */
+static int fail(lua_State *L) {
+    halo_status status = lua_isinteger(L, 2)     ? halo_file_status((int)lua_tointeger(L, 2))
+                         : lua_isnoneornil(L, 2) ? HALO_EINVAL
+                                                 : bind_status_of(L, 2, LUA_ERRRUN);
+    bind_throw(L, status, "%s", luaL_checkstring(L, 1));
+}
 
 /* core.try(fn, ...) */
 static int try(lua_State *L) {
@@ -186,13 +220,16 @@ static int try(lua_State *L) {
     const bind_state *state = bind_state_of(L);
     lua_pushboolean(L, true);
     lua_insert(L, 1);
-    if (lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0) == LUA_OK)
+    int outcome = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
+    if (outcome == LUA_OK)
         return lua_gettop(L);
-    if (state->cancel || state->interrupted || bind_fault_of(L, state) != HALO_OK)
+    halo_status status = bind_status_of(L, -1, outcome);
+    if (state->cancel || state->interrupted || halo_is_fault(status))
         return lua_error(L);
     lua_pushboolean(L, false);
     lua_replace(L, 1);
-    return 2;
+    lua_pushboolean(L, status == HALO_ECLOSED);
+    return 3;
 }
 
 /* core.position(): "script.lua:12: ", or "" if no code of the user's is running. */
@@ -206,22 +243,39 @@ static int expected(lua_State *L) {
     bind_expected(L, 1, luaL_checkstring(L, 2), luaL_checkstring(L, 3));
 }
 
-/* core.choose(name, what, names): raises unless name is in the list. */
-static int choose(lua_State *L) {
-    size_t count = (size_t)luaL_len(L, 3);
+/* Of the list at that index, which keeps them alive. They end with NULL. */
+static const char **push_names(lua_State *L, int index) {
+    size_t count = (size_t)luaL_len(L, index);
     const char **names = bind_scratch(L, count + 1, sizeof *names);
     for (size_t i = 0; i < count; i++) {
-        lua_geti(L, 3, (lua_Integer)i + 1);
-        names[i] = bind_string(L, -1, "a name"); /* the list keeps it alive */
+        lua_geti(L, index, (lua_Integer)i + 1);
+        names[i] = bind_string(L, -1, "a name");
         lua_pop(L, 1);
     }
-    bind_choice(L, 1, luaL_checkstring(L, 2), names);
+    return names;
+}
+
+/* core.choose(name, what, names): raises unless name is in the list. */
+static int choose(lua_State *L) {
+    bind_choice(L, 1, luaL_checkstring(L, 2), push_names(L, 3));
     return 0;
 }
 
+/* core.nearest(name, names) */
+static int nearest(lua_State *L) {
+    const char **names = push_names(L, 2);
+    lua_pushstring(L, halo_nearest(luaL_checkstring(L, 1), names, (size_t)luaL_len(L, 2)));
+    return 1;
+}
+
 void bind_open_support(lua_State *L) {
-    static const luaL_Reg functions[] = {{"fail", fail},         {"try", try},
-                                         {"position", position}, {"expected", expected},
-                                         {"choose", choose},     {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"fail", fail},
+                                         {"try", try},
+                                         {"position", position},
+                                         {"expected", expected},
+                                         {"choose", choose},
+                                         {"nearest", nearest},
+                                         {NULL, NULL}};
+    bind_register(L, &text_class);
     luaL_setfuncs(L, functions, 0);
 }

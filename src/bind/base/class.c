@@ -25,7 +25,7 @@ void **bind_guard(lua_State *L, const bind_class *class) {
 void *bind_test(lua_State *L, int index, const bind_class *class) {
     box *b = luaL_testudata(L, index, class->name);
     if (b && !b->object)
-        bind_raise(L, "the %s is closed", noun(class));
+        bind_throw(L, HALO_ECLOSED, "the %s is closed", noun(class));
     return b ? b->object : NULL;
 }
 

@@ -52,12 +52,6 @@ void bind_push_factors(lua_State *L, const double *ug, size_t factors) {
     memcpy(bind_push_array(L, HALO_C128, factors, 0), ug, 2 * factors * sizeof *ug);
 }
 
-double bind_number_or(lua_State *L, int table, const char *name, double otherwise) {
-    double value = bind_option(L, table, name) ? bind_number(L, -1, name) : otherwise;
-    lua_pop(L, 1);
-    return value;
-}
-
 size_t bind_place(lua_State *L, int index, const char *what, size_t count) {
     size_t place = bind_count(L, index, what);
     if (place < 1 || place > count)
@@ -143,11 +137,6 @@ static int residual(lua_State *L) {
     return 2;
 }
 
-static void set_number(lua_State *L, int table, const char *name, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, table, name);
-}
-
 static double *set_buffer(lua_State *L, int table, const char *name, halo_dtype type,
                           size_t count) {
     double *values = bind_push_array(L, type, count, 0);
@@ -167,13 +156,13 @@ static int gradient(lua_State *L) {
     by.t = set_buffer(L, out, "t", HALO_F64, state.t.count);
     by.shift = state.shift ? set_buffer(L, out, "shift", HALO_F64, beams) : NULL;
     halo_misfit misfit = find_misfit(L, &state, &by);
-    if (one_t)
-        set_number(L, out, "t", by.t[0]);
-    set_number(L, out, "square", misfit.square);
-    set_number(L, out, "absolute", misfit.absolute);
-    set_number(L, out, "scale", by.scale);
-    set_number(L, out, "offset", by.offset);
     lua_settop(L, out);
+    if (one_t)
+        bind_set_number(L, "t", by.t[0]);
+    bind_set_number(L, "square", misfit.square);
+    bind_set_number(L, "absolute", misfit.absolute);
+    bind_set_number(L, "scale", by.scale);
+    bind_set_number(L, "offset", by.offset);
     return 1;
 }
 

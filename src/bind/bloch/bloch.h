@@ -14,8 +14,6 @@ extern const bind_class bind_pattern_class;
 void *bind_push_array(lua_State *L, halo_dtype type, size_t rows, size_t columns);
 void bind_push_factors(lua_State *L, const double *ug, size_t factors); /* a host buffer of c128 */
 
-double bind_number_or(lua_State *L, int table, const char *name, double otherwise);
-
 /* A place from 1 to count, as one that counts from 0. */
 size_t bind_place(lua_State *L, int index, const char *what, size_t count);
 

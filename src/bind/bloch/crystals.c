@@ -2,22 +2,17 @@
 #include <string.h>
 
 #include "bind/bloch/bloch.h"
+#include "bind/util/rows.h"
 #include "bloch/crystal.h"
 #include "core/text.h"
 #include "core/util.h"
-#include "io/text/matrix.h"
+#include "data/elements.h"
 
 enum { MOST_INTENSITIES = 1 << 26 }; /* of a simulation */
 
-static void release_matrix(void *object) {
-    free(((halo_matrix *)object)->values);
-    free(object);
-}
-
 static void release_zone(void *object) { halo_zone_free(object); }
 
-/* These own what is being copied to Lua. */
-static const bind_class matrix_class = {.name = "halo.Matrix", .release = release_matrix};
+/* Owns what is being copied to Lua. */
 static const bind_class zone_class = {.name = "halo.Zone", .release = release_zone};
 
 static size_t count_field(lua_State *L, int table, const char *name) {
@@ -28,20 +23,12 @@ static size_t count_field(lua_State *L, int table, const char *name) {
 
 /* core.parse_matrix(text, name, form) */
 static int parse_matrix(lua_State *L) {
-    const char *name = bind_string(L, 2, "the name");
-    size_t size;
-    const char *text = luaL_checklstring(L, 1, &size);
-    if (strlen(text) != size)
-        bind_raise(L, "%s is binary or UTF-16; expected text, saved as UTF-8 or ASCII", name);
     halo_matrix_form form = {.count = count_field(L, 3, "count"),
                              .columns = count_field(L, 3, "columns"),
                              .square = bind_flag(L, 3, "square"),
                              .indices = count_field(L, 3, "indices")};
     form.reason = bind_option(L, 3, "reason") ? bind_string(L, -1, "reason") : "";
-    halo_matrix *m = *bind_guard(L, &matrix_class) = calloc(1, sizeof *m);
-    halo_error err;
-    if ((m ? halo_matrix_parse(name, text, &form, m, &err) : halo_fail_memory(&err)) != HALO_OK)
-        bind_fail(L, &err);
+    const halo_matrix *m = bind_parse_matrix(L, &form);
     size_t count = m->rows * m->columns;
     void *to = bind_push_array(L, form.indices ? HALO_U32 : HALO_F64, m->rows,
                                form.count ? 0 : m->columns);
@@ -128,6 +115,19 @@ static int crystal_zone(lua_State *L) {
     return 1;
 }
 
+/* core.electron_factors() */
+static int electron_factors(lua_State *L) {
+    lua_newtable(L);
+    for (size_t Z = 1; Z <= HALO_ELEMENTS && halo_elements[Z].a[0] > 0; Z++) {
+        lua_newtable(L);
+        bind_set_integer(L, "Z", Z);
+        set_array(L, "a", HALO_F64, halo_elements[Z].a, HALO_ELECTRON_GAUSSIANS, 0);
+        set_array(L, "b", HALO_F64, halo_elements[Z].b, HALO_ELECTRON_GAUSSIANS, 0);
+        lua_setfield(L, -2, halo_elements[Z].symbol);
+    }
+    return 1;
+}
+
 /* core.wavelength(kV) */
 static int wavelength(lua_State *L) {
     double kV = bind_number(L, 1, "kV");
@@ -167,14 +167,11 @@ static int pattern_tilt(lua_State *L) {
 }
 
 void bind_open_crystals(lua_State *L) {
-    static const luaL_Reg functions[] = {{"parse_matrix", parse_matrix},
-                                         {"format_matrix", format_matrix},
-                                         {"crystal_zone", crystal_zone},
-                                         {"wavelength", wavelength},
-                                         {"expose", expose},
-                                         {"pattern_tilt", pattern_tilt},
-                                         {NULL, NULL}};
-    bind_register(L, &matrix_class);
+    static const luaL_Reg functions[] = {
+        {"parse_matrix", parse_matrix},         {"format_matrix", format_matrix},
+        {"crystal_zone", crystal_zone},         {"wavelength", wavelength},
+        {"electron_factors", electron_factors}, {"expose", expose},
+        {"pattern_tilt", pattern_tilt},         {NULL, NULL}};
     bind_register(L, &zone_class);
     luaL_setfuncs(L, functions, 0);
     bind_open_refinements(L);

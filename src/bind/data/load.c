@@ -1,12 +1,11 @@
 /* The data sets of a file. lua/halo/data/load.lua makes the objects. */
 #include "io/curves/load.h"
 
-#include "bind/data/datasets.h"
+#include "bind/sas/sas.h"
 
-static void set_string(lua_State *L, const char *key, const char *value) {
-    lua_pushstring(L, value);
-    lua_setfield(L, -2, key);
-}
+static void release(void *object) { halo_datasets_free(object); }
+
+static const bind_class list_class = {.name = "halo.Datasets", .release = release};
 
 static void append_string(lua_State *L, const char *text) {
     lua_pushstring(L, text);
@@ -23,25 +22,27 @@ static void push_warnings(lua_State *L, const char *name, const halo_dataset *se
     }
 }
 
-static void push_set(lua_State *L, const char *name, halo_dataset *set) {
+static void push_set(lua_State *L, const char *name, halo_dataset **taken) {
+    const halo_dataset *set = *taken;
     if (set->fault) {
         lua_pushstring(L, set->fault);
         return;
     }
-    bind_push_columns(L, set);
-    if (set->shape[0]) {
-        lua_createtable(L, 2, 0);
-        for (int k = 0; k < 2; k++) {
-            lua_pushinteger(L, (lua_Integer)set->shape[k]);
-            lua_rawseti(L, -2, k + 1);
-        }
-        lua_setfield(L, -2, "shape");
+    halo_error why;
+    if (halo_data_new(taken, NULL, bind_new_data(L, set->count), &why) != HALO_OK) {
+        if (halo_is_fault(why.status))
+            bind_fail(L, &why);
+        lua_pop(L, 1);
+        lua_pushfstring(L, "%s: %s", name, why.message);
+        return;
     }
-    lua_pushinteger(L, (lua_Integer)set->dropped);
-    lua_setfield(L, -2, "dropped");
+    lua_newtable(L);
+    lua_insert(L, -2);
+    lua_setfield(L, -2, "object");
+    bind_set_integer(L, "dropped", set->dropped);
     push_warnings(L, name, set);
     lua_setfield(L, -2, "warnings");
-    set_string(L, "header", set->header);
+    bind_set_string(L, "header", set->header);
     lua_newtable(L);
     for (size_t i = 0; i < set->note_count; i++) {
         append_string(L, set->notes[i].key);
@@ -54,11 +55,11 @@ static void push_set(lua_State *L, const char *name, halo_dataset *set) {
 static int load(lua_State *L) {
     const char *path = bind_string(L, 1, "the path");
     const char *q_unit = lua_isnoneornil(L, 2) ? NULL : bind_string(L, 2, "q_unit");
-    halo_datasets **box = (halo_datasets **)bind_guard(L, &bind_datasets_class);
+    halo_datasets **box = (halo_datasets **)bind_guard(L, &list_class);
     CHECKED(L, halo_load(path, q_unit, box, &err));
     lua_newtable(L);
     for (size_t i = 0; i < (*box)->count; i++) {
-        push_set(L, path, (*box)->set[i]);
+        push_set(L, path, &(*box)->set[i]);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     lua_pushinteger(L, (*box)->checksum);
@@ -66,6 +67,7 @@ static int load(lua_State *L) {
 }
 
 void bind_open_load(lua_State *L) {
+    bind_register(L, &list_class);
     lua_pushcfunction(L, load);
     lua_setfield(L, -2, "load");
 }

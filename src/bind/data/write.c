@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bind/data/datasets.h"
+#include "bind/sas/sas.h"
 #include "core/file.h"
 #include "core/text.h"
 #include "core/util.h"
@@ -49,13 +49,12 @@ static int format_rows(lua_State *L) {
     return 1;
 }
 
-/* core.data_image(values, pixel, total, elsewhere) */
+/* core.data_image(data, values, elsewhere) */
 static int image(lua_State *L) {
-    size_t total = bind_count(L, 3, "the total");
-    double elsewhere = bind_number(L, 4, "the filler");
-    size_t count = bind_list(L, 2, "pixel").count;
-    const double *pixel = bind_pixels(L, 2, count, total);
-    const double *values = bind_column(L, 1, "a column", count);
+    double elsewhere = bind_number(L, 3, "the filler");
+    const halo_dataset *set = bind_push_data(L, 1)->set;
+    size_t total = set->shape[0] * set->shape[1], count = total ? set->count : 0;
+    const double *pixel = set->column[DATA_PIXEL], *values = bind_column(L, 2, "a column", count);
     double *all = bind_scratch(L, total, sizeof *all);
     for (size_t i = 0; i < total; i++)
         all[i] = elsewhere;

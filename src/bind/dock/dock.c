@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "bind/array/buffer.h"
+#include "bind/util/rows.h"
 #include "core/ranks.h"
 #include "core/util.h"
 #include "dock/search.h"
@@ -24,6 +25,34 @@ static int spiral(lua_State *L) {
     size_t count = bind_count(L, 1, "rotations");
     halo_dock_spiral(count, push_host_buffer(L, HALO_F64, (halo_shape){2, {count, 5}}));
     return 1;
+}
+
+static int push_rotations(lua_State *L, const double *rows, size_t count, size_t width) {
+    void *out = push_host_buffer(L, HALO_F64, (halo_shape){2, {count, 5}});
+    lua_pushnumber(L, halo_dock_rotations(rows, count, width, out));
+    return 2;
+}
+
+/* core.rotations(values, width) */
+static int rotations(lua_State *L) {
+    size_t width = MAX(bind_count(L, 2, "the width"), 1);
+    halo_list list = bind_list(L, 1, "rotations");
+    for (size_t i = 0; i < list.count / width; i++) {
+        const char *objection = halo_dock_rotation_objection(list.values + i * width, width);
+        if (objection)
+            bind_raise(L, "rotations[%zu]: %s", i + 1, objection);
+    }
+    return push_rotations(L, list.values, list.count / width, width);
+}
+
+/* core.parse_rotations(text, name) */
+static int parse_rotations(lua_State *L) {
+    const halo_matrix *m =
+        bind_parse_matrix(L, &(halo_matrix_form){.objection = halo_dock_rotation_objection});
+    push_rotations(L, m->values, m->rows, m->columns);
+    lua_pushstring(L, m->heading);
+    lua_pushinteger(L, (lua_Integer)m->heading_line);
+    return 4;
 }
 
 /* A field of the problem, as records of that size which hold only doubles. */
@@ -78,8 +107,7 @@ static int about(lua_State *L) {
     lua_newtable(L);
     bind_push_doubles(L, info->origin, 3);
     lua_setfield(L, -2, "origin");
-    lua_pushinteger(L, (lua_Integer)info->reach);
-    lua_setfield(L, -2, "reach");
+    bind_set_integer(L, "reach", info->reach);
     lua_pushinteger(L, info->digest);
     lua_setfield(L, -2, "digest");
     return 1;
@@ -200,8 +228,12 @@ static const bind_class search_class = {
     .name = "halo.Search", .release = release, .methods = methods};
 
 void bind_open_dock(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"dock", new_search}, {"dock_engine", engine}, {"spiral", spiral}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"dock", new_search},
+                                         {"dock_engine", engine},
+                                         {"spiral", spiral},
+                                         {"rotations", rotations},
+                                         {"parse_rotations", parse_rotations},
+                                         {NULL, NULL}};
     bind_register(L, &search_class);
     luaL_setfuncs(L, functions, 0);
 }

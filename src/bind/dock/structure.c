@@ -69,12 +69,9 @@ static int load_structure(lua_State *L) {
     else
         lua_pushinteger(L, s->model);
     lua_setfield(L, -2, "model");
-    lua_pushinteger(L, (lua_Integer)s->models);
-    lua_setfield(L, -2, "models");
-    lua_pushstring(L, s->locations);
-    lua_setfield(L, -2, "locations");
-    lua_pushstring(L, s->kept);
-    lua_setfield(L, -2, "location");
+    bind_set_integer(L, "models", s->models);
+    bind_set_string(L, "locations", s->locations);
+    bind_set_string(L, "location", s->kept);
     return 1;
 }
 

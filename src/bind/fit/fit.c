@@ -8,11 +8,6 @@ static void set_buffer(lua_State *L, const char *name, const double *values, siz
     lua_setfield(L, -2, name);
 }
 
-static void set_number(lua_State *L, const char *name, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, name);
-}
-
 /* Sets curve and residuals for all the parts end to end, and each one's chi2, without weights. */
 static void set_curves(lua_State *L, const halo_objective *o, double *residuals) {
     double *chi2 = bind_scratch(L, o->part_count + 1 + halo_objective_rows(o), sizeof *chi2);
@@ -21,7 +16,7 @@ static void set_curves(lua_State *L, const halo_objective *o, double *residuals)
     lua_insert(L, -2);
     bind_push_numbers(L, chi2, o->part_count);
     lua_setfield(L, -2, "chi2");
-    set_number(L, "chi2_priors", chi2[o->part_count]);
+    bind_set_number(L, "chi2_priors", chi2[o->part_count]);
     set_buffer(L, "residuals", residuals, rows);
     set_buffer(L, "curve", curves, rows);
     lua_remove(L, -2);
@@ -32,9 +27,9 @@ static void set_runs(lua_State *L, const halo_objective *o, const double *residu
     for (size_t p = 0; p < o->part_count; residuals += o->parts[p++].data->grid->count) {
         halo_runs runs = halo_runs_of(residuals, o->parts[p].data->grid->count);
         lua_createtable(L, 0, 3);
-        set_number(L, "count", (double)runs.count);
-        set_number(L, "expected", runs.expected);
-        set_number(L, "chance", runs.chance);
+        bind_set_number(L, "count", (double)runs.count);
+        bind_set_number(L, "expected", runs.expected);
+        bind_set_number(L, "chance", runs.chance);
         lua_rawseti(L, -2, (lua_Integer)p + 1);
     }
     lua_setfield(L, -2, "runs");
@@ -42,10 +37,10 @@ static void set_runs(lua_State *L, const halo_objective *o, const double *residu
 
 static void set_integrated(lua_State *L, const halo_integrated *found) {
     lua_createtable(L, 0, 4);
-    set_number(L, "chi2", found->chi2);
-    set_number(L, "distance", found->distance);
-    set_number(L, "shift", found->shift);
-    set_number(L, "unknown", (double)found->unknown + 1);
+    bind_set_number(L, "chi2", found->chi2);
+    bind_set_number(L, "distance", found->distance);
+    bind_set_number(L, "shift", found->shift);
+    bind_set_number(L, "unknown", (double)found->unknown + 1);
     lua_setfield(L, -2, "integrated");
 }
 
@@ -55,10 +50,8 @@ static void push_solution(lua_State *L, const halo_fit *fit) {
         [LM_STALLED] = "stalled",     [LM_BLOCKED] = "blocked",     [LM_NO_START] = "no start"};
     size_t n = fit->objective->count;
     lua_createtable(L, 0, 10);
-    lua_pushstring(L, outcomes[fit->outcome]);
-    lua_setfield(L, -2, "outcome");
-    lua_pushstring(L, fit->refusal.message);
-    lua_setfield(L, -2, "refusal");
+    bind_set_string(L, "outcome", outcomes[fit->outcome]);
+    bind_set_string(L, "refusal", fit->refusal.message);
     bind_push_numbers(L, fit->best, n);
     lua_setfield(L, -2, "best");
     bind_push_numbers(L, fit->covariance, n * n);
@@ -69,10 +62,8 @@ static void push_solution(lua_State *L, const halo_fit *fit) {
         lua_rawseti(L, -2, (lua_Integer)j + 1);
     }
     lua_setfield(L, -2, "idle");
-    lua_pushinteger(L, (lua_Integer)fit->steps);
-    lua_setfield(L, -2, "steps");
-    lua_pushinteger(L, (lua_Integer)fit->evaluations);
-    lua_setfield(L, -2, "evaluations");
+    bind_set_integer(L, "steps", fit->steps);
+    bind_set_integer(L, "evaluations", fit->evaluations);
     if (fit->integrated.tried)
         set_integrated(L, &fit->integrated);
     set_runs(L, fit->objective, fit->residuals);
@@ -145,7 +136,7 @@ static int residuals(lua_State *L) {
     bind_hold_all(L, call.used, false);
     bind_task_end(&call.task, status, &why);
     if (refusal.status != HALO_OK)
-        bind_raise(L, "%s", refusal.message);
+        bind_fail(L, &refusal);
     lua_newtable(L);
     set_curves(L, o, request.residuals);
     return 1;

@@ -5,21 +5,6 @@
 
 #include "bind/sas/sas.h"
 
-static void release(void *object) { halo_measurement_free(object); }
-
-static const bind_class measurement_class = {.name = "halo.Measurement", .release = release};
-
-static double number_field(lua_State *L, int index, const char *name, double otherwise) {
-    double value = bind_option(L, index, name) ? bind_number(L, -1, name) : otherwise;
-    lua_pop(L, 1);
-    return value;
-}
-
-static void set_number(lua_State *L, const char *name, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, name);
-}
-
 const double *bind_numbers(lua_State *L, int index, const char *name, size_t count) {
     if (!bind_option(L, index, name))
         return NULL;
@@ -37,56 +22,38 @@ void bind_push_numbers(lua_State *L, const double *values, size_t count) {
     }
 }
 
-static void push_rows(lua_State *L, const halo_measurement *m) {
-    lua_newtable(L);
-    bind_push_doubles(L, m->I, m->grid->count);
-    lua_setfield(L, -2, "I");
-    bind_push_doubles(L, m->dI, m->grid->count);
-    lua_setfield(L, -2, "dI");
-    if (m->grid->field[GRID_QX])
-        set_number(L, "dq_perp", 0); /* absent would mean "as dq" */
-    for (const char *const *name = halo_grid_field_names; *name; name++)
-        if (bind_push_grid_field(L, m->grid, *name))
-            lua_setfield(L, -2, *name);
-}
-
 /* core.measure(data, selection) */
 static int measure(lua_State *L) {
     enum { DATA = 1, SELECTION };
     lua_settop(L, SELECTION);
     halo_sector sector;
-    halo_selection s = {.grid = bind_push_grid(L, DATA),
+    halo_selection s = {.data = bind_push_data(L, DATA),
                         .sector = bind_sector(L, SELECTION, &sector) ? &sector : NULL};
-    s.I = bind_numbers(L, SELECTION, "I", s.grid->count);
-    s.dI = bind_numbers(L, SELECTION, "dI", s.grid->count);
-    s.shadow = bind_numbers(L, SELECTION, "shadow", s.grid->count);
-    s.qmin = number_field(L, SELECTION, "qmin", 0);
-    s.qmax = number_field(L, SELECTION, "qmax", INFINITY);
-    s.relative_error = number_field(L, SELECTION, "relative", 0);
-    s.absolute_error = number_field(L, SELECTION, "absolute", 0);
+    s.qmin = bind_number_or(L, SELECTION, "qmin", 0);
+    s.qmax = bind_number_or(L, SELECTION, "qmax", INFINITY);
+    s.relative_error = bind_number_or(L, SELECTION, "relative", 0);
+    s.absolute_error = bind_number_or(L, SELECTION, "absolute", 0);
     s.replaces_resolution = bind_flag(L, SELECTION, "replaces_resolution");
-    s.dq_over_q = number_field(L, SELECTION, "dq_over_q", 0);
-    s.dq = number_field(L, SELECTION, "dq", 0);
-    s.slit_length = number_field(L, SELECTION, "slit_length", 0);
-    s.slit_width = number_field(L, SELECTION, "slit_width", 0);
-    lua_createtable(L, 0, 6);
-    halo_measurement **box = (halo_measurement **)bind_new(L, &measurement_class);
-    CHECKED(L, halo_measurement_new(&s, box, &err));
-    const halo_measurement *m = *box;
-    lua_setfield(L, -2, "measurement");
-    if (m->grid != s.grid || m->relative_error > 0 || m->absolute_error > 0) {
-        push_rows(L, m);
-        lua_setfield(L, -2, "rows");
+    s.dq_over_q = bind_number_or(L, SELECTION, "dq_over_q", 0);
+    s.dq = bind_number_or(L, SELECTION, "dq", 0);
+    s.slit_length = bind_number_or(L, SELECTION, "slit_length", 0);
+    s.slit_width = bind_number_or(L, SELECTION, "slit_width", 0);
+    lua_createtable(L, 0, 7);
+    halo_measurement m;
+    halo_data **box = bind_new_data(L, 0);
+    CHECKED(L, halo_measure(&s, &m, box, &err));
+    if (*box) {
+        bind_charge(L, 4 * (*box)->grid->count * sizeof(double));
+        lua_setfield(L, -2, "object");
+    } else {
+        lua_pop(L, 1);
     }
-    set_number(L, "relative", m->relative_error);
-    set_number(L, "absolute", m->absolute_error);
-    set_number(L, "unweighted", (double)m->unweighted);
-    set_number(L, "shadowed", (double)m->shadowed);
-    double q_least, q_most;
-    halo_measurement_reach(m, &q_least, &q_most);
-    set_number(L, "q_least", q_least);
-    set_number(L, "q_most", q_most);
-    bind_charge(L, 4 * m->grid->count * sizeof(double));
+    bind_set_number(L, "relative", m.relative_error);
+    bind_set_number(L, "absolute", m.absolute_error);
+    bind_set_integer(L, "unweighted", m.unweighted);
+    bind_set_integer(L, "shadowed", m.shadowed);
+    bind_set_number(L, "q_least", m.q_least);
+    bind_set_number(L, "q_most", m.q_most);
     return 1;
 }
 
@@ -153,8 +120,8 @@ static void keep_above(lua_State *L, int top, const bind_objectives *call) {
 
 static halo_fit_part read_part(lua_State *L, size_t count, const bind_objectives *call) {
     int given = lua_gettop(L);
-    halo_fit_part part = {.weight = number_field(L, given, "weight", 1),
-                          .cutoff = number_field(L, given, "cutoff", 0),
+    halo_fit_part part = {.weight = bind_number_or(L, given, "weight", 1),
+                          .cutoff = bind_number_or(L, given, "cutoff", 0),
                           .multiple = bind_multiple(L, given)};
     lua_getfield(L, given, "model");
     part.model = bind_placed_model(L, given + 1);
@@ -162,8 +129,9 @@ static halo_fit_part read_part(lua_State *L, size_t count, const bind_objectives
     lua_getfield(L, given, "data");
     bind_push_grid(L, -1);
     append(L, call->used);
-    lua_getfield(L, given, "measurement");
-    part.data = bind_check(L, -1, &measurement_class);
+    lua_getfield(L, given, "fitted");
+    part.data = bind_push_data(L, -1);
+    append(L, call->used);
     lua_getfield(L, given, "fixed");
     part.fixed = bind_push_pars(L, lua_gettop(L), part.model);
     const halo_setting **settings = bind_scratch(L, count, sizeof(const halo_setting *));
@@ -181,7 +149,7 @@ const halo_objective *bind_objective(lua_State *L, int index, bind_objectives *c
     index = lua_absindex(L, index);
     tying *t = bind_scratch(L, 1, sizeof *t);
     halo_objective *o = &t->objective;
-    o->count = (size_t)number_field(L, index, "count", 0);
+    o->count = (size_t)bind_number_or(L, index, "count", 0);
     o->start = bind_numbers(L, index, "start", o->count);
     o->min = bind_numbers(L, index, "min", o->count);
     o->max = bind_numbers(L, index, "max", o->count);
@@ -210,7 +178,6 @@ const halo_objective *bind_objective(lua_State *L, int index, bind_objectives *c
 }
 
 void bind_open_objectives(lua_State *L) {
-    bind_register(L, &measurement_class);
     lua_pushcfunction(L, measure);
     lua_setfield(L, -2, "measure");
 }

@@ -24,11 +24,6 @@ static lua_Integer whole(lua_State *L, const char *name) {
     return value;
 }
 
-static void set_count(lua_State *L, const char *name, size_t count) {
-    lua_pushinteger(L, (lua_Integer)count);
-    lua_setfield(L, -2, name);
-}
-
 /* For a search that asks for at most that many points at a time. */
 static void read_search(lua_State *L, search *s, size_t points) {
     lua_settop(L, OPTIONS);
@@ -75,7 +70,7 @@ static int evolve(lua_State *L) {
     lua_setfield(L, -2, "x");
     lua_pushboolean(L, state->settled);
     lua_setfield(L, -2, "settled");
-    set_count(L, "evaluations", state->evaluations);
+    bind_set_integer(L, "evaluations", state->evaluations);
     return 1;
 }
 
@@ -85,13 +80,12 @@ static void set_draws(lua_State *L, const halo_ensemble *ensemble, size_t walker
     lua_setfield(L, -2, "draws");
     bind_push_doubles(L, draws.costs, draws.steps * walkers);
     lua_setfield(L, -2, "chi2");
-    lua_pushnumber(L, draws.acceptance);
-    lua_setfield(L, -2, "acceptance");
-    set_count(L, "every", draws.every);
+    bind_set_number(L, "acceptance", draws.acceptance);
+    bind_set_integer(L, "every", draws.every);
     const halo_ensemble_state *state = halo_ensemble_progress(ensemble);
-    set_count(L, "steps", state->steps);
-    set_count(L, "evaluations", state->evaluations);
-    set_count(L, "runaway", state->runaway);
+    bind_set_integer(L, "steps", state->steps);
+    bind_set_integer(L, "evaluations", state->evaluations);
+    bind_set_integer(L, "runaway", state->runaway);
 }
 
 /* core.sample(objective, options) */
@@ -116,10 +110,8 @@ static int sample(lua_State *L) {
     if (!*box)
         bind_raise(L, "interrupted");
     set_draws(L, *box, problem.walkers, n);
-    lua_pushnumber(L, problem.cost);
-    lua_setfield(L, -2, "chi2_start");
-    lua_pushstring(L, s.population.warning[0] ? s.population.warning : NULL);
-    lua_setfield(L, -2, "warning");
+    bind_set_number(L, "chi2_start", problem.cost);
+    bind_set_string(L, "warning", s.population.warning[0] ? s.population.warning : NULL);
     halo_ensemble_free(*box); /* the collector does not know its size */
     *box = NULL;
     return 1;

@@ -1,84 +1,53 @@
 #include "bind/sas/definition.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "core/text.h"
 #include "core/util.h"
 
-/* Each of these pops the value that it reads. */
+/* The table has passed lua/halo/model/plugin/fields.lua, which has its schema. This only copies. */
 
-static void pop_text(lua_State *L, const char *what, char *out, size_t size) {
-    const char *text = bind_string(L, -1, what);
-    if (strlen(text) >= size)
-        bind_expected(L, -1, what, "a shorter string");
-    memcpy(out, text, strlen(text) + 1);
+static void pop_text(lua_State *L, char *out, size_t size) {
+    halo_format(out, size, "%s", luaL_optstring(L, -1, ""));
     lua_pop(L, 1);
 }
 
-static double pop_number(lua_State *L, const char *what) {
-    double number = bind_number(L, -1, what);
-    lua_pop(L, 1);
-    return number;
+static double number_at(lua_State *L, int table, int k) {
+    lua_geti(L, table, k);
+    return lua_tonumber(L, -1);
 }
 
-/* Pushes a field that is a list, and returns its length. */
-static unsigned push_list(lua_State *L, int table, const char *name, size_t most) {
-    if (bind_option(L, table, name) && (!lua_istable(L, -1) || lua_rawlen(L, -1) > most))
-        bind_expected(L, -2, name, lua_pushfstring(L, "a list of at most %d", (int)most));
+/* Pushes a field that is a list or nil, and returns its length. */
+static unsigned push_list(lua_State *L, int table, const char *name) {
+    lua_getfield(L, table, name);
     return (unsigned)lua_rawlen(L, -1);
-}
-
-static unsigned count_field(lua_State *L, int table, const char *name, unsigned otherwise) {
-    size_t count = bind_option(L, table, name) ? bind_count(L, -1, name) : otherwise;
-    if (count > 1024)
-        bind_expected(L, -1, name, "at most 1024");
-    return (unsigned)count;
-}
-
-static void read_choices(lua_State *L, int row, halo_parameter *p) {
-    unsigned count = push_list(L, row, "choices", 64);
-    p->most = MAX(count, 1) - 1;
-    for (unsigned k = 0; k < count; k++) {
-        size_t used = strlen(p->choices);
-        lua_rawgeti(L, -1, k + 1);
-        lua_pushfstring(L, "%s\n", bind_string(L, -1, "a choice"));
-        pop_text(L, "a choice", p->choices + used, sizeof p->choices - used);
-        lua_pop(L, 1);
-    }
-}
-
-static void read_whole(lua_State *L, int row, halo_parameter *p) {
-    if (bind_option(L, row, "whole") && !lua_isboolean(L, -1))
-        p->whole = WHOLE_ROUND +
-                   bind_choice(L, -1, "whole", (const char *const[]){"round", "floor", NULL});
-    else
-        p->whole = lua_toboolean(L, -1) || *p->choices ? WHOLE_ROUND : WHOLE_NO;
 }
 
 /* {name, units, default, {min, max}, kind, description} */
 static void read_parameter(lua_State *L, int row, halo_parameter *p) {
-    if (!lua_istable(L, row))
-        bind_expected(L, row, "a parameter", "a table");
     lua_geti(L, row, 1);
-    pop_text(L, "a parameter's name", p->name, sizeof p->name);
+    pop_text(L, p->name, sizeof p->name);
     lua_geti(L, row, 2);
-    pop_text(L, "a parameter's units", p->units, sizeof p->units);
-    lua_geti(L, row, 3);
-    p->initial = pop_number(L, "a parameter's default");
-    if (lua_geti(L, row, 4) != LUA_TTABLE)
-        bind_expected(L, row + 1, lua_pushfstring(L, "the range of %s", p->name), "{least, most}");
-    lua_geti(L, row + 1, 1);
-    p->min = pop_number(L, "a parameter's lower limit");
-    lua_geti(L, row + 1, 2);
-    p->max = pop_number(L, "a parameter's upper limit");
+    pop_text(L, p->units, sizeof p->units);
+    lua_geti(L, row, 4);
+    p->min = number_at(L, row + 1, 1);
+    p->max = number_at(L, row + 1, 2);
+    p->initial = number_at(L, row, 3);
     lua_geti(L, row, 5);
     p->kind = bind_choice(L, -1, "kind of parameter", halo_parameter_kind_names);
-    p->length = count_field(L, row, "length", 0);
-    read_choices(L, row, p);
-    read_whole(L, row, p);
+    p->length = (unsigned)bind_number_or(L, row, "length", 0);
+    for (unsigned k = 0, count = push_list(L, row, "choices"); k < count; p->most = k++) {
+        size_t used = strlen(p->choices);
+        lua_geti(L, -1, k + 1);
+        halo_format(p->choices + used, sizeof p->choices - used, "%s\n", luaL_checkstring(L, -1));
+        lua_pop(L, 1);
+    }
+    bool floors = lua_getfield(L, row, "whole") == LUA_TSTRING && *lua_tostring(L, -1) == 'f';
+    p->whole = floors ? WHOLE_FLOOR : lua_toboolean(L, -1) || *p->choices ? WHOLE_ROUND : WHOLE_NO;
 }
 
-/* Bounds the count that is named on top of the stack, and returns 1 + its place. */
+/* Bounds the count that is named on top of the stack, and returns 1 + its index. */
 static unsigned mark_control(lua_State *L, halo_definition *def, unsigned length) {
     const char *name = bind_string(L, -1, "control");
     for (halo_parameter *p = def->parameters; p < def->parameters + def->parameter_count; p++) {
@@ -146,21 +115,21 @@ static int read_definition(lua_State *L) {
     lua_pushstring(L, lua_touserdata(L, 3));
     lua_call(L, 1, 2);
     luaL_checkstack(L, 40, NULL);
-    for (unsigned i = 0, rows = push_list(L, TABLE, "parameters", HALO_MOST_PARAMETERS); i < rows;
-         i++) {
+    for (unsigned i = 0, rows = push_list(L, TABLE, "parameters"); i < rows; i++) {
         lua_rawgeti(L, -1, i + 1);
         pop_row(L, def);
     }
     def->intensity_factors = bind_option(L, TABLE, "intensity_factors");
     def->factor_count =
-        push_list(L, TABLE, def->intensity_factors ? "intensity_factors" : "factors", MOST_FACTORS);
+        push_list(L, TABLE, def->intensity_factors ? "intensity_factors" : "factors");
+    assert(def->factor_count <= MOST_FACTORS);
     for (unsigned f = 0; f < def->factor_count; f++) {
         lua_rawgeti(L, -1, f + 1);
-        pop_text(L, "a factor's name", def->factors[f], sizeof def->factors[f]);
+        pop_text(L, def->factors[f], sizeof def->factors[f]);
     }
-    def->radius_modes = push_list(L, TABLE, "radius_modes", 64);
-    def->terms = count_field(L, TABLE, "terms", 1);
-    def->constants = count_field(L, TABLE, "constants", 0);
+    def->radius_modes = push_list(L, TABLE, "radius_modes");
+    def->terms = (unsigned)bind_number_or(L, TABLE, "terms", 1);
+    def->constants = (unsigned)bind_number_or(L, TABLE, "constants", 0);
     def->structure_factor = bind_flag(L, TABLE, "structure_factor");
     def->needs_f64 = bind_flag(L, TABLE, "needs_f64");
     def->nuclear_only = bind_flag(L, TABLE, "nuclear_only");
@@ -168,8 +137,8 @@ static int read_definition(lua_State *L) {
     def->own_physics = bind_flag(L, TABLE, "own_physics");
     if (bind_option(L, TABLE, "stretch"))
         read_stretches(L, def);
-    if (bind_option(L, TABLE, "requires"))
-        pop_text(L, "requires", def->requires, sizeof def->requires);
+    lua_getfield(L, TABLE, "requires");
+    pop_text(L, def->requires, sizeof def->requires);
     bind_string(L, PHYSICS, "the physics");
     lua_settop(L, PHYSICS);
     return 1;
@@ -188,4 +157,16 @@ halo_status bind_find_model(void *user, const char *name, halo_definition *def,
         return halo_fail(err, HALO_ESCRIPT, "model %s cannot be read", name);
     *physics = lua_tostring(L, -1);
     return HALO_OK;
+}
+
+void bind_push_model_words(lua_State *L) {
+    lua_newtable(L);
+    bind_set_names(L, "functions", halo_function_names, FN_FACTOR);
+    bind_set_names(L, "inputs", halo_input_names, IN_COUNT);
+    bind_set_names(L, "kinds", halo_parameter_kind_names, SIZE_MAX);
+    bind_set_integer(L, "most_parameters", HALO_MOST_PARAMETERS);
+    bind_set_integer(L, "most_factors", MOST_FACTORS);
+    bind_set_integer(L, "most_terms", HALO_MOST_TERMS);
+    bind_set_integer(L, "choices_size", sizeof((halo_parameter *)0)->choices);
+    bind_set_names(L, "suffixes", halo_setting_suffixes + SET_WIDTH, SET_WEIGHTS);
 }

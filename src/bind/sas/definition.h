@@ -15,4 +15,7 @@ typedef struct bind_finder {
 halo_status bind_find_model(void *user, const char *name, halo_definition *def,
                             const char **physics, halo_error *err);
 
+/* What Lua must know to check a table, and to name settings: halo.core.ModelWords. */
+void bind_push_model_words(lua_State *L);
+
 #endif

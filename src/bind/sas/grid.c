@@ -6,14 +6,28 @@
 #include "core/text.h"
 #include "numeric/spaced.h"
 
+static halo_grid *grid_at(lua_State *L, int index) {
+    const halo_data *data = bind_test(L, index, &bind_data_class);
+    return data ? data->grid : bind_test(L, index, &bind_grid_class);
+}
+
+static void push_object(lua_State *L, int index) {
+    if (luaL_getmetafield(L, index, "object") == LUA_TNIL)
+        lua_pushvalue(L, index);
+}
+
 halo_grid *bind_push_grid(lua_State *L, int index) {
     index = lua_absindex(L, index);
-    if (luaL_getmetafield(L, index, "grid") == LUA_TNIL)
-        lua_pushvalue(L, index);
-    halo_grid *grid = bind_test(L, -1, &bind_grid_class);
+    push_object(L, index);
+    halo_grid *grid = grid_at(L, -1);
     if (!grid)
         bind_expected(L, index, "the grid", "one from halo.grid, or a data set");
     return grid;
+}
+
+const halo_data *bind_push_data(lua_State *L, int index) {
+    push_object(L, index);
+    return bind_check(L, -1, &bind_data_class);
 }
 
 /* A detector's coordinates are megabytes, and the grid copies them anyway. */
@@ -40,6 +54,18 @@ bool bind_sector(lua_State *L, int options, halo_sector *sector) {
     return present;
 }
 
+void bind_complete_grid(lua_State *L, int fields, halo_grid *grid) {
+    int top = lua_gettop(L);
+    halo_list range =
+        bind_option(L, fields, "q_range") ? bind_list(L, -1, "q_range") : (halo_list){0};
+    if (range.values)
+        CHECKED(L, halo_grid_set_q_range(grid, range, &err));
+    halo_sector sector;
+    if (bind_sector(L, fields, &sector))
+        CHECKED(L, halo_grid_set_sector(grid, sector, &err));
+    lua_settop(L, top);
+}
+
 /* core.grid(fields) */
 static int new_grid(lua_State *L) {
     if (!bind_is_table(L, 1))
@@ -62,14 +88,9 @@ static int new_grid(lua_State *L) {
             bind_raise(L, "%s has 1 value; expected %zu, or a number", halo_grid_field_names[k],
                        count);
     }
-    halo_list range = bind_option(L, 1, "q_range") ? bind_list(L, -1, "q_range") : (halo_list){0};
     halo_grid **box = (halo_grid **)bind_new(L, &bind_grid_class);
     CHECKED(L, halo_grid_new(fields, box, &err));
-    if (range.values)
-        CHECKED(L, halo_grid_set_q_range(*box, range, &err));
-    halo_sector sector;
-    if (bind_sector(L, 1, &sector))
-        CHECKED(L, halo_grid_set_sector(*box, sector, &err));
+    bind_complete_grid(L, 1, *box);
     bind_charge(L, 4 * count * sizeof(double));
     return 1;
 }
@@ -106,7 +127,7 @@ static int square(lua_State *L) {
     return 2;
 }
 
-bool bind_push_grid_field(lua_State *L, const halo_grid *grid, const char *key) {
+static bool push_field(lua_State *L, const halo_grid *grid, const char *key) {
     for (int k = 0; k < GRID_FIELDS; k++) {
         if (grid->field[k] && strcmp(key, halo_grid_field_names[k]) == 0) {
             bind_push_doubles(L, grid->field[k], grid->count);
@@ -120,22 +141,20 @@ bool bind_push_grid_field(lua_State *L, const halo_grid *grid, const char *key) 
     if (!halo_grid_is_sector(grid) || strcmp(key, "sector") != 0)
         return false;
     lua_createtable(L, 0, 2);
-    lua_pushnumber(L, grid->sector.angle);
-    lua_setfield(L, -2, "angle");
-    lua_pushnumber(L, grid->sector.width);
-    lua_setfield(L, -2, "width");
+    bind_set_number(L, "angle", grid->sector.angle);
+    bind_set_number(L, "width", grid->sector.width);
     return true;
 }
 
 static bool property(lua_State *L, void *object, const char *key) {
     const halo_grid *grid = object;
     if (strcmp(key, "kind") != 0)
-        return bind_push_grid_field(L, grid, key);
+        return push_field(L, grid, key);
     return lua_pushstring(L, grid->sesans ? "sesans" : grid->field[GRID_QX] ? "2d" : "1d");
 }
 
 static int length(lua_State *L) {
-    lua_pushinteger(L, (lua_Integer)((halo_grid *)bind_check(L, 1, &bind_grid_class))->count);
+    lua_pushinteger(L, (lua_Integer)bind_push_grid(L, 1)->count);
     return 1;
 }
 
@@ -166,7 +185,7 @@ static void describe_sas(const halo_grid *grid, char *text, size_t size) {
 }
 
 static int describe(lua_State *L) {
-    const halo_grid *grid = bind_check(L, 1, &bind_grid_class);
+    const halo_grid *grid = bind_push_grid(L, 1);
     char text[240];
     (grid->sesans ? describe_sesans : describe_sas)(grid, text, sizeof text);
     lua_pushstring(L, text);
@@ -175,20 +194,15 @@ static int describe(lua_State *L) {
 
 static void release(void *object) { halo_grid_free(object); }
 
-static const luaL_Reg methods[] = {{"__len", length}, {"__tostring", describe}, {NULL, NULL}};
+const luaL_Reg bind_grid_methods[] = {{"__len", length}, {"__tostring", describe}, {NULL, NULL}};
 
 const bind_class bind_grid_class = {
-    .name = "halo.Grid", .release = release, .methods = methods, .property = property};
+    .name = "halo.Grid", .release = release, .methods = bind_grid_methods, .property = property};
 
 void bind_open_grids(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"grid", new_grid}, {"spaced", spaced}, {"square", square}, {NULL, NULL}};
     bind_register(L, &bind_grid_class);
     luaL_setfuncs(L, functions, 0);
-    lua_newtable(L);
-    for (int k = 0; halo_grid_field_names[k]; k++) {
-        lua_pushstring(L, halo_grid_field_names[k]);
-        lua_rawseti(L, -2, k + 1);
-    }
-    lua_setfield(L, -2, "grid_fields");
+    bind_set_names(L, "grid_fields", halo_grid_field_names, SIZE_MAX);
 }

@@ -100,10 +100,8 @@ int bind_model_distribution(lua_State *L) {
     lua_newtable(L);
     set_curve(L, "points", points, count);
     set_curve(L, "weights", weights, count);
-    lua_pushstring(L, d->parameter->name);
-    lua_setfield(L, -2, "name");
-    lua_pushstring(L, d->parameter->units);
-    lua_setfield(L, -2, "units");
+    bind_set_string(L, "name", d->parameter->name);
+    bind_set_string(L, "units", d->parameter->units);
     set_number(L, "number_mean", d->number_mean);
     set_number(L, "volume_mean", d->volume_mean);
     set_number(L, "mean_volume", d->mean_volume);

@@ -46,7 +46,7 @@ static int new_model(lua_State *L) {
     if (halo_model_new(&recipe, &options, box, &why) != HALO_OK) {
         if (finder.raised)
             return lua_error(L);
-        bind_raise(L, "%s", why.message);
+        bind_fail(L, &why);
     }
     if (bind_option(L, 2, "device"))
         CHECKED(L, halo_model_place(
@@ -143,8 +143,8 @@ halo_eval_options bind_begin_evaluation(lua_State *L, int options, bind_task *ta
 
 static _Noreturn void refuse_set(lua_State *L, bool many, size_t j, const halo_error *why) {
     if (many)
-        bind_raise(L, "parameter set %zu: %s", j + 1, why->message);
-    bind_raise(L, "%s", why->message);
+        bind_throw(L, why->status, "parameter set %zu: %s", j + 1, why->message);
+    bind_fail(L, why);
 }
 
 /* (model, grid, parameters, options), where parameters is a list of sets if there are many. */
@@ -224,14 +224,10 @@ static void push_choices(lua_State *L, const char *labels) {
 
 static void push_parameter(lua_State *L, const halo_parameter *p) {
     lua_createtable(L, 0, 5);
-    lua_pushstring(L, p->name);
-    lua_setfield(L, -2, "name");
-    lua_pushstring(L, p->units);
-    lua_setfield(L, -2, "units");
-    lua_pushnumber(L, p->initial);
-    lua_setfield(L, -2, "default");
-    lua_pushstring(L, halo_parameter_kind_name(p));
-    lua_setfield(L, -2, "kind");
+    bind_set_string(L, "name", p->name);
+    bind_set_string(L, "units", p->units);
+    bind_set_number(L, "default", p->initial);
+    bind_set_string(L, "kind", halo_parameter_kind_name(p));
     if (*p->choices) {
         push_choices(L, p->choices);
         lua_setfield(L, -2, "choices");
@@ -255,8 +251,7 @@ static void mark_vectors(lua_State *L, const halo_model *model, const halo_membe
         if (!p->control)
             continue;
         lua_rawgeti(L, -1, member->place[i] + 1);
-        lua_pushstring(L, model->parameters[member->place[p->control - 1]].name);
-        lua_setfield(L, -2, "control");
+        bind_set_string(L, "control", model->parameters[member->place[p->control - 1]].name);
         lua_pushinteger(L, p->entry);
         lua_setfield(L, -2, "entry");
         lua_pop(L, 1);
@@ -330,4 +325,6 @@ void bind_open_models(lua_State *L) {
     bind_register(L, &bind_model_class);
     bind_register_distributions(L);
     luaL_setfuncs(L, functions, 0);
+    bind_push_model_words(L);
+    lua_setfield(L, -2, "model_words");
 }

@@ -4,14 +4,24 @@
 
 #include "bind/base/bind.h"
 #include "sas/eval.h"
+#include "sas/grid/data.h"
 
-extern const bind_class bind_grid_class, bind_model_class;
+extern const bind_class bind_grid_class, bind_data_class, bind_model_class;
+extern const luaL_Reg bind_grid_methods[]; /* which serve a data set's object too */
 
-/* A grid, or a data set's. Pushes it. */
+/* Of a grid or a data set; and of a data set. Each pushes the object that holds it. */
 halo_grid *bind_push_grid(lua_State *L, int index);
+const halo_data *bind_push_data(lua_State *L, int index);
 
-/* Pushes a copy of a field, if the grid has it. */
-bool bind_push_grid_field(lua_State *L, const halo_grid *grid, const char *key);
+/* Gives a new grid the q_range or sector of a table. */
+void bind_complete_grid(lua_State *L, int fields, halo_grid *grid);
+
+/* Push an empty set of columns, which is freed on return; and the box for a data set's object. */
+halo_dataset **bind_guard_dataset(lua_State *L);
+halo_data **bind_new_data(lua_State *L, size_t rows);
+
+/* Pushes a copy of a list or buffer, which must have count values. */
+double *bind_column(lua_State *L, int index, const char *what, size_t count);
 
 /* Reads the option sector, and says if it is there. */
 bool bind_sector(lua_State *L, int options, halo_sector *sector);

@@ -17,20 +17,21 @@ enum { LONGEST_TEXT = 128 << 20 };
 static void close_folder(void *folder) { closedir(folder); }
 static void release_matches(void *matches) { globfree(matches); }
 
-static const bind_class text_class = {.name = "halo.Text", .release = free};
 static const bind_class folder_class = {.name = "halo.Folder", .release = close_folder};
 static const bind_class matches_class = {.name = "halo.Matches", .release = release_matches};
 
 /* core.read_text(path): the text, or nil and why not. */
 static int read_text(lua_State *L) {
     const char *path = bind_string(L, 1, "the path");
-    char **text = (char **)bind_guard(L, &text_class);
+    char **text = bind_guard_text(L);
     size_t size;
     halo_error why;
     if (halo_file_read(path, LONGEST_TEXT, text, &size, &why) == HALO_OK) {
         lua_pushlstring(L, *text, size);
         return 1;
     }
+    if (halo_is_fault(why.status))
+        bind_fail(L, &why);
     lua_pushnil(L);
     lua_pushstring(L, why.message);
     return 2;
@@ -56,7 +57,7 @@ static int list_folder(lua_State *L) {
     void **folder = bind_guard(L, &folder_class);
     lua_newtable(L);
     if (!(*folder = opendir(path)) && errno == ENOMEM)
-        bind_raise(L, "out of host memory");
+        bind_fail_memory(L);
     for (const struct dirent *entry; *folder && (entry = readdir(*folder));) {
         if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
             continue;
@@ -118,7 +119,7 @@ static int find_matches(lua_State *L) {
     lua_setiuservalue(L, -2, 1);
     *box = matches;
     if (glob(pattern, GLOB_NOSORT, NULL, matches) == GLOB_NOSPACE)
-        bind_raise(L, "out of host memory");
+        bind_fail_memory(L);
     lua_newtable(L);
     for (size_t i = 0; i < matches->gl_pathc; i++) {
         lua_pushstring(L, matches->gl_pathv[i]);
@@ -144,7 +145,6 @@ void bind_open_files(lua_State *L) {
         {"read_text", read_text},     {"write_text", write_text}, {"list_folder", list_folder},
         {"make_folder", make_folder}, {"lock_file", lock_file},   {"cut_file", cut_file},
         {"file_stamp", file_stamp},   {"glob", find_matches},     {NULL, NULL}};
-    bind_register(L, &text_class);
     bind_register(L, &folder_class);
     bind_register(L, &matches_class);
     luaL_setfuncs(L, functions, 0);

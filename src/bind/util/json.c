@@ -2,23 +2,8 @@
 #include <errno.h>
 #include <jansson.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "bind/base/bind.h"
-
-/* JSON holds only UTF-8, but the name of a file may be any bytes. */
-static json_t *to_json_string(const char *text) {
-    json_t *string = json_string(text);
-    char *ascii = string || errno == ENOMEM ? NULL : strdup(text);
-    if (!ascii)
-        return string;
-    for (char *at = ascii; *at; at++)
-        *at = (char)(*at & 0x80 ? '?' : *at);
-    string = json_string(ascii);
-    free(ascii);
-    return string;
-}
 
 /* NULL if the value has no JSON form. Calls nothing that raises. An empty table is a list, and a
  * number that is not finite is null. */
@@ -31,7 +16,7 @@ static json_t *to_json(lua_State *L, int depth) {
     if (type == LUA_TNUMBER)
         return isfinite(lua_tonumber(L, -1)) ? json_real(lua_tonumber(L, -1)) : json_null();
     if (type == LUA_TSTRING)
-        return to_json_string(lua_tostring(L, -1));
+        return json_string(lua_tostring(L, -1));
     if (type != LUA_TTABLE || depth > 32 || !lua_checkstack(L, 3))
         return NULL;
     int table = lua_gettop(L), failed = 0;
@@ -66,7 +51,7 @@ static int describe(lua_State *L) {
     size_t size = json_dumpb(json, NULL, 0, flags);
     char *text = bind_scratch(L, size, 1);
     if (size == 0 || json_dumpb(json, text, size, flags) != size)
-        bind_raise(L, "out of host memory");
+        bind_fail_memory(L);
     lua_pushlstring(L, text, size);
     return 1;
 }
@@ -77,7 +62,7 @@ static int encode(lua_State *L) {
     lua_pushvalue(L, 1);
     errno = 0;
     if (!(*box = to_json(L, 0)) && errno == ENOMEM)
-        bind_raise(L, "out of host memory");
+        bind_fail_memory(L);
     if (!*box)
         bind_raise(L, "the result has no JSON form; expected numbers, text and tables");
     luaL_tolstring(L, -2, NULL);
@@ -114,7 +99,7 @@ static int decode(lua_State *L) {
     errno = 0; /* Jansson reports most failures to allocate as bad syntax */
     *box = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &why);
     if (!*box && errno == ENOMEM)
-        bind_raise(L, "out of host memory");
+        bind_fail_memory(L);
     if (!*box)
         bind_raise(L, "%s:%d: the JSON is damaged: %s", name, why.line, why.text);
     push_json(L, *box);

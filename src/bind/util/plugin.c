@@ -115,7 +115,7 @@ static int plain_data(lua_State *L) {
     void **box = bind_guard(L, &state_class);
     lua_State *own = *box = lua_newstate(allocate, t);
     if (!own)
-        bind_raise(L, "out of host memory");
+        bind_fail_memory(L);
     lua_pushcfunction(own, run_chunk);
     int status = lua_pcall(own, 0, 1, 0);
     if (status == LUA_ERRMEM)

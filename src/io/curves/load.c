@@ -38,7 +38,7 @@ static halo_status apply_policy(const halo_input *source, halo_datasets *list, h
             continue;
         }
         halo_format(name, sizeof name, list->count > 1 ? "%s#%zu" : "%s", source->name, i + 1);
-        halo_status status = halo_policy_apply(list->set[i], name, source->q_unit, &own);
+        halo_status status = halo_dataset_clean(list->set[i], name, source->q_unit, &own);
         if (status == HALO_OK)
             continue;
         if (status == HALO_ENOMEM || !(list->set[i]->fault = strdup(own.message)))

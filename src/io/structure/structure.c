@@ -1,13 +1,13 @@
-/* Unpacks a structure's file, tells its format, and keeps one location of each residue. */
+/* Tells the format of a structure's file, and keeps one location of each residue. */
 #include "io/structure/structure.h"
 
 #include <string.h>
 #include <strings.h>
 
 #include "core/file.h"
+#include "core/text.h"
 #include "core/util.h"
 #include "io/structure/atoms.h"
-#include "io/text/gzip.h"
 
 static bool is_cif(const char *text) {
     while (*(text += strspn(text, " \t\r\n")) == '#')
@@ -87,37 +87,20 @@ static halo_status read_atoms(const char *name, const char *text, char location,
     return HALO_OK;
 }
 
-static halo_status parse_text(const char *name, const char *text, size_t size,
-                              halo_structure_choice choice, halo_structure **out, halo_error *err) {
-    if (memchr(text, '\0', size))
-        return halo_fail(err, HALO_EINVAL,
-                         "%s is binary or UTF-16; expected PDB or mmCIF text, which may be gzipped",
-                         name);
+halo_status halo_structure_parse(const char *name, const char *text, size_t size,
+                                 halo_structure_choice choice, halo_structure **out,
+                                 halo_error *err) {
+    TRY(halo_text_check(name, text, size, err));
     TRY(halo_lines_limit(name, text, HALO_MOST_ATOMS, err));
     halo_structure *structure = calloc(1, sizeof *structure);
     if (!structure)
         return halo_fail_memory(err);
     structure->model = choice.model;
-    text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    halo_status status = read_atoms(name, text, choice.location, structure, err);
+    halo_status status = read_atoms(name, halo_past_mark(text), choice.location, structure, err);
     if (status == HALO_OK)
         *out = structure;
     else
         halo_structure_free(structure);
-    return status;
-}
-
-halo_status halo_structure_parse(const char *name, const char *bytes, size_t size,
-                                 halo_structure_choice choice, halo_structure **out,
-                                 halo_error *err) {
-    if (!halo_gzip_recognise(bytes, size))
-        return parse_text(name, bytes, size, choice, out, err);
-    char *text;
-    halo_status status =
-        halo_gzip_unpack(name, bytes, size, HALO_LARGEST_STRUCTURE_FILE, &text, &size, err);
-    if (status == HALO_OK)
-        status = parse_text(name, text, size, choice, out, err);
-    free(text);
     return status;
 }
 

@@ -43,8 +43,8 @@ typedef struct halo_structure {
 halo_status halo_structure_load(const char *path, halo_structure_choice choice,
                                 halo_structure **out, halo_error *err);
 
-/* The same for a file in memory, with a NUL after its bytes. The name is for messages. */
-halo_status halo_structure_parse(const char *name, const char *bytes, size_t size,
+/* The same for text in memory, with a NUL after it. The name is for messages. */
+halo_status halo_structure_parse(const char *name, const char *text, size_t size,
                                  halo_structure_choice choice, halo_structure **out,
                                  halo_error *err);
 

@@ -1,6 +1,7 @@
 #include "io/table/label.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
 
@@ -42,31 +43,16 @@ static const struct {
     {DATA_I, "i|y|iq|int|*intens*|counts|iabs|iexp|iobs|imeas|logi|lni"},
 };
 
-/* Whether name fits the pattern that ends at the next bar, in which * stands for any text. */
-static bool fits(const char *pattern, const char *name) {
-    const char *star = NULL, *resume = NULL;
-    while (*name) {
-        if (*pattern == '*') {
-            star = ++pattern;
-            resume = name;
-        } else if (*pattern == *name) {
-            pattern++;
-            name++;
-        } else if (star) {
-            pattern = star;
-            name = ++resume;
-        } else {
-            return false;
-        }
-    }
-    pattern += *pattern == '*';
-    return !*pattern || *pattern == '|';
-}
-
+/* The patterns are a shell's, with bars between them. */
 static bool fits_any(const char *patterns, const char *name) {
-    for (const char *at = patterns; *at; at = strchrnul(at, '|'))
-        if (fits(at += *at == '|', name))
+    for (const char *at = patterns; *at; at += *at == '|') {
+        char pattern[WORD_SIZE];
+        size_t length = strcspn(at, "|");
+        *(char *)mempcpy(pattern, at, length) = '\0';
+        if ((*at == '*' || *at == *name) && fnmatch(pattern, name, 0) == 0)
             return true;
+        at += length;
+    }
     return false;
 }
 

@@ -10,11 +10,7 @@ halo_status halo_table_read(const halo_input *source, halo_datasets *list,
     if (strncmp(source->bytes, "\x93NUMPY", 6) == 0)
         return halo_fail(err, HALO_EINVAL,
                          "%s: the file is a NumPy array, which halo.load_npy reads", source->name);
-    if (memchr(source->bytes, '\0', source->size))
-        return halo_fail(
-            err, HALO_EINVAL,
-            "%s: the file is binary or UTF-16; expected HDF5, or text saved as UTF-8 or ASCII",
-            source->name);
+    TRY(halo_text_check(source->name, source->bytes, source->size, err));
     halo_table table = {.source = source};
     TRY(halo_datasets_add(list, &table.set, err));
     halo_status status = halo_lines_read(source->name, source->bytes, &table.lines,

@@ -3,13 +3,15 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/text.h"
+
 static const char *line_from(const halo_input *source, const char *at) {
     at += strspn(at, HALO_PADDING "\r\n");
     return at - source->bytes < HALO_HEAD_SIZE ? at : source->bytes + source->size;
 }
 
 const char *halo_head_first(const halo_input *source) {
-    return line_from(source, source->bytes + (strncmp(source->bytes, "\uFEFF", 3) == 0 ? 3 : 0));
+    return line_from(source, halo_past_mark(source->bytes));
 }
 
 const char *halo_head_next(const halo_input *source, const char *line) {

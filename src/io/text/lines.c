@@ -13,12 +13,20 @@ static bool parse_cell(halo_cell cell, char separator, double *value, uint8_t *m
     return halo_number_read(cell.text, (size_t)cell.length, separator != ',', value, marks);
 }
 
+/* An apostrophe is a quote only in front, so that O3' stays whole. */
 static halo_cell trim(const char *from, const char *to) {
-    while (from < to && strchr(" \t\"'", *from))
-        from++;
-    while (from < to && strchr(" \t\"'", to[-1]))
+    const char *padding = " \t\"";
+    for (; from < to && strchr(" \t\"'", *from); from++)
+        padding = *from == '\'' ? " \t\"'" : padding;
+    while (from < to && strchr(padding, to[-1]))
         to--;
     return (halo_cell){from, (int)(to - from)};
+}
+
+/* The cell that opens text, up to one of stops that is not in quotes. */
+static const char *cell_end(const char *text, const char *stops) {
+    const char *quote = *text == '"' ? strchr(text + 1, '"') : NULL, *end = quote ? quote : text;
+    return end + strcspn(end, stops);
 }
 
 int halo_cells_split(const char *text, char separator, halo_cell cells[HALO_MOST_CELLS]) {
@@ -29,9 +37,7 @@ int halo_cells_split(const char *text, char separator, halo_cell cells[HALO_MOST
         text += strspn(text, blanks ? " \t" : " ");
         if (blanks && !*text)
             break;
-        const char *quote = *text == '"' ? strchr(text + 1, '"') : NULL,
-                   *end = quote ? quote : text;
-        end += strcspn(end, stops);
+        const char *end = cell_end(text, stops);
         bool punctuated = blanks && end - text > 1 && (end[-1] == ',' || end[-1] == ';');
         cells[count++] = trim(text, end - punctuated);
         if (!*end)
@@ -39,6 +45,38 @@ int halo_cells_split(const char *text, char separator, halo_cell cells[HALO_MOST
         text = end + 1;
     }
     return count;
+}
+
+#define SEPARATORS ", \t;|" /* from the second on, where a comma is a decimal mark */
+
+/* Whether no word has more than one comma, and that between digits. */
+static bool commas_may_be_decimal(const char *line) {
+    for (const char *at = line; (at = strchr(at, ',')); at++)
+        if (at == line || !isdigit((unsigned char)at[-1]) || !isdigit((unsigned char)at[1]) ||
+            at[1 + strcspn(at + 1, SEPARATORS)] == ',')
+            return false;
+    return true;
+}
+
+halo_words halo_words_of(char *line, bool decimals) {
+    halo_words words = {.at = line};
+    char *hash = strchr(line, '#');
+    if (hash) {
+        hash[strcspn(hash, SEPARATORS "\"")] = '\0';
+        words.failed = halo_spreadsheet_error(hash);
+        *hash = '\0';
+    }
+    words.stops = &SEPARATORS[decimals && commas_may_be_decimal(line)];
+    return words;
+}
+
+bool halo_words_next(halo_words *words, halo_cell *out) {
+    do {
+        const char *start = words->at + strspn(words->at, words->stops);
+        words->at = cell_end(start, words->stops);
+        *out = trim(start, words->at);
+    } while (out->length == 0 && *words->at);
+    return out->length > 0;
 }
 
 double halo_line_first(const halo_line *line) {
@@ -125,6 +163,29 @@ static void normalise(char *text) {
             *to++ = *changes[k][1];
     }
     *to = '\0';
+}
+
+/* Ends the line at *text, whose length that is, and moves on to the next. */
+static char *cut_at(char **text, size_t length) {
+    char *start = *text, *end = start + length;
+    *text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+    *end = '\0';
+    return start;
+}
+
+char *halo_line_cut(char **text) {
+    if (!**text)
+        return NULL;
+    char *line = cut_at(text, strcspn(*text, "\r\n"));
+    normalise(line);
+    return line;
+}
+
+halo_status halo_text_check(const char *name, const char *bytes, size_t size, halo_error *err) {
+    if (!memchr(bytes, '\0', size))
+        return HALO_OK;
+    return halo_fail(err, HALO_EINVAL,
+                     "%s is binary or UTF-16; expected text, saved as UTF-8 or ASCII", name);
 }
 
 static halo_line read_line(char *text, uint32_t number) {
@@ -222,11 +283,8 @@ halo_status halo_lines_read(const char *path, char *text, halo_line **out, size_
         line->text = text;
         line->number = number;
         size_t alike = mark ? read_alike(line, mark, cells, *count) : 0;
-        char *start = text, *end = text + (alike ? alike : strcspn(text, "\r\n"));
-        text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-        *end = '\0';
+        char *start = alike ? cut_at(&text, alike) : halo_line_cut(&text);
         if (!alike) {
-            normalise(start);
             if (start[strspn(start, " \t,;|\"-=_")] == '\0')
                 continue;
             *line = read_line(start, number);

@@ -23,6 +23,24 @@ typedef struct halo_line {
     bool rowlike : 1; /* mostly digits: a row, or what is left of one */
 } halo_line;
 
+/* Refuses bytes that hold a NUL. */
+halo_status halo_text_check(const char *name, const char *bytes, size_t size, halo_error *err);
+
+/* Cuts the next line off the text, in place, however it ends; or NULL if there is none. It gets a
+ * plain minus and plain blanks, and loses any byte-order mark. */
+char *halo_line_cut(char **text);
+
+/* The cells of a line that are not empty, whatever separates them, for a table that has no gaps. */
+typedef struct halo_words {
+    const char *at, *stops;
+    const char
+        *failed; /* what a spreadsheet wrote for a formula that failed, such as #N/A; or NULL */
+} halo_words;
+
+/* Cuts off any remark from # on. With decimals, 1,5 is one word. */
+halo_words halo_words_of(char *line, bool decimals);
+bool halo_words_next(halo_words *words, halo_cell *out);
+
 /* Quickly refuses text of more than so many lines. */
 halo_status halo_lines_limit(const char *path, const char *text, int most, halo_error *err);
 

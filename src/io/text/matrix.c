@@ -1,64 +1,37 @@
 #include "io/text/matrix.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "core/text.h"
 #include "core/util.h"
-
-#define BLANKS " \t;\"\f\x1A"
-#define ENDS "\r\n#"
+#include "io/text/lines.h"
 
 typedef struct {
-    const char *name, *at;
+    const char *name;
     const halo_matrix_form *form;
     halo_matrix *matrix;
     size_t line, last_row, count, capacity;
-    bool headed;
-    bool decimal_commas; /* the text is not of indices, and has no decimal point */
     halo_error *err;
 } reader;
 
 #define REFUSE(r, line, format, ...)                                                               \
     halo_fail((r)->err, HALO_EINVAL, "%s:%zu: " format, (r)->name, line, __VA_ARGS__)
 
-/* Moves to the next word of the line, and returns its length: 0 if there is none. */
-static size_t next_word(reader *r) {
-    r->at += strspn(r->at, BLANKS ",");
-    size_t length = strcspn(r->at, BLANKS ENDS ",:");
-    const char *rest = r->at + length;
-    if (r->decimal_commas && *rest == ',' && isdigit((unsigned char)rest[1])) {
-        size_t fraction = 1 + strcspn(rest + 1, BLANKS ENDS ",");
-        if (rest[fraction] != ',') /* 1,2,3 is three numbers */
-            return length + fraction;
-    }
-    return length + (*rest == ':');
+static bool to_number(halo_cell word, double *value) {
+    uint8_t marks = 0;
+    return halo_number_scan(word.text, '.', value, &marks) == word.text + word.length ||
+           halo_number_read(word.text, (size_t)word.length, false, value, &marks);
 }
 
-static bool to_number(const char *word, size_t length, double *value) {
-    size_t digits = 0;
-    for (*value = 0; digits < 15 && isdigit((unsigned char)word[digits]); digits++)
-        *value = 10 * *value + (word[digits] - '0');
-    if (digits == length) /* nearly every word of a folder is an index, and strtod is slow */
-        return length > 0;
-    char text[80];
-    if (length >= sizeof text)
-        return false;
-    *(char *)mempcpy(text, word, length) = '\0';
-    for (char *c = text; (c = strpbrk(c, ",dD")); c++)
-        *c = *c == ',' ? '.' : 'e';
-    return !strpbrk(text, "xX") && halo_parse_number(text, value);
-}
-
-static halo_status add_value(reader *r, size_t length) {
+static halo_status add_value(reader *r, halo_cell word) {
     const halo_matrix_form *form = r->form;
-    int shown = (int)MIN(length, 40);
+    int shown = MIN(word.length, 40);
     double value;
-    if (!to_number(r->at, length, &value) || !isfinite(value))
-        return REFUSE(r, r->line, "\"%.*s\" is no finite number", shown, r->at);
+    if (!to_number(word, &value) || !isfinite(value))
+        return REFUSE(r, r->line, "\"%.*s\" is no finite number", shown, word.text);
     if (form->indices && (value < 0 || value != floor(value) || value >= (double)form->indices))
         return REFUSE(r, r->line, "an index is %.*s; expected a whole number from 0 to %zu%s",
-                      shown, r->at, form->indices - 1, form->reason);
+                      shown, word.text, form->indices - 1, form->reason);
     if (form->count && r->count == form->count)
         return REFUSE(r, r->line, "there are too many values; expected %zu%s", form->count,
                       form->reason);
@@ -79,65 +52,68 @@ static halo_status end_row(reader *r, size_t width) {
     if (r->form->square && m->rows == m->columns)
         return REFUSE(r, r->line, "there are too many rows; expected %zu, as many as columns",
                       m->columns);
+    const char *objection =
+        r->form->objection ? r->form->objection(m->values + r->count - width, width) : NULL;
+    if (objection)
+        return REFUSE(r, r->line, "%s", objection);
     m->rows++;
     r->last_row = r->line;
     return HALO_OK;
 }
 
-/* Where nothing else counts the rows, a line that ends in a digit may be a damaged first one. */
-static bool is_heading(const reader *r, size_t length) {
+/* Where nothing else counts the rows, a line that ends in a number may be a damaged first one. */
+static bool is_heading(const reader *r, halo_cell word, halo_words rest) {
     double value;
-    if (r->count > 0 || strchr("0123456789+-.", *r->at) || to_number(r->at, length, &value))
+    if (r->count > 0 || strchr("0123456789+-.", *word.text) || to_number(word, &value))
         return false;
-    const char *last = r->at + strcspn(r->at, ENDS) - 1;
-    while (strchr(BLANKS ",", *last))
-        last--;
-    return !r->form->columns || !isdigit((unsigned char)*last);
+    for (halo_cell next; halo_words_next(&rest, &next);)
+        word = next;
+    return r->form->count || r->form->square || !to_number(word, &value);
 }
 
-static halo_status read_row(reader *r) {
-    size_t length = next_word(r), first = r->count;
-    double label;
-    if (strncmp(r->at, "#N/A", 4) == 0 || (*r->at == '#' && r->at[strcspn(r->at, "! \r\n")] == '!'))
-        return REFUSE(r, r->line, "%s", "a spreadsheet's error stands in place of a number");
-    if (length == 0)
+static halo_status read_row(reader *r, char *line, bool decimals) {
+    halo_words words = halo_words_of(line, decimals);
+    halo_cell word;
+    if (words.failed)
+        return REFUSE(r, r->line, "a cell is %s; expected a number", words.failed);
+    if (!halo_words_next(&words, &word))
         return HALO_OK;
-    if (is_heading(r, length)) {
-        r->headed = true;
+    if (is_heading(r, word, words)) {
+        r->matrix->heading = line;
+        r->matrix->heading_line = r->line;
         return HALO_OK;
     }
-    if (r->at[length - 1] == ':' && to_number(r->at, length - 1, &label)) {
+    size_t first = r->count;
+    double label;
+    const char *colon = memchr(word.text, ':', (size_t)word.length);
+    if (colon && to_number((halo_cell){word.text, (int)(colon - word.text)}, &label)) {
         if (label != (double)r->matrix->rows)
             return REFUSE(r, r->line, "the row is numbered %g; expected %zu", halo_shown(label),
                           r->matrix->rows);
-        r->at += length;
+        words.at = colon + 1;
+    } else {
+        TRY(add_value(r, word));
     }
-    for (; (length = next_word(r)); r->at += length)
-        TRY(add_value(r, length));
+    while (halo_words_next(&words, &word))
+        TRY(add_value(r, word));
     return end_row(r, r->count - first);
 }
 
 static bool has_decimal_point(const char *text) {
     for (; (text = strchr(text, '.')); text++)
-        if (isdigit((unsigned char)text[1]))
+        if (text[1] >= '0' && text[1] <= '9')
             return true;
     return false;
 }
 
-halo_status halo_matrix_parse(const char *name, const char *text, const halo_matrix_form *form,
+halo_status halo_matrix_parse(const char *name, char *text, const halo_matrix_form *form,
                               halo_matrix *out, halo_error *err) {
     *out = (halo_matrix){.columns = form->columns};
-    reader r = {.name = name, .at = text, .form = form, .matrix = out, .last_row = 1, .err = err};
-    r.decimal_commas = !form->indices && !has_decimal_point(text);
-    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0)
-        r.at += 3;
-    for (r.line = 1; *r.at; r.line++) {
-        TRY(read_row(&r));
-        r.at += strcspn(r.at, "\r\n");
-        r.at += *r.at == '\r';
-        r.at += *r.at == '\n';
-    }
-    const char *below = r.headed ? " below its heading" : "";
+    reader r = {.name = name, .form = form, .matrix = out, .line = 1, .last_row = 1, .err = err};
+    bool decimals = !form->indices && !has_decimal_point(text);
+    for (char *line; (line = halo_line_cut(&text)); r.line++)
+        TRY(read_row(&r, line, decimals));
+    const char *below = out->heading ? " below its heading" : "";
     if (r.count == 0)
         return REFUSE(&r, r.last_row, "%s", "the file has no numbers");
     if (r.count < form->count)
@@ -148,6 +124,6 @@ halo_status halo_matrix_parse(const char *name, const char *text, const halo_mat
                       "the file ends after %zu row%s%s; expected %zu, as many as columns",
                       out->rows, out->rows == 1 ? "" : "s", below, out->columns);
     if (form->count)
-        *out = (halo_matrix){out->values, r.count, 1};
+        *out = (halo_matrix){.values = out->values, .rows = r.count, .columns = 1};
     return HALO_OK;
 }

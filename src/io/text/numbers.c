@@ -12,10 +12,20 @@
 
 enum { LONGEST_NUMBER = 80 };
 
+const char *halo_spreadsheet_error(const char *text) {
+    static const char *const errors[] = {"#N/A",    "#NV",   "#NUM!", "#DIV/0!",
+                                         "#VALUE!", "#REF!", "#NAME?"};
+    for (size_t k = 0; k < COUNT_OF(errors); k++)
+        if (strcasecmp(text, errors[k]) == 0)
+            return errors[k];
+    return NULL;
+}
+
 /* How programs and spreadsheets write a value that is missing; "nan" itself parses. */
 static bool is_missing(const char *text) {
-    static const char *const words[] = {"NA",      "N/A",   "#N/A", "#NV",  "#NUM!", "#DIV/0!",
-                                        "#VALUE!", "#REF!", "null", "None", "-",     "--"};
+    static const char *const words[] = {"NA", "N/A", "null", "None", "-", "--"};
+    if (halo_spreadsheet_error(text))
+        return true;
     for (size_t k = 0; k < COUNT_OF(words); k++)
         if (strcasecmp(text, words[k]) == 0)
             return true;

@@ -18,4 +18,7 @@ const char *halo_number_scan(const char *text, char mark, double *value, uint8_t
 bool halo_number_read(const char *text, size_t length, bool blanks_group, double *value,
                       uint8_t *marks);
 
+/* The same text, for good, if a spreadsheet writes it for a formula that fails; otherwise NULL. */
+const char *halo_spreadsheet_error(const char *text);
+
 #endif

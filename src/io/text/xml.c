@@ -21,8 +21,31 @@ typedef struct {
     char text[1024];
 } walk;
 
+/* Text is read as bytes, like that of any other format, whatever the declaration says: files that
+ * were saved again keep a stale one. Expat knows each byte from 0x80 on as a rare letter from this
+ * one on, whose UTF-8 is E9 AA 80 to E9 AB BF. */
+enum { STAND_IN = 0x9A80 };
+
+static int map_bytes(void *user, const char *name, XML_Encoding *encoding) {
+    (void)user, (void)name;
+    for (int byte = 0; byte < 256; byte++)
+        encoding->map[byte] = byte < 0x80 ? byte : STAND_IN + byte - 0x80;
+    return XML_STATUS_OK;
+}
+
+/* The byte of the file that stands at *at in expat's text. Moves on. */
+static char next_byte(const char **at) {
+    const unsigned char *text = (const unsigned char *)(*at)++;
+    if (text[0] != 0xE9 || (text[1] & 0xFE) != 0xAA)
+        return (char)text[0];
+    *at += 2;
+    return (char)(text[2] | (text[1] & 1) << 6);
+}
+
 static void copy(char *to, size_t size, const char *from) {
-    *(char *)mempcpy(to, from, strnlen(from, size - 1)) = '\0';
+    for (; *from && size > 1; size--)
+        *to++ = next_byte(&from);
+    *to = '\0';
 }
 
 static uint32_t line_of(const walk *w) {
@@ -56,9 +79,10 @@ static void start(void *data, const char *name, const char **attributes) {
 
 static void characters(void *data, const char *text, int length) {
     walk *w = data;
-    for (int i = 0; w->leaf && i < length && w->used + 1 < sizeof w->text; i++) {
-        if ((unsigned char)text[i] > ' ')
-            w->text[w->used++] = text[i];
+    for (const char *end = text + length; w->leaf && text < end && w->used + 1 < sizeof w->text;) {
+        char byte = next_byte(&text);
+        if ((unsigned char)byte > ' ')
+            w->text[w->used++] = byte;
         else if (w->used && w->text[w->used - 1] != ' ')
             w->text[w->used++] = ' ';
     }
@@ -82,7 +106,7 @@ static void end(void *data, const char *name) {
 static size_t legal_length(const char *at) {
     static const char *const entities[] = {"&#", "&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
     unsigned char c = (unsigned char)*at;
-    if (c >= ' ' && c < 0x80 && c != '&' && c != '<')
+    if (c >= ' ' && c != '&' && c != '<')
         return 1;
     if (c == '&') {
         for (size_t k = 0; k < COUNT_OF(entities); k++)
@@ -96,13 +120,7 @@ static size_t legal_length(const char *at) {
     }
     if (c == '<')
         return at[1] == '/' || at[1] == '!' || at[1] == '?' || (unsigned char)at[1] >= 'A';
-    if (c < ' ')
-        return c == '\n' || c == '\r' || c == '\t';
-    size_t length = c < 0xC2 || c > 0xF4 ? 0 : c < 0xE0 ? 2 : c < 0xF0 ? 3 : 4;
-    for (size_t i = 1; i < length; i++)
-        if ((at[i] & 0xC0) != 0x80)
-            return 0;
-    return length;
+    return c == '\n' || c == '\r' || c == '\t';
 }
 
 /* Gives expat the bytes, with a character reference in place of each that is not legal. */
@@ -127,11 +145,11 @@ static bool feed(XML_Parser parser, const char *from, const char *to) {
 
 halo_status halo_xml_walk(const halo_input *source, halo_xml_visitor *visit, void *context,
                           halo_error *err) {
-    /* Whatever the declaration says: files that were saved again keep a stale one. */
-    walk w = {source->name, XML_ParserCreate("UTF-8"), visit, context, .err = err};
+    walk w = {source->name, XML_ParserCreate("bytes"), visit, context, .err = err};
     if (!w.parser)
         return halo_fail_memory(err);
     w.open[0].parent = w.open;
+    XML_SetUnknownEncodingHandler(w.parser, map_bytes, NULL);
     XML_SetUserData(w.parser, &w);
     XML_SetElementHandler(w.parser, start, end);
     XML_SetCharacterDataHandler(w.parser, characters);

@@ -20,7 +20,7 @@ typedef halo_status halo_xml_visitor(void *context, const halo_xml_element *elem
                                      halo_error *err);
 
 /* Calls visit at the end of each element. What programs leave unescaped in free text is taken as
- * text: a bare & or <, and Latin-1. XML that is still not well formed fails with HALO_EINVAL. */
+ * text: a bare & or <. XML that is still not well formed fails with HALO_EINVAL. */
 halo_status halo_xml_walk(const halo_input *source, halo_xml_visitor *visit, void *context,
                           halo_error *err);
 

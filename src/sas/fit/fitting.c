@@ -44,7 +44,7 @@ static halo_status begin(driver *d, const halo_fit *fit, runner *r, halo_error *
     TRY(halo_bases_new(o, &r->bases, err));
     double squares = 0, epsilon = 1e-15;
     for (size_t p = 0; p < o->part_count; p++) {
-        const halo_measurement *data = o->parts[p].data;
+        const halo_data *data = o->parts[p].data;
         for (size_t i = 0; i < data->grid->count; i++)
             squares += o->parts[p].weight * pow(data->I[i] / data->dI[i], 2);
         if (o->parts[p].model->options.precision != HALO_F64)

@@ -18,7 +18,7 @@ size_t halo_objective_unweight(const halo_objective *objective, double *residual
                                double *chi2) {
     size_t row = 0;
     for (size_t p = 0; p < objective->part_count; p++, chi2++) {
-        const halo_measurement *data = objective->parts[p].data;
+        const halo_data *data = objective->parts[p].data;
         double root = sqrt(objective->parts[p].weight);
         *chi2 = 0;
         for (size_t i = 0; i < data->grid->count; i++, row++) {
@@ -94,7 +94,7 @@ typedef struct {
 
 /* The engine gives only the shape: every curve is linear in scale and background. */
 static void take_shape(curve *c, const halo_pars *pars, const double *shape) {
-    const halo_measurement *data = c->part->data;
+    const halo_data *data = c->part->data;
     double background = data->grid->no_background ? 0 : pars->value[PARAMETER_BACKGROUND];
     double root = sqrt(c->part->weight);
     for (size_t i = 0; i < data->grid->count; i++)

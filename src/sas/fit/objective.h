@@ -5,10 +5,10 @@
 #include "sas/eval.h"
 #include "sas/fit/measurement.h"
 
-/* A model and a measurement. A residual is sqrt(weight) (curve - I)/dI. */
+/* A model and the rows that it is fitted to. A residual is sqrt(weight) (curve - I)/dI. */
 typedef struct halo_fit_part {
     halo_model *model;
-    const halo_measurement *data;
+    const halo_data *data;
     halo_pars fixed;
     const halo_setting *const *settings; /* what each unknown is in this part, or NULL */
     double weight, cutoff;

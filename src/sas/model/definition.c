@@ -34,7 +34,7 @@ static halo_status find_argument(const halo_definition *def, const halo_function
     const char *names[HALO_MOST_PARAMETERS + IN_COUNT];
     char texts[COUNT_OF(names)][HALO_NAME_SIZE];
     size_t count = 0;
-    halo_token bare = {word.start, word.length - (word.start[word.length - 1] == '_')};
+    halo_token bare = {word.start, word.length - (word.start[word.length - 1] == '_'), word.kind};
     for (*which = 0; *which < IN_COUNT + def->parameter_count; ++*which) {
         bool may = argument_name(def, *which, allowed, texts[count]);
         if (halo_token_spells(bare, texts[count]))
@@ -255,8 +255,8 @@ static const char *what_is_lacking(const halo_definition *def) {
         return "both or neither of constants in its table and a function prepare";
     if (def->separable && def->constants > 0)
         return "either factors or constants, not both";
-    if (def->terms < 1 || def->terms > (def->separable ? HALO_MOST_TERMS : 1))
-        return "1 to 6 terms, and factors to have more than 1";
+    if (def->terms > 1 && !def->separable)
+        return "factors, to have more terms than 1";
     if (def->structure_factor &&
         (def->sizes || def->oriented || def->has_amplitude || def->parameter_count < 2 ||
          strcmp(def->parameters[0].name, "radius_effective") != 0 ||

@@ -1,7 +1,5 @@
 #include "sas/model/signature.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/util.h"
@@ -9,33 +7,12 @@
 #define UNSET_NOTE                                                                                 \
     "\n// halo: unset: " /* lua/halo/model/plugin/unset.lua leaves it in the physics */
 
-static bool in_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
-/* The next word or other character, past comments and directives. At the end its length is 0. */
+/* The next token of code, past directives. At the end its length is 0. */
 static halo_token next_token(const char **text) {
-    const char *at = *text;
-    for (;;) {
-        at += strspn(at, " \t\r\n\f\v");
-        if (*at == '#' || strncmp(at, "//", 2) == 0) {
-            do
-                at = strchrnul(at + 1, '\n');
-            while (*at && at[-1] == '\\');
-        } else if (strncmp(at, "/*", 2) == 0) {
-            const char *end = strstr(at + 2, "*/");
-            at = end ? end + 2 : at + strlen(at);
-        } else {
-            break;
-        }
-    }
-    halo_token t = {at, *at != '\0'};
-    while (in_word(*at) && in_word(at[t.length]))
-        t.length++;
-    *text = at + t.length;
-    return t;
-}
-
-bool halo_token_spells(halo_token token, const char *word) {
-    return strlen(word) == token.length && strncmp(token.start, word, token.length) == 0;
+    halo_token token;
+    while ((token = halo_token_next(text)).kind == TOKEN_NEWLINE || *token.start == '#')
+        *text = *token.start == '#' ? halo_line_skip(*text) : *text;
+    return token;
 }
 
 /* The last word of a declaration is its name. */
@@ -46,7 +23,7 @@ static void declare(halo_declared *d, halo_token t) {
     d->by_lane |= halo_token_spells(t, "realv");
     d->nothing |= halo_token_spells(t, "void");
     d->array |= *t.start == '*' || *t.start == '[';
-    if (in_word(*t.start))
+    if (t.kind == TOKEN_WORD)
         d->name = t;
 }
 
@@ -88,23 +65,9 @@ const char *halo_physics_function(const char *physics, const char *name, halo_de
 }
 
 halo_status halo_physics_blame(const char *physics, const char *place, halo_error *err) {
-    const char *file = NULL;
-    long line = 0;
-    for (const char *at = physics; *at && at <= place;) {
-        const char *end = strchrnul(at, '\n');
-        char *rest;
-        line++;
-        if (strncmp(at, "#line ", 6) == 0) {
-            line = strtol(at + 6, &rest, 10) - 1;
-            file = strncmp(rest, " \"", 2) == 0 ? rest + 2 : file;
-        }
-        at = end + (*end != '\0');
-    }
-    if (file && err) {
-        halo_error why = *err;
-        halo_error_set(err, why.status, "%.*s:%ld: %s", (int)strcspn(file, "\"\n"), file, line,
-                       why.message);
-    }
+    halo_location at = halo_location_after((halo_location){NULL, 0, 1}, physics, place);
+    if (at.file && err)
+        halo_error_set(err, err->status, "%.*s:%ld: %s", at.length, at.file, at.line, err->message);
     const char *suspects = strstr(physics, UNSET_NOTE);
     if (suspects && err && err->status == HALO_ENUMERIC) {
         halo_error why = *err;

@@ -2,18 +2,8 @@
 #ifndef HALO_SAS_MODEL_SIGNATURE_H
 #define HALO_SAS_MODEL_SIGNATURE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
 #include "core/error.h"
-
-/* A stretch of the physics. */
-typedef struct halo_token {
-    const char *start;
-    size_t length;
-} halo_token;
-
-bool halo_token_spells(halo_token token, const char *word);
+#include "core/lexer.h"
 
 /* A function or one of its arguments, with what its type says. */
 typedef struct halo_declared {

@@ -37,14 +37,11 @@ local ENTITIES = { ["<"] = "&lt;", [">"] = "&gt;", ["&"] = "&amp;", ['"'] = "&qu
 ---@return string
 local function escaped(text) return (text:gsub('[<>&"]', ENTITIES)) end
 
----@param set table
+---@param set halo.Data
 ---@return string
 local function rows_of(set)
   if set.dq and (set.slit_length or set.slit_width) then -- a row may name a pinhole or a slit, not both
-    local region = { flags = set.dq }
-    local pinholes, slits = assert(core.data_select(set, region, true)), assert(core.data_select(set, region, false))
-    pinholes.slit_length, pinholes.slit_width, slits.dq = nil, nil, nil
-    return rows_of(slits) .. rows_of(pinholes)
+    return rows_of(set:mask(set.dq)) .. rows_of(set:select(set.dq))
   end
   local pieces, columns = { "      <Idata>" }, {}
   for _, element in ipairs(ELEMENTS) do
@@ -77,7 +74,7 @@ local function entry_text(entry)
       terms[#terms + 1] = ('      <term name="%s">%s</term>\n'):format(key, value)
     end
   end
-  return ENTRY:format(title, required.run, rows_of(entry.columns), required["sample.ID"], temperature,
+  return ENTRY:format(title, required.run, rows_of(entry.set), required["sample.ID"], temperature,
     required["process.name"], date, table.concat(terms))
 end
 

@@ -8,5 +8,5 @@ local core = require "halo.core"
 ---@return halo.Buffer
 return function(entry, values, elsewhere)
   local shape = entry.shape
-  return shape and core.data_image(values, entry.columns.pixel, shape[1] * shape[2], elsewhere or (0 / 0)) or values
+  return shape and core.data_image(entry.set, values, elsewhere or (0 / 0)) or values
 end

@@ -16,6 +16,7 @@ local exactly = spell.lua
 ---What a format writes as one data set.
 ---@class halo.write.Entry
 ---@field kind string that of a data set, or "annular"
+---@field set any the data set or annulus
 ---@field columns table<string, any> buffers, by the names of the fields
 ---@field shape? integer[]
 ---@field title string
@@ -72,7 +73,7 @@ end
 ---@param text string
 ---@return string
 local function one_line(text)
-  return (spell.utf8(text):gsub("[\0-\31\127]+", " "):gsub("\239\191[\190\191]", "?"))
+  return (spell.text(text):gsub("[\0-\31\127]+", " "):gsub("\239\191[\190\191]", "?"))
 end
 
 ---@param set table a data set or an annulus
@@ -93,7 +94,7 @@ local function entry_of(set, title)
       notes[#notes + 1] = { one_line(key), one_line(unit and ("%s %s"):format(text, unit) or text) }
     end
   end
-  return { kind = set.kind or "annular", columns = set.kind and operations.columns(set) or set, shape = set.shape,
+  return { kind = set.kind or "annular", set = set, columns = check.copy(set), shape = set.shape,
     title = one_line(title), notes = notes }
 end
 

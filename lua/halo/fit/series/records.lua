@@ -3,6 +3,7 @@ local blame = require "halo.util.blame"
 local check = require "halo.util.check"
 local core = require "halo.core"
 local pack = require "halo.jobs.pack"
+local settings = require "halo.model.settings"
 
 local records = {}
 
@@ -63,7 +64,8 @@ function records.mark_if_summed(row, fixed)
   if row.version or not row.chi2 then return end
   for _, values in ipairs { row.best, fixed } do
     for _, name in ipairs(check.sorted_keys(values)) do
-      if name:find "_pd$" and (values[name] ~= 0 or values == row.best) and not fixed[name .. "_n"] then
+      local owner, what = settings.split(name)
+      if what == "width" and (values[name] ~= 0 or values == row.best) and not fixed[settings.name(owner, "count")] then
         table.insert(row.warnings, ("This row is from a checkpoint of version 1, when %s was a sum over 35 or 80 "
           .. "points; remove the checkpoint to fit it on the integral."):format(name))
         return

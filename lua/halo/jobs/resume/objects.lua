@@ -96,8 +96,8 @@ function objects.contents(object, name)
   local class, meta = check.class_of(object), debug.getmetatable(object)
   local read = CONTENTS[class] or class and meta.__contents
   if read then
-    local open, contents = core.try(read, object)
-    if not (open or contents:find "is closed") then error(contents, 0) end
+    local open, contents, closed = core.try(read, object)
+    if not (open or closed) then error(contents, 0) end
     return open and contents or { "closed" }
   end
   if type(object) == "function" then return name and {} or made_with(object) end

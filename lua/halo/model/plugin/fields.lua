@@ -1,9 +1,12 @@
--- Checks a user's model table, and says at which line of its file a mistake is.
+-- The schema of a model's table. It checks a user's, and says at which line of its file a mistake is.
 local blame = require "halo.util.blame"
 local check = require "halo.util.check"
 local core = require "halo.core"
 
 local fields = {}
+
+local WORDS = core.model_words
+local MOST = WORDS.most_parameters
 
 ---The keys that lead from a table to one of its values.
 ---@alias halo.plugin.Keys (string|integer)[]
@@ -83,8 +86,8 @@ end
 ---@param checker function
 ---@param ... any
 function Field:run(checker, ...)
-  local ok, why = pcall(checker, ...)
-  if not ok then core.fail(self.place(self.keys) .. blame.reason(why)) end
+  local ok, why = core.try(checker, ...)
+  if not ok then core.fail(self.place(self.keys) .. blame.reason(why), why) end
 end
 
 ---@param holds any
@@ -161,10 +164,10 @@ local finite, flag, identifier =
   end
 
 local prose = text(1 << 24)
-local RESERVED = " scale background q qx qy qa qb qc qab rules constants term mode "
+local RESERVED = (" scale background %s "):format(table.concat(WORDS.inputs, " "))
 
 local row_fields = record({
-  length = count(1, 64), control = identifier, choices = list_of(text(100), 64),
+  length = count(1, MOST), control = identifier, choices = list_of(text(100), 64),
   whole = function(field)
     if type(field.value) ~= "boolean" then field:run(core.choose, field.value, "whole", { "round", "floor" }) end
   end,
@@ -180,19 +183,20 @@ local function parameter(field)
   field:at(2):expect(type(row[2]) == "string" and #row[2] < 48, 'a short string, such as "Ang"', "the unit of " .. name)
   field:at(3):expect(is_finite(row[3]), "a finite number", "the default of " .. name)
   row[5] = (row[5] == nil or row[5] == "") and "plain" or row[5]
-  field:at(5):run(core.choose, row[5], "kind of parameter", { "plain", "sld", "volume", "orientation" })
+  field:at(5):run(core.choose, row[5], "kind of parameter", WORDS.kinds)
   if row[5] == "orientation" then field:at(1):run(core.choose, name, "angle", { "theta", "phi", "psi" }) end
   if row[4] == nil then row[4] = { row[5] == "volume" and 0 or -math.huge, math.huge } end
   local low, high = table.unpack(type(row[4]) == "table" and #row[4] == 2 and row[4] or {})
   field:at(4):expect(type(low) == "number" and type(high) == "number" and low <= high,
     "{least, most}, such as {0, inf}, or in a script {0, math.huge}", "the range of " .. name)
   field:at(3):expect(row[3] >= low and row[3] <= high, "one within its limits", "the default of " .. name)
+  field:at "choices":expect(#table.concat(row.choices or {}, "\n") + 1 < WORDS.choices_size, "fewer or shorter labels")
   field:at(6):expect(row[6] == nil or type(row[6]) == "string", "a string", "the description of " .. name)
 end
 
 ---@type halo.plugin.Rule
 local function parameters(field)
-  list_of(parameter, 64)(field)
+  list_of(parameter, MOST)(field)
   local seen, total = {}, 0
   for k, row in ipairs(field.value) do
     field:at(k):at(1):expect(not seen[row[1]], "each name once", "a parameter's name")
@@ -200,7 +204,7 @@ local function parameters(field)
       "the name of an earlier parameter, in a row that has a length")
     seen[row[1]], total = true, total + (row.length or 1)
   end
-  field:expect(total <= 64, "at most 64 parameters, with every entry of a vector")
+  field:expect(total <= MOST, ("at most %d parameters, with every entry of a vector"):format(MOST))
 end
 
 local test_fields = record {
@@ -231,8 +235,8 @@ end
 
 local with_physics = model {
   physics = prose, requires = text(120), radius_modes = list_of(prose, 64), structure_factor = flag, own_average = flag,
-  factors = list_of(identifier, 3), intensity_factors = list_of(identifier, 3), terms = count(1, 6),
-  constants = count(0, 1024),
+  factors = list_of(identifier, WORDS.most_factors), intensity_factors = list_of(identifier, WORDS.most_factors),
+  terms = count(1, WORDS.most_terms), constants = count(0, 1024),
   stretch = function(field)
     field:expect(type(field.value) == "table", "a table by the names of sizes")
     for key, value in pairs(field.value) do

@@ -20,7 +20,6 @@ local function line_within(text, part)
 end
 
 ---Puts the user's includes in place, so that the compiler reads no file. C's own headers are not needed.
----What stands under `#if 0` goes, as the engine would read its signatures.
 ---@param shelf halo.Shelf
 ---@param text string
 ---@param file string
@@ -28,27 +27,12 @@ end
 ---@param seen table<string, true> a file is included once
 ---@return string
 local function expanded(shelf, text, file, first, seen)
-  local parts, number, in_comment, dead = { tokens.line(file, first) }, first, false, 0
-  for line in (text .. "\n"):gmatch ".-\n" do
-    local code = ((in_comment and "/*" or "") .. line):gsub("/%*.-%*/", " "):gsub("//.*", "\n")
-    local mark, name = code:match '^%s*#%s*include%s*(["<])(.-)[">]'
-    local directive = code:match "^%s*#%s*(%a+)" or ""
-    local ends_dead = dead == 1 and (directive:find "^el" or directive == "endif")
-    if dead > 0 and not ends_dead then
-      line, dead = "\n", dead + (directive:find "^if" and 1 or directive == "endif" and -1 or 0)
-    elseif ends_dead or code:find "^%s*#%s*if%s+0%s*$" then
-      dead = ends_dead and 0 or 1
-    elseif mark and not name:find "^halo/" then
-      local path, included = beside(name, file), ""
-      if mark == '"' and not seen[path] then
-        seen[path] = true
-        included = expanded(shelf, shelf:read(path, ("%s:%d: "):format(file, number)), path, 1, seen)
-      end
-      line = (in_comment and "*/\n" or "") .. included .. tokens.line(file, number) .. (code:match "/%*.*" or "\n")
-    end
-    parts[#parts + 1], number, in_comment = line, number + 1, code:find "/%*" ~= nil
-  end
-  return table.concat(parts)
+  return core.expand_includes(text, tokens.name(file), first, function(name, line)
+    local path = beside(name, file)
+    if seen[path] then return "" end
+    seen[path] = true
+    return expanded(shelf, shelf:read(path, ("%s:%d: "):format(file, line)), path, 1, seen)
+  end)
 end
 
 ---The script that holds physics which was given in a table, and its line there.

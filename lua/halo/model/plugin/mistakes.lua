@@ -17,8 +17,7 @@ local function check_names(list, functions, called)
   local uses = {}
   for _, token in ipairs(list) do uses[token.text] = (uses[token.text] or 0) + 1 end
   for _, fn in ipairs(functions) do
-    local meant = SASMODELS[fn.name]
-      or (select(2, pcall(core.choose, fn.name, "", called)) or ""):match 'did you mean "(.*)"'
+    local meant = SASMODELS[fn.name] or core.nearest(fn.name, called)
     if meant and uses[fn.name] == 1 and not functions[meant] then
       check.fail('%s: nothing calls %s(); did you mean "%s"?', fn.place, fn.name, meant)
     end

@@ -1,5 +1,6 @@
 -- Turns a user's physics, which may be plain C, into OpenCL C for any precision. Every line keeps its number.
 local check = require "halo.util.check"
+local core = require "halo.core"
 local expand = require "halo.model.plugin.expand"
 local guard_unset = require "halo.model.plugin.unset"
 local refuse_mistakes = require "halo.model.plugin.mistakes"
@@ -37,8 +38,7 @@ physics.SPELLINGS = {
 ---@return string[]
 ---@return integer # the place of the first function of q
 function physics.entry_points(entry)
-  local names = { "valid", "prepare", "volume", "shell_volume", "effective_radius", "extent", "width", "inner_extent",
-    "sharpness", "feature_q", "feature_width", "which_formula" }
+  local names = check.copy(core.model_words.functions)
   local first, factors = #names + 1, entry.factors or entry.intensity_factors or { "amplitude", "intensity" }
   return table.move(factors, 1, #factors, first, names), first
 end

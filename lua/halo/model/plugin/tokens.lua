@@ -1,5 +1,6 @@
 -- C as a list of tokens, which can be changed and written out again on the same lines.
 local check = require "halo.util.check"
+local core = require "halo.core"
 
 local tokens = {}
 
@@ -34,28 +35,16 @@ end
 -- The names of floating-point types.
 tokens.REALS = tokens.set_of "double float real realv"
 
+---A file's name, as a directive can hold it.
+---@param file string
+---@return string
+function tokens.name(file) return (file:gsub('[%c"\\?]', "_")) end
+
 ---The directive that makes the compiler count from this line of a file.
 ---@param file string
 ---@param line integer
 ---@return string
-function tokens.line(file, line) return ('#line %d "%s"\n'):format(line, (file:gsub('[%c"\\?]', "_"))) end
-
----@param text string
----@param at integer
----@return string? # blanks, a comment or an opaque directive
-local function space_at(text, at)
-  return text:match("^[ \t\f\v]+", at) or text:match("^\\?\n", at) or text:match("^//[^\n]*", at)
-    or text:match("^/%*.-%*/", at) or OPAQUE[text:match("^#%s*(%a+)", at)] and text:match("^[^\n]*", at) or nil
-end
-
----@param text string
----@param at integer
----@return string
-local function token_at(text, at)
-  return text:match("^0[xX][%x.]*[pP][+-]?%w+", at) or text:match("^%.?%d[%d.]*[eE][+-]%w+", at)
-    or text:match("^%.?%d[%w.]*", at) or text:match("^[%w_]+", at) or text:match('^"[^"\n]*"', at)
-    or text:match("^'\\?[^\n]'", at) or text:match("^/%*", at) or text:sub(at, at)
-end
+function tokens.line(file, line) return ('#line %d "%s"\n'):format(line, tokens.name(file)) end
 
 ---@param list halo.plugin.Token[]
 local function pair_brackets(list)
@@ -83,12 +72,12 @@ end
 function tokens.read(text)
   local list, at, start, file, line, macro = {}, 1, 1, "", 1, false
   repeat
-    local space = space_at(text, at)
-    local piece = space or token_at(text, at)
-    if space then
-      local number, name = space:match '^#line (%d+) "(.*)"'
-      file, macro = name or file, macro and space ~= "\n"
-      line = number and tonumber(number) - 1 or line + select(2, space:gsub("\n", ""))
+    local piece, is_space = core.token_at(text, at)
+    if piece == "#" and OPAQUE[text:match("^#%s*(%a+)", at)] then piece, is_space = text:match("^[^\n]*", at), true end
+    if is_space then
+      local number, name = piece:match '^#line (%d+) "(.*)"'
+      file, macro = name or file, macro and piece ~= "\n"
+      line = number and tonumber(number) - 1 or line + select(2, piece:gsub("\n", ""))
     else
       macro = macro or piece == "#"
       list[#list + 1] = { text = piece, space = text:sub(start, at - 1), place = file .. ":" .. line, macro = macro }
