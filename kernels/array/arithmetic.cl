@@ -1,19 +1,19 @@
 /* The operations of src/array/ops.c that take more than an expression, for the dtype that
  * element.cl is defining. They give what NumPy gives. */
-#if PART_BITS == 64
+#if SCALAR_BITS == 64
 #define BITS ulong
-#elif PART_BITS == 8
+#elif SCALAR_BITS == 8
 #define BITS uchar
 #else
 #define BITS uint
 #endif
-#define ZERO ((PARTS)0)
-#define ONE ((PARTS)1)
+#define ZERO ((SCALARS)0)
+#define ONE ((SCALARS)1)
 
 /* PoCL's sin, cos and tan of a vector of floats are wrong in its small lanes if another lane is
  * 2^23 or more (0.008 for sin 0.001, in 3.1 and 5.0). So the two kinds go apart. */
 #undef CIRCULAR
-#if LANES > 1 && PART_BITS < 64
+#if LANES > 1 && SCALAR_BITS < 64
 #define IS_SMALL(x) (fabs(x) < 0x1p23f)
 #define CIRCULAR(function, x)                                                                      \
     (IS_SMALL(x) ? function(IS_SMALL(x) ? (x) : ZERO)                                              \
@@ -23,12 +23,12 @@
 #endif
 
 #if WHOLE
-#define SIGNED ((PART)-1 < 0)
+#define SIGNED ((SCALAR)-1 < 0)
 
 /* Sums and products wrap round, which OpenCL promises only without a sign. */
 INLINE VECTOR(BITS) OWN(bits)(TYPE a) { return CONVERTED(BITS, a); }
 
-INLINE TYPE OWN(times)(TYPE a, TYPE b) { return CONVERTED(PART, OWN(bits)(a) * OWN(bits)(b)); }
+INLINE TYPE OWN(times)(TYPE a, TYPE b) { return CONVERTED(SCALAR, OWN(bits)(a) * OWN(bits)(b)); }
 
 /* A divisor of 0 gives 0, and one of -1 cannot overflow: neither reaches the processor. */
 INLINE TYPE OWN(safe_divisor)(TYPE b) {
@@ -57,11 +57,12 @@ INLINE TYPE OWN(power)(TYPE a, TYPE b) {
 }
 
 INLINE TYPE OWN(left_shift)(TYPE a, TYPE b) {
-    return b < ZERO || b >= (TYPE)PART_BITS ? ZERO : CONVERTED(PART, OWN(bits)(a) << OWN(bits)(b));
+    return b < ZERO || b >= (TYPE)SCALAR_BITS ? ZERO
+                                              : CONVERTED(SCALAR, OWN(bits)(a) << OWN(bits)(b));
 }
 
 INLINE TYPE OWN(right_shift)(TYPE a, TYPE b) {
-    return b < ZERO || b >= (TYPE)PART_BITS ? (a < ZERO ? -ONE : ZERO) : a >> b;
+    return b < ZERO || b >= (TYPE)SCALAR_BITS ? (a < ZERO ? -ONE : ZERO) : a >> b;
 }
 
 #elif !COMPLEX
@@ -69,10 +70,10 @@ INLINE TYPE OWN(right_shift)(TYPE a, TYPE b) {
 /* The nearest value that a half can hold: adding a large power of two rounds away the other bits.
  */
 INLINE TYPE OWN(as_half)(TYPE a) {
-    const BITS exponent = JOIN(as_, BITS)((PART)INFINITY);
+    const BITS exponent = JOIN(as_, BITS)((SCALAR)INFINITY);
     TYPE size = fabs(a), within = clamp(size, (TYPE)0x1p-14f, (TYPE)0x1p16f);
-    TYPE large = JOIN(as_, PARTS)(JOIN(as_, VECTOR(BITS))(within) & exponent) *
-                 (PART)(PART_BITS == 64 ? 0x1p42f : 0x1p13f);
+    TYPE large = JOIN(as_, SCALARS)(JOIN(as_, VECTOR(BITS))(within) & exponent) *
+                 (SCALAR)(SCALAR_BITS == 64 ? 0x1p42f : 0x1p13f);
     size = (size + large) - large;
     return copysign(size > (TYPE)65504 ? (TYPE)INFINITY : size, a);
 }
@@ -109,10 +110,10 @@ INLINE TYPE OWN(floor_divide)(TYPE a, TYPE b) {
 }
 
 #else
-#if PART_BITS == 64
-#define c128_part(x) CONVERTED(double, x)
+#if SCALAR_BITS == 64
+#define c128_real(x) CONVERTED(double, x)
 #else
-#define c64_part(x) CONVERTED(float, x)
+#define c64_real(x) CONVERTED(float, x)
 #endif
 
 INLINE TYPE OWN(multiply)(TYPE a, TYPE b) {
@@ -121,28 +122,28 @@ INLINE TYPE OWN(multiply)(TYPE a, TYPE b) {
 
 /* The divisor is scaled first, so that its square cannot overflow. */
 INLINE TYPE OWN(divide)(TYPE a, TYPE b) {
-    PARTS scale = isnan(b.re) || isnan(b.im) ? (PARTS)NAN : fmax(fabs(b.re), fabs(b.im));
-    PARTS re = b.re / scale, im = b.im / scale;
+    SCALARS scale = isnan(b.re) || isnan(b.im) ? (SCALARS)NAN : fmax(fabs(b.re), fabs(b.im));
+    SCALARS re = b.re / scale, im = b.im / scale;
     re = isinf(b.re) ? sign(b.re) : re;
     im = isinf(b.im) ? sign(b.im) : im;
-    PARTS norm = b.re * re + b.im * im;
+    SCALARS norm = b.re * re + b.im * im;
     return OWN(of)(scale == ZERO ? a.re / scale : (a.re * re + a.im * im) / norm,
                    scale == ZERO ? a.im / scale : (a.im * re - a.re * im) / norm);
 }
 
 INLINE TYPE OWN(sqrt)(TYPE a) {
-    PARTS large = sqrt(hypot(a.re, a.im) / 2 + fabs(a.re) / 2);
-    PARTS small = large == ZERO ? ZERO : isinf(a.im) ? large : fabs(a.im) / (2 * large);
+    SCALARS large = sqrt(hypot(a.re, a.im) / 2 + fabs(a.re) / 2);
+    SCALARS small = large == ZERO ? ZERO : isinf(a.im) ? large : fabs(a.im) / (2 * large);
     return OWN(of)(a.re < ZERO ? small : large, copysign(a.re < ZERO ? large : small, a.im));
 }
 
 /* A factor of 0 stays 0, even beside an infinite one. */
-INLINE PARTS OWN(scaled)(PARTS size, PARTS factor) {
+INLINE SCALARS OWN(scaled)(SCALARS size, SCALARS factor) {
     return factor == ZERO ? factor : size * factor;
 }
 
 INLINE TYPE OWN(exp)(TYPE a) {
-    PARTS size = exp(a.re);
+    SCALARS size = exp(a.re);
     return OWN(of)(size * CIRCULAR(cos, a.im), OWN(scaled)(size, CIRCULAR(sin, a.im)));
 }
 
@@ -150,7 +151,7 @@ INLINE TYPE OWN(log)(TYPE a) { return OWN(of)(log(hypot(a.re, a.im)), atan2(a.im
 
 INLINE TYPE OWN(power)(TYPE a, TYPE b) {
     TYPE any = OWN(exp)(OWN(multiply)(b, OWN(log)(a)));
-    PARTS of_zero = b.re > ZERO ? ZERO : (PARTS)NAN;
+    SCALARS of_zero = b.re > ZERO ? ZERO : (SCALARS)NAN;
     any = OWN(of)(a.re == ZERO && a.im == ZERO ? of_zero : any.re,
                   a.re == ZERO && a.im == ZERO ? of_zero : any.im);
     return OWN(of)(b.re == ZERO && b.im == ZERO ? ONE : any.re,
@@ -167,7 +168,8 @@ INLINE TYPE OWN(cosh)(TYPE a) {
 
 /* By the sum rule for tanh(x + iy), whose terms stay finite for any x. */
 INLINE TYPE OWN(tanh)(TYPE a) {
-    PARTS t = tanh(a.re), u = CIRCULAR(tan, a.im), sech = 1 / cosh(a.re), norm = 1 + t * t * u * u;
+    SCALARS t = tanh(a.re), u = CIRCULAR(tan, a.im), sech = 1 / cosh(a.re),
+            norm = 1 + t * t * u * u;
     return OWN(of)(t * (1 + u * u) / norm, u * sech * sech / norm);
 }
 

@@ -1,12 +1,12 @@
 /* Defines one dtype for a fused kernel: the type of a run of its elements, and their loads and
- * stores. It is included once for each, after TYPE (its name), STORED and PART (a part's type in
- * memory and in registers), KIND (a halo_kind) and PART_BITS. */
+ * stores. It is included once for each, after TYPE (its name), STORED and SCALAR (a part's type in
+ * memory and in registers), KIND (a halo_kind) and SCALAR_BITS. */
 #define OWN(name) JOIN(TYPE, _##name)
-#define PARTS VECTOR(PART)
+#define SCALARS VECTOR(SCALAR)
 #define WHOLE (KIND == 0)
 #define COMPLEX (KIND == 2)
 
-#if PART_BITS == 16
+#if SCALAR_BITS == 16
 #define READ(p, i) vload_half(i, p)
 #define WRITE(x, p, i) vstore_half(x, i, p)
 #define READ_RUN(p) VECTOR(vload_half)(0, p)
@@ -19,34 +19,34 @@
 #endif
 
 /* Lanes beyond the run repeat its last value. */
-INLINE PARTS OWN(load_parts)(global const STORED *p, ulong step, uint run) {
+INLINE SCALARS OWN(load_reals)(global const STORED *p, ulong step, uint run) {
     if (LANES == 1 || (step == 1 && run == LANES)) {
         FETCH_AHEAD(p);
         return READ_RUN(p);
     }
     if (step == 0)
         return READ(p, 0);
-    PART lane[LANES];
+    SCALAR lane[LANES];
     for (uint k = 0; k < LANES; k++)
         lane[k] = READ(p, (k < run ? k : run - 1) * step);
     return load_lanes(lane);
 }
 
-INLINE void OWN(store_parts)(PARTS x, global STORED *p, ulong step, uint run) {
+INLINE void OWN(store_reals)(SCALARS x, global STORED *p, ulong step, uint run) {
     if (LANES == 1 || (step == 1 && run == LANES)) {
         WRITE_RUN(x, p);
         return;
     }
-    PART lane[LANES];
+    SCALAR lane[LANES];
     store_lanes(x, lane);
     for (uint k = 0; k < run; k++)
         WRITE(lane[k], p, k * step);
 }
 
-INLINE PARTS OWN(decode_part)(ulong word) {
+INLINE SCALARS OWN(decode_real)(ulong word) {
 #if WHOLE
-    return (PART)word;
-#elif PART_BITS == 64
+    return (SCALAR)word;
+#elif SCALAR_BITS == 64
     return as_double(word);
 #else
     return as_float((uint)word);
@@ -55,45 +55,45 @@ INLINE PARTS OWN(decode_part)(ulong word) {
 
 #if COMPLEX
 typedef struct {
-    PARTS re, im;
+    SCALARS re, im;
 } TYPE;
 
-INLINE TYPE OWN(of)(PARTS re, PARTS im) { return (TYPE){re, im}; }
+INLINE TYPE OWN(of)(SCALARS re, SCALARS im) { return (TYPE){re, im}; }
 
 INLINE TYPE OWN(load)(global const STORED *p, ulong at, ulong step, uint run) {
-    return OWN(of)(OWN(load_parts)(p + 2 * at, 2 * step, run),
-                   OWN(load_parts)(p + 2 * at + 1, 2 * step, run));
+    return OWN(of)(OWN(load_reals)(p + 2 * at, 2 * step, run),
+                   OWN(load_reals)(p + 2 * at + 1, 2 * step, run));
 }
 
 INLINE void OWN(store)(TYPE x, global STORED *p, ulong at, uint run) {
-    OWN(store_parts)(x.re, p + 2 * at, 2, run);
-    OWN(store_parts)(x.im, p + 2 * at + 1, 2, run);
+    OWN(store_reals)(x.re, p + 2 * at, 2, run);
+    OWN(store_reals)(x.im, p + 2 * at + 1, 2, run);
 }
 
 INLINE TYPE OWN(decode)(const ulong *word) {
-    return OWN(of)(OWN(decode_part)(word[0]), OWN(decode_part)(word[1]));
+    return OWN(of)(OWN(decode_real)(word[0]), OWN(decode_real)(word[1]));
 }
 #else
-typedef PARTS TYPE;
+typedef SCALARS TYPE;
 
 INLINE TYPE OWN(load)(global const STORED *p, ulong at, ulong step, uint run) {
-    return OWN(load_parts)(p + at, step, run);
+    return OWN(load_reals)(p + at, step, run);
 }
 
 INLINE void OWN(store)(TYPE x, global STORED *p, ulong at, uint run) {
-    OWN(store_parts)(x, p + at, 1, run);
+    OWN(store_reals)(x, p + at, 1, run);
 }
 
-INLINE TYPE OWN(decode)(const ulong *word) { return OWN(decode_part)(word[0]); }
+INLINE TYPE OWN(decode)(const ulong *word) { return OWN(decode_real)(word[0]); }
 #endif
 
 #include "halo/array/arithmetic.cl"
 
 #undef TYPE
 #undef STORED
-#undef PART
+#undef SCALAR
 #undef KIND
-#undef PART_BITS
+#undef SCALAR_BITS
 #undef READ
 #undef WRITE
 #undef READ_RUN

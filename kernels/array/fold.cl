@@ -21,7 +21,7 @@ INLINE void merge(Total *total, Total other) {
 
 /* The lanes of x from `from`, and then those of rest. */
 INLINE RESULT shifted(RESULT x, RESULT rest, uint from) {
-    RESULT_PART lane[2 * LANES];
+    RESULT_SCALAR lane[2 * LANES];
     store_lanes(x, lane);
     store_lanes(rest, lane + LANES);
     return load_lanes(lane + from);
@@ -40,25 +40,25 @@ INLINE void store(Total total, global RESULT_STORED *out, Range range, ulong at,
 typedef struct {
     ulong first, length; /* its first element in column 0, and how many it takes along the line */
     ulong column, to;    /* its first column, and where column 0 goes */
-} Part;
+} Chunk;
 
-INLINE Part part_at(ulong item, Range range) {
+INLINE Chunk piece_at(ulong item, Range range) {
     ulong columns = (range.inner + LANES - 1) / LANES, row = columns == 1 ? item : item / columns;
-    ulong line = row < range.parts ? 0 : range.parts == 1 ? row : row / range.parts;
-    ulong start = (row - line * range.parts) * range.chunk;
-    return (Part){(line * range.length + start) * range.inner,
-                  item < range.count ? min(range.chunk, range.length - start) : 0,
-                  (item - row * columns) * LANES, row * range.halves * range.inner};
+    ulong line = row < range.chunks ? 0 : range.chunks == 1 ? row : row / range.chunks;
+    ulong start = (row - line * range.chunks) * range.chunk;
+    return (Chunk){(line * range.length + start) * range.inner,
+                   item < range.count ? min(range.chunk, range.length - start) : 0,
+                   (item - row * columns) * LANES, row * range.halves * range.inner};
 }
 
 #if GROUP == 1
-INLINE void fold(Part part, RESULT neutral, global RESULT_STORED *out, Range range,
+INLINE void fold(Chunk own, RESULT neutral, global RESULT_STORED *out, Range range,
                  Words words LEAF_PARAMETERS) {
     bool along = range.inner == 1;
-    for (ulong column = part.column, end = min(column + LANES, range.inner); column < end;) {
-        uint width = along ? 1 : run_from(part.first + column, end - column, words);
+    for (ulong column = own.column, end = min(column + LANES, range.inner); column < end;) {
+        uint width = along ? 1 : run_from(own.first + column, end - column, words);
         Total total = {neutral, 0};
-        for (ulong i = part.first + column, stop = i + part.length * range.inner; i < stop;) {
+        for (ulong i = own.first + column, stop = i + own.length * range.inner; i < stop;) {
             uint run = along ? run_from(i, stop - i, words) : width;
             RESULT x = value(i, run, words LEAVES);
             add(&total, along && run < LANES ? shifted(neutral, x, run) : x);
@@ -66,7 +66,7 @@ INLINE void fold(Part part, RESULT neutral, global RESULT_STORED *out, Range ran
         }
         for (uint gap = LANES / 2; along && gap > 0; gap /= 2)
             merge(&total, (Total){shifted(total.high, neutral, gap), shifted(total.low, 0, gap)});
-        store(total, out, range, part.to + column, width);
+        store(total, out, range, own.to + column, width);
         column += width;
     }
 }
@@ -78,13 +78,13 @@ NAME(global RESULT_STORED *out, Range range, Words words LEAF_PARAMETERS) {
 #if GROUP == 1
     ulong item = get_global_id(0) * range.span;
     for (ulong end = min(item + range.span, range.count); item < end; item++)
-        fold(part_at(item, range), neutral, out, range, words LEAVES);
+        fold(piece_at(item, range), neutral, out, range, words LEAVES);
 #else
     uint team = range.team, shift = 31 - clz(team), rank = get_local_id(0) & (team - 1);
-    Part part = part_at(get_global_id(0) >> shift, range);
+    Chunk own = piece_at(get_global_id(0) >> shift, range);
     Total total = {neutral, 0};
-    ulong i = part.first + part.column + rank, step = team * range.inner;
-    uint steps = (part.length + team - 1 - rank) >> shift;
+    ulong i = own.first + own.column + rank, step = team * range.inner;
+    uint steps = (own.length + team - 1 - rank) >> shift;
     /* A step that the compiler knows saves an H100 3 % of a long sum. */
     for (; step == GROUP && steps >= FOLDED_RUN; steps -= FOLDED_RUN, i += FOLDED_RUN * GROUP) {
         RESULT x[FOLDED_RUN];
@@ -107,7 +107,7 @@ NAME(global RESULT_STORED *out, Range range, Words words LEAF_PARAMETERS) {
         if (rank < gap)
             merge(&total, shared[get_local_id(0) + gap]);
     }
-    if (rank == 0 && part.length > 0)
-        store(total, out, range, part.to + part.column, 1);
+    if (rank == 0 && own.length > 0)
+        store(total, out, range, own.to + own.column, 1);
 #endif
 }

@@ -14,11 +14,11 @@ typedef struct {
     unsigned long count; /* of elements to store, or of teams */
     unsigned long out;   /* where the result starts */
     unsigned long length, inner;
-    unsigned long parts, chunk; /* a line has that many parts, of that many elements */
-    unsigned long team;         /* work-items that share a part */
-    unsigned long span;         /* parts that a work-item takes, where it is a group of its own */
-    unsigned long halves;       /* 2 if a sum is stored with what its rounding dropped, else 1 */
-    unsigned long neutral;      /* the bits of the value that a fold starts from */
+    unsigned long chunks, chunk; /* a line has that many parts, of that many elements */
+    unsigned long team;          /* work-items that share a part */
+    unsigned long span;          /* parts that a work-item takes, where it is a group of its own */
+    unsigned long halves;        /* 2 if a sum is stored with what its rounding dropped, else 1 */
+    unsigned long neutral;       /* the bits of the value that a fold starts from */
 } Range;
 
 #endif

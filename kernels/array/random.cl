@@ -29,8 +29,8 @@ kernel void random_numbers(global STORED *out, ulong count, ulong seed) {
     real_bits word[2 * LANES];
 #pragma unroll
     for (int k = 0; k < 4; k++) {
-        ulong place = 4 * item + k;
-        philox4x32_ctr_t counter = {{(uint)place, (uint)(place >> 32), 0, 0}};
+        ulong position = 4 * item + k;
+        philox4x32_ctr_t counter = {{(uint)position, (uint)(position >> 32), 0, 0}};
         philox4x32_key_t key = {{(uint)seed, (uint)(seed >> 32)}};
         philox4x32_ctr_t block = philox4x32_R(10, counter, key);
 #pragma unroll

@@ -15,13 +15,13 @@ kernel void rotate_volume(global const ELEMENT *volume, long4 size, constant rea
         return;
     constant real *centre = pose + 9;
     real v[3] = {i % size.x - centre[0], row % size.y - centre[1], row / size.y - centre[2]};
-    real whole[3], part[3];
+    real whole[3], fraction[3];
     for (int k = 0; k < 3; k++) { /* where it came from, which rounds away from the centre */
         real from = pose[k] * v[0] + pose[3 + k] * v[1] + pose[6 + k] * v[2];
         real middle = floor(centre[k]), offset = from + (centre[k] - middle);
 #ifdef WEIGHT
         whole[k] = middle + floor(offset);
-        part[k] = offset - floor(offset);
+        fraction[k] = offset - floor(offset);
 #else
         whole[k] = middle + round(offset);
 #endif
@@ -30,8 +30,8 @@ kernel void rotate_volume(global const ELEMENT *volume, long4 size, constant rea
     ELEMENT sum = 0;
     for (int corner = 0; corner < 8; corner++) {
         int x = corner & 1, y = corner >> 1 & 1, z = corner >> 2;
-        real weight =
-            (x ? part[0] : 1 - part[0]) * (y ? part[1] : 1 - part[1]) * (z ? part[2] : 1 - part[2]);
+        real weight = (x ? fraction[0] : 1 - fraction[0]) * (y ? fraction[1] : 1 - fraction[1]) *
+                      (z ? fraction[2] : 1 - fraction[2]);
         if (weight > 0)
             sum += (WEIGHT)weight * voxel(volume, size, whole[0] + x, whole[1] + y, whole[2] + z);
     }

@@ -13,10 +13,10 @@ INLINE void store(global T *out, global T *out_low, ulong at, T high, T low) {
 kernel void cumsum(global const T *in, global const T *in_low, ulong offset, global const T *carry,
                    global const T *carry_low, global T *out, global T *out_low, Range range,
                    int totals) {
-    ulong item = get_global_id(0), row = item / range.inner, line = row / range.parts;
+    ulong item = get_global_id(0), row = item / range.inner, line = row / range.chunks;
     if (item >= range.count)
         return;
-    ulong start = (row - line * range.parts) * range.chunk;
+    ulong start = (row - line * range.chunks) * range.chunk;
     ulong at = (line * range.length + start) * range.inner + (item - row * range.inner);
     T high = 0, low = 0;
     if (carry && start > 0) {

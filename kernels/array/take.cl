@@ -6,7 +6,7 @@ kernel void take(global const T *in, ulong offset, global const long *indices, u
     ulong i = get_global_id(0);
     if (i >= range.count)
         return;
-    ulong row = i / range.inner, line = row / range.parts;
-    ulong entry = indices[first_index + (row - line * range.parts)] - 1;
+    ulong row = i / range.inner, line = row / range.chunks;
+    ulong entry = indices[first_index + (row - line * range.chunks)] - 1;
     out[i] = in[offset + (line * range.length + entry) * range.inner + (i - row * range.inner)];
 }

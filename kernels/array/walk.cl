@@ -26,21 +26,21 @@ typedef struct {
     ulong at[WORDS];
 } Words;
 
-INLINE void locate(ulong *place, ulong i, Words words) {
+INLINE void locate(ulong *position, ulong i, Words words) {
 #pragma unroll
     for (int axis = AXES - 1; axis > 0; axis--) {
         ulong rest = i / words.at[axis];
-        place[axis] = i - rest * words.at[axis];
+        position[axis] = i - rest * words.at[axis];
         i = rest;
     }
-    place[0] = i;
+    position[0] = i;
 }
 
-INLINE ulong offset_of(const ulong *place, const ulong *leaf) {
+INLINE ulong offset_of(const ulong *position, const ulong *leaf) {
     ulong offset = leaf[0];
 #pragma unroll
     for (int axis = 0; axis < AXES; axis++)
-        offset += place[axis] * leaf[1 + axis];
+        offset += position[axis] * leaf[1 + axis];
     return offset;
 }
 
@@ -51,7 +51,7 @@ INLINE uint run_from(ulong i, ulong left, Words words) {
     return LANES == 1 || left >= LANES ? LANES : left;
 }
 
-INLINE VECTOR(long) lane_places(ulong i) {
+INLINE VECTOR(long) lane_positions(ulong i) {
     const long lane[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return load_lanes(lane) + (long)i;
 }

@@ -51,8 +51,8 @@ typedef struct {
 
 INLINE uint whole_rows(uint rows) { return (rows + WIDTH - 1) / WIDTH * WIDTH; }
 
-INLINE global realv *wave_at(const Slot *slot, uint place) {
-    return slot->waves + (size_t)place * PLANES * slot->cells;
+INLINE global realv *wave_at(const Slot *slot, uint position) {
+    return slot->waves + (size_t)position * PLANES * slot->cells;
 }
 
 INLINE global realv *term_at(const Slot *slot, uint k) {

@@ -6,15 +6,15 @@
 /* The ligand's volume at the voxel nearest to Rᵀv, with halves rounded away from zero. */
 static inline int turned_voxel(IN_GLOBAL const uint8_t *volume, int reach, const Turn *turn,
                                Point v) {
-    int middle = reach + LIGAND_MARGIN, place = 0;
+    int middle = reach + LIGAND_MARGIN, position = 0;
     UNROLLED
     for (int axis = 2; axis >= 0; axis--) {
         const int64_t *row = turn->matrix[axis];
         int64_t exact = row[0] * v.x + row[1] * v.y + row[2] * v.z;
         int64_t raised = exact - (exact < 0) + ((int64_t)(2 * middle + 1) << (MATRIX_BITS - 1));
-        place = place * (2 * middle + 1) + (int)(raised >> MATRIX_BITS);
+        position = position * (2 * middle + 1) + (int)(raised >> MATRIX_BITS);
     }
-    return volume[place];
+    return volume[position];
 }
 
 static inline uint64_t turned_brick(IN_GLOBAL const uint8_t *volume, int reach, const Turn *turn,

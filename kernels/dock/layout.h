@@ -88,7 +88,7 @@ typedef struct {
 /* A block of the turned ligand, as a kernel sees it. */
 typedef struct {
     Filled bricks;
-    int first; /* its place among the ligand's bricks */
+    int first; /* its position among the ligand's bricks */
     int step;  /* in the lattice, from a tile to the cell that its first brick meets */
 } Block;
 
@@ -115,13 +115,13 @@ static inline int box_step(Box box, Point by) {
     return (by.z * box.side.y + by.y) * box.side.x + by.x;
 }
 
-static inline int box_place(Box box, Point at) {
+static inline int box_index(Box box, Point at) {
     return box_step(box, at) - box_step(box, box.first);
 }
 
-static inline Point box_point(Box box, int place) {
-    int row = place / box.side.x;
-    return (Point){box.first.x + place % box.side.x, box.first.y + row % box.side.y,
+static inline Point box_point(Box box, int position) {
+    int row = position / box.side.x;
+    return (Point){box.first.x + position % box.side.x, box.first.y + row % box.side.y,
                    box.first.z + row / box.side.y};
 }
 
@@ -162,7 +162,7 @@ static inline size_t block_count(const Plan *plan) {
     return (size_t)box_size(ligand_bricks(plan->half_side)) / BLOCK;
 }
 
-static inline int voxel_place(const Plan *plan, Point tile, int lane) {
+static inline int voxel_index(const Plan *plan, Point tile, int lane) {
     return box_step((Box){{0, 0, 0}, plan->shape}, plus(times(tile, 4), bit_point(lane)));
 }
 

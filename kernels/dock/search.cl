@@ -29,7 +29,7 @@ kernel GROUP_OF_32 void turn_ligand(Plan plan, global const uchar *ligand, globa
     Turn turn = turns[rotation];
     Point at = plus(block_corner(plan.half_side, get_group_id(0)), bit_point(me));
     ulong brick = turned_brick(ligand, plan.reach, &turn, at);
-    bricks[(size_t)rotation * box_size(box) + box_place(box, at)] = brick;
+    bricks[(size_t)rotation * box_size(box) + box_index(box, at)] = brick;
     if (brick)
         atomic_or(&filled.all, 1U << me);
     if (popcount(brick) >= DENSE_BRICK)
@@ -37,11 +37,11 @@ kernel GROUP_OF_32 void turn_ligand(Plan plan, global const uchar *ligand, globa
     SYNC();
     if (me == 0 && filled.all)
         blocks[rotation * get_num_groups(0) + atomic_inc(&lengths[rotation].blocks)] =
-            (Block){filled, box_place(box, at), box_step(plan.lattice, at)};
+            (Block){filled, box_index(box, at), box_step(plan.lattice, at)};
 }
 
-/* Opens the tiles that have enough pairs of a brick and a cell to touch. At each place, surface has
- * the block of cells that starts there. */
+/* Opens the tiles that have enough pairs of a brick and a cell to touch. At each position, surface
+ * has the block of cells that starts there. */
 kernel void open_tiles(Plan plan, global const Filled *surface, global const Block *blocks,
                        global const Lengths *lengths, global ulong *tiles) {
     size_t rotation = get_global_id(1);
@@ -49,10 +49,10 @@ kernel void open_tiles(Plan plan, global const Filled *surface, global const Blo
     if (get_global_id(0) >= box_size(grid))
         return;
     Point at = box_point(grid, get_global_id(0));
-    int place = box_place(plan.lattice, at), most = 0, count = lengths[rotation].blocks;
+    int position = box_index(plan.lattice, at), most = 0, count = lengths[rotation].blocks;
     for (int i = 0; i < count; i++) {
         Block block = blocks[rotation * block_count(&plan) + i];
-        uint cells = surface[place + block.step].all;
+        uint cells = surface[position + block.step].all;
         most += DENSE_BRICK * popcount(block.bricks.all & cells) +
                 (64 - DENSE_BRICK) * popcount(block.bricks.dense & cells);
     }
@@ -106,14 +106,14 @@ kernel GROUP_OF_32 void sift(Plan plan, global const Filled *restrict filled,
     for (int t = get_group_id(0); t < box_size(grid); t += get_num_groups(0)) {
         ulong lanes = tiles[t];
         bool open = lanes != 0;
-        int place = open ? box_place(plan.lattice, box_point(grid, t)) : 0;
+        int position = open ? box_index(plan.lattice, box_point(grid, t)) : 0;
         int2 left = threshold & (((uint)(lanes >> (me & 16) * 2) & mine) != 0);
         for (int turn = 0; turn < 2 * padded && open; turn += 32) {
             int base = turn < padded ? turn : turn - padded;
             uint bits = 0;
             if (base + me < listed) {
                 Block block = blocks[base + me];
-                Filled met = filled[place + block.step];
+                Filled met = filled[position + block.step];
                 uint dense = block.bricks.dense & met.dense;
                 bits = turn < padded ? dense : (block.bricks.all & met.all) ^ dense;
             }
@@ -133,7 +133,7 @@ kernel GROUP_OF_32 void sift(Plan plan, global const Filled *restrict filled,
                     Block block = blocks[base + queue[first + me] / BLOCK];
                     Point by = bit_point(queue[first + me] % BLOCK);
                     ulong brick = bricks[block.first + box_step(box, by)];
-                    uint slot = slots[place + block.step + box_step(plan.lattice, by)];
+                    uint slot = slots[position + block.step + box_step(plan.lattice, by)];
                     pair = (uint4)((uint)brick, (uint)(brick >> 32), slot * 64, 0);
                 }
                 if (me < STAGED)
@@ -181,7 +181,7 @@ kernel void tally(Plan plan, int batch, global const Position *receptor_points,
         for (int i = 0; i < plan.restraints; i++)
             atomic_add(row + 1 + i, (uint)popcount(hit.lanes & ~met[i]));
         for (ulong lanes = hit.lanes; lanes && hit.level > 0; lanes &= lanes - 1)
-            atomic_max(&map[voxel_place(&plan, at, lowest_bit(lanes))], (uint)hit.level);
+            atomic_max(&map[voxel_index(&plan, at, lowest_bit(lanes))], (uint)hit.level);
         if (hit.level >= plan.min_level)
             hits[rotation * most_hits + atomic_inc(&lengths[rotation].hits)] = hit;
     }
@@ -224,7 +224,7 @@ kernel void add_occupancy(Plan plan, global const Turn *turns, global const Leng
     for (int h = 0; h < hit_count && window; h++) {
         Hit hit = hits[rotation * most_hits + h];
         size_t tile = (size_t)(hit.level - plan.min_level) * box_size(plan.occupied) +
-                      box_place(plan.occupied, plus(hit.tile, at));
+                      box_index(plan.occupied, plus(hit.tile, at));
         if (hit.lanes & window)
             atom_add(&occupancy[tile * 64 + lane], weight * popcount(hit.lanes & window));
     }

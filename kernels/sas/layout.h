@@ -115,18 +115,18 @@ typedef struct {
 } Set;
 
 /* Where a kernel writes, or where the next one reads. In the result, a curve starts at
- * start + Set.out and has its background. Anywhere else, set s has `parts` partial curves, one
+ * start + Set.out and has its background. Anywhere else, set s has `splits` partial curves, one
  * after another, from start + s * parts * points. */
 typedef struct {
-    unsigned start, parts;
+    unsigned start, splits;
     unsigned mean;   /* how far the curves of <F> lie behind those of <F^2>, or 0 for none */
     unsigned scaled; /* the values include scale */
     unsigned result;
-} Place;
+} Output;
 
 typedef struct {
-    Place of[HALO_MOST_MEMBERS];
-} Places;
+    Output of[HALO_MOST_MEMBERS];
+} Outputs;
 
 typedef struct {
     unsigned sets;  /* where the Sets start */
@@ -140,7 +140,7 @@ typedef struct {
     unsigned rule_limit; /* the largest Gauss rule on the device */
     float margin;        /* see rule_count */
     float bound[REACH_COUNT]; /* a set that reaches further is skipped */
-    Place to;
+    Output to;
 } Launch;
 
 /* The Gauss rules lie one after another, behind one node of NaN. Rule n holds the n positive nodes
@@ -154,7 +154,7 @@ static inline unsigned rule_count(float degree, float root_of_degree, float marg
 }
 
 /* Rounds *count up to a rule that is stored (eight to an octave), and says at which node it is. */
-static inline unsigned rule_place(unsigned *count) {
+static inline unsigned rule_offset(unsigned *count) {
     unsigned shift = 0;
     while (16u << shift < *count)
         shift++;

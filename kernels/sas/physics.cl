@@ -32,7 +32,7 @@ INLINE Rule gauss_rule(Rules rules, real degree) {
     uint count = d < 4 * (float)rules.limit ? rule_count(d, sqrt(d), rules.margin) : UINT_MAX;
     Rule rule = {rules.nodes, 1};
     if (count <= rules.limit) {
-        rule.node += rule_place(&count);
+        rule.node += rule_offset(&count);
         rule.count = count;
     }
     return rule;

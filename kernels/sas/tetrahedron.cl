@@ -35,8 +35,8 @@ INLINE realv tetrahedron_intensity(realv qa, realv qb, realv qc, real radius, re
     Complex form = tetrahedron_form(a, b, c);
     if (cut > R(1e-18)) { /* the corners are tetrahedra too */
         Complex u = phasor((1 - t) * a), v = phasor((1 - t) * b), w = phasor((1 - t) * c);
-        Complex places = complex_of(u.re * v.re * w.re, -u.im * v.im * w.im);
-        form = minus(form, scaled(times(tetrahedron_form(t * a, t * b, t * c), places), 4 * cut));
+        Complex corners = complex_of(u.re * v.re * w.re, -u.im * v.im * w.im);
+        form = minus(form, scaled(times(tetrahedron_form(t * a, t * b, t * c), corners), 4 * cut));
     }
     real gyration = (R(0.2) - 4 * cut * (t * t / 5 + square(1 - t))) / left; /* Rg^2/radius^2 */
     realv near = x * x + y * y + z * z, forward = R(0.01) * contrast * tetrahedron_volume(radius);

@@ -63,8 +63,8 @@ INLINE Chain chain_of(real length, real kuhn_length) {
     realv slope, value = coil_form(crossover * gyration, stiffness, &slope);
     real rod = length == 0 ? 0 : PI / (crossover * length), excess = max_lane(value) - rod;
     real first = first_exponent(stiffness), second = second_exponent(stiffness);
-    real part = (max_lane(slope) + rod + second * excess) / (second - first);
-    Chain chain = {gyration, stiffness, crossover, rod, part, excess - part};
+    real portion = (max_lane(slope) + rod + second * excess) / (second - first);
+    Chain chain = {gyration, stiffness, crossover, rod, portion, excess - portion};
     return chain;
 }
 

@@ -98,8 +98,8 @@ local function foreign(value)
   local names = {}
   for k = 1, about.nparams do names[k] = debug.getlocal(value, k) end
   names[#names + 1] = about.isvararg and "..." or nil
-  local place = about.short_src .. ":" .. about.linedefined
-  return { title = ("function(%s), defined at %s"):format(table.concat(names, ", "), place) }
+  local location = about.short_src .. ":" .. about.linedefined
+  return { title = ("function(%s), defined at %s"):format(table.concat(names, ", "), location) }
 end
 
 ---@param value any

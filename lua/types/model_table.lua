@@ -68,7 +68,7 @@ local core = {}
 function core.token_at(text, at) end
 
 ---Source with `#line` directives, less what is under `#if 0` and C's own headers, and with what `include` gives in
----place of each file in quotes but halo's.
+---location of each file in quotes but halo's.
 ---@param text string
 ---@param name string
 ---@param line integer on which it begins

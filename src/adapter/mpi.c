@@ -307,11 +307,11 @@ static halo_status run_map(const halo_ranks_work *map, halo_error *err) {
 }
 
 /* The cores that this rank may run on are shared among the ranks of its node that may too. */
-static void find_place_on_node(halo_place *place) {
+static void find_standing_on_node(halo_standing *standing) {
     MPI_Comm node;
     int neighbours, sharing = 0;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node);
-    MPI_Comm_rank(node, &place->local);
+    MPI_Comm_rank(node, &standing->local);
     MPI_Comm_size(node, &neighbours);
     cpu_set_t own = {0}, *all = allocate((size_t)neighbours, sizeof *all);
     sched_getaffinity(0, sizeof own, &own);
@@ -320,12 +320,12 @@ static void find_place_on_node(halo_place *place) {
         CPU_AND(&all[i], &all[i], &own);
         sharing += CPU_COUNT(&all[i]) > 0;
     }
-    place->cores = MAX(CPU_COUNT(&own) / MAX(sharing, 1), 1);
+    standing->cores = MAX(CPU_COUNT(&own) / MAX(sharing, 1), 1);
     free(all);
     MPI_Comm_free(&node);
 }
 
-static halo_status join(halo_place *place, halo_error *err) {
+static halo_status join(halo_standing *standing, halo_error *err) {
     /* Or MPI's survey of the hardware would start PoCL before it is told its share of the cores. */
     if (setenv("HWLOC_COMPONENTS", "-opencl", false) != 0)
         return halo_fail_memory(err);
@@ -336,8 +336,8 @@ static halo_status join(halo_place *place, halo_error *err) {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     workers = allocate((size_t)ranks, sizeof *workers);
-    *place = (halo_place){.rank = rank, .ranks = ranks};
-    find_place_on_node(place);
+    *standing = (halo_standing){.rank = rank, .ranks = ranks};
+    find_standing_on_node(standing);
     return HALO_OK;
 }
 

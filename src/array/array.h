@@ -1,7 +1,6 @@
 /* Operations on buffers. They work on a device, and give the caller *out (halo_buffer_free).
  * Axes count from 0, and one that is an int may be HALO_ALL_AXES. */
-#ifndef HALO_ARRAY_ARRAY_H
-#define HALO_ARRAY_ARRAY_H
+#pragma once
 
 #include "array/buffer.h"
 #include "array/ops.h"
@@ -55,5 +54,3 @@ halo_status halo_array_histogram(halo_buffer *values, halo_buffer *weights, halo
 /* Floats, or the parts of complex numbers, from the stream of a seed. */
 halo_status halo_array_random(halo_device *dev, halo_dtype type, const halo_shape *shape,
                               bool normal, uint64_t seed, halo_buffer **out, halo_error *err);
-
-#endif

@@ -64,8 +64,8 @@ halo_status halo_buffer_acquire(halo_buffer *buf, halo_access access, halo_error
     return halo_expr_shield(buf, access == HALO_OVERWRITE, NULL, err);
 }
 
-halo_status halo_buffer_part(halo_buffer *buf, size_t first, const halo_shape *shape,
-                             halo_buffer **out, halo_error *err) {
+halo_status halo_buffer_window(halo_buffer *buf, size_t first, const halo_shape *shape,
+                               halo_buffer **out, halo_error *err) {
     TRY(halo_buffer_acquire(buf, HALO_READ, err));
     TRY(halo_buffer_view(buf->storage, buf->offset + first, buf->type, shape, out, err));
     (*out)->mask = buf->mask;
@@ -82,13 +82,13 @@ halo_status halo_buffer_read(halo_buffer *buf, size_t first, size_t count, void 
 halo_status halo_buffer_write(halo_buffer *buf, size_t first, size_t count, const void *data,
                               halo_error *err) {
     TRY(halo_buffer_acquire(buf, HALO_READ, err));
-    halo_buffer part = *buf;
-    part.offset += first;
-    part.count = count;
-    part.shape = *HALO_LIST(count);
-    TRY(halo_buffer_acquire(&part, HALO_OVERWRITE, err));
-    return halo_storage_write(part.storage, halo_buffer_byte(&part, 0), data,
-                              halo_buffer_bytes(&part), true, err);
+    halo_buffer window = *buf;
+    window.offset += first;
+    window.count = count;
+    window.shape = *HALO_LIST(count);
+    TRY(halo_buffer_acquire(&window, HALO_OVERWRITE, err));
+    return halo_storage_write(window.storage, halo_buffer_byte(&window, 0), data,
+                              halo_buffer_bytes(&window), true, err);
 }
 
 enum { CHUNK_BYTES = 32 << 10 }; /* converted at a time */

@@ -3,8 +3,7 @@
  *
  * Whatever has an argument out gives the caller that buffer (halo_buffer_free). dev is NULL for the
  * host. */
-#ifndef HALO_ARRAY_BUFFER_H
-#define HALO_ARRAY_BUFFER_H
+#pragma once
 
 #include "array/shape.h"
 #include "cl/storage.h"
@@ -60,8 +59,8 @@ static inline size_t halo_buffer_byte(const halo_buffer *buf, size_t i) {
 void *halo_buffer_host(const halo_buffer *buf);
 
 /* A view of that shape, from element first. */
-halo_status halo_buffer_part(halo_buffer *buf, size_t first, const halo_shape *shape,
-                             halo_buffer **out, halo_error *err);
+halo_status halo_buffer_window(halo_buffer *buf, size_t first, const halo_shape *shape,
+                               halo_buffer **out, halo_error *err);
 
 /* Copies count elements from first, as they are, to or from host memory. */
 halo_status halo_buffer_read(halo_buffer *buf, size_t first, size_t count, void *data,
@@ -91,5 +90,3 @@ typedef struct halo_block_copy {
  * must the shapes. */
 halo_status halo_buffer_copy(halo_buffer *to, halo_buffer *from, const halo_block_copy *block,
                              halo_error *err);
-
-#endif

@@ -11,7 +11,7 @@ static halo_status check_type(const halo_kernel_info *kernel, const halo_formal 
     int wanted = formal->scalar ? formal->scalar->dtype : -1;
     halo_dtype type = op->buffer->type;
     op->widened = type == HALO_F16 && wanted == HALO_F32 && kernel->program->precision == HALO_F16;
-    if (wanted < 0 || wanted == (int)halo_dtypes[type].part || op->widened)
+    if (wanted < 0 || wanted == (int)halo_dtypes[type].real_type || op->widened)
         return HALO_OK;
     return halo_fail(err, HALO_EINVAL, "%s is a buffer of %s; kernel %s takes %s, so expected %s",
                      formal->name, halo_dtype_names[type], kernel->name, formal->type,
@@ -116,8 +116,8 @@ static halo_status pass(const halo_formal *formal, halo_passed *op, halo_arg *ar
                         halo_error *err) {
     const halo_buffer *buf = op->carrier ? op->carrier->copy : op->buffer;
     size_t bytes = bytes_seen(op);
-    bool part = formal->passed == HALO_IN_CONSTANT && bytes < halo_storage_bytes(buf->storage);
-    if (bytes == 0 || (buf->offset == 0 && !part)) {
+    bool partial = formal->passed == HALO_IN_CONSTANT && bytes < halo_storage_bytes(buf->storage);
+    if (bytes == 0 || (buf->offset == 0 && !partial)) {
         *arg = ARG_STORAGE(bytes ? buf->storage : NULL);
         return HALO_OK;
     }

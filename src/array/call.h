@@ -1,6 +1,5 @@
 /* Running a user's kernel on buffers, wherever they lie and wherever they start. */
-#ifndef HALO_ARRAY_CALL_H
-#define HALO_ARRAY_CALL_H
+#pragma once
 
 #include "array/buffer.h"
 #include "cl/signature.h"
@@ -18,5 +17,3 @@ typedef struct halo_passed {
  * After HALO_ENOMEM the kernel has not run, and the call may be repeated. */
 halo_status halo_kernel_call(halo_kernel *kernel, const halo_range *range, halo_arg *args,
                              halo_passed *operands, halo_error *err);
-
-#endif

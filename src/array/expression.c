@@ -80,8 +80,8 @@ void halo_expr_release(halo_expr *expr) {
     free(expr);
 }
 
-static bool works_in_place(const halo_expr *reader, const halo_buffer *target,
-                           const halo_expr *writer) {
+static bool overwrites_safely(const halo_expr *reader, const halo_buffer *target,
+                              const halo_expr *writer) {
     bool own = false;
     for (unsigned i = 0; writer && writer->kind == EXPR_OP && i < writer->op->arity; i++)
         own = own || (writer->operand[i] == reader && writer->refs == 1 && reader->refs == 1);
@@ -99,7 +99,7 @@ static bool must_move(const halo_expr *reader, const halo_buffer *target, const 
     const halo_leaf *leaf = &reader->leaf;
     return MAX(leaf->offset, halo_buffer_byte(target, 0)) <
                MIN(leaf->offset + leaf->bytes, halo_buffer_byte(target, target->count)) &&
-           !works_in_place(reader, target, writer);
+           !overwrites_safely(reader, target, writer);
 }
 
 halo_status halo_expr_shield(const halo_buffer *target, bool overwritten, const halo_expr *writer,

@@ -3,8 +3,7 @@
  * A leaf stands for the values that its storage held when the leaf was made. Before those are
  * overwritten, it moves to a copy of them. That costs at most one pass over what is read, whereas
  * computing every reader would also compute the temporaries that Lua has not collected yet. */
-#ifndef HALO_ARRAY_EXPRESSION_H
-#define HALO_ARRAY_EXPRESSION_H
+#pragma once
 
 #include "array/buffer.h"
 #include "array/ops.h"
@@ -42,7 +41,7 @@ typedef struct halo_expr {
 /* Each gives the caller a reference, or NULL if there is no memory. */
 halo_expr *halo_expr_leaf(const halo_buffer *acquired);
 halo_expr *halo_expr_number(halo_dtype type, halo_number number);
-halo_expr *halo_expr_index(void); /* an element's place in the result, from 0 */
+halo_expr *halo_expr_index(void); /* an element's position in the result, from 0 */
 
 /* Takes over the references to the operands, also if it fails. Fails if one is NULL. */
 halo_expr *halo_expr_op(const halo_op *op, halo_dtype work, halo_dtype type, halo_expr **operands);
@@ -54,5 +53,3 @@ void halo_expr_release(halo_expr *expr); /* accepts NULL */
  * that reads each element just where it will be written can stay. */
 halo_status halo_expr_shield(const halo_buffer *target, bool overwritten, const halo_expr *writer,
                              halo_error *err);
-
-#endif

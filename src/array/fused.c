@@ -68,18 +68,18 @@ static void find_walk(walk *w, const halo_fused *fused, const halo_shape *result
 }
 
 void halo_fused_encode(halo_dtype type, halo_number number, unsigned long *words) {
-    halo_dtype part = halo_dtypes[type].part;
+    halo_dtype real_type = halo_dtypes[type].real_type;
     if (halo_dtype_kind(type) == HALO_COMPLEX)
-        halo_fused_encode(part, halo_real(number.im), words + 1);
+        halo_fused_encode(real_type, halo_real(number.im), words + 1);
     union {
         double f64;
         unsigned long word;
     } bits;
-    halo_dtype_store(part, &bits, 0, number);
-    number = halo_dtype_load(part, &bits, 0);
+    halo_dtype_store(real_type, &bits, 0, number);
+    number = halo_dtype_load(real_type, &bits, 0);
     if (number.kind == HALO_WHOLE) {
         bits.word = (unsigned long)number.whole;
-    } else if (part != HALO_F64) {
+    } else if (real_type != HALO_F64) {
         float single = (float)number.re;
         uint32_t word;
         memcpy(&word, &single, sizeof word);

@@ -1,6 +1,5 @@
 /* One kernel for a whole expression, which either stores its values or folds them. */
-#ifndef HALO_ARRAY_FUSED_H
-#define HALO_ARRAY_FUSED_H
+#pragma once
 
 #include "array/expression.h"
 #include "array/kernels.h"
@@ -54,5 +53,3 @@ bool halo_fold_is_compensated(const halo_op *fold, halo_dtype type);
 /* Writes and builds a recipe's kernel, whose key is its first size bytes. */
 halo_status halo_recipe_build(const halo_recipe *recipe, size_t size, halo_device *dev,
                               halo_kernel **out, halo_error *err);
-
-#endif

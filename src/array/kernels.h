@@ -1,6 +1,5 @@
 /* The array kernels that a device has built, and their launch. */
-#ifndef HALO_ARRAY_KERNELS_H
-#define HALO_ARRAY_KERNELS_H
+#pragma once
 
 #include "array/buffer.h"
 #include "cl/fft.h"
@@ -41,5 +40,3 @@ halo_status halo_array_pace(halo_device *dev, size_t elements, halo_error *err);
 /* Queues that many work-items, in groups of at most group. */
 halo_status halo_array_launch(halo_kernel *kernel, size_t items, size_t group, const halo_arg *args,
                               size_t count, halo_error *err);
-
-#endif

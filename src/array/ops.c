@@ -50,10 +50,10 @@ const halo_op halo_ops[] = {
     ROUNDING("floor", "floor($a)"), ROUNDING("ceil", "ceil($a)"), ROUNDING("round", "rint($a)"),
     ROUNDING("trunc", "trunc($a)"),
 
-    OP("abs", 1, "abs($a)", "fabs($a)", "hypot($a.re, $a.im)", GIVES_PART),
-    OP("real", 1, "$a", "$a", "$a.re", GIVES_PART),
-    OP("imag", 1, "(@)0", "(@)0", "$a.im", GIVES_PART),
-    OP("angle", 1, NULL, "atan2((@)0, $a)", "atan2($a.im, $a.re)", GIVES_PART),
+    OP("abs", 1, "abs($a)", "fabs($a)", "hypot($a.re, $a.im)", GIVES_REAL_TYPE),
+    OP("real", 1, "$a", "$a", "$a.re", GIVES_REAL_TYPE),
+    OP("imag", 1, "(@)0", "(@)0", "$a.im", GIVES_REAL_TYPE),
+    OP("angle", 1, NULL, "atan2((@)0, $a)", "atan2($a.im, $a.re)", GIVES_REAL_TYPE),
     SAME("conj", 1, "$a", "$a", "@_of($a.re, -$a.im)"),
     OP("complex", 2, NULL, "$a, $b", NULL, GIVES_COMPLEX),
 
@@ -112,9 +112,9 @@ halo_status halo_op_types(const halo_op *op, halo_dtype common, halo_dtype *work
         return halo_fail(err, HALO_EINVAL, "%s is given %s; expected %s", op->name,
                          halo_dtype_names[common],
                          op->code[HALO_REAL] ? "real numbers" : "a dtype of whole numbers");
-    *result = op->gives == GIVES_TRUTH     ? HALO_U8
-              : op->gives == GIVES_PART    ? halo_dtypes[*work].part
-              : op->gives == GIVES_COMPLEX ? halo_dtype_promote(*work, HALO_C64)
-                                           : *work;
+    *result = op->gives == GIVES_TRUTH       ? HALO_U8
+              : op->gives == GIVES_REAL_TYPE ? halo_dtypes[*work].real_type
+              : op->gives == GIVES_COMPLEX   ? halo_dtype_promote(*work, HALO_C64)
+                                             : *work;
     return HALO_OK;
 }

@@ -1,6 +1,5 @@
 /* The element-wise operations: a new one is a row of the table in ops.c. */
-#ifndef HALO_ARRAY_OPS_H
-#define HALO_ARRAY_OPS_H
+#pragma once
 
 #include "core/dtype.h"
 #include "core/error.h"
@@ -10,7 +9,7 @@ enum { HALO_MOST_OPERANDS = 8 };
 typedef struct halo_op {
     const char *name;
     unsigned arity;
-    enum { GIVES_SAME, GIVES_TRUTH, GIVES_PART, GIVES_COMPLEX } gives;
+    enum { GIVES_SAME, GIVES_TRUTH, GIVES_REAL_TYPE, GIVES_COMPLEX } gives;
     /* OpenCL for each halo_kind of operand. Whole numbers become floats if they have none. */
     const char *code[3];
     /* A user's operation is instead a function of scalars of halo_type, named halo_custom.
@@ -34,5 +33,3 @@ halo_status halo_op_new(const char *name, unsigned arity, const char *definition
 /* The type in which op works on operands whose common type is that, and the type that it gives. */
 halo_status halo_op_types(const halo_op *op, halo_dtype common, halo_dtype *work,
                           halo_dtype *result, halo_error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Buffers whose values are yet to be computed. */
-#ifndef HALO_ARRAY_PENDING_H
-#define HALO_ARRAY_PENDING_H
+#pragma once
 
 #include "array/expression.h"
 
@@ -29,5 +28,3 @@ halo_expr *halo_pending_use(halo_buffer *buf);
 
 /* Queues the kernel that writes expr into target, whose type it has. */
 halo_status halo_pending_write(halo_buffer *target, halo_expr *expr, halo_error *err);
-
-#endif

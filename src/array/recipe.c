@@ -28,9 +28,9 @@ static phrase converted(const char *value, halo_dtype from, halo_dtype to) {
     if (from == to)
         return say("%s", value);
     if (halo_dtype_kind(from) == HALO_COMPLEX)
-        return say("%s_of(%s_part(%s.re), %s_part(%s.im))", name, name, value, name, value);
+        return say("%s_of(%s_real(%s.re), %s_real(%s.im))", name, name, value, name, value);
     if (halo_dtype_kind(to) == HALO_COMPLEX)
-        return say("%s_of(%s_part(%s), 0)", name, name, value);
+        return say("%s_of(%s_real(%s), 0)", name, name, value);
     if (halo_dtype_kind(to) == HALO_WHOLE && halo_dtype_kind(from) == HALO_REAL)
         return say("SATURATED(%s, %s)", halo_dtypes[to].computed, value);
     if (to == HALO_F16 && from == HALO_F64) /* rounded once, not twice */
@@ -87,8 +87,8 @@ static void write_step(FILE *out, const halo_recipe *recipe, uint32_t k) {
     else if (step->kind == EXPR_INDEX)
         fputs("lane_places(i);\n", out);
     else if (step->strided)
-        fprintf(out, "%s_load(p%u, offset_of(place, words.at + %u), words.at[%u], run);\n", type, k,
-                step->word, step->word + recipe->axes);
+        fprintf(out, "%s_load(p%u, offset_of(position, words.at + %u), words.at[%u], run);\n", type,
+                k, step->word, step->word + recipe->axes);
     else
         fprintf(out, "%s_load(p%u, words.at[%u] + i, 1, run);\n", type, k, step->word);
 }
@@ -121,10 +121,10 @@ static void write_types(FILE *out, unsigned used) {
         const halo_dtype_info *info = &halo_dtypes[type];
         if (used >> type & 1)
             fprintf(out,
-                    "#define TYPE %s\n#define STORED %s\n#define PART %s\n#define KIND %d\n"
-                    "#define PART_BITS %zu\n#include \"halo/array/element.cl\"\n",
+                    "#define TYPE %s\n#define STORED %s\n#define SCALAR %s\n#define KIND %d\n"
+                    "#define SCALAR_BITS %zu\n#include \"halo/array/element.cl\"\n",
                     halo_dtype_names[type], info->stored, info->computed, (int)info->kind,
-                    8 * halo_dtype_size(info->part));
+                    8 * halo_dtype_size(info->real_type));
     }
 }
 
@@ -137,7 +137,7 @@ static void write_source(FILE *out, const halo_recipe *recipe, const char *name)
                 recipe->custom->definition, name);
     fprintf(out, "#define NAME %s\n#define GROUP %u\n#define AXES %u\n#define WORDS %u\n", name,
             recipe->group, recipe->axes, recipe->words);
-    fprintf(out, "#define RESULT %s\n#define RESULT_PART %s\n#define RESULT_STORED %s\n", type,
+    fprintf(out, "#define RESULT %s\n#define RESULT_SCALAR %s\n#define RESULT_STORED %s\n", type,
             halo_dtypes[last->type].computed, halo_dtypes[last->type].stored);
     write_leaves(out, recipe, true);
     write_leaves(out, recipe, false);
@@ -145,7 +145,7 @@ static void write_source(FILE *out, const halo_recipe *recipe, const char *name)
     write_types(out, types_used(recipe));
 
     fprintf(out, "INLINE %s value(ulong i, uint run, Words words LEAF_PARAMETERS) {\n", type);
-    fputs("    ulong place[AXES];\n    locate(place, i, words);\n", out);
+    fputs("    ulong position[AXES];\n    locate(position, i, words);\n", out);
     for (uint32_t k = 0; k < recipe->count; k++)
         write_step(out, recipe, k);
     fprintf(out, "    return v%u;\n}\n", recipe->count - 1);

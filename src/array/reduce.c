@@ -38,10 +38,10 @@ static Range plan_pass(const reduction *r, const halo_fused *fused, halo_dtype t
         steps = 32; /* rows that a CPU's prefetcher can follow at once */
     }
     range.chunk = steps * (lines.inner == 1 ? range.team * lanes : 1);
-    range.parts = ceil_div(lines.length, range.chunk);
-    range.count = lines.outer * range.parts * ceil_div(lines.inner, lanes);
+    range.chunks = ceil_div(lines.length, range.chunk);
+    range.count = lines.outer * range.chunks * ceil_div(lines.inner, lanes);
     range.span = fused->group > 1 ? 1 : ceil_div(LONGEST_CHAIN, MIN(range.chunk, lines.length));
-    range.halves = r->compensated && (range.parts > 1 || r->to_number) ? 2 : 1;
+    range.halves = r->compensated && (range.chunks > 1 || r->to_number) ? 2 : 1;
     halo_fused_encode(type, r->neutral, &range.neutral);
     return range;
 }
@@ -55,8 +55,9 @@ static halo_status pass(reduction *r, halo_buffer *buf, halo_expr *expr, bool *l
     bool scalar = buf->count > LONGEST_CHAIN && run < halo_device_about(r->dev)->lanes[HALO_F32];
     TRY(halo_fused_plan(&fused, r->dev, expr, &buf->shape, r->op, scalar, err));
     Range range = plan_pass(r, &fused, buf->type);
-    r->lines.length = range.parts * range.halves;
-    *last = range.parts == 1 || (r->compensated && r->to_number && r->lines.length <= MOST_ON_HOST);
+    r->lines.length = range.chunks * range.halves;
+    *last =
+        range.chunks == 1 || (r->compensated && r->to_number && r->lines.length <= MOST_ON_HOST);
     TRY(halo_buffer_new(r->dev, buf->type,
                         HALO_LIST(r->lines.outer * r->lines.length * r->lines.inner), out, err));
     return halo_fused_launch(&fused, range, ceil_div(range.count, range.span) * range.team,
@@ -98,15 +99,15 @@ static double add_up(halo_dtype type, const void *values, size_t count) {
 }
 
 /* One value, or the partial sums of a compensated sum, whose total keeps more digits than they. */
-static halo_status read_number(halo_buffer *parts, halo_number *out, halo_error *err) {
+static halo_status read_number(halo_buffer *chunks, halo_number *out, halo_error *err) {
     halo_storage *pinned;
-    size_t bytes = halo_buffer_bytes(parts);
-    TRY(halo_storage_new_pinned(halo_buffer_device(parts), bytes, &pinned, err));
-    halo_status status = halo_storage_fetch(pinned, parts->storage, bytes, false, err);
+    size_t bytes = halo_buffer_bytes(chunks);
+    TRY(halo_storage_new_pinned(halo_buffer_device(chunks), bytes, &pinned, err));
+    halo_status status = halo_storage_fetch(pinned, chunks->storage, bytes, false, err);
     const void *values = halo_storage_host(pinned);
     if (status == HALO_OK)
-        *out = parts->count == 1 ? halo_dtype_load(parts->type, values, 0)
-                                 : halo_real(add_up(parts->type, values, parts->count));
+        *out = chunks->count == 1 ? halo_dtype_load(chunks->type, values, 0)
+                                  : halo_real(add_up(chunks->type, values, chunks->count));
     halo_storage_release(pinned);
     return status;
 }

@@ -30,11 +30,11 @@ static halo_status scan(halo_kernel *kernel, halo_lines lines, size_t size, sums
     halo_device *dev = device_of(kernel);
     Range range = {.length = lines.length, .inner = lines.inner};
     range.chunk = halo_array_by_vectors(dev) && lines.inner == 1 ? 2048 : 16;
-    lines.length = range.parts = ceil_div(lines.length, range.chunk);
-    range.count = lines.outer * range.parts * lines.inner;
+    lines.length = range.chunks = ceil_div(lines.length, range.chunk);
+    range.count = lines.outer * range.chunks * lines.inner;
     sums none = {0}, carry = {0};
     halo_status status = HALO_OK;
-    if (range.parts > 1) {
+    if (range.chunks > 1) {
         status = halo_storage_new(dev, range.count * size, &carry.high, err);
         if (status == HALO_OK)
             status = halo_storage_new(dev, range.count * size, &carry.low, err);

@@ -1,6 +1,5 @@
 /* The sizes of a row-major array. */
-#ifndef HALO_ARRAY_SHAPE_H
-#define HALO_ARRAY_SHAPE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -41,5 +40,3 @@ typedef struct halo_shape_words {
 } halo_shape_words;
 
 halo_shape_words halo_shape_say(const halo_shape *shape);
-
-#endif

@@ -53,7 +53,7 @@ halo_status halo_array_take(halo_buffer *buf, halo_buffer *indices, size_t axis,
     Range range = {.count = result->count,
                    .length = lines.length,
                    .inner = lines.inner,
-                   .parts = indices->count};
+                   .chunks = indices->count};
     const halo_arg args[] = {ARG_STORAGE(buf->storage),     ARG_VALUE(buf->offset),
                              ARG_STORAGE(indices->storage), ARG_VALUE(indices->offset),
                              ARG_STORAGE(result->storage),  ARG_VALUE(range)};

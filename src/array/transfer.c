@@ -56,7 +56,7 @@ static halo_status convert(halo_buffer *buf, halo_dtype type, halo_buffer **out,
 halo_status halo_buffer_to(halo_buffer *buf, halo_device *dev, halo_dtype type, halo_buffer **out,
                            halo_error *err) {
     if (dev == halo_buffer_device(buf))
-        return type == buf->type ? halo_buffer_part(buf, 0, &buf->shape, out, err)
+        return type == buf->type ? halo_buffer_window(buf, 0, &buf->shape, out, err)
                                  : convert(buf, type, out, err);
     if (type == buf->type)
         return move(buf, dev, out, err);

@@ -1,7 +1,6 @@
 /* The Chebyshev series of exp(i t A) for each tile: how many steps and terms, and their
  * coefficients. */
-#ifndef HALO_BLOCH_CHEBYSHEV_H
-#define HALO_BLOCH_CHEBYSHEV_H
+#pragma once
 
 #include "bloch/tiles.h"
 
@@ -19,5 +18,3 @@ typedef struct halo_chebyshev {
 halo_status halo_chebyshev_make(const halo_pattern *pattern, const halo_crystal_state *state,
                                 size_t first, size_t count, halo_chebyshev *out, halo_error *err);
 void halo_chebyshev_free(halo_chebyshev *series);
-
-#endif

@@ -200,7 +200,7 @@ static void add_atom(const halo_crystal *crystal, const halo_site *atom, double 
         if (crystal->thermal) /* by the optical theorem */
             lost +=
                 2 * gamma * halo_wavelength(crystal->kV) * (diffuse(atom, s2) + beyond * damping);
-        double phase = -2 * M_PI * dot(atom->place, (double[]){hkl[0], hkl[1], hkl[2]});
+        double phase = -2 * M_PI * dot(atom->position, (double[]){hkl[0], hkl[1], hkl[2]});
         z->u[j][0] += weight * (f * cos(phase) - lost * sin(phase));
         z->u[j][1] += weight * (f * sin(phase) + lost * cos(phase));
     }

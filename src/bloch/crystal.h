@@ -1,6 +1,5 @@
 /* A crystal seen along a zone axis: its beams, structure factors and excitation errors. */
-#ifndef HALO_BLOCH_CRYSTAL_H
-#define HALO_BLOCH_CRYSTAL_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -11,8 +10,8 @@ enum { HALO_MOST_GAUSSIANS = 8 };
 
 /* Only doubles, so that a row of numbers is one. f(s) is the sum of a exp(-b s^2), in Ang. */
 typedef struct halo_site {
-    double place[3]; /* fractions of the cell */
-    double B;        /* Ang^2 */
+    double position[3]; /* fractions of the cell */
+    double B;           /* Ang^2 */
     double occupancy;
     double Z; /* if it is not 0, f goes over into that of a screened nucleus at high s */
     double a[HALO_MOST_GAUSSIANS], b[HALO_MOST_GAUSSIANS]; /* b > 0; unused ones are 0, and last */
@@ -50,5 +49,3 @@ void halo_zone_diagonal(const halo_zone *zone, double wavelength, const double t
 
 /* Replaces each intensity by a Poisson count of that share of the electrons, over their number. */
 void halo_count_electrons(double *intensities, size_t count, double electrons, uint64_t seed);
-
-#endif

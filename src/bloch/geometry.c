@@ -43,7 +43,7 @@ static bool spread(const halo_pattern_info *info, reflection *all) {
 
 /* The commonest difference of two beams is a shortest step of the lattice, and the commonest that
  * is no multiple of it is the other. */
-static bool place_on_lattice(const halo_pattern_info *info, reflection *all) {
+static bool index_on_lattice(const halo_pattern_info *info, reflection *all) {
     for (size_t k = 0; k < info->count; k++)
         for (size_t n = new_beams(info, k), at = 0; at < n * n; at++)
             between(all, &info->tilts[k], at / n, at % n)->uses++;
@@ -93,7 +93,7 @@ static double fit_diagonal(reflection *all, const halo_tilt *tilt, int unknowns,
 }
 
 static bool infer(const halo_pattern_info *info, reflection *all, double (*g)[2], double (*K)[2]) {
-    if (!place_on_lattice(info, all))
+    if (!index_on_lattice(info, all))
         return false;
     const halo_tilt *fullest = info->tilts;
     while (fullest->beams < info->most_beams)

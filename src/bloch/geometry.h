@@ -1,6 +1,5 @@
 /* Where a pattern's reflections and tilts lie, from its index matrices and diagonals alone. */
-#ifndef HALO_BLOCH_GEOMETRY_H
-#define HALO_BLOCH_GEOMETRY_H
+#pragma once
 
 #include "bloch/pattern.h"
 
@@ -9,5 +8,3 @@
  * the pattern is not that of a plane lattice. */
 halo_status halo_pattern_geometry(const halo_pattern *pattern, double (*g)[2], double (*K)[2],
                                   halo_error *err);
-
-#endif

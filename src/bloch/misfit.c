@@ -6,7 +6,7 @@
 #include "core/text.h"
 #include "core/util.h"
 
-/* The place of the first value that is not finite, or count. */
+/* The position of the first value that is not finite, or count. */
 static size_t first_wild(const double *values, size_t count) {
     size_t i = 0;
     while (i < count && isfinite(values[i]))
@@ -21,12 +21,12 @@ static halo_status check_number(const char *name, double value, halo_error *err)
     return HALO_OK;
 }
 
-static halo_status check_list(const char *name, const double *values, size_t count, size_t parts,
+static halo_status check_list(const char *name, const double *values, size_t count, size_t reals,
                               halo_error *err) {
-    size_t i = first_wild(values, count * parts);
-    if (i < count * parts)
+    size_t i = first_wild(values, count * reals);
+    if (i < count * reals)
         return halo_fail(err, HALO_EINVAL, "%s[%zu] is %g; expected a finite number", name,
-                         i / parts + 1, halo_shown(values[i]));
+                         i / reals + 1, halo_shown(values[i]));
     return HALO_OK;
 }
 
@@ -144,15 +144,15 @@ halo_status halo_pattern_intensities(halo_pattern *pattern, const halo_crystal_s
     if (tilt >= pattern->info.count)
         return halo_fail(err, HALO_EINVAL, "tilt is %zu; expected 1 to %zu", tilt + 1,
                          pattern->info.count);
-    size_t place = 0;
-    while (pattern->order[place] != tilt)
-        place++;
+    size_t position = 0;
+    while (pattern->order[position] != tilt)
+        position++;
     const halo_tile *tile = pattern->tiles;
-    while (place >= tile->first + tile->count)
+    while (position >= tile->first + tile->count)
         tile++;
     request.first = (size_t)(tile - pattern->tiles), request.count = 1;
     TRY(halo_passes_run(pattern, state, request, task, &plan, err));
-    halo_tile_unpack(pattern, tile, results_at(pattern, plan.intensities), place - tile->first,
+    halo_tile_unpack(pattern, tile, results_at(pattern, plan.intensities), position - tile->first,
                      out);
     return check_results(pattern, out, pattern->tilts[tilt].beams, err);
 }

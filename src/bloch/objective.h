@@ -1,7 +1,6 @@
 /* What a refinement minimises: a pattern's squared misfit and the penalties, as a function of one
  * vector of parameters. */
-#ifndef HALO_BLOCH_OBJECTIVE_H
-#define HALO_BLOCH_OBJECTIVE_H
+#pragma once
 
 #include "bloch/pattern.h"
 
@@ -63,5 +62,3 @@ double halo_pattern_brightness(const halo_pattern *pattern);
 /* |u| of each reflection that is a beam, as if electrons scattered once; 0 for the others. */
 halo_status halo_pattern_kinematic(const halo_pattern *pattern, double t, double scale,
                                    size_t incident, double *amplitudes, halo_error *err);
-
-#endif

@@ -61,7 +61,7 @@ static halo_status find_kernels(call *c, halo_error *err) {
 }
 
 /* The results are what is fetched, and then each slot's share of the gradient by u. */
-static void place_results(call *c, halo_wave_request request) {
+static void lay_out_results(call *c, halo_wave_request request) {
     const halo_misfit_gradient *gradient = request.gradient;
     size_t width = c->pattern->shape.width, end = request.count * TOTALS * width;
     const halo_tile *last = &c->tiles[request.count - 1];
@@ -76,7 +76,7 @@ static void place_results(call *c, halo_wave_request request) {
     c->plan.by_u_and_slot = c->fetched = end;
 }
 
-/* Chooses the number of slots, and gives each matrix of a round a place. */
+/* Chooses the number of slots, and gives each matrix of a round a position. */
 static halo_status reserve_memory(call *c, halo_error *err) {
     halo_pattern *pattern = c->pattern;
     halo_device *dev = pattern->info.dev;
@@ -99,13 +99,13 @@ static halo_status reserve_memory(call *c, halo_error *err) {
     size_t fitting = room / MAX(plan->slot + by_u + (matrices > 1 ? matrix : 0), 1);
     size_t busy = (size_t)device->units * (device->kind == HALO_CPU || plan->backward ? 1 : 4);
     plan->slots = MAX(MIN(MIN(busy, fitting), plan->tiles), 1);
-    size_t places = MAX(MIN(matrices, plan->slots), 1);
+    size_t positions = MAX(MIN(matrices, plan->slots), 1);
     for (size_t i = 0; i < plan->tiles; i++)
-        c->series.tiles[i].couplings = c->tiles[i].matrix % places * matrix;
+        c->series.tiles[i].couplings = c->tiles[i].matrix % positions * matrix;
 
     size_t size = c->real_size, results = c->fetched + plan->slots * by_u;
     TRY(halo_storage_reserve(&pattern->scratch, dev, plan->slots * plan->slot * size, false, err));
-    TRY(halo_storage_reserve(&pattern->couplings, dev, places * matrix * size, false, err));
+    TRY(halo_storage_reserve(&pattern->couplings, dev, positions * matrix * size, false, err));
     TRY(halo_storage_reserve(&pattern->results, dev, results * size, false, err));
     TRY(halo_storage_reserve(&pattern->download, dev, c->fetched * size, true, err));
     return halo_storage_fill(pattern->results, c->fetched * size, plan->slots * by_u * size,
@@ -282,7 +282,7 @@ static halo_status run(call *c, const halo_crystal_state *state, halo_wave_reque
                          .steps = c->series.steps,
                          .want_t = gradient != NULL,
                          .backward = gradient && (gradient->ug || gradient->shift)};
-    place_results(c, request);
+    lay_out_results(c, request);
     TRY(find_kernels(c, err));
     TRY(reserve_memory(c, err));
     TRY(upload(c, state->shift, err));

@@ -1,6 +1,5 @@
 /* One evaluation on the device: its memory, its upload, its launches and its wait. */
-#ifndef HALO_BLOCH_PASSES_H
-#define HALO_BLOCH_PASSES_H
+#pragma once
 
 #include "bloch/tiles.h"
 
@@ -14,5 +13,3 @@ typedef struct halo_wave_request {
 halo_status halo_passes_run(halo_pattern *pattern, const halo_crystal_state *state,
                             halo_wave_request request, const halo_task *task, TilePlan *plan,
                             halo_error *err);
-
-#endif

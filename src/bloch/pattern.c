@@ -43,7 +43,7 @@ static halo_status copy_values(halo_pattern *pattern, size_t k, const halo_tilt 
     return HALO_OK;
 }
 
-/* Copies the tilt's matrix to the place after the last. */
+/* Copies the tilt's matrix to the position after the last. */
 static halo_status copy_matrix(halo_pattern *pattern, size_t k, const halo_tilt *tilt, size_t limit,
                                halo_error *err) {
     size_t n = tilt->beams;
@@ -68,26 +68,26 @@ static halo_status copy_matrix(halo_pattern *pattern, size_t k, const halo_tilt 
 }
 
 /* The number of the matrix just copied, or of an equal one, for which it is dropped. seen is a hash
- * table with more places than there are tilts, of numbers plus one. */
-static size_t keep_if_new(halo_pattern *pattern, size_t *seen, size_t places) {
+ * table with more positions than there are tilts, of numbers plus one. */
+static size_t keep_if_new(halo_pattern *pattern, size_t *seen, size_t positions) {
     halo_index_matrix *last = &pattern->matrices[pattern->matrix_count - 1];
-    size_t place = last->hash % places;
-    for (; seen[place]; place = (place + 1) % places) {
-        const halo_index_matrix *old = &pattern->matrices[seen[place] - 1];
+    size_t position = last->hash % positions;
+    for (; seen[position]; position = (position + 1) % positions) {
+        const halo_index_matrix *old = &pattern->matrices[seen[position] - 1];
         if (old->hash == last->hash && old->beams == last->beams &&
             memcmp(old->index, last->index, old->beams * old->beams * sizeof(uint32_t)) == 0) {
             free(last->index);
             pattern->matrix_count--;
-            return seen[place] - 1;
+            return seen[position] - 1;
         }
     }
-    seen[place] = pattern->matrix_count;
-    return seen[place] - 1;
+    seen[position] = pattern->matrix_count;
+    return seen[position] - 1;
 }
 
-/* work has a zero for each tilt, and then places of them. */
+/* work has a zero for each tilt, and then positions of them. */
 static halo_status copy_tilts(halo_pattern *pattern, const halo_tilt *tilts, size_t *work,
-                              size_t places, halo_error *err) {
+                              size_t positions, halo_error *err) {
     size_t count = pattern->info.count, *matrix_of = work;
     size_t limit = pattern->info.factors ? pattern->info.factors : HALO_MOST_FACTORS;
     TRY(count_beams(pattern, tilts, err));
@@ -99,7 +99,7 @@ static halo_status copy_tilts(halo_pattern *pattern, const halo_tilt *tilts, siz
             matrix_of[k] = matrix_of[k - 1];
         } else {
             TRY(copy_matrix(pattern, k, &tilts[k], limit, err));
-            matrix_of[k] = keep_if_new(pattern, work + count, places);
+            matrix_of[k] = keep_if_new(pattern, work + count, positions);
         }
         pattern->tilts[k].index = pattern->matrices[matrix_of[k]].index;
     }
@@ -107,15 +107,15 @@ static halo_status copy_tilts(halo_pattern *pattern, const halo_tilt *tilts, siz
 }
 
 static halo_status fill(halo_pattern *pattern, const halo_tilt *tilts, halo_error *err) {
-    size_t count = pattern->info.count, places = 2 * count + 1;
+    size_t count = pattern->info.count, positions = 2 * count + 1;
     pattern->info.tilts = pattern->tilts = calloc(count, sizeof *pattern->tilts);
     pattern->info.first = pattern->first = calloc(count + 1, sizeof *pattern->first);
     pattern->spectra = calloc(count, sizeof *pattern->spectra);
     pattern->matrices = calloc(count, sizeof *pattern->matrices);
-    size_t *work = calloc(count + places, sizeof *work);
+    size_t *work = calloc(count + positions, sizeof *work);
     halo_status status =
         pattern->tilts && pattern->first && pattern->spectra && pattern->matrices && work
-            ? copy_tilts(pattern, tilts, work, places, err)
+            ? copy_tilts(pattern, tilts, work, positions, err)
             : halo_fail_memory(err);
     free(work);
     return status;

@@ -6,8 +6,7 @@
  *     e = weight * (observed - scale |psi|^2 - offset).
  *
  * An array "by beam" holds the beams of tilt 0, then those of tilt 1, and so on. */
-#ifndef HALO_BLOCH_PATTERN_H
-#define HALO_BLOCH_PATTERN_H
+#pragma once
 
 #include "cl/device.h"
 #include "core/task.h"
@@ -95,5 +94,3 @@ halo_status halo_pattern_misfit(halo_pattern *pattern, const halo_crystal_state 
 halo_status halo_pattern_intensities(halo_pattern *pattern, const halo_crystal_state *state,
                                      size_t tilt, const halo_task *task, double *out,
                                      halo_error *err);
-
-#endif

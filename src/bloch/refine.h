@@ -1,7 +1,6 @@
 /* Refinement: the search for an objective's minimum under constraints, and how well the data hold
  * each parameter. */
-#ifndef HALO_BLOCH_REFINE_H
-#define HALO_BLOCH_REFINE_H
+#pragma once
 
 #include "bloch/objective.h"
 #include "optimise/lbfgs.h"
@@ -36,5 +35,3 @@ typedef struct halo_evidence {
 halo_status halo_sensitivity(const halo_refinement *refinement, const halo_task *task,
                              const double *p, double *out, halo_evidence *evidence,
                              halo_error *err);
-
-#endif

@@ -7,8 +7,7 @@
  * so chords through a few of its values are safe. The lower end is alike.
  *
  * Few beams lie near either end, which makes this much tighter than Gershgorin's discs. */
-#ifndef HALO_BLOCH_SPECTRUM_H
-#define HALO_BLOCH_SPECTRUM_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -35,5 +34,3 @@ halo_coupling halo_coupling_of(const uint32_t *index, size_t beams, const double
 
 /* Bounds on the real parts of the eigenvalues. */
 void halo_spectrum_bounds(const halo_spectrum *spectrum, halo_coupling coupling, double bounds[2]);
-
-#endif

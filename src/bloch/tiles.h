@@ -1,6 +1,5 @@
 /* The inside of a pattern: its tilts in the tiles that the kernels take. */
-#ifndef HALO_BLOCH_TILES_H
-#define HALO_BLOCH_TILES_H
+#pragma once
 
 #include "bloch/pattern.h"
 #include "bloch/spectrum.h"
@@ -67,5 +66,3 @@ static inline double halo_pattern_real(const halo_pattern *pattern, const void *
 
 /* Lays out the pattern's tilts, which have their matrices, and copies them to the device. */
 halo_status halo_tiles_make(halo_pattern *pattern, const size_t *matrix_of, halo_error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* A limit on the bytes of storage. Host memory belongs to no device, so the budget goes with the
  * thread, for as long as it works for the budget's owner. */
-#ifndef HALO_CL_BUDGET_H
-#define HALO_CL_BUDGET_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -33,5 +32,3 @@ typedef struct halo_charge {
 /* Charges this thread's budget, if it has one. */
 halo_status halo_budget_charge(size_t bytes, halo_charge *out, halo_error *err);
 void halo_budget_refund(halo_charge charge); /* accepts zeros */
-
-#endif

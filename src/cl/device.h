@@ -1,6 +1,5 @@
 /* OpenCL devices: what the machine has, and a context and an in-order queue on one of them. */
-#ifndef HALO_CL_DEVICE_H
-#define HALO_CL_DEVICE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -33,7 +32,7 @@ typedef struct halo_device_info {
  * Fails, saying why, if there is none. */
 halo_status halo_devices(const halo_device_info **list, size_t *count, halo_error *err);
 
-/* The place in that list of "gpu", "cpu", an index from 1 or part of a name. NULL stands for
+/* The position in that list of "gpu", "cpu", an index from 1 or part of a name. NULL stands for
  * $HALO_DEVICE, or failing that for the fastest device that has the precision. Where several of
  * the best kind would do, the MPI ranks of a node take them in turn. */
 halo_status halo_device_find(const char *name, halo_dtype precision, size_t *index,
@@ -67,5 +66,3 @@ halo_status halo_device_finish(halo_device *dev, halo_error *err);
 
 /* OpenCL objects alive in this process. A leak checker cannot see them, so tests count them. */
 long halo_live_objects(void);
-
-#endif

@@ -100,10 +100,10 @@ static void add_devices_of(cl_platform_id platform) {
     for (cl_uint i = 0; i < count && found_count < MOST_DEVICES; i++) {
         halo_device_info info = {0};
         describe(platform, ids[i], &info);
-        size_t place = found_count++;
-        for (; place > 0 && faster(&info, &found[place - 1]); place--)
-            found[place] = found[place - 1];
-        found[place] = info;
+        size_t position = found_count++;
+        for (; position > 0 && faster(&info, &found[position - 1]); position--)
+            found[position] = found[position - 1];
+        found[position] = info;
     }
 }
 
@@ -178,7 +178,7 @@ halo_status halo_device_find(const char *name, halo_dtype precision, size_t *ind
             (choices == 0 || list[i].kind == list[fitting[0]].kind))
             fitting[choices++] = i;
     if (choices > 0) {
-        *index = fitting[choices > 1 ? (size_t)halo_ranks_place().local % choices : 0];
+        *index = fitting[choices > 1 ? (size_t)halo_ranks_standing().local % choices : 0];
         return HALO_OK;
     }
     if (!named)

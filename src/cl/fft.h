@@ -1,6 +1,5 @@
 /* The forward complex Fourier transform, by VkFFT. */
-#ifndef HALO_CL_FFT_H
-#define HALO_CL_FFT_H
+#pragma once
 
 #include "cl/storage.h"
 
@@ -22,5 +21,3 @@ halo_status halo_fft_forward(halo_fft_plan **plans, const halo_fft_layout *layou
                              halo_storage *storage, halo_error *err);
 
 void halo_fft_plans_free(halo_fft_plan *plans);
-
-#endif

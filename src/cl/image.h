@@ -1,6 +1,5 @@
 /* Images, which a kernel reads through a sampler that can interpolate and wrap. */
-#ifndef HALO_CL_IMAGE_H
-#define HALO_CL_IMAGE_H
+#pragma once
 
 #include "cl/program.h"
 
@@ -31,7 +30,7 @@ extern const char *const halo_filter_names[], *const halo_address_names[]; /* en
 
 typedef struct halo_sampler {
     halo_device *dev;
-    int filter, address; /* places among those names */
+    int filter, address; /* positions among those names */
     bool normalized;     /* coordinates run from 0 to 1 */
     void *handle;
 } halo_sampler;
@@ -39,5 +38,3 @@ typedef struct halo_sampler {
 /* wanted has all but the handle. The caller owns *out, which keeps its device alive. */
 halo_status halo_sampler_new(const halo_sampler *wanted, halo_sampler **out, halo_error *err);
 void halo_sampler_free(halo_sampler *sampler); /* accepts NULL */
-
-#endif

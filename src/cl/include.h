@@ -1,7 +1,6 @@
 /* Includes are expanded before the compiler sees a source. It then reads no file, so every cache,
  * the driver's too, is keyed on all of the text, and no path has to survive a list of options. */
-#ifndef HALO_CL_INCLUDE_H
-#define HALO_CL_INCLUDE_H
+#pragma once
 
 #include <stdio.h>
 
@@ -26,5 +25,3 @@ bool halo_is_one_line(const char *text);
  * write a mark and the line of that text, which become the file and line that it came from. */
 void halo_include_append_log(char *message, size_t size, const char *log, const char *mark,
                              const char *text);
-
-#endif

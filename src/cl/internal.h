@@ -1,6 +1,5 @@
 /* What the files of this layer share. No other layer sees an OpenCL type. */
-#ifndef HALO_CL_INTERNAL_H
-#define HALO_CL_INTERNAL_H
+#pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -103,5 +102,3 @@ static inline cl_event *halo_kernel_event(halo_device *dev, const char *kernel,
 /* The disk cache. key is all that the binary depends on. A miss or a damaged entry gives NULL. */
 unsigned char *halo_cache_load(const char *key, size_t *size);
 void halo_cache_store(const char *key, cl_program program);
-
-#endif

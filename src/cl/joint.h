@@ -2,8 +2,7 @@
  * cl_command_queue and a cl_mem.
  *
  * A joint storage keeps its cl_mem for life: it is never swapped, staged, mapped or pooled. */
-#ifndef HALO_CL_JOINT_H
-#define HALO_CL_JOINT_H
+#pragma once
 
 #include "cl/storage.h"
 
@@ -26,5 +25,3 @@ halo_storage *halo_joint_next(const halo_storage *storage);
 /* Comes whenever control passes between halo and the program, so that each one's work follows the
  * other's. It waits only during a profile, which has a queue of its own. */
 halo_status halo_joint_take_turns(halo_device *dev, halo_error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The inside of a kernel, which program.c makes and kernel.c launches. */
-#ifndef HALO_CL_KERNEL_H
-#define HALO_CL_KERNEL_H
+#pragma once
 
 #include <stdio.h>
 
@@ -25,5 +24,3 @@ halo_status halo_signature_read(halo_kernel *kernel, halo_error *err);
 bool halo_signature_write_probe(FILE *out, const halo_kernel *kernels, size_t count);
 halo_status halo_signature_run_probe(halo_kernel *probe, halo_kernel *kernels, size_t count,
                                      halo_error *err);
-
-#endif

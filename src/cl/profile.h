@@ -1,6 +1,5 @@
 /* Where a device's time goes: its kernels and copies, by its own clock. */
-#ifndef HALO_CL_PROFILE_H
-#define HALO_CL_PROFILE_H
+#pragma once
 
 #include "cl/device.h"
 
@@ -28,5 +27,3 @@ bool halo_profile_is_running(const halo_device *dev);
 
 /* What the last profile found. The device owns the rows until the next one starts. */
 const halo_profile_row *halo_profile_rows(const halo_device *dev, size_t *count);
-
-#endif

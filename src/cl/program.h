@@ -1,6 +1,5 @@
 /* Programs, their kernels, and the one path by which a kernel is launched. */
-#ifndef HALO_CL_PROGRAM_H
-#define HALO_CL_PROGRAM_H
+#pragma once
 
 #include <stdio.h>
 
@@ -116,5 +115,3 @@ void halo_window_close(halo_window window); /* accepts zeros */
 /* Queues the kernel, and does not wait. */
 halo_status halo_kernel_launch(halo_kernel *kernel, const halo_range *range, const halo_arg *args,
                                size_t count, halo_error *err);
-
-#endif

@@ -147,7 +147,7 @@ halo_status halo_signature_run_probe(halo_kernel *probe, halo_kernel *kernels, s
     TRY(halo_storage_new(probe->dev, n * sizeof found, &storage, err));
     halo_status status = halo_kernel_launch(probe, &(halo_range){{1, 1, 1}, {1, 1, 1}},
                                             &ARG_STORAGE(storage), 1, err);
-    /* The last first, so that the others keep their places. */
+    /* The last first, so that the others keep their positions. */
     while (status == HALO_OK && n-- > 0) {
         status = halo_storage_read(storage, n * sizeof found, found, sizeof found, err);
         halo_formal *formal = unknown(kernels, count, n);

@@ -1,6 +1,5 @@
 /* What a user's kernel declares for its arguments. */
-#ifndef HALO_CL_SIGNATURE_H
-#define HALO_CL_SIGNATURE_H
+#pragma once
 
 #include "cl/program.h"
 
@@ -31,5 +30,3 @@ struct halo_formal {
     size_t lanes;
     size_t size; /* of the type; 0 if it is not known */
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* Raw bytes on a device or the host, counted by reference. Offsets and sizes are in bytes. */
-#ifndef HALO_CL_STORAGE_H
-#define HALO_CL_STORAGE_H
+#pragma once
 
 #include "cl/device.h"
 
@@ -84,5 +83,3 @@ halo_status halo_storage_fetch(halo_storage *to, halo_storage *from, size_t byte
 /* Repeats a pattern whose size is a power of two that divides offset and bytes. */
 halo_status halo_storage_fill(halo_storage *storage, size_t offset, size_t bytes,
                               const void *pattern, size_t size, halo_error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* The progress bar, on standard error. */
-#ifndef HALO_CLI_BAR_H
-#define HALO_CLI_BAR_H
+#pragma once
 
 #include "bind/base/watch.h"
 
@@ -9,5 +8,3 @@ void bar_report(void *user, halo_watched progress);
 
 /* Clears the line, so that something else can be written. */
 void bar_erase(void);
-
-#endif

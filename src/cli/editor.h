@@ -1,6 +1,5 @@
 /* Reading lines from a terminal, with editing, history and completion. */
-#ifndef HALO_CLI_EDITOR_H
-#define HALO_CLI_EDITOR_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -24,5 +23,3 @@ const char *editor_read(editor *e, const char *prompt, bool *cancelled);
 
 /* Adds to the history, and to its file. */
 void editor_remember(editor *e, const char *entry);
-
-#endif

@@ -12,7 +12,7 @@
 typedef struct {
     halo_host *host;
     lua_State *L;
-    int module;     /* the place of halo.repl on the stack */
+    int module;     /* the position of halo.repl on the stack */
     editor *editor; /* NULL for piped input */
     char *line;     /* of piped input */
     size_t capacity;

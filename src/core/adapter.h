@@ -1,6 +1,5 @@
 /* Adapters: shared objects that wrap a heavy or optional library, and are loaded on first use. */
-#ifndef HALO_CORE_ADAPTER_H
-#define HALO_CORE_ADAPTER_H
+#pragma once
 
 #include "core/error.h"
 
@@ -16,5 +15,3 @@ halo_status halo_adapter_find(const char *name, const char *package, char *path,
 /* The table of halo-NAME.so, which stays loaded. */
 halo_status halo_adapter_open(const char *name, const char *package, const void **table,
                               halo_error *err);
-
-#endif

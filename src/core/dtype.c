@@ -24,8 +24,8 @@ static bool contains(halo_dtype wide, halo_dtype narrow) {
     if (a->kind == HALO_WHOLE)
         return b->kind == HALO_WHOLE && a->least <= b->least && a->most >= b->most;
     if (b->kind == HALO_WHOLE)
-        return a->part == HALO_F64 || narrow == HALO_U8;
-    return a->kind >= b->kind && halo_dtype_size(a->part) >= halo_dtype_size(b->part);
+        return a->real_type == HALO_F64 || narrow == HALO_U8;
+    return a->kind >= b->kind && halo_dtype_size(a->real_type) >= halo_dtype_size(b->real_type);
 }
 
 halo_dtype halo_dtype_promote(halo_dtype a, halo_dtype b) {
@@ -103,8 +103,8 @@ void halo_dtype_store(halo_dtype type, void *array, size_t i, halo_number value)
         break;
     case HALO_C64:
     case HALO_C128:
-        halo_dtype_store(halo_dtypes[type].part, array, 2 * i, value);
-        halo_dtype_store(halo_dtypes[type].part, array, 2 * i + 1, halo_real(value.im));
+        halo_dtype_store(halo_dtypes[type].real_type, array, 2 * i, value);
+        halo_dtype_store(halo_dtypes[type].real_type, array, 2 * i + 1, halo_real(value.im));
         break;
     case HALO_U8:
         ((uint8_t *)array)[i] = (uint8_t)whole_of(type, value);

@@ -1,6 +1,5 @@
 /* Element types, how they combine, and single elements in host memory. */
-#ifndef HALO_CORE_DTYPE_H
-#define HALO_CORE_DTYPE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -26,7 +25,7 @@ typedef enum halo_kind { HALO_WHOLE, HALO_REAL, HALO_COMPLEX } halo_kind;
 typedef struct halo_dtype_info {
     size_t size;
     halo_kind kind;
-    halo_dtype part;      /* of a complex type; otherwise the type itself */
+    halo_dtype real_type; /* of a complex type; otherwise the type itself */
     const char *stored;   /* a part's type in OpenCL C */
     const char *computed; /* the same, but float for half */
     int64_t least, most;  /* of a whole type */
@@ -38,7 +37,7 @@ extern const halo_dtype_info halo_dtypes[HALO_DTYPES];
 static inline size_t halo_dtype_size(halo_dtype type) { return halo_dtypes[type].size; }
 static inline halo_kind halo_dtype_kind(halo_dtype type) { return halo_dtypes[type].kind; }
 static inline bool halo_dtype_is_double(halo_dtype type) {
-    return halo_dtypes[type].part == HALO_F64;
+    return halo_dtypes[type].real_type == HALO_F64;
 }
 
 /* The smallest type that holds both, as NumPy has it. */
@@ -71,5 +70,3 @@ typedef struct halo_list {
     const double *values;
     size_t count;
 } halo_list;
-
-#endif

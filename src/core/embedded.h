@@ -1,6 +1,5 @@
 /* The files of lua/, kernels/ and models/, which the build compiles into the library. */
-#ifndef HALO_CORE_EMBEDDED_H
-#define HALO_CORE_EMBEDDED_H
+#pragma once
 
 typedef struct halo_embedded_file {
     const char *path; /* from the top of the source tree */
@@ -12,5 +11,3 @@ extern const halo_embedded_file halo_embedded_files[];
 
 /* The text of a file, or NULL. */
 const char *halo_embedded(const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* Failures: a status that is returned, and a message that the caller owns. */
-#ifndef HALO_CORE_ERROR_H
-#define HALO_CORE_ERROR_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -32,5 +31,3 @@ static inline bool halo_is_fault(halo_status status) {
         if (tried != HALO_OK)                                                                      \
             return tried;                                                                          \
     } while (0)
-
-#endif

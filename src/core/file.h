@@ -1,6 +1,5 @@
 /* Whole files. */
-#ifndef HALO_CORE_FILE_H
-#define HALO_CORE_FILE_H
+#pragma once
 
 #include <errno.h>
 #include <limits.h>
@@ -46,5 +45,3 @@ halo_status halo_make_folders(const char *path, unsigned mode, halo_error *err);
 
 /* One of halo's own files, by a draft. It and the folders made for it are private to the user. */
 halo_status halo_file_replace(const char *path, const void *data, size_t size, halo_error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* C as tokens: the one scanner, under includes, the signatures of physics, and plug-ins. */
-#ifndef HALO_CORE_LEXER_H
-#define HALO_CORE_LEXER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -39,5 +38,3 @@ typedef struct halo_location {
 
 /* From that of the line at text to that of the one that holds end, as #line directives say. */
 halo_location halo_location_after(halo_location at, const char *text, const char *end);
-
-#endif

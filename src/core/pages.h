@@ -1,6 +1,5 @@
 /* Large blocks of host memory. */
-#ifndef HALO_CORE_PAGES_H
-#define HALO_CORE_PAGES_H
+#pragma once
 
 #include <stdint.h>
 #include <sys/mman.h>
@@ -16,5 +15,3 @@ static inline void *halo_huge_pages(void *block, size_t bytes) {
     }
     return block;
 }
-
-#endif

@@ -9,7 +9,7 @@
 #include "core/text.h"
 
 static const halo_mpi *mpi; /* NULL while alone */
-static halo_place joined;
+static halo_standing joined;
 static bool mapping;
 
 /* By what the mpiexec of MPICH, that of Open MPI, and srun tell their processes. */
@@ -56,13 +56,13 @@ halo_status halo_ranks_join(halo_error *err) {
     return HALO_OK;
 }
 
-halo_place halo_ranks_place(void) {
+halo_standing halo_ranks_standing(void) {
     if (joined.ranks > 0)
         return joined;
     cpu_set_t own;
     bool known = sched_getaffinity(0, sizeof own, &own) == 0;
-    return (halo_place){.ranks = 1,
-                        .cores = known ? CPU_COUNT(&own) : (int)sysconf(_SC_NPROCESSORS_ONLN)};
+    return (halo_standing){.ranks = 1,
+                           .cores = known ? CPU_COUNT(&own) : (int)sysconf(_SC_NPROCESSORS_ONLN)};
 }
 
 static halo_status map_alone(const halo_ranks_work *map, halo_error *err) {

@@ -1,17 +1,16 @@
 /* The processes that an MPI launcher started, and the one thing that they do together: a map over
  * byte strings. A process that has joined none is rank 0 of 1. */
-#ifndef HALO_CORE_RANKS_H
-#define HALO_CORE_RANKS_H
+#pragma once
 
 #include <stdbool.h>
 
 #include "core/util.h"
 
-typedef struct halo_place {
+typedef struct halo_standing {
     int rank, ranks;
     int local; /* the rank among those of this node */
     int cores; /* this process's share of those that it may run on; at least 1 */
-} halo_place;
+} halo_standing;
 
 typedef struct halo_bytes {
     const char *data;
@@ -46,7 +45,7 @@ static inline size_t halo_next_hand(const halo_ranks_work *map, halo_hand last, 
 
 /* The table of src/adapter/mpi.c. */
 typedef struct halo_mpi {
-    halo_status (*join)(halo_place *place, halo_error *err);
+    halo_status (*join)(halo_standing *standing, halo_error *err);
     halo_status (*map)(const halo_ranks_work *map, halo_error *err);
     bool (*leave)(const char *failure);
     void (*abandon)(void); /* ends every rank at once */
@@ -56,7 +55,7 @@ typedef struct halo_mpi {
  * that owns its process, before any thread or device. */
 halo_status halo_ranks_join(halo_error *err);
 
-halo_place halo_ranks_place(void);
+halo_standing halo_ranks_standing(void);
 
 /* A failure of any rank is that of all. Within a callback, a map runs on that rank alone. */
 halo_status halo_ranks_map(const halo_ranks_work *map, halo_error *err);
@@ -65,5 +64,3 @@ halo_status halo_ranks_map(const halo_ranks_work *map, halo_error *err);
  * one ends, or is "". Returns false if rank 0 ends with the same words, which need be shown only
  * once. It is also called at exit. */
 bool halo_ranks_leave(const char *failure);
-
-#endif

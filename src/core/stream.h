@@ -1,7 +1,6 @@
 /* Text that is printed into memory. glibc's open_memstream drops what it has no room for, and does
  * not say so, which would leave a hole in a kernel's source. */
-#ifndef HALO_CORE_STREAM_H
-#define HALO_CORE_STREAM_H
+#pragma once
 
 #include <stdio.h>
 
@@ -17,5 +16,3 @@ halo_status halo_stream_open(halo_stream *stream, halo_error *err);
 
 /* On success the caller frees *out, which ends with a NUL. */
 halo_status halo_stream_close(halo_stream *stream, char **out, halo_error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a long call needs of its caller: somewhere to report, and a way to be stopped. */
-#ifndef HALO_CORE_TASK_H
-#define HALO_CORE_TASK_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -33,5 +32,3 @@ halo_status halo_subtask_advance(halo_subtask *sub, double more, halo_error *err
 
 /* Monotonic seconds. */
 double halo_clock(void);
-
-#endif

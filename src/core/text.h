@@ -1,6 +1,5 @@
 /* Text: numbers under the C locale whatever the process has set, and misspelt names. */
-#ifndef HALO_CORE_TEXT_H
-#define HALO_CORE_TEXT_H
+#pragma once
 
 #include <math.h>
 #include <stdarg.h>
@@ -31,8 +30,6 @@ const char *halo_nearest(const char *name, const char *const *names, size_t coun
 halo_status halo_fail_unknown(halo_error *err, const char *what, const char *name,
                               const char *const *names, size_t count);
 
-/* The place of name in a NULL-terminated list; otherwise fails as halo_fail_unknown. */
+/* The position of name in a NULL-terminated list; otherwise fails as halo_fail_unknown. */
 halo_status halo_choose(const char *what, const char *name, const char *const *names, int *index,
                         halo_error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Small arithmetic, and growing arrays. */
-#ifndef HALO_CORE_UTIL_H
-#define HALO_CORE_UTIL_H
+#pragma once
 
 #include <stdlib.h>
 #include <sys/param.h> /* MIN and MAX */
@@ -28,5 +27,3 @@ static inline halo_status halo_grow(void **array, size_t *capacity, size_t count
 
 #define GROW(array, capacity, count, err)                                                          \
     halo_grow((void **)&(array), &(capacity), count, sizeof *(array), err)
-
-#endif

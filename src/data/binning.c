@@ -61,7 +61,7 @@ static void space_edges(const halo_dataset *set, const halo_region *region, cons
     halo_spaced(least, most, bins->count + 1, bins->logarithmic, edges);
 }
 
-static size_t place_of(double x, const double *edges, size_t count) {
+static size_t bin_of(double x, const double *edges, size_t count) {
     size_t first = 0;
     for (size_t end = count; end - first > 1;) {
         size_t middle = first + (end - first) / 2;
@@ -83,7 +83,7 @@ static void fill_bins(const halo_dataset *set, const halo_region *region, const 
         *unknown += set->column[DATA_DI] && dI == 0;
         bool slit = value[MEAN_LENGTH] + value[MEAN_WIDTH] > 0;
         if (!bins->weighted || dI > 0)
-            add_row(&all[2 * place_of(value[MEAN_X], edges, bins->count) + slit], value, dI,
+            add_row(&all[2 * bin_of(value[MEAN_X], edges, bins->count) + slit], value, dI,
                     bins->weighted ? 1 / (dI * dI) : 1);
     }
 }

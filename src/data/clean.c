@@ -18,10 +18,10 @@ enum {
 
 typedef struct {
     char text[1024];
-} place;
+} row_name;
 
-static place place_of(const halo_dataset *set, const char *name, size_t row) {
-    place at;
+static row_name name_row(const halo_dataset *set, const char *name, size_t row) {
+    row_name at;
     if (set->lines)
         halo_format(at.text, sizeof at.text, "%s:%u", name, set->lines[row]);
     else
@@ -119,7 +119,7 @@ static halo_status check_signs(const halo_dataset *set, const char *name, const 
         for (size_t i = 0; values && i < count; i++)
             if (values[rows[i]] < 0)
                 return halo_fail(err, HALO_EINVAL, "%s: %s is %g; expected >= 0",
-                                 place_of(set, name, rows[i]).text, halo_column_names[k],
+                                 name_row(set, name, rows[i]).text, halo_column_names[k],
                                  values[rows[i]]);
     }
     return HALO_OK;
@@ -153,7 +153,7 @@ static halo_status select_rows(halo_dataset *set, const char *name, size_t *rows
         char reason[64];
         halo_format(reason, sizeof reason, isnan(value) ? "%s has no value" : "%s is %g",
                     fault == DATA_QX && value == 0 ? "|q|" : halo_column_names[fault], value);
-        place at = place_of(set, name, first_bad);
+        row_name at = name_row(set, name, first_bad);
         if (*kept == 0)
             return halo_fail(
                 err, HALO_EINVAL,
@@ -193,7 +193,7 @@ halo_status halo_dataset_clean(halo_dataset *set, const char *name, double q_uni
     remove_empty(set, false);
     TRY(separate_slit(set, err));
     if (column[DATA_QX])
-        TRY(halo_pixels_place(set, err));
+        TRY(halo_pixels_arrange(set, err));
     size_t bytes = MAX(set->count, 1) * sizeof(size_t), kept = 0;
     size_t *rows = halo_huge_pages(malloc(bytes), bytes);
     if (!rows)

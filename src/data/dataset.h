@@ -3,8 +3,7 @@
  * A reader adds a set for each curve or pattern, and fills in its columns as the file has them,
  * with their units. Conversion and the row policy (data/clean.h) follow, the same for every format.
  */
-#ifndef HALO_DATA_DATASET_H
-#define HALO_DATA_DATASET_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -29,7 +28,7 @@ typedef enum halo_column {
     DATA_DXI,
     DATA_Q_ACCEPT,
     DATA_MASK,  /* not 0 in a row that is to be dropped; gone once loaded */
-    DATA_PIXEL, /* the place in the image, from 1, along its rows (data/pixels.h) */
+    DATA_PIXEL, /* the position in the image, from 1, along its rows (data/pixels.h) */
     DATA_COLUMNS
 } halo_column;
 
@@ -102,5 +101,3 @@ halo_status halo_dataset_note(halo_dataset *set, const char *key, const char *va
 
 /* A sentence that opens with the name of the file. */
 void halo_dataset_warn(halo_dataset *set, const char *format, ...) HALO_PRINTF(2);
-
-#endif

@@ -1,6 +1,5 @@
 /* The chemical elements. */
-#ifndef HALO_DATA_ELEMENTS_H
-#define HALO_DATA_ELEMENTS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -18,5 +17,3 @@ extern const halo_element halo_elements[HALO_ELEMENTS + 1]; /* by Z, with deuter
 
 /* One that has a radius, by its symbol in either case; otherwise NULL. */
 const halo_element *halo_element_find(const char *symbol, size_t length);
-
-#endif

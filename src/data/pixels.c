@@ -13,8 +13,8 @@ typedef struct {
     size_t count;
 } axis;
 
-/* The place of the first value that is not below x. */
-static size_t place_on(const axis *a, double x) {
+/* The position of the first value that is not below x. */
+static size_t index_on(const axis *a, double x) {
     size_t low = 0, high = a->count;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -28,7 +28,7 @@ static size_t place_on(const axis *a, double x) {
 
 /* False if there is no room for a new value. */
 static bool include(axis *a, double x) {
-    size_t at = place_on(a, x);
+    size_t at = index_on(a, x);
     if (isnan(x) || (at < a->count && a->value[at] == x))
         return true;
     if (a->count == LONGEST_EDGE)
@@ -47,7 +47,7 @@ static bool fill_lattice(halo_dataset *set, axis *x, axis *y, bool *taken) {
     for (size_t i = 0; i < set->count; i++) {
         if (isnan(qx[i]) || isnan(qy[i]))
             continue;
-        size_t pixel = place_on(y, qy[i]) * x->count + place_on(x, qx[i]);
+        size_t pixel = index_on(y, qy[i]) * x->count + index_on(x, qx[i]);
         if (taken[pixel])
             return false;
         taken[pixel] = true;
@@ -100,7 +100,7 @@ static void read_shape(halo_dataset *set) {
     }
 }
 
-halo_status halo_pixels_place(halo_dataset *set, halo_error *err) {
+halo_status halo_pixels_arrange(halo_dataset *set, halo_error *err) {
     read_shape(set);
     if (set->shape[0] && set->column[DATA_PIXEL])
         return HALO_OK;

@@ -1,8 +1,7 @@
 /* Operations on data sets, on the host. Each fills in out, an empty set that the caller owns even
  * after a failure. Errors of different rows are taken to be independent. A row with dI = 0 has no
  * known error, and a 2D set with no dq_perp has no width across q. */
-#ifndef HALO_DATA_REDUCTION_H
-#define HALO_DATA_REDUCTION_H
+#pragma once
 
 #include "data/dataset.h"
 
@@ -72,5 +71,3 @@ typedef struct halo_bins {
 halo_status halo_dataset_bin(const halo_dataset *set, const halo_region *region,
                              const halo_bins *bins, halo_dataset *out, size_t *unknown,
                              halo_error *err);
-
-#endif

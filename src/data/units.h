@@ -1,6 +1,5 @@
 /* Units of inverse length, as people spell them. Each is given as its length in Å: 10 for 1/nm. */
-#ifndef HALO_DATA_UNITS_H
-#define HALO_DATA_UNITS_H
+#pragma once
 
 #include "core/error.h"
 
@@ -18,5 +17,3 @@ double halo_unit_opening(const char *text);
 
 /* How many Å^power a product of lengths such as "nm" or "A-2 cm-1" is, or 0 if it is no such. */
 double halo_unit_size(const char *text, int power);
-
-#endif

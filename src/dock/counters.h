@@ -1,6 +1,5 @@
 /* The inner loop of the search in C: bricks meet one cell, and tiles count the voxels shared. */
-#ifndef HALO_DOCK_COUNTERS_H
-#define HALO_DOCK_COUNTERS_H
+#pragma once
 
 #include <stdalign.h>
 
@@ -33,5 +32,3 @@ struct halo_vectors {
 
 /* The one of that name, or for NULL the fastest. NULL if the processor cannot run it. */
 const halo_vectors *halo_vectors_find(const char *name);
-
-#endif

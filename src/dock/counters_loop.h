@@ -1,7 +1,7 @@
 /* The functions of a halo_vectors. counters.c includes this once for each WIDTH of vector in bytes,
  * with the TARGET that has it, and its instructions LESSEN and IS_ZERO. */
 
-#define PARTS (64 / WIDTH)
+#define VECTORS (64 / WIDTH)
 #define wide SIZED(wide)
 #define quarters SIZED(quarters)
 
@@ -9,7 +9,7 @@ typedef uint64_t wide __attribute__((vector_size(WIDTH), may_alias));
 typedef uint16_t quarters __attribute__((vector_size(WIDTH)));
 
 /* The numbers of the words in a part. */
-#define STEPS(part) (((const wide *)steps)[part])
+#define STEPS(vector) (((const wide *)steps)[vector])
 
 #if WIDTH == 64
 
@@ -33,18 +33,19 @@ TARGET static inline void SIZED(share)(const wide *table, uint64_t brick, wide *
 
 /* For each of a brick's 16 rows, and each of its 16 patterns, an entry has what that shares with
  * the windows. It takes half a byte for a lane: word k + 4 lies in the upper halves of word k. */
-#define ENTRY (PARTS / 2)
+#define ENTRY (VECTORS / 2)
 enum { SIZED(TABLE) = 256 * ENTRY };
 
 TARGET static inline void SIZED(fill_table)(const uint64_t windows[64], wide *table) {
     for (size_t row = 0; row < 16; row++) {
         UNROLLED
-        for (size_t part = 0; part < ENTRY; part++) {
-            wide sums[16], *entries = table + 16 * row * ENTRY + part;
+        for (size_t vector = 0; vector < ENTRY; vector++) {
+            wide sums[16], *entries = table + 16 * row * ENTRY + vector;
             entries[0] = sums[0] = (wide){0};
             UNROLLED
             for (size_t x = 0; x < 4; x++) {
-                wide voxel = ((wide){0} + windows[4 * row + x]) >> STEPS(part) & 0x1111111111111111;
+                wide voxel =
+                    ((wide){0} + windows[4 * row + x]) >> STEPS(vector) & 0x1111111111111111;
                 UNROLLED
                 for (size_t i = 0, bit = 1 << x; i < bit; i++)
                     entries[(i + bit) * ENTRY] = sums[i + bit] = sums[i] + voxel;
@@ -56,19 +57,19 @@ TARGET static inline void SIZED(fill_table)(const uint64_t windows[64], wide *ta
 /* Three entries add up within their half bytes. */
 TARGET static inline void SIZED(share)(const wide *table, uint64_t brick, wide *shared) {
     UNROLLED
-    for (size_t part = 0; part < ENTRY; part++) {
+    for (size_t vector = 0; vector < ENTRY; vector++) {
         wide all = {0}, upper = {0};
         UNROLLED
         for (size_t first = 0; first < 16; first += 3) {
             wide sum = {0};
             UNROLLED
             for (size_t row = first; row < MIN(first + 3, 16); row++)
-                sum += table[(16 * row + (brick >> 4 * row & 15)) * ENTRY + part];
+                sum += table[(16 * row + (brick >> 4 * row & 15)) * ENTRY + vector];
             all += sum;
             upper += sum >> 4 & 0x0f0f0f0f0f0f0f0f;
         }
-        shared[part] = all - (upper << 4);
-        shared[ENTRY + part] = upper;
+        shared[vector] = all - (upper << 4);
+        shared[ENTRY + vector] = upper;
     }
 }
 
@@ -81,13 +82,13 @@ TARGET static size_t SIZED(meet)(const uint64_t windows[64], halo_pair *pairs, s
     SIZED(fill_table)(windows, table);
     size_t spent = 0;
     for (size_t i = 0; i < count; i++) {
-        wide shared[PARTS], any = {0}, *left = (wide *)counters[pairs[i].slot].words;
+        wide shared[VECTORS], any = {0}, *left = (wide *)counters[pairs[i].slot].words;
         SIZED(share)(table, pairs[i].brick, shared);
         UNROLLED
-        for (int part = 0; part < PARTS; part++) {
-            any |= left[part] = (wide)LESSEN(left[part], (quarters)shared[part] & 255);
-            any |= left[PARTS + part] =
-                (wide)LESSEN(left[PARTS + part], (quarters)shared[part] >> 8);
+        for (int vector = 0; vector < VECTORS; vector++) {
+            any |= left[vector] = (wide)LESSEN(left[vector], (quarters)shared[vector] & 255);
+            any |= left[VECTORS + vector] =
+                (wide)LESSEN(left[VECTORS + vector], (quarters)shared[vector] >> 8);
         }
         if (__builtin_expect(IS_ZERO(any), 0))
             pairs[spent++] = pairs[i];
@@ -98,10 +99,10 @@ TARGET static size_t SIZED(meet)(const uint64_t windows[64], halo_pair *pairs, s
 TARGET static uint64_t SIZED(restart)(halo_counter *counter, int value) {
     wide *left = (wide *)counter->words, lanes = {0};
     UNROLLED
-    for (int part = 0; part < 2 * PARTS; part++) {
-        quarters running = (quarters)((quarters)left[part] != 0);
-        left[part] = (wide)(running & (uint16_t)value);
-        lanes |= (wide)(running & 1) << STEPS(part);
+    for (int vector = 0; vector < 2 * VECTORS; vector++) {
+        quarters running = (quarters)((quarters)left[vector] != 0);
+        left[vector] = (wide)(running & (uint16_t)value);
+        lanes |= (wide)(running & 1) << STEPS(vector);
     }
     uint64_t all = 0;
     UNROLLED
@@ -110,7 +111,7 @@ TARGET static uint64_t SIZED(restart)(halo_counter *counter, int value) {
     return all;
 }
 
-#undef PARTS
+#undef VECTORS
 #undef wide
 #undef quarters
 #undef STEPS

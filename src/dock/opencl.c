@@ -56,11 +56,11 @@ static halo_status clear(run *r, int which, size_t bytes, halo_error *err) {
 static halo_status allocate(run *r, halo_error *err) {
     const halo_dock *dock = r->dock;
     const Plan *plan = &dock->plan;
-    size_t places = (size_t)box_size(plan->lattice), side = ligand_side(plan), *bytes = r->bytes;
+    size_t positions = (size_t)box_size(plan->lattice), side = ligand_side(plan), *bytes = r->bytes;
     size_t levels = analysed_levels(plan);
     r->most_hits = (size_t)box_size(grid_tiles(plan)) * MIN(levels, 64);
-    bytes[CORE_FILLED] = bytes[SURFACE_FILLED] = places * sizeof(Filled);
-    bytes[CORE_SLOTS] = bytes[SURFACE_SLOTS] = places * sizeof(uint32_t);
+    bytes[CORE_FILLED] = bytes[SURFACE_FILLED] = positions * sizeof(Filled);
+    bytes[CORE_SLOTS] = bytes[SURFACE_SLOTS] = positions * sizeof(uint32_t);
     bytes[CORE_CELLS] = dock->core.count * 64 * sizeof(uint32_t);
     bytes[SURFACE_CELLS] = dock->surface.count * 64 * sizeof(uint32_t);
     bytes[LIGAND] = side * side * side;
@@ -101,9 +101,9 @@ static void lay_out(const run *r, const halo_dock_cells *cells, int first) {
     uint32_t *slots = r->host[first + 1], *words = r->host[first + 2];
     for (const halo_dock_cell *cell = cells->at; cell < cells->at + cells->count;
          cell++, words += 64) {
-        slots[cell->place] = (uint32_t)(cell - cells->at);
+        slots[cell->position] = (uint32_t)(cell - cells->at);
         for (int i = 0; i < BLOCK; i++) {
-            Filled *block = filled + cell->place - box_step(box, bit_point(i));
+            Filled *block = filled + cell->position - box_step(box, bit_point(i));
             block->all |= 1U << i;
             block->dense |= (uint32_t)(cell->bits >= DENSE_CELL) << i;
         }

@@ -262,17 +262,17 @@ static uint32_t digest_of(const halo_dock_problem *p) {
     const struct {
         const void *at;
         size_t bytes;
-    } parts[] = {{values, sizeof values},
-                 {p->receptor.atoms, p->receptor.atom_count * sizeof(halo_dock_atom)},
-                 {p->ligand.atoms, p->ligand.atom_count * sizeof(halo_dock_atom)},
-                 {p->receptor.residues, p->receptor.residue_count * sizeof(double[3])},
-                 {p->ligand.residues, p->ligand.residue_count * sizeof(double[3])},
-                 {p->restraints, p->restraint_count * sizeof(halo_dock_restraint)},
-                 {p->rotations, p->rotation_count * sizeof(halo_dock_rotation)}};
+    } pieces[] = {{values, sizeof values},
+                  {p->receptor.atoms, p->receptor.atom_count * sizeof(halo_dock_atom)},
+                  {p->ligand.atoms, p->ligand.atom_count * sizeof(halo_dock_atom)},
+                  {p->receptor.residues, p->receptor.residue_count * sizeof(double[3])},
+                  {p->ligand.residues, p->ligand.residue_count * sizeof(double[3])},
+                  {p->restraints, p->restraint_count * sizeof(halo_dock_restraint)},
+                  {p->rotations, p->rotation_count * sizeof(halo_dock_rotation)}};
     unsigned long crc = 0;
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (parts[i].bytes > 0)
-            crc = crc32_z(crc, parts[i].at, parts[i].bytes);
+    for (size_t i = 0; i < COUNT_OF(pieces); i++)
+        if (pieces[i].bytes > 0)
+            crc = crc32_z(crc, pieces[i].at, pieces[i].bytes);
     return (uint32_t)crc;
 }
 

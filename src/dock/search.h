@@ -5,8 +5,7 @@
  * Every sum is of integers, so it has the same bits on every device, and however the rotations are
  * shared among threads, calls and processes. For that weights are rounded, to a step of about
  * 2^-62 of the sum of all weights times the number of voxels. */
-#ifndef HALO_DOCK_SEARCH_H
-#define HALO_DOCK_SEARCH_H
+#pragma once
 
 #include <stdint.h>
 
@@ -135,5 +134,3 @@ void halo_dock_contacts(const halo_dock *dock, size_t level, double *receptor, d
 /* Over the same: scale times the number that cover each voxel, on the grid widened by the reach on
  * all six sides. The problem must have asked for occupancy. */
 void halo_dock_occupancy(const halo_dock *dock, size_t level, double scale, float *out);
-
-#endif

@@ -137,12 +137,12 @@ static bool take_number(reader *in, uint64_t *number) {
     return false;
 }
 
-/* Whether a value may be added at that place. */
-static bool is_sound(const halo_dock *dock, size_t place, uint64_t value) {
+/* Whether a value may be added at that position. */
+static bool is_sound(const halo_dock *dock, size_t position, uint64_t value) {
     size_t first_rotation = dock->sum_count + voxel_count(&dock->plan);
-    if (place < first_rotation)
-        return place < dock->sum_count || value <= dock->info.restraints;
-    return value == 1 && !dock->done[place - first_rotation];
+    if (position < first_rotation)
+        return position < dock->sum_count || value <= dock->info.restraints;
+    return value == 1 && !dock->done[position - first_rotation];
 }
 
 /* Says whether all the values are sound. */

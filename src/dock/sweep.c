@@ -22,7 +22,7 @@ typedef struct bundle {
 /* A tile that has a counter. */
 typedef struct tile {
     uint64_t lanes; /* that do not clash */
-    int place;
+    int position;
 } tile;
 
 struct halo_sweep {
@@ -37,8 +37,8 @@ struct halo_sweep {
     bundle *bundles;
     size_t bundle_count;
 
-    uint8_t *open;   /* at each place, bit i is set if the tile i places on is open */
-    uint32_t *slots; /* at each place, its tile and counter; 0 if it has none */
+    uint8_t *open;   /* at each position, bit i is set if the tile i positions on is open */
+    uint32_t *slots; /* at each position, its tile and counter; 0 if it has none */
     tile *tiles;
     halo_counter *counters;
     uint32_t last_slot;
@@ -60,13 +60,13 @@ size_t halo_dock_thread_bytes(const Plan *plan) {
            block_count(plan) * BLOCK * (3 * sizeof(uint64_t) + sizeof(halo_pair));
 }
 
-static void set_open(halo_sweep *s, int place, bool open) {
+static void set_open(halo_sweep *s, int position, bool open) {
     static const uint8_t bits[STRIP] = {128, 64, 32, 16, 8, 4, 2, 1};
     uint64_t word, mask;
     memcpy(&mask, bits, STRIP);
-    memcpy(&word, s->open + place - (STRIP - 1), STRIP);
+    memcpy(&word, s->open + position - (STRIP - 1), STRIP);
     word = open ? word | mask : word & ~mask;
-    memcpy(s->open + place - (STRIP - 1), &word, STRIP);
+    memcpy(s->open + position - (STRIP - 1), &word, STRIP);
 }
 
 halo_sweep *halo_sweep_new(halo_dock *dock, const halo_vectors *vectors, const atomic_bool *stop) {
@@ -74,7 +74,7 @@ halo_sweep *halo_sweep_new(halo_dock *dock, const halo_vectors *vectors, const a
     if (!s)
         return NULL;
     const Plan *plan = &dock->plan;
-    size_t bricks = block_count(plan) * BLOCK, places = (size_t)box_size(plan->lattice);
+    size_t bricks = block_count(plan) * BLOCK, positions = (size_t)box_size(plan->lattice);
     *s = (halo_sweep){
         .dock = dock,
         .plan = plan,
@@ -83,8 +83,8 @@ halo_sweep *halo_sweep_new(halo_dock *dock, const halo_vectors *vectors, const a
         .points = calloc(ligand_point_count(plan) + 1, sizeof *s->points),
         .cube = calloc(bricks, sizeof *s->cube),
         .bundles = calloc(bricks / BLOCK, sizeof *s->bundles),
-        .open = calloc(places, sizeof *s->open),
-        .slots = calloc(places, sizeof *s->slots),
+        .open = calloc(positions, sizeof *s->open),
+        .slots = calloc(positions, sizeof *s->slots),
         .tiles = calloc(most_tiles(plan), sizeof *s->tiles),
         .counters = aligned_alloc(sizeof *s->counters, most_tiles(plan) * sizeof *s->counters),
         .pairs = calloc(bricks + 1, sizeof *s->pairs),
@@ -97,7 +97,7 @@ halo_sweep *halo_sweep_new(halo_dock *dock, const halo_vectors *vectors, const a
     }
     Box grid = grid_tiles(plan);
     for (int i = 0; i < box_size(grid); i++)
-        set_open(s, box_place(plan->lattice, box_point(grid, i)), true);
+        set_open(s, box_index(plan->lattice, box_point(grid, i)), true);
     return s;
 }
 
@@ -139,24 +139,24 @@ static void turn_ligand(halo_sweep *s) {
 }
 
 /* A new counter has that value in every lane. */
-static inline uint32_t slot_at(halo_sweep *s, int place, int value) {
-    if (!s->slots[place]) {
-        uint32_t slot = s->slots[place] = ++s->last_slot;
-        s->tiles[slot] = (tile){UINT64_MAX, place};
+static inline uint32_t slot_at(halo_sweep *s, int position, int value) {
+    if (!s->slots[position]) {
+        uint32_t slot = s->slots[position] = ++s->last_slot;
+        s->tiles[slot] = (tile){UINT64_MAX, position};
         for (int i = 0; i < 16; i++)
             s->counters[slot].words[i] = 0x0001000100010001 * (uint64_t)value;
     }
-    return s->slots[place];
+    return s->slots[position];
 }
 
 static void drop_counters(halo_sweep *s) {
     for (; s->last_slot > 0; s->last_slot--)
-        s->slots[s->tiles[s->last_slot].place] = 0;
+        s->slots[s->tiles[s->last_slot].position] = 0;
 }
 
 /* Lists the bricks that may share something with a cell, at tiles that are open. */
 static size_t list_pairs(halo_sweep *s, const halo_dock_cell *cell) {
-    const uint8_t *open = s->open + cell->place;
+    const uint8_t *open = s->open + cell->position;
     const uint64_t any = cell->any;
     halo_pair *end = s->pairs;
     for (const bundle *b = s->bundles, *last = b + s->bundle_count; b < last; b++) {
@@ -183,20 +183,20 @@ static void meet_cells(halo_sweep *s, const halo_dock_cells *cells, int threshol
         if (count == 0)
             continue;
         for (size_t i = 0; i < count; i++) {
-            pairs[i].slot = slot_at(s, cell->place + pairs[i].step, threshold);
+            pairs[i].slot = slot_at(s, cell->position + pairs[i].step, threshold);
             __builtin_prefetch(s->counters[pairs[i].slot].words);
             __builtin_prefetch(s->counters[pairs[i].slot].words + 8);
         }
         size_t spent = s->vectors->meet(cell->windows, pairs, count, s->counters);
         for (size_t i = 0; i < spent; i++)
-            set_open(s, cell->place + pairs[i].step, false);
+            set_open(s, cell->position + pairs[i].step, false);
     }
 }
 
 static void raise_map(halo_sweep *s, Hit hit) {
     uint8_t level = (uint8_t)hit.level;
     for (uint64_t lanes = hit.lanes; lanes; lanes &= lanes - 1) {
-        uint8_t *voxel = s->dock->map + voxel_place(s->plan, hit.tile, lowest_bit(lanes));
+        uint8_t *voxel = s->dock->map + voxel_index(s->plan, hit.tile, lowest_bit(lanes));
         uint8_t seen = __atomic_load_n(voxel, __ATOMIC_RELAXED);
         while (seen < level && !__atomic_compare_exchange_n(voxel, &seen, level, true,
                                                             __ATOMIC_RELAXED, __ATOMIC_RELAXED))
@@ -205,10 +205,10 @@ static void raise_map(halo_sweep *s, Hit hit) {
 }
 
 /* Sorts the complexes of a tile by level. Fails if memory runs out. */
-static bool tally(halo_sweep *s, int place, uint64_t complexes) {
+static bool tally(halo_sweep *s, int position, uint64_t complexes) {
     const halo_dock *dock = s->dock;
     int restraints = s->plan->restraints;
-    Point at = box_point(s->plan->lattice, place);
+    Point at = box_point(s->plan->lattice, position);
     uint64_t met[HALO_DOCK_MOST_RESTRAINTS];
     Levels levels = {0};
     for (int i = 0; i < restraints; i++) {
@@ -240,22 +240,22 @@ static bool find_complexes(halo_sweep *s) {
     if (plan->clash_from > 0)
         meet_cells(s, &s->dock->core, plan->clash_from);
     for (uint32_t slot = 1; slot <= s->last_slot; slot++)
-        s->tiles[slot].lanes = s->open[s->tiles[slot].place] & 1
+        s->tiles[slot].lanes = s->open[s->tiles[slot].position] & 1
                                    ? s->vectors->restart(&s->counters[slot], plan->touch_from)
                                    : 0;
     if (plan->touch_from > 0)
         meet_cells(s, &s->dock->surface, plan->touch_from);
     else /* the ligand need not be near */
         for (int i = 0; i < box_size(grid_tiles(plan)); i++)
-            slot_at(s, box_place(plan->lattice, box_point(grid_tiles(plan), i)), 0);
+            slot_at(s, box_index(plan->lattice, box_point(grid_tiles(plan), i)), 0);
     for (uint32_t slot = 1; slot <= s->last_slot && !*s->stop; slot++) {
         tile t = s->tiles[slot];
         uint64_t complexes = t.lanes;
-        if (s->open[t.place] & 1)
+        if (s->open[t.position] & 1)
             complexes &= ~s->vectors->restart(&s->counters[slot], 0);
         else
-            set_open(s, t.place, true);
-        if (complexes && !tally(s, t.place, complexes))
+            set_open(s, t.position, true);
+        if (complexes && !tally(s, t.position, complexes))
             return false;
     }
     drop_counters(s);
@@ -308,7 +308,7 @@ static void add_occupancy(halo_sweep *s, const Hit *hits, size_t count, uint64_t
     const Plan *plan = s->plan;
     halo_pair pairs[MOST_HITS];
     for (size_t i = 0; i < count; i++)
-        pairs[i] = (halo_pair){mirrored(hits[i].lanes), box_place(plan->occupied, hits[i].tile), 0};
+        pairs[i] = (halo_pair){mirrored(hits[i].lanes), box_index(plan->occupied, hits[i].tile), 0};
     Box cells = ligand_cells(plan->half_side);
     for (int c = 0; c < box_size(cells) && !*s->stop; c++) {
         uint64_t cell[8], windows[64];
@@ -323,7 +323,7 @@ static void add_occupancy(halo_sweep *s, const Hit *hits, size_t count, uint64_t
     }
     for (uint32_t slot = 1; slot <= s->last_slot; slot++)
         for (int lane = 0; lane < 64; lane++)
-            add_weighted(s, &sums[(size_t)s->tiles[slot].place * 64 + lane],
+            add_weighted(s, &sums[(size_t)s->tiles[slot].position * 64 + lane],
                          ~s->counters[slot].words[lane % 16] >> lane / 16 * 16 & UINT16_MAX);
     drop_counters(s);
 }

@@ -1,6 +1,5 @@
 /* One thread's search of one rotation at a time. */
-#ifndef HALO_DOCK_SWEEP_H
-#define HALO_DOCK_SWEEP_H
+#pragma once
 
 #include "dock/counters.h"
 
@@ -13,5 +12,3 @@ void halo_sweep_free(halo_sweep *sweep); /* accepts NULL */
 /* Adds to the map, the contacts and the occupancy, as other threads may at the same time. Returns
  * the counts, which last until the next call, or NULL if memory runs out. */
 const uint32_t *halo_sweep_rotation(halo_sweep *sweep, size_t rotation);
-
-#endif

@@ -1,6 +1,5 @@
 /* The inside of a search: the tables that every engine reads, and the sums that it adds to. */
-#ifndef HALO_DOCK_TABLES_H
-#define HALO_DOCK_TABLES_H
+#pragma once
 
 #include <math.h>
 
@@ -15,7 +14,7 @@ _Static_assert(HALO_DOCK_MOST_RESTRAINTS == MOST_RESTRAINTS, "a level has 8 bits
 typedef struct halo_dock_cell {
     uint64_t windows[64];
     uint64_t any; /* of their bits */
-    int place;    /* in the lattice */
+    int position; /* in the lattice */
     int bits;     /* that are set in all of them */
 } halo_dock_cell;
 
@@ -101,5 +100,3 @@ halo_status halo_dock_on_device(halo_dock *dock, halo_device *dev, const halo_do
 /* The most bytes that one thread needs, and that the machine has. */
 size_t halo_dock_thread_bytes(const Plan *plan);
 size_t halo_dock_host_bytes(void);
-
-#endif

@@ -66,7 +66,7 @@ static halo_status set_bricks(const volume *v, int value, Box box, uint64_t *bri
 static int by_density(const void *a, const void *b) {
     const halo_dock_cell *first = a, *second = b;
     int denser = (first->bits - 1) / 512 - (second->bits - 1) / 512;
-    return denser ? -denser : first->place - second->place;
+    return denser ? -denser : first->position - second->position;
 }
 
 static halo_status cut_cells(const Plan *plan, const uint64_t *bricks, halo_dock_cells *cells,
@@ -80,7 +80,7 @@ static halo_status cut_cells(const Plan *plan, const uint64_t *bricks, halo_dock
         TRY(check_stop(task, err));
         TRY(GROW(cells->at, cells->capacity, cells->count + 1, err));
         halo_dock_cell *cell = &cells->at[cells->count];
-        *cell = (halo_dock_cell){.place = box_place(plan->lattice, at)};
+        *cell = (halo_dock_cell){.position = box_index(plan->lattice, at)};
         for (int lane = 0; lane < 64; lane++) {
             cell->any |= cell->windows[lane] = cell_window(eight, lane);
             cell->bits += count_bits(cell->windows[lane]);

@@ -1,6 +1,5 @@
 /* What the command line needs of a host beyond halo.h. */
-#ifndef HALO_HOST_HOST_H
-#define HALO_HOST_HOST_H
+#pragma once
 
 #include <lua.h>
 
@@ -21,5 +20,3 @@ halo_status halo_host_pcall(halo_host *host, int arguments, int results, halo_er
 
 /* OpenCL objects alive in this process. */
 long halo_host_live_objects(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the files of the embedding interface share. */
-#ifndef HALO_HOST_INTERNAL_H
-#define HALO_HOST_INTERNAL_H
+#pragma once
 
 #include <locale.h>
 #include <stdio.h>
@@ -76,5 +75,3 @@ halo_value host_take(lua_State *L, int index, const char *what);
 
 /* callback.c */
 void host_push_callback(lua_State *L, halo_callback callback, void *user);
-
-#endif

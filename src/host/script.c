@@ -7,31 +7,31 @@
 enum { MOST_VALUES = 250 }; /* arguments or results of one call */
 
 /* Pushes what holds the last part of a path, and that part as a key. */
-static void push_place(lua_State *L, const char *name) {
+static void push_holder(lua_State *L, const char *name) {
     if (!name)
         bind_raise(L, "the name is NULL");
     lua_getfield(L, LUA_REGISTRYINDEX, HOST_GLOBALS);
-    for (const char *part = name;; part++) {
-        size_t length = strcspn(part, ".");
-        if (length == 0 || strcspn(part, "[(:") < length)
+    for (const char *segment = name;; segment++) {
+        size_t length = strcspn(segment, ".");
+        if (length == 0 || strcspn(segment, "[(:") < length)
             bind_raise(L, "the name is \"%.100s\"; expected names joined by dots", name);
-        if (strspn(part, "0123456789") == length)
-            lua_pushinteger(L, strtoll(part, NULL, 10));
+        if (strspn(segment, "0123456789") == length)
+            lua_pushinteger(L, strtoll(segment, NULL, 10));
         else
-            lua_pushlstring(L, part, length);
-        part += length;
-        if (*part == '\0')
+            lua_pushlstring(L, segment, length);
+        segment += length;
+        if (*segment == '\0')
             return;
         int type = lua_gettable(L, -2);
         lua_remove(L, -2);
         int found = lua_gettop(L);
         if (type != LUA_TTABLE && type != LUA_TUSERDATA)
-            bind_expected(L, found, lua_pushlstring(L, name, (size_t)(part - name)), "a table");
+            bind_expected(L, found, lua_pushlstring(L, name, (size_t)(segment - name)), "a table");
     }
 }
 
 static void push_named(lua_State *L, const char *name) {
-    push_place(L, name);
+    push_holder(L, name);
     lua_gettable(L, -2);
     lua_remove(L, -2);
 }
@@ -63,7 +63,7 @@ halo_status halo_host_run(halo_host *host, const char *source, const char *name,
 
 static int set(lua_State *L) {
     const halo_entry *entry = lua_touserdata(L, 1);
-    push_place(L, entry->name);
+    push_holder(L, entry->name);
     host_push(L, &entry->value, entry->name);
     lua_settable(L, -3);
     return 0;

@@ -210,7 +210,7 @@ static halo_value take_buffer(lua_State *L, halo_buffer *buf) {
     bool shared = dev && host_of(L)->options.share_buffers && dev == host_device(L);
     halo_buffer **box = bind_new_buffer(L);
     if (shared) {
-        CHECKED(L, halo_buffer_part(buf, 0, &buf->shape, box, &err));
+        CHECKED(L, halo_buffer_window(buf, 0, &buf->shape, box, &err));
         CHECKED(L, halo_joint_export((*box)->storage, &value.handle, &err));
         value.type = HALO_MEMORY;
         value.offset = (*box)->offset;
@@ -263,10 +263,10 @@ static halo_value take_table(lua_State *L, int index, const char *what, int dept
     lua_Integer items = (lua_Integer)lua_rawlen(L, index), numbers = 0, integers = 0;
     size_t names = 0;
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        lua_Integer place = lua_isinteger(L, -2) ? lua_tointeger(L, -2) : 0;
+        lua_Integer position = lua_isinteger(L, -2) ? lua_tointeger(L, -2) : 0;
         if (lua_type(L, -2) == LUA_TSTRING)
             names++;
-        else if (place < 1 || place > items)
+        else if (position < 1 || position > items)
             bind_raise(L, "%s has the key %.100s; expected names, or a list with no gap", what,
                        luaL_tolstring(L, -2, NULL));
         numbers += lua_type(L, -1) == LUA_TNUMBER;

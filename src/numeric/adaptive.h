@@ -1,8 +1,7 @@
 /* Many adaptive integrals side by side. Each round halves the cells that hold the error, and asks
  * for the integrand on all the new cells at once, so that it can be one launch. What an integral
  * comes to does not depend on the others. */
-#ifndef HALO_NUMERIC_ADAPTIVE_H
-#define HALO_NUMERIC_ADAPTIVE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -55,5 +54,3 @@ halo_status halo_adaptive_add(halo_adaptive *a, unsigned integral, unsigned piec
 
 /* Gives each integral that has cells its value, and leaves no cell; or stops when one is stuck. */
 halo_status halo_adaptive_run(halo_adaptive *a, halo_error *err);
-
-#endif

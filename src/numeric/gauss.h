@@ -1,6 +1,5 @@
 /* Gauss quadrature. */
-#ifndef HALO_NUMERIC_GAUSS_H
-#define HALO_NUMERIC_GAUSS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -17,5 +16,3 @@ enum { HALO_MOST_RINGS = 560 };
 /* The rule of count <= HALO_MOST_RINGS radii for the weight r exp(-r^2/2) on [0, 3] and functions
  * of r^2. The weights sum to 1. */
 void halo_ring_rule(size_t count, double *r, double *w);
-
-#endif

@@ -50,9 +50,9 @@ static void set_phase(halo_hankel *h, double phase) {
         return;
     double before = cos(phase) / phase, bessel = sin(phase) / phase;
     for (int n = 0; n < ORDER; n++) {
-        double *part = n % 2 ? h->sine : h->cosine, term = n % 4 < 2 ? bessel : -bessel;
+        double *sums = n % 2 ? h->sine : h->cosine, term = n % 4 < 2 ? bessel : -bessel;
         for (int j = 0; j < ORDER; j++)
-            part[j] += term * h->legendre[n][j];
+            sums[j] += term * h->legendre[n][j];
         double next = (2 * n + 1) / phase * bessel - before;
         before = bessel;
         bessel = next;

@@ -1,6 +1,5 @@
 /* Quadrature against J0(q xi) on a panel, at a cost that does not grow with q xi. */
-#ifndef HALO_NUMERIC_HANKEL_H
-#define HALO_NUMERIC_HANKEL_H
+#pragma once
 
 #include "numeric/panel.h"
 
@@ -20,5 +19,3 @@ void halo_hankel_init(halo_hankel *h, double less);
  * must span no more than an octave, unless it ends below q xi = HALO_HANKEL_FAR. */
 void halo_hankel_weights(halo_hankel *h, double xi, halo_interval panel,
                          double weights[HALO_PANEL_ORDER]);
-
-#endif

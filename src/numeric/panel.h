@@ -1,6 +1,5 @@
 /* Interpolating I(q) through the Gauss nodes of a panel of q. */
-#ifndef HALO_NUMERIC_PANEL_H
-#define HALO_NUMERIC_PANEL_H
+#pragma once
 
 #include <stddef.h>
 
@@ -41,5 +40,3 @@ double halo_panel_widest(double extent, double error);
 /* Shares out a mass at q over the panel's nodes, as interpolation does. */
 void halo_panel_deposit(const halo_panel_rule *r, halo_interval panel, double q, double mass,
                         double *weights);
-
-#endif

@@ -1,6 +1,5 @@
 /* The loops of plotting: the reach of an axis, and scattered pixels as an image. */
-#ifndef HALO_NUMERIC_RASTER_H
-#define HALO_NUMERIC_RASTER_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -29,5 +28,3 @@ halo_raster halo_raster_around(const double *x, const double *y, size_t count, s
  * neighbours, as under a mask, the cell is NaN. */
 halo_status halo_raster_paint(halo_raster raster, const double *x, const double *y, const double *z,
                               size_t count, double *cells, halo_error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Evenly spaced values. */
-#ifndef HALO_NUMERIC_SPACED_H
-#define HALO_NUMERIC_SPACED_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -17,5 +16,3 @@ static inline void halo_spaced(double first, double last, size_t count, bool log
                                : (first * left + last * done) / steps;
     }
 }
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef HALO_OPTIMISE_CHOLESKY_H
-#define HALO_OPTIMISE_CHOLESKY_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -22,5 +21,3 @@ static inline double halo_cholesky(double *a, size_t n) {
     }
     return log_width;
 }
-
-#endif

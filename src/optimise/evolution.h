@@ -1,7 +1,6 @@
 /* Differential evolution as a stepper: ask gives a generation of points, and tell takes their
  * costs. It finds the basin of the least cost within a box, and leaves the last digits to lm.h. */
-#ifndef HALO_OPTIMISE_EVOLUTION_H
-#define HALO_OPTIMISE_EVOLUTION_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -36,5 +35,3 @@ size_t halo_evolution_ask(halo_evolution *search, double **points);
 void halo_evolution_tell(halo_evolution *search, const double *costs);
 
 const halo_evolution_state *halo_evolution_progress(const halo_evolution *search);
-
-#endif

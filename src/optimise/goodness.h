@@ -1,6 +1,5 @@
 /* Whether residuals look like noise. Each test gives the chance that noise alone does as badly. */
-#ifndef HALO_OPTIMISE_GOODNESS_H
-#define HALO_OPTIMISE_GOODNESS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -14,5 +13,3 @@ typedef struct halo_runs {
 } halo_runs;
 
 halo_runs halo_runs_of(const double *residuals, size_t count);
-
-#endif

@@ -1,7 +1,6 @@
 /* Minimising a smooth function of many unknowns from its gradient, by libLBFGS. It knows no
  * physics. */
-#ifndef HALO_OPTIMISE_LBFGS_H
-#define HALO_OPTIMISE_LBFGS_H
+#pragma once
 
 #include "core/task.h"
 
@@ -26,5 +25,3 @@ typedef struct halo_lbfgs_result {
  * start is evaluated whatever the task says. */
 halo_status halo_lbfgs_minimise(const halo_lbfgs_problem *problem, const halo_task *task, double *x,
                                 halo_lbfgs_result *out, halo_error *err);
-
-#endif

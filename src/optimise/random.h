@@ -1,19 +1,18 @@
 /* A stream of random numbers on the host: Philox 4x32-10, with the seed as its key. */
-#ifndef HALO_OPTIMISE_RANDOM_H
-#define HALO_OPTIMISE_RANDOM_H
+#pragma once
 
 #include <Random123/philox.h>
 #include <math.h>
 #include <stddef.h>
 
 typedef struct halo_random {
-    uint64_t seed, place;
+    uint64_t seed, position;
 } halo_random;
 
 /* Between 0 and 1, and neither. */
 static inline double halo_random_uniform(halo_random *random) {
-    uint64_t place = random->place++;
-    philox4x32_ctr_t counter = {{(uint32_t)place, (uint32_t)(place >> 32), 0, 0}};
+    uint64_t position = random->position++;
+    philox4x32_ctr_t counter = {{(uint32_t)position, (uint32_t)(position >> 32), 0, 0}};
     philox4x32_key_t key = {{(uint32_t)random->seed, (uint32_t)(random->seed >> 32)}};
     philox4x32_ctr_t block = philox4x32(counter, key);
     return ((double)((uint64_t)block.v[1] << 20 | block.v[0] >> 12) + 0.5) * 0x1p-52;
@@ -28,5 +27,3 @@ static inline double halo_random_normal(halo_random *random) {
     double radius = sqrt(-2 * log(halo_random_uniform(random)));
     return radius * cos(2 * M_PI * halo_random_uniform(random));
 }
-
-#endif

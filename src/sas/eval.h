@@ -1,6 +1,5 @@
 /* The one entry to scattering: curves for a list of grids and parameter sets. */
-#ifndef HALO_SAS_EVAL_H
-#define HALO_SAS_EVAL_H
+#pragma once
 
 #include "sas/multiple/multiple.h"
 
@@ -17,5 +16,3 @@ halo_status halo_model_eval(halo_model *model, halo_job *jobs, size_t count,
 halo_status halo_model_compute(halo_model *model, halo_job *jobs, size_t count,
                                const halo_eval_options *options, const halo_multiple *multiple,
                                halo_buffer **out, halo_error *refusal, halo_error *err);
-
-#endif

@@ -93,7 +93,7 @@ INLINE void sum_slices(realv *square, realv *mean, Work *work, real *p, Launch l
         work->rules.pieces = gauss_rule(work->rules, max_lane(at.q) * reach).count;
     }
     uint directions = rule.count * work->rules.pieces;
-    uint stride = launch.team * launch.to.parts, slice = work->set->slice;
+    uint stride = launch.team * launch.to.splits, slice = work->set->slice;
     uint outer_count = idle ? 0 : work->mesh->outer_count;
     Item step = item_at(stride, directions);
     Item item = item_at((ulong)launch.first_slice * slice * stride + rank, directions);
@@ -181,7 +181,7 @@ GROUP_KERNEL void average(global const real *table, global real *summaries,
                           global const real *qx, global const real *qy, global real *out,
                           Launch launch) {
     local realv shared[2 * GROUP];
-    uint part = get_global_id(1), index = launch.first_set + get_global_id(2);
+    uint split = get_global_id(1), index = launch.first_set + get_global_id(2);
     global const Set *set = set_at(table, launch, index);
     global const real *values = table + set->values;
     global real *summary = summaries + set_index(launch, index) * SUMMARY_SIZE;
@@ -203,7 +203,7 @@ GROUP_KERNEL void average(global const real *table, global real *summaries,
     real gain = (HAS_AMPLITUDE ? R(1e-4) : 1) * per_volume;
     real scale = launch.to.scaled ? values[VALUE_SCALE] : 1;
     real background = launch.to.result ? values[VALUE_BACKGROUND] : 0;
-    out += curve_start(launch.to, set, index, part, launch.points);
+    out += curve_start(launch.to, set, index, split, launch.points);
 
     uint team = GROUP == 1 ? 1 : launch.team, span = GROUP == 1 ? launch.span : 1;
     uint rank = get_global_id(0) & (team - 1);
@@ -220,7 +220,7 @@ GROUP_KERNEL void average(global const real *table, global real *summaries,
                 mean = load_some(out + launch.to.mean + first, count);
         }
         sum_tiers(&square, &mean, &work, p, launch, summary, load_some(qx + first, count),
-                  PLANAR ? load_some(qy + first, count) : (realv)0, part * team + rank, idle,
+                  PLANAR ? load_some(qy + first, count) : (realv)0, split * team + rank, idle,
                   shared);
         if (!leads)
             continue;

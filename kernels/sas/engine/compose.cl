@@ -10,16 +10,16 @@
          point < end; point++)
 
 /* The host leaves room to read a whole vector at the end of the last curve. */
-INLINE realv member_at(global const real *curves, Place from, uint index, uint points) {
-    curves += from.start + (size_t)index * from.parts * points;
+INLINE realv member_at(global const real *curves, Output from, uint index, uint points) {
+    curves += from.start + (size_t)index * from.splits * points;
     realv sum = load_lanes(curves);
-    for (uint part = 1; part < from.parts; part++)
-        sum += load_lanes(curves + (size_t)part * points);
+    for (uint split = 1; split < from.splits; split++)
+        sum += load_lanes(curves + (size_t)split * points);
     return sum;
 }
 
 /* What the member at from[0] gives to its term, without its scale. */
-INLINE realv component_at(global const real *curves, uint gives, const Place *from, uint index,
+INLINE realv component_at(global const real *curves, uint gives, const Output *from, uint index,
                           uint points) {
     realv form = member_at(curves, from[0], index, points);
     if (gives == GIVES_OWN)
@@ -36,7 +36,8 @@ INLINE realv component_at(global const real *curves, uint gives, const Place *fr
 /* The sum of products of components, for vectors of points. A component's scale includes its
  * volume fraction. */
 GROUP_KERNEL void compose(global const real *table, global real *summaries,
-                          global const real *curves, global real *out, Places from, Launch launch) {
+                          global const real *curves, global real *out, Outputs from,
+                          Launch launch) {
     uint index = get_global_id(2), points = launch.points;
     global const Set *sets = set_at(table, launch, index);
     real background = launch.to.result ? table[sets->values + VALUE_BACKGROUND] : 0;
@@ -67,7 +68,7 @@ GROUP_KERNEL void compose(global const real *table, global real *summaries,
 
 /* 1D resolution. A row is (first node, count, first weight); launch.points counts the nodes. */
 GROUP_KERNEL void smear(global const real *table, global const real *curves, global real *out,
-                        global const uint *rows, global const real *weights, Place from,
+                        global const uint *rows, global const real *weights, Output from,
                         Launch launch) {
     local realv shared[2 * GROUP];
     uint index = get_global_id(2), rank = get_global_id(0) % launch.team;
@@ -113,7 +114,7 @@ GROUP_KERNEL void spread(global const uint *rows, global const real *rules,
 }
 
 GROUP_KERNEL void gather(global const real *table, global const real *curves, global real *out,
-                         global const uint *rows, global const real *rules, Place from,
+                         global const uint *rows, global const real *rules, Output from,
                          Launch launch) {
     uint index = get_global_id(2);
     global const Set *set = set_at(table, launch, index);

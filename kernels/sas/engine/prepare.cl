@@ -104,7 +104,7 @@ INLINE void merge_group(real *found, uint count, local real (*shared)[GROUP]) {
 
 /* Keeps of a tier, or of the finer mesh, only what it is walked for. The extent that chooses a plan
  * must not come from a tier, since the plan chooses the tiers. */
-INLINE void keep_part(real *found, bool is_tier, global real *reach, bool first_launch) {
+INLINE void keep_reach(real *found, bool is_tier, global real *reach, bool first_launch) {
     if (is_tier) {
         reach[TIER_EXTENT] =
             fmax(found[MAX_REACH + REACH_EXTENT], first_launch ? 0 : reach[TIER_EXTENT]);
@@ -155,7 +155,7 @@ GROUP_KERNEL void prepare_sets(global real *table, global real *summaries, globa
                       end);
         merge_group(own, count, shared);
         if (k > 0 && id == 0)
-            keep_part(own, is_tier, constants + mesh->constants, launch.first_point == 0);
+            keep_reach(own, is_tier, constants + mesh->constants, launch.first_point == 0);
         merge(found, own);
     }
     if (id > 0)

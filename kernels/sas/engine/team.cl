@@ -1,4 +1,4 @@
-/* What every scattering kernel needs: its Set, its place in a curve, and sums across work-items.
+/* What every scattering kernel needs: its Set, its position in a curve, and sums across work-items.
  * The host defines GROUP, the size of a work-group, which is 1 on a CPU. */
 #define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 
@@ -13,8 +13,10 @@ INLINE global const Mesh *tiers_of(global const real *table, Launch launch, glob
            set->tiers;
 }
 
-INLINE size_t curve_start(Place place, global const Set *set, uint index, uint part, uint points) {
-    return place.start + (place.result ? set->out : ((size_t)index * place.parts + part) * points);
+INLINE size_t curve_start(Output output, global const Set *set, uint index, uint split,
+                          uint points) {
+    return output.start +
+           (output.result ? set->out : ((size_t)index * output.splits + split) * points);
 }
 
 /* Sums a and b over each run of team work-items, in a fixed order, into the first of the run.

@@ -101,7 +101,7 @@ function arrange.histogram(values, bins, options)
     operands.same_shape(values, weights, "the values and weights")
     weights = typed(weights, operands.summed[weights.dtype])
   end
-  if operands.part[values.dtype] or weights and operands.part[weights.dtype] then
+  if operands.real_type[values.dtype] or weights and operands.real_type[weights.dtype] then
     check.fail "histogram is given complex numbers; expected real ones"
   end
   local even = bins == nil or type(bins) == "number"

@@ -106,7 +106,7 @@ local from_odd = {}
 
 function fourier.rfft(x, options)
   local values, axes = operand("rfft", x, check.options(options, OPTIONS).last_axes)
-  if operands.part[x.dtype] then
+  if operands.real_type[x.dtype] then
     check.fail("the operand of rfft is %s; expected real numbers, so use fft or take its :real()", x.dtype)
   end
   local whole <close> = forward(values, axes)
@@ -149,7 +149,7 @@ function fourier.irfft(x, options)
   local spectrum, axes = operand("irfft", x, options.last_axes)
   local shape, dtype = real_shape(x.shape, options.shape), complex_of(x.dtype)
   local length, half = shape[#shape], x.shape[#shape]
-  local weights <close> = core.empty(spectrum.device, operands.part[dtype], half):fill(1 / points(shape, axes))
+  local weights <close> = core.empty(spectrum.device, operands.real_type[dtype], half):fill(1 / points(shape, axes))
   weights:slice(2, (length + 1) // 2):fill(2 / points(shape, axes)):close()
   local weighted <close> = ops.conj(typed(spectrum, dtype)) * weights
   local whole <close> = forward(weighted, axes, shape)
@@ -265,7 +265,7 @@ function fourier.correlate(a, b, options)
   local of_b <close> = spectrum(b, "operand 2 of correlate")
   local product <close> = of_a * ops.conj(of_b)
   local sums = inverse(product, #shape)
-  if not operands.part[dtype] then sums = ops.real(sums) end
+  if not operands.real_type[dtype] then sums = ops.real(sums) end
   return mode == "circular" and sums or wrapped(sums, first, shape)
 end
 

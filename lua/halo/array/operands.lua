@@ -6,7 +6,7 @@ local operands = {}
 
 ---The dtype of the parts of each complex one.
 ---@type table<halo.Dtype, halo.Dtype>
-operands.part = { c64 = "f32", c128 = "f64" }
+operands.real_type = { c64 = "f32", c128 = "f64" }
 
 ---@type table<halo.Dtype, boolean>
 operands.whole = { u8 = true, i32 = true, u32 = true, i64 = true }

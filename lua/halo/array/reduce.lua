@@ -40,34 +40,34 @@ end
 ---@param x halo.Buffer
 ---@param linear fun(x: halo.Buffer): any
 ---@return any
-local function by_parts(x, linear)
+local function by_real_and_imag(x, linear)
   local dtype = x.dtype
-  if not operands.part[dtype] then return narrowed(linear(typed(x, operands.summed[dtype])), dtype) end
+  if not operands.real_type[dtype] then return narrowed(linear(typed(x, operands.summed[dtype])), dtype) end
   local re, im = linear(ops.real(x)), linear(ops.imag(x))
   return type(re) == "number" and { re, im } or ops.complex(re, im)
 end
 
 local sum = define("sum", function(x, axis)
-  return by_parts(x, function(part) return core.reduce(part, "add", 0, axis) end)
+  return by_real_and_imag(x, function(reals) return core.reduce(reals, "add", 0, axis) end)
 end)
 
 define("mean", function(x, axis)
-  return by_parts(x, function(part)
-    if part.dtype == "i64" then part = part:astype "f64" end
-    return core.reduce(part, "add", 0, axis) / length(x, axis)
+  return by_real_and_imag(x, function(reals)
+    if reals.dtype == "i64" then reals = reals:astype "f64" end
+    return core.reduce(reals, "add", 0, axis) / length(x, axis)
   end)
 end)
 
 define("cumsum", function(x, axis)
-  return by_parts(x, function(part)
-    local sums = core.scan(part, axis)
+  return by_real_and_imag(x, function(reals)
+    local sums = core.scan(reals, axis)
     return axis and sums or sums:reshape(x.size)
   end)
 end)
 
 define("norm", function(x, axis)
   local wide = typed(x, operands.whole[x.dtype] and "f64" or operands.summed[x.dtype])
-  local squares <close> = operands.part[x.dtype] and ops.real(x) ^ 2 + ops.imag(x) ^ 2 or wide ^ 2
+  local squares <close> = operands.real_type[x.dtype] and ops.real(x) ^ 2 + ops.imag(x) ^ 2 or wide ^ 2
   return narrowed(sum(squares, axis) ^ 0.5, x.dtype)
 end)
 
@@ -98,8 +98,8 @@ for name, extreme in pairs { min = { "minimum", math.huge }, max = { "maximum", 
       shape[axis] = 1
       best = best:reshape(shape)
     end
-    local places <close> = ops.where(ops.eq(x, best) | ops.isnan(x), index, math.maxinteger)
-    return core.reduce(places, "minimum", math.huge, axis) // stride % length(x, axis) + 1
+    local positions <close> = ops.where(ops.eq(x, best) | ops.isnan(x), index, math.maxinteger)
+    return core.reduce(positions, "minimum", math.huge, axis) // stride % length(x, axis) + 1
   end)
 end
 

@@ -25,7 +25,7 @@ local function kernel_for(device, precision, dtype, linear)
   kernels[device] = made
   if made[key] then return made[key] end
   local source, defines = assert(core.embedded "kernels/array/rotate.cl"), { ELEMENT = STORED[dtype] }
-  if linear then defines.WEIGHT = STORED[operands.part[dtype] or dtype] end
+  if linear then defines.WEIGHT = STORED[operands.real_type[dtype] or dtype] end
   made[key] = device:program(source, { precision = precision, defines = defines }):kernel "rotate_volume"
   return made[key]
 end

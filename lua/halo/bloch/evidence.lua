@@ -37,7 +37,7 @@ end
 ---@return halo.LeastErrors
 local function least_errors(result, run, sums, variance)
   local errors = {} ---@type table<string, any>
-  for name, part in pairs(sums) do errors[name] = not run.fixed[name] and errors_of(part, variance) or nil end
+  for name, group in pairs(sums) do errors[name] = not run.fixed[name] and errors_of(group, variance) or nil end
   errors.scale, errors.offset = errors.scale and errors.scale[1], errors.offset and errors.offset[1]
   if errors.t and type(run.t) == "number" then errors.t = errors.t[1] end
   errors.thickness = errors.t and result.thickness and lists.mean(errors.t) / (math.pi * run.pattern.wavelength)

@@ -72,23 +72,23 @@ function figures.discs(pattern, state, script, options)
   require "halo.plot.maps" (script, { series }, options, title)
 end
 
----The tilts within half a spacing of a line through the zone axis, in order, with their places along it.
+---The tilts within half a spacing of a line through the zone axis, in order, with their positions along it.
 ---@param points number[][]
 ---@param angle number in radians
----@return {tilt: integer, place: number}[]
+---@return {tilt: integer, position: number}[]
 local function along(points, angle)
   local line, cos, sin, band = {}, math.cos(angle), math.sin(angle), 0.85 * reach_of(points) / math.sqrt(#points)
   for k, p in ipairs(points) do
-    local place, across = cos * p[1] + sin * p[2], cos * p[2] - sin * p[1]
-    if math.abs(across) <= band then line[#line + 1] = { tilt = k, place = place } end
+    local position, across = cos * p[1] + sin * p[2], cos * p[2] - sin * p[1]
+    if math.abs(across) <= band then line[#line + 1] = { tilt = k, position = position } end
   end
-  table.sort(line, function(a, b) return a.place < b.place end)
+  table.sort(line, function(a, b) return a.position < b.position end)
   return line
 end
 
 ---@param points number[][]
 ---@param degrees? number
----@return {tilt: integer, place: number}[]
+---@return {tilt: integer, position: number}[]
 local function line_of(points, degrees)
   local line, _, farthest = along(points, math.rad(degrees or 0)), reach_of(points)
   local other = along(points, math.atan(farthest[2], farthest[1])) -- for tilts that lie in one line
@@ -136,7 +136,7 @@ function figures.rocking(pattern, state, options)
     series.fitted, series.residuals = state and {}, state and {}
     for _, point in ipairs(line) do
       local pair, i = values[point.tilt][j], #series.x + 1
-      if pair then series.x[i], series.y[i] = point.place, pair[1] end
+      if pair then series.x[i], series.y[i] = point.position, pair[1] end
       if pair and state then series.fitted[i], series.residuals[i] = pair[2], (pair[2] - pair[1]) / sigma end
     end
     list[n] = series

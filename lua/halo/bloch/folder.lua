@@ -179,7 +179,7 @@ end
 ---@type halo.Bundle
 local FORM = {
   kind = "a pattern", witness = OWN,
-  is_part = function(name) return tilt_of(name) or name == "ug.txt" or name == OWN end,
+  belongs = function(name) return tilt_of(name) or name == "ug.txt" or name == OWN end,
 }
 
 ---@param pattern halo.Pattern

@@ -155,11 +155,11 @@ local function parameters(self)
   for _, name in ipairs(self.fixed) do fixed[name] = true end
   ---@param name string
   ---@param value number|number[]
-  ---@param part string
+  ---@param group string
   ---@param least? number|number[]
   ---@param units? string
-  local function add(name, value, part, least, units)
-    local text = fixed[part] and "fixed" or least and ("%.2g"):format(lists.mean(least)) or ""
+  local function add(name, value, group, least, units)
+    local text = fixed[group] and "fixed" or least and ("%.2g"):format(lists.mean(least)) or ""
     name = type(value) == "table" and name .. " (mean)" or name
     rows[#rows + 1] = { name, ("%.6g"):format(lists.mean(value)), text, units }
   end

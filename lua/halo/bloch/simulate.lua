@@ -172,16 +172,16 @@ return function(spec)
   local zone = zone_of(spec, angles)
   local beams, tilts, u0, ug = #zone.index, {}, zone.u[1], zone.u:slice(2, #zone.u)
   for k = 1, #angles do tilts[k] = { index = zone.index, diagonal = zone.diagonals[k] } end
-  local parts = { tilts = tilts, ug = ug, device = spec.device, precision = spec.precision }
+  local ingredients = { tilts = tilts, ug = ug, device = spec.device, precision = spec.precision }
 
   local scale = math.exp(-2 * t * u0[2]) -- the mean absorption, which A leaves out
-  local blank <close> = core.pattern(parts)
+  local blank <close> = core.pattern(ingredients)
   local intensities = blank:intensities({ ug = ug, t = t }, nil, { progress = spec.progress }):to(core.host)
   seed = electrons and (seed or math.random(1e9))
   intensities = core.expose(intensities, scale, electrons, seed):reshape(#angles, beams)
   for k, tilt in ipairs(tilts) do tilt.intensities = intensities[k] end
 
-  local pattern = core.pattern(parts)
+  local pattern = core.pattern(ingredients)
   pattern.kV, pattern.wavelength, pattern.thickness, pattern.t = spec.kV, wavelength, spec.thickness, t
   pattern.u0, pattern.scale, pattern.tilts, pattern.seed = u0, scale, angles, seed
   pattern.beams, pattern.reflections = zone.hkl:slice(1, beams):totable(), zone.hkl:slice(2, #zone.hkl):totable()

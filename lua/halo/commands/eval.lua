@@ -10,9 +10,9 @@ local COLUMNS = { "q", "qx", "qy", "I", "dq", "slit_length", "slit_width" }
 ---@return string?
 local function parse_grid(text)
   local kind, rest = text:match "^(%a+):(.*)$"
-  local parts, numbers = settings.split(rest or text, kind and ":" or ","), {}
-  for _, part in ipairs(parts) do numbers[#numbers + 1] = tonumber(part) end
-  if #numbers ~= #parts or (kind and #numbers ~= ({ log = 3, linear = 3, square = 2 })[kind]) then
+  local segments, numbers = settings.split(rest or text, kind and ":" or ","), {}
+  for _, segment in ipairs(segments) do numbers[#numbers + 1] = tonumber(segment) end
+  if #numbers ~= #segments or (kind and #numbers ~= ({ log = 3, linear = 3, square = 2 })[kind]) then
     return nil, ("--q is %q; expected log:QMIN:QMAX:N, linear:QMIN:QMAX:N, square:QMAX:N or Q,Q,..."):format(text)
   end
   return function(widths)

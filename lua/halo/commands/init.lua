@@ -30,7 +30,7 @@ end
 local function loaded(chunk, why) return chunk or error(why, 0) end
 
 ---@param argv string[] the program's name is at 0
----@param script integer the script's place in it, or 0
+---@param script integer the script's position in it, or 0
 local function set_arg(argv, script)
   _G.arg = {}
   for k = 0, #argv do _G.arg[k - script] = argv[k] end

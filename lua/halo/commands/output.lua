@@ -28,9 +28,9 @@ end
 ---The same for two paths to one file, which need not exist yet. Its folder is made if need be.
 ---@param file string
 ---@return string
-local function place_of(file)
-  local _, _, place = core.file_stamp(file)
-  if place then return place end
+local function target_of(file)
+  local _, _, target = core.file_stamp(file)
+  if target then return target end
   local folder = file:match "^[^*]*/" or "./"
   core.make_folder(folder)
   return select(3, core.file_stamp(folder)) .. "/" .. file:match "[^/]*$"
@@ -45,13 +45,13 @@ function output.prepare(args, saves)
   for _, option in ipairs(FILES) do
     local named = args[option] ~= "-" and args[option] or nil
     for _, file in ipairs(type(named) == "table" and named or { named }) do
-      local place, kind = place_of(file), option == "save" and saves and saves(file) or KINDS[option]
+      local target, kind = target_of(file), option == "save" and saves and saves(file) or KINDS[option]
       if option == "draws" and file:lower():find "%.npy$" then kind = "an array" end
-      if taken[place] and not args.force then
-        check.fail("--%s and --%s both name %s; expected a file for each, or --force to keep the last", taken[place],
+      if taken[target] and not args.force then
+        check.fail("--%s and --%s both name %s; expected a file for each, or --force to keep the last", taken[target],
           option, file)
       end
-      taken[place] = option
+      taken[target] = option
       if kind then guard.output(file, kind, args.force) end -- a checkpoint looks after itself
     end
   end

@@ -12,8 +12,8 @@ local settings = require "halo.commands.settings"
 local function scan(text)
   local wrong = ("--scan is %q; expected FIRST:LAST:COUNT, or numbers with commas between"):format(text)
   local spaced, list = text:find ":", {}
-  for k, part in ipairs(settings.split(text, spaced and ":" or ",")) do
-    list[k] = tonumber(part)
+  for k, segment in ipairs(settings.split(text, spaced and ":" or ",")) do
+    list[k] = tonumber(segment)
     if not list[k] then return nil, wrong end
   end
   if not spaced then return list end

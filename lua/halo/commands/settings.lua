@@ -15,9 +15,9 @@ local settings = {}
 ---@param separator string
 ---@return string[]
 function settings.split(text, separator)
-  local parts = {}
-  for part in (text .. separator):gmatch("(.-)" .. separator) do parts[#parts + 1] = part end
-  return parts
+  local segments = {}
+  for segment in (text .. separator):gmatch("(.-)" .. separator) do segments[#segments + 1] = segment end
+  return segments
 end
 
 ---NAME=VALUE, where the value is a number, a word, or for `_pd_values` and `_pd_weights` a list with commas.
@@ -32,9 +32,9 @@ function settings.fixed(word)
     return { name = name, value = number(text) or text }
   end
   local list = {}
-  for k, part in ipairs(settings.split(text, ",")) do
-    list[k] = tonumber(part)
-    if not list[k] then return nil, ("%s has %q; expected numbers with commas between"):format(name, part) end
+  for k, segment in ipairs(settings.split(text, ",")) do
+    list[k] = tonumber(segment)
+    if not list[k] then return nil, ("%s has %q; expected numbers with commas between"):format(name, segment) end
   end
   return { name = name, value = list }
 end
@@ -46,11 +46,11 @@ end
 function settings.fixed_or_free(word)
   local name, text = word:match "^([%w_.]+)=(.*:.*)$"
   if not name then return settings.fixed(word) end
-  local parts, range = settings.split(text, ":"), {}
-  local wrong = #parts > 3 or (#parts == 2 and parts[2] ~= "")
+  local segments, range = settings.split(text, ":"), {}
+  local wrong = #segments > 3 or (#segments == 2 and segments[2] ~= "")
   for k, key in ipairs { "start", "min", "max" } do
-    range[key] = number(parts[k] or "")
-    wrong = wrong or (not range[key] and (parts[k] or "") ~= "")
+    range[key] = number(segments[k] or "")
+    wrong = wrong or (not range[key] and (segments[k] or "") ~= "")
   end
   if wrong then return nil, ("%s is %q; expected VALUE, START: or START:MIN:MAX"):format(name, text) end
   return { name = name, range = range }

@@ -25,7 +25,7 @@ local data = {}
 ---@field shadow? halo.Buffer 1 where the beam stop hides nothing
 ---@field q_mean? halo.Buffer in 1D, the centre of the resolution function
 ---@field shape? integer[] in 2D, the rows and columns of the image, if the points form one
----@field pixel? halo.Buffer each point's place in that image, from 1 and along its rows
+---@field pixel? halo.Buffer each point's position in that image, from 1 and along its rows
 ---@field dxi? halo.Buffer for SESANS, one standard deviation of `xi`, which is not applied
 ---@field dropped integer rows of the file that were left out
 ---@field warnings string[]

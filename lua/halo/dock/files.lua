@@ -135,7 +135,7 @@ local NAMES = {
 ---@type halo.Bundle
 files.FORM = {
   kind = "a docking", witness = "disvis.log",
-  is_part = function(name) return NAMES[name] or name:find "^occupancy_%d+%.mrc$" end,
+  belongs = function(name) return NAMES[name] or name:find "^occupancy_%d+%.mrc$" end,
 }
 
 ---@param found halo.Docking

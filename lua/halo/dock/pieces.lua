@@ -25,7 +25,7 @@ return function(open, rotations, place, checkpoint)
   local count = (rotations + size - 1) // size
   local silently = { device = place.device, threads = place.threads, progress = function() end }
 
-  local part <close>, due = open(), 0
+  local search <close>, due = open(), 0
   ---@param pieces integer[]
   ---@return string[]
   local function work(pieces)
@@ -33,14 +33,14 @@ return function(open, rotations, place, checkpoint)
     for i, k in ipairs(pieces) do
       results[i], first = "", first or k
       if pieces[i + 1] ~= k + 1 then -- neighbours go in one call, which fills a device better
-        part:run((first - 1) * size + 1, math.min(k * size, rotations), silently)
+        search:run((first - 1) * size + 1, math.min(k * size, rotations), silently)
         first = nil
       end
     end
     local now = core.clock()
     if now >= due or core.ranks > 1 or pieces[#pieces] == count then
-      results[#pieces] = part:pack()
-      part:clear()
+      results[#pieces] = search:pack()
+      search:clear()
       due = now + PATIENCE * (core.clock() - now)
     end
     return results
@@ -55,7 +55,7 @@ return function(open, rotations, place, checkpoint)
 
   share.run(count, work, function(_, bytes) take(bytes) end, {
     batch = count, progress = place.progress, checkpoint = checkpoint,
-    key = ("dock: %d rotations of problem %08x"):format(rotations, part:about().digest),
+    key = ("dock: %d rotations of problem %08x"):format(rotations, search:about().digest),
     weight = function(k) return math.min(k * size, rotations) - (k - 1) * size end,
     save = function() return whole:pack() end,
     restore = take,

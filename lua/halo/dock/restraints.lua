@@ -40,7 +40,7 @@ local function point(row, column, partners, warnings)
     rows.refuse(row, "%s%s", why, swapped and ". Are the two atoms swapped? The receptor's comes first" or "")
   elseif #atoms > 1 then
     warnings[#warnings + 1] = ("%s: %d atoms of the %s are %s, so their mean position is used."):format(
-      row.place, #atoms, partners[1].role, table.concat(row, " ", column, column + 2))
+      row.location, #atoms, partners[1].role, table.concat(row, " ", column, column + 2))
   end
   return { partners[1]:centre(atoms --[[@as integer[] ]]) }
 end

@@ -7,7 +7,7 @@ local rows = {}
 
 ---@class halo.dock.Row
 ---@field [integer] string its cells
----@field place string for messages: "links.dat:3"
+---@field location string for messages: "links.dat:3"
 ---@field text string the line itself
 ---@field failed? string a cell such as #N/A
 
@@ -16,10 +16,10 @@ local rows = {}
 local function quoted(row) return (row.text:sub(1, 200):gsub("%c", " ")) end
 
 ---@param row halo.dock.Row
----@param place string
+---@param location string
 ---@return halo.dock.Row
-local function finished(row, place)
-  row.place = place
+local function finished(row, location)
+  row.location = location
   if row.failed then rows.refuse(row, "a cell is %s; expected a value", row.failed) end
   for k, cell in ipairs(row) do row[k] = cell:gsub("^(%-?%d+),(%d[%deE+-]*)$", "%1.%2") end
   return row
@@ -57,7 +57,7 @@ function rows.read(path, decimals, warnings)
     if row[1] and (list[1] or not is_heading(row)) then
       list[#list + 1] = row
     elseif table.concat(row):find "%d" then
-      warnings[#warnings + 1] = ("%s is taken for a heading, and skipped: %s"):format(row.place, quoted(row))
+      warnings[#warnings + 1] = ("%s is taken for a heading, and skipped: %s"):format(row.location, quoted(row))
     end
     headed = headed or row[1] ~= nil
   end
@@ -67,21 +67,21 @@ end
 
 ---A row that a script gave, as a line of text or a list of cells.
 ---@param value any
----@param place string
+---@param location string
 ---@param decimals boolean
 ---@return halo.dock.Row
-function rows.given(value, place, decimals)
+function rows.given(value, location, decimals)
   if type(value) == "string" then
-    return finished(core.split_rows(value:gsub("[\r\n]", " ") .. " ", place, decimals)[1], place)
+    return finished(core.split_rows(value:gsub("[\r\n]", " ") .. " ", location, decimals)[1], location)
   end
-  if not check.is_list(value) then core.expected(value, place, "a string, or a list with no gap or name") end
+  if not check.is_list(value) then core.expected(value, location, "a string, or a list with no gap or name") end
   local row = {}
   for k, cell in ipairs(value) do
     if type(cell) == "number" then cell = ("%.17g"):format(cell):gsub(",", ".") end
-    if type(cell) ~= "string" then core.expected(cell, ("%s[%d]"):format(place, k), "a string or a number") end
+    if type(cell) ~= "string" then core.expected(cell, ("%s[%d]"):format(location, k), "a string or a number") end
     row[k] = cell
   end
-  row.place, row.text = place, table.concat(row, " ")
+  row.location, row.text = location, table.concat(row, " ")
   return row
 end
 
@@ -90,7 +90,7 @@ end
 ---@param format string
 ---@param ... any
 function rows.refuse(row, format, ...)
-  check.fail("%s: %s\n  %s", row.place, format:format(...):sub(1, 1000), quoted(row))
+  check.fail("%s: %s\n  %s", row.location, format:format(...):sub(1, 1000), quoted(row))
 end
 
 return rows

@@ -50,7 +50,7 @@ end
 ---@return string[] labels in the structure's order, each once
 ---@return halo.Buffer points
 local function select_in(structure, row)
-  if not row[1] then check.fail("%s is empty; expected residues", row.place) end
+  if not row[1] then check.fail("%s is empty; expected residues", row.location) end
   local atoms, label_of, labels, points = {}, {}, {}, {}
   for _, label in ipairs(row) do
     local atom = atom_of(structure, row, label)

@@ -24,15 +24,15 @@ local function spelt(letters) return joined { letters:match(("(.)"):rep(math.min
 ---@param partner halo.DockPartner
 ---@return string
 local function partner_line(partner)
-  local parts = { partner.file, counted(partner.atoms, "atom") }
+  local segments = { partner.file, counted(partner.atoms, "atom") }
   if partner.models > 1 then
-    parts[#parts + 1] = (partner.model == "all" and "%s %d models" or "model %s of %d"):format(
+    segments[#segments + 1] = (partner.model == "all" and "%s %d models" or "model %s of %d"):format(
       partner.model, partner.models)
   end
   if partner.locations ~= "" then
-    parts[#parts + 1] = ("alternate location %s (it has %s)"):format(spelt(partner.location), spelt(partner.locations))
+    segments[#segments + 1] = ("alternate location %s (it has %s)"):format(spelt(partner.location), spelt(partner.locations))
   end
-  return table.concat(parts, ", ")
+  return table.concat(segments, ", ")
 end
 
 ---What was searched, and where.
@@ -40,14 +40,14 @@ end
 ---@param run halo.dock.Run
 ---@return string[] lines
 function summary.setting(found, run)
-  local place = found.engine == "opencl" and found.device.name or counted(run.threads, "thread") .. " of the CPU"
-  if core.ranks > 1 then place = place .. " and " .. counted(core.ranks - 1, "other rank") end
+  local where = found.engine == "opencl" and found.device.name or counted(run.threads, "thread") .. " of the CPU"
+  if core.ranks > 1 then where = where .. " and " .. counted(core.ranks - 1, "other rank") end
   local z, y, x = table.unpack(found.map.shape)
   return {
     "Receptor: " .. partner_line(found.receptor),
     "Ligand:   " .. partner_line(found.ligand),
     ("Search:   %s on %d × %d × %d voxels of %g Å, by %s, in %s s"):format(
-      counted(found.rotations, "rotation"), x, y, z, found.voxel, place,
+      counted(found.rotations, "rotation"), x, y, z, found.voxel, where,
       (found.seconds < 100 and "%.3g" or "%.0f"):format(found.seconds)),
   }
 end

@@ -19,7 +19,7 @@ local function judge_chi2(prepared, solution)
     if part.data.dI or part.spec.errors then
       local own = #part.fitted
       chi2, freedom = chi2 + solution.chi2[k], freedom + own
-      for name, j in pairs(part.places) do
+      for name, j in pairs(part.unknown_of) do
         local u = prepared.unknowns[j]
         if not (u.prior or counted[j]) then freedom, counted[j] = freedom - 1, true end
         if not u.prior and u.name ~= name then own = own - 1 end

@@ -24,7 +24,7 @@ for name, kind in pairs(search_options.TYPES) do FIELDS[name] = kind end
 local function core_part(part, count)
   local settings, spec = {}, part.spec
   for j = 1, count do settings[j] = false end
-  for name, j in pairs(part.places) do settings[j] = part.names.of[name] ~= nil and name end
+  for name, j in pairs(part.unknown_of) do settings[j] = part.names.of[name] ~= nil and name end
   return {
     model = part.model, data = part.data, fitted = part.fitted, fixed = part.fixed,
     settings = settings, weight = spec.weight, cutoff = spec.cutoff, multiple_scattering = spec.multiple_scattering,

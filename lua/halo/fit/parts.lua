@@ -16,7 +16,7 @@ local parts = {}
 ---@field fixed table<string, any>
 ---@field ties table<string, function>
 ---@field formulas table<string, string> of the ties that were given as text
----@field places table<string, integer> among the unknowns, of each free value and variable that it sees
+---@field unknown_of table<string, integer> among the unknowns, of each free value and variable that it sees
 ---@field data halo.Data as it was given
 ---@field fitted halo.Data the rows that are fitted
 ---@field measured halo.core.Measured
@@ -117,7 +117,7 @@ local function new_part(list, top, own)
     core.fail 'precision is "f16", which is too coarse for a fit; expected "f32" or "f64"'
   end
   local part = {
-    own = own, spec = spec, model = model, names = names_of(model), fixed = {}, ties = {}, formulas = {}, places = {},
+    own = own, spec = spec, model = model, names = names_of(model), fixed = {}, ties = {}, formulas = {}, unknown_of = {},
   }
   for name, value in pairs(top.fixed or {}) do
     if not top.parts or part.names:has(name) then part.fixed[name] = value end

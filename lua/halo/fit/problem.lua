@@ -39,8 +39,8 @@ local function assign(parts, unknowns, name, value)
   own = own or name
   for _, part in ipairs(parts) do
     if owner and owner ~= part.name then goto next end
-    if part.places[own] then
-      unknowns[part.places[own]].start, used = check.number(value, name), true
+    if part.unknown_of[own] then
+      unknowns[part.unknown_of[own]].start, used = check.number(value, name), true
     elseif part.names:has(own) then
       part.fixed[own], part.ties[own], used = value, nil, true
     end

@@ -116,17 +116,17 @@ local OF_PART = { __name = "halo.FittedPart", __tostring = describe }
 
 ---@param into table
 ---@param solution halo.core.Solution
----@param places table<string, integer> of the names among the unknowns
-local function name_values(into, solution, places)
+---@param unknown_of table<string, integer> of the names among the unknowns
+local function name_values(into, solution, unknown_of)
   local n, names, matrix = #solution.best, {}, solution.covariance
   local best, sigma, covariance, correlation = {}, {}, {}, {}
-  for name, j in pairs(places) do
+  for name, j in pairs(unknown_of) do
     names[#names + 1], best[name], sigma[name] = name, solution.best[j], math.sqrt(matrix[(j - 1) * n + j])
   end
-  table.sort(names, function(a, b) return places[a] < places[b] end)
-  for a, j in pairs(places) do
+  table.sort(names, function(a, b) return unknown_of[a] < unknown_of[b] end)
+  for a, j in pairs(unknown_of) do
     covariance[a], correlation[a] = {}, {}
-    for b, k in pairs(places) do
+    for b, k in pairs(unknown_of) do
       covariance[a][b] = matrix[(j - 1) * n + k]
       correlation[a][b] = j == k and 1 or covariance[a][b] / (sigma[a] * sigma[b])
     end
@@ -146,7 +146,7 @@ local function values_of(part, solution, chi2, tied, tied_sigmas)
     model = part.model, data = part.fitted, pars = pars, tied = check.sorted_keys(tied), chi2 = chi2, n = n,
     left_out = #part.data - n, curve = solution.curve, residuals = solution.residuals,
   }
-  name_values(values, solution, part.places)
+  name_values(values, solution, part.unknown_of)
   values.chi2_reduced = chi2 / math.max(n - #values.names, 1)
   for name, value in pairs(part.fixed) do pars[name] = value end
   for name, value in pairs(values.best) do pars[name] = part.names.of[name] and value end
@@ -159,9 +159,9 @@ end
 ---@param parts table[]
 ---@return table
 local function joined(prepared, solution, parts)
-  local fit, places = { parts = parts, tied = {}, chi2 = 0, n = 0, left_out = 0 }, {}
-  for j, u in ipairs(prepared.unknowns) do places[u.name] = j end
-  name_values(fit, solution, places)
+  local fit, unknown_of = { parts = parts, tied = {}, chi2 = 0, n = 0, left_out = 0 }, {}
+  for j, u in ipairs(prepared.unknowns) do unknown_of[u.name] = j end
+  name_values(fit, solution, unknown_of)
   fit.curve, fit.residuals, fit.pars = solution.curve, solution.residuals, check.copy(prepared.spec.fixed or {})
   for name in pairs(prepared.spec.free or {}) do fit.pars[name] = fit.best[name] end
   for k, part in ipairs(parts) do

@@ -52,7 +52,7 @@ end
 local function describe_part(part, found, pars, unknowns)
   local data, spec, rows, tied, shares = part.data, part.spec, {}, {}, {}
   for _, name in ipairs(part.name and found.names or {}) do
-    shares[#shares + 1] = unknowns[part.places[name]].name == name and name or nil
+    shares[#shares + 1] = unknowns[part.unknown_of[name]].name == name and name or nil
   end
   for name in pairs(SELECTION) do rows[name] = finite(spec[name]) end
   if spec.resolution == false then rows.resolution = false end
@@ -195,8 +195,8 @@ end
 ---@return halo.Data?
 local function find_data(source, path)
   local file, folder, changed = source.file, path:match "^.*/" or "", nil
-  for _, place in ipairs(file and { file, folder .. file, folder .. file:gsub("^.*/", "") } or {}) do
-    local data = core.file_stamp(place) and files.load(place, { dataset = source.dataset, q_unit = source.q_unit })
+  for _, candidate in ipairs(file and { file, folder .. file, folder .. file:gsub("^.*/", "") } or {}) do
+    local data = core.file_stamp(candidate) and files.load(candidate, { dataset = source.dataset, q_unit = source.q_unit })
     if data and data.checksum == source.checksum then return data end
     changed = changed or data
   end

@@ -112,15 +112,15 @@ end
 ---@param make fun(k: integer): halo.fit.Prepared
 ---@return (halo.Fit|string)[]
 function search.many(count, make)
-  local results, leads, places = {}, {}, {}
+  local results, leads, positions = {}, {}, {}
   for k = 1, count do
     local begun, lead = core.try(begin, make, k)
-    if begun then leads[#leads + 1], places[#places + 1] = lead, k else results[k] = blame.reason(lead) end
+    if begun then leads[#leads + 1], positions[#positions + 1] = lead, k else results[k] = blame.reason(lead) end
   end
   local together, solutions = core.try(core.fit, leads) -- one tie that raises ends them all; each then goes alone
   for j, lead in ipairs(leads) do
     local done, fit = core.try(function() return conclude(lead, together and solutions[j] or core.fit { lead }[1]) end)
-    results[places[j]] = done and fit or blame.reason(fit)
+    results[positions[j]] = done and fit or blame.reason(fit)
   end
   return results
 end

@@ -24,7 +24,7 @@ local SIZE_GROWTH, WIDTH_GROWTH = 4, 1.5
 ---@field high number to here
 ---@field min number its walls, which leave room about its start; 0 and infinity are none
 ---@field max number
----@field unknown? integer its place among the unknowns, if it is free
+---@field unknown? integer its position among the unknowns, if it is free
 ---@field part? integer if it is tied, in which part
 ---@field parameter? string and its name there
 
@@ -67,7 +67,7 @@ end
 local function add_free(list, prepared, x)
   local lows, highs = {}, {}
   for _, part in ipairs(prepared.parts) do
-    for name, j in pairs(part.places) do
+    for name, j in pairs(part.unknown_of) do
       local low, high = range_of(part, name, x[j])
       if low then lows[j], highs[j] = math.min(lows[j] or low, low), math.max(highs[j] or high, high) end
     end

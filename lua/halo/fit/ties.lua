@@ -8,7 +8,7 @@ local ties = {}
 ---@param parts halo.fit.Part[]
 ---@param name any
 local function refuse(part, parts, name)
-  local known = check.copy(part.places)
+  local known = check.copy(part.unknown_of)
   for other in pairs(part.names.of) do known[other] = 0 end
   for _, other in ipairs(part.name and parts or {}) do known[other.name] = 0 end
   core.choose(name, "value in a tie,", check.sorted_keys(known))
@@ -27,7 +27,7 @@ function ties.at(parts, x)
         local tie = part.ties[name]
         if not tie then
           local default = part.names.of[name] and part.names.of[name].default
-          return x[part.places[name]] or part.fixed[name] or default or part.name and views[name]
+          return x[part.unknown_of[name]] or part.fixed[name] or default or part.name and views[name]
             or refuse(part, parts, name)
         elseif not values[name] then
           if started[name] then check.fail("the tie of %s depends on itself", name) end
@@ -46,7 +46,7 @@ function ties.at(parts, x)
   return tied
 end
 
----The unknowns that the ties read at x, as a set of their places.
+---The unknowns that the ties read at x, as a set of their positions.
 ---@param parts halo.fit.Part[]
 ---@param x number[]
 ---@return table<integer, true>

@@ -118,7 +118,7 @@ local function add_free(list, level)
       local name = p.name
       if takers[name] then
         local parameters = {}
-        for k, part in ipairs(takers[name]) do parameters[k], part.places[name] = part.names.of[name], #list + 1 end
+        for k, part in ipairs(takers[name]) do parameters[k], part.unknown_of[name] = part.names.of[name], #list + 1 end
         list[#list + 1] = unknown(level.prefix .. name, free[name], parameters, takers[name][1].fixed[name])
         takers[name] = nil
       end
@@ -144,14 +144,14 @@ local function add_level(list, level)
     list[#list + 1] = unknown(level.prefix .. name, variables[name], NONE)
     for _, part in ipairs(level.parts) do
       if part.names:has(name) then check.fail("variable %s is a parameter of the model; expected it in free", name) end
-      part.places[name] = #list
+      part.unknown_of[name] = #list
     end
   end
   if #list > MOST then check.fail("the fit has %d or more free values; expected at most %d", #list, MOST) end
 end
 
 ---The shared values, then each part's own: parameters in the model's order, then variables by name. It fills in the
----parts' `places` and `ties`.
+---parts' `unknown_of` and `ties`.
 ---@param top halo.FitSpec
 ---@param parts halo.fit.Part[]
 ---@return halo.fit.Unknown[]

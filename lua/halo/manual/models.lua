@@ -102,10 +102,10 @@ end
 ---@param p halo.manual.Parameter
 ---@return string
 local function meaning(p)
-  local parts = { p.description }
-  for k, choice in ipairs(p.choices or {}) do parts[k + 1] = ("%d: %s"):format(k - 1, choice) end
-  parts[#parts + 1] = p.control and p.control .. " counts those in use"
-  return table.concat(parts, "; ")
+  local segments = { p.description }
+  for k, choice in ipairs(p.choices or {}) do segments[k + 1] = ("%d: %s"):format(k - 1, choice) end
+  segments[#segments + 1] = p.control and p.control .. " counts those in use"
+  return table.concat(segments, "; ")
 end
 
 ---A row for each parameter, and one for all of a vector. The magnetic ones have none.

@@ -28,11 +28,11 @@ end
 ---@param text string
 ---@return string
 local function paragraphs(text)
-  local parts = {}
-  for part in (text .. "\n\n"):gmatch "(.-)\n\n" do
-    parts[#parts + 1] = ("\n" .. part):find "\n[ `][ `]" and part or hanging(part, "")
+  local segments = {}
+  for segment in (text .. "\n\n"):gmatch "(.-)\n\n" do
+    segments[#segments + 1] = ("\n" .. segment):find "\n[ `][ `]" and segment or hanging(segment, "")
   end
-  return table.concat(parts, "\n\n")
+  return table.concat(segments, "\n\n")
 end
 
 ---A cell too wide for its column pushes the rest of its row to the next line.
@@ -82,9 +82,9 @@ end
 ---@param blocks halo.manual.Page
 ---@return string
 function page.text(blocks)
-  local parts = { blocks.title }
-  for k, block in ipairs(blocks) do parts[k + 1] = (block.label and block.label .. ":\n" or "") .. body(block) end
-  return table.concat(parts, "\n\n")
+  local segments = { blocks.title }
+  for k, block in ipairs(blocks) do segments[k + 1] = (block.label and block.label .. ":\n" or "") .. body(block) end
+  return table.concat(segments, "\n\n")
 end
 
 return page

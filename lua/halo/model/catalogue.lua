@@ -9,7 +9,7 @@ local catalogue = {}
 ---@class halo.Recipe
 ---@field options table<string, any> where a member that was given as a table is the path on the shelf
 ---@field shelf halo.Shelf
----@field members {entry: halo.ModelTable, physics: string, place?: function}[] in the order of the expression
+---@field members {entry: halo.ModelTable, physics: string, location?: function}[] in the order of the expression
 
 ---@type table<halo.Model, halo.Recipe>
 local recipes = setmetatable({}, { __mode = "k" })
@@ -77,9 +77,9 @@ function catalogue.make(expression, options, shelf, trusting)
   end
   local members = {}
   local model = core.model(expression --[[@as string]], options, function(name)
-    local entry, physics, place = catalogue.find(name, shelf)
+    local entry, physics, location = catalogue.find(name, shelf)
     entry.own_physics = entry.own_physics and not trusting
-    members[#members + 1] = { entry = entry, physics = physics, place = place }
+    members[#members + 1] = { entry = entry, physics = physics, location = location }
     return entry, physics
   end)
   recipes[model] = { options = options or {}, shelf = shelf, members = members }

@@ -22,13 +22,13 @@ local DECADES = 16 -- of a log axis at most, unless its range is given: a Gaussi
 ---@return string?
 local function units_markup(units)
   if units:find "[^%w/^ -]" then return nil end
-  local parts = {}
+  local segments = {}
   for slash, unit, power in units:gsub("Ang", "Å"):gmatch "(/?)([^/^ ]+)%^?(%d*)" do
     power = slash == "/" and "−" .. (power == "" and "1" or power) or power
     if unit:find "^1e" then unit, power = "10", unit:sub(3):gsub("-", "−") end
-    if unit ~= "1" then parts[#parts + 1] = power == "" and unit or ("%s^{%s}"):format(unit, power) end
+    if unit ~= "1" then segments[#segments + 1] = power == "" and unit or ("%s^{%s}"):format(unit, power) end
   end
-  return table.concat(parts, " ")
+  return table.concat(segments, " ")
 end
 
 ---@param quantity halo.plot.Quantity

@@ -95,13 +95,13 @@ local function style_of(script, k, count)
 end
 
 ---Adds the clauses of `plot` for one series, whose source has the columns x, y, dy, fitted and residuals.
----@param parts string[]
+---@param segments string[]
 ---@param script halo.plot.Script
 ---@param list halo.plot.Series[]
 ---@param k integer
 ---@param source string
 ---@param y halo.plot.Axis
-local function add_clauses(parts, script, list, k, source, y)
+local function add_clauses(segments, script, list, k, source, y)
   local series = list[k]
   local style = style_of(script, k, #series.x)
   ---@param value string
@@ -109,9 +109,9 @@ local function add_clauses(parts, script, list, k, source, y)
   ---@param label? string
   local function add(value, with, label)
     local title = label and "title " .. script:quoted(label) .. " noenhanced" or "notitle"
-    parts[#parts + 1] = format("%s using 1:%s with %s %s", source, value, with, title)
+    segments[#segments + 1] = format("%s using 1:%s with %s %s", source, value, with, title)
   end
-  local function send_behind() table.insert(parts, 1, table.remove(parts)) end
+  local function send_behind() table.insert(segments, 1, table.remove(segments)) end
   ---@param column string
   ---@return string
   local function shown(column) return format(y.log and "(%s > 0 ? %s : NaN)" or "(%s)", column, column) end
@@ -137,11 +137,11 @@ end
 ---@param sources string[]
 ---@param x halo.plot.Axis
 local function draw_residuals(script, list, sources, x)
-  local parts, spans = { script.format and "0 with lines linewidth 0.6 linecolor rgb '#888888'" or nil }, {}
+  local segments, spans = { script.format and "0 with lines linewidth 0.6 linecolor rgb '#888888'" or nil }, {}
   for k, series in ipairs(list) do
     if series.residuals then
       spans[#spans + 1] = { core.figure_span(series.residuals, nil, false, series.x, x.min, x.max) }
-      parts[#parts + 1] = format("%s using 1:5 with %s", sources[k], style_of(script, k, #series.x).marks)
+      segments[#segments + 1] = format("%s using 1:5 with %s", sources[k], style_of(script, k, #series.x).marks)
     end
   end
   local y = axis.residuals(spans)
@@ -150,7 +150,7 @@ local function draw_residuals(script, list, sources, x)
   script:title("", y.text)
   script:add(script.format and "set tmargin at screen 0.33; set bmargin at screen 0.13"
     or "set size 1,0.42; set origin 0,0")
-  script:add("unset key; plot %s", table.concat(parts, ", "))
+  script:add("unset key; plot %s", table.concat(segments, ", "))
 end
 
 ---@param script halo.plot.Script
@@ -158,13 +158,13 @@ end
 ---@param options halo.PlotOptions
 ---@param title string
 return function(script, list, options, title)
-  local sources, parts, fits = {}, {}, false
+  local sources, segments, fits = {}, {}, false
   for k, series in ipairs(list) do
     local bytes, columns = core.figure_records(series.x, series.y, series.dy, series.fitted, series.residuals)
     sources[k], fits = script:source(bytes, "record=" .. #bytes // (8 * columns), columns), fits or series.residuals
   end
   local x, y = axes_of(list, options)
-  for k = 1, #list do add_clauses(parts, script, list, k, sources[k], y) end
+  for k = 1, #list do add_clauses(segments, script, list, k, sources[k], y) end
   script:begin(369, fits and 341 or 284)
   axis.set(script, "x", x)
   axis.set(script, "y", y)
@@ -175,7 +175,7 @@ return function(script, list, options, title)
     script:add(script.format and "set lmargin at screen 0.19; set rmargin at screen 0.96; set bmargin at screen 0.35"
       or "set size 1,0.62; set origin 0,0.38; set lmargin 10")
   end
-  script:add("plot %s", table.concat(parts, ", "))
+  script:add("plot %s", table.concat(segments, ", "))
   if fits then
     draw_residuals(script, list, sources, x)
     script:add "unset multiplot"

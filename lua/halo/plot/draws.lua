@@ -135,10 +135,10 @@ function draws.corner(script, posterior, names, options)
     end
   end
   local side = math.max(360 // math.max(n, 2), 110)
-  local place = begin_panels(script, 90 + n * side, 80 + n * side, options.title)
+  local panel_at = begin_panels(script, 90 + n * side, 80 + n * side, options.title)
   for row = 1, n do
     for k = 1, row do
-      place(80 + (k - 1) * side, 72 + (n - row) * side, side - 6, side - 6)
+      panel_at(80 + (k - 1) * side, 72 + (n - row) * side, side - 6, side - 6)
       set_axis(script, "x", values[k].axis, row == n)
       script:add "set xtics rotate by 45 right"
       if k == row then
@@ -162,27 +162,27 @@ function draws.traces(script, posterior, names, options)
   local last = posterior.steps // every * every
   local first = last - (count // walkers - 1) * every
   local steps = axis.new("x", { name = "step" }, {}, function() return first + 0.0, last + 0.0 end, 0)
-  local place = script.format and begin_panels(script, 480, 55 + #values * 100, options.title)
-  if not place then script:begin(369, 284) end
+  local panel_at = script.format and begin_panels(script, 480, 55 + #values * 100, options.title)
+  if not panel_at then script:begin(369, 284) end
   for k, value in ipairs(values) do
     local source, lines = script:source(core.figure_records(value.column), "record=" .. count, 1), {}
-    for w = place and math.min(walkers, 32) or 1, 1, -1 do
+    for w = panel_at and math.min(walkers, 32) or 1, 1, -1 do
       local paint = ("linewidth 0.5 linecolor rgb '#%s'"):format(TRACED[w] or "D0D0D0")
       lines[#lines + 1] = format("%s every %s::%s using (%s + %s * floor($0 / %s)):1 with lines %s", source, walkers,
-        w - 1, first, every, walkers, place and paint or "")
+        w - 1, first, every, walkers, panel_at and paint or "")
     end
     local verdict = ("R-hat %.3f"):format(posterior.rhat[value.name])
-    set_axis(script, "x", steps, k == #values or not place)
+    set_axis(script, "x", steps, k == #values or not panel_at)
     set_axis(script, "y", value.axis, true)
-    if place then
-      place(80, 45 + (#values - k) * 100, 370, 86)
+    if panel_at then
+      panel_at(80, 45 + (#values - k) * 100, 370, 86)
       script:add("set label 1 %s at graph 1, graph 1.07 right font ',9'", script:quoted(verdict))
     else
       script:title(k == 1 and options.title or "", value.axis.text .. " of one walker; " .. verdict)
     end
     script:add("plot %s", table.concat(lines, ", "))
   end
-  if place then script:add "unset multiplot" end
+  if panel_at then script:add "unset multiplot" end
 end
 
 return draws

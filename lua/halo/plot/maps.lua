@@ -62,16 +62,16 @@ end
 local function plot_fit(script, series, data, z, title)
   ---@param left number
   ---@param settings string
-  local function place(left, settings)
+  local function panel_at(left, settings)
     if not script.format then return end
     script:add("%s; set lmargin at screen %s; set rmargin at screen %s", settings, left, left + 0.225)
   end
-  place(0.085, format("set multiplot title %s noenhanced; unset colorbox", script:quoted(title))
+  panel_at(0.085, format("set multiplot title %s noenhanced; unset colorbox", script:quoted(title))
     .. "; set tmargin at screen 0.8; set bmargin at screen 0.19")
   plot_image(script, data, z, script.format and "Data" or title .. "\nData")
-  place(0.34, "set colorbox; unset ylabel; set format y ''")
+  panel_at(0.34, "set colorbox; unset ylabel; set format y ''")
   plot_image(script, image_of(script, series, series.fitted), z, "Fit")
-  place(0.69, format("set palette defined (%s)", BLUE_TO_RED))
+  panel_at(0.69, format("set palette defined (%s)", BLUE_TO_RED))
   local residuals = axis.residuals { { core.figure_span(series.residuals, nil, false) } }
   plot_image(script, image_of(script, series, series.residuals), residuals, "Residuals")
   script:add "unset multiplot"

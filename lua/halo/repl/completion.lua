@@ -20,7 +20,7 @@ local KEYWORDS = "and break do else elseif end false for function goto if in loc
 ---@field mark string
 ---@field type? string of a table
 ---@field callee? halo.repl.Known
----@field place integer the argument that is being typed
+---@field position integer the argument that is being typed
 ---@field key? string the field that is being typed
 
 ---The tables that indexing a value looks in.
@@ -65,10 +65,10 @@ local function result_of(call)
 end
 
 ---@param call halo.repl.Known?
----@param place integer
+---@param position integer
 ---@return string?
-local function argument_type(call, place)
-  local param = call and call.item and call.item.params and call.item.params[place + (call.skipped or 0)]
+local function argument_type(call, position)
+  local param = call and call.item and call.item.params and call.item.params[position + (call.skipped or 0)]
   return param and param.type
 end
 
@@ -90,7 +90,7 @@ end
 local function table_type(open, before)
   if before then return argument_type(before, 1) end
   if not open then return nil end
-  if open.mark == "(" then return argument_type(open.callee, open.place) end
+  if open.mark == "(" then return argument_type(open.callee, open.position) end
   if open.key then return fields_of(open.type)[open.key] or (open.type or ""):match "^table<string, (.*)>$" end
   return open.type and open.type:match "^(.*)%[%]$"
 end
@@ -119,12 +119,12 @@ local function advance(context, token)
     context.last = last and result_of(last)
     table.insert(context.models, token:sub(2, -2))
   elseif token:find "^[({[]" then
-    table.insert(context.open, { mark = token, callee = last, place = 1, type = table_type(open, last) })
+    table.insert(context.open, { mark = token, callee = last, position = 1, type = table_type(open, last) })
   elseif token:find "^[)}%]]" and open then
     context.last = result_of(open.mark ~= "[" and open.callee or nil)
     table.remove(context.open)
   elseif token == "," and open then
-    open.place, open.key = open.place + 1, nil
+    open.position, open.key = open.position + 1, nil
   elseif token == "=" and open then
     open.key = context.mark
   end

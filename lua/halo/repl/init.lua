@@ -34,7 +34,7 @@ end
 ---@return string? entry its text, once it is whole
 function repl.add(line)
   if line then
-    for part in (line:gsub("\n$", "") .. "\n"):gmatch "(.-)\n" do lines[#lines + 1] = part end
+    for segment in (line:gsub("\n$", "") .. "\n"):gmatch "(.-)\n" do lines[#lines + 1] = segment end
   end
   local text = table.concat(lines, "\n", first)
   chunk, problem = compile(text)
@@ -51,20 +51,20 @@ function repl.drop() first = #lines + 1 end
 ---@param value any
 ---@return string
 local function explain(value)
-  local places, seen = {}, {}
+  local locations, seen = {}, {}
   for level = 2, 200 do
     local frame = debug.getinfo(level, "Sl")
     if not frame then break end
-    local place = frame.short_src .. ":" .. frame.currentline
-    if frame.currentline > 0 and not frame.source:find "^=halo:" and not seen[place] then
+    local location = frame.short_src .. ":" .. frame.currentline
+    if frame.currentline > 0 and not frame.source:find "^=halo:" and not seen[location] then
       local quoted = frame.source == "=stdin" and lines[frame.currentline]
-      places[#places + 1], seen[place] = { place, quoted and ": " .. quoted:match "^%s*(.*)" or "" }, true
+      locations[#locations + 1], seen[location] = { location, quoted and ": " .. quoted:match "^%s*(.*)" or "" }, true
     end
   end
   local message, inside = show(value):gsub("^halo:lua/[^:]*:%d+: ", "")
-  if inside > 0 and places[1] then message = places[1][1] .. ": " .. message end
-  if #places == 1 and places[1][1] == "stdin:" .. #lines then return message end -- that line was just typed
-  for k = 1, math.min(#places, 10) do message = message .. "\n  at " .. table.concat(places[k]) end
+  if inside > 0 and locations[1] then message = locations[1][1] .. ": " .. message end
+  if #locations == 1 and locations[1][1] == "stdin:" .. #lines then return message end -- that line was just typed
+  for k = 1, math.min(#locations, 10) do message = message .. "\n  at " .. table.concat(locations[k]) end
   return message
 end
 

@@ -11,14 +11,14 @@ function blame.reason(why)
   return text:sub(1, #position) == position and text:sub(#position + 1) or text
 end
 
----Calls a function, and puts a place before any error from it but a fault.
----@param place string such as "rod.lua:4: "
+---Calls a function, and puts a location before any error from it but a fault.
+---@param location string such as "rod.lua:4: "
 ---@param fn function
 ---@param ... any
 ---@return any # its first result
-function blame.within(place, fn, ...)
+function blame.within(location, fn, ...)
   local ok, result = core.try(fn, ...)
-  if not ok then core.fail(place .. blame.reason(result), result) end
+  if not ok then core.fail(location .. blame.reason(result), result) end
   return result
 end
 

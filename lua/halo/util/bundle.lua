@@ -12,7 +12,7 @@ local LOCK = ".halo-lock"
 ---@class halo.Bundle
 ---@field kind halo.FileKind
 ---@field witness string the name of the file that tells who wrote them all
----@field is_part fun(name: string): any whether a file of that name belongs to them
+---@field belongs fun(name: string): any whether a file of that name belongs to them
 
 ---@param folder string
 local function discard(folder)
@@ -53,7 +53,7 @@ local function check_old(folder, form, overwrite)
   if not core.file_stamp(witness) then witness = folder .. "/" .. form.witness end
   local found = require "halo.data.write.recognise" (witness) or false
   for _, name in ipairs(check.sorted_keys(core.list_folder(folder))) do
-    if form.is_part(name) then guard.output(folder .. "/" .. name, form.kind, overwrite, found) end
+    if form.belongs(name) then guard.output(folder .. "/" .. name, form.kind, overwrite, found) end
   end
 end
 
@@ -85,7 +85,7 @@ function bundle.write(folder, form, write, overwrite)
   for name in pairs(core.list_folder(complete)) do os.remove(complete .. "/" .. name) end
   move(draft, complete)
   for name in pairs(core.list_folder(folder)) do
-    if not new[name] and form.is_part(name) then os.remove(folder .. "/" .. name) end
+    if not new[name] and form.belongs(name) then os.remove(folder .. "/" .. name) end
   end
   for name in pairs(new) do move(complete .. "/" .. name, folder .. "/" .. name) end
   os.remove(complete)

@@ -30,12 +30,12 @@ end
 ---@return string
 function report.rounded(value, sigma)
   if not (sigma > 0 and sigma < math.huge) then return ("%.6g"):format(value), "undetermined" end
-  local place = math.floor(math.log(sigma, 10)) - 1
-  if place < -9 or place > 3 or math.abs(value) >= 1e9 then
-    local digits = math.floor(math.log(math.max(math.abs(value), sigma), 10)) - place
+  local exponent = math.floor(math.log(sigma, 10)) - 1
+  if exponent < -9 or exponent > 3 or math.abs(value) >= 1e9 then
+    local digits = math.floor(math.log(math.max(math.abs(value), sigma), 10)) - exponent
     return ("%%.%de"):format(math.min(digits, 15)):format(value), ("%.1e"):format(sigma)
   end
-  local format = ("%%.%df"):format(math.min(math.max(-place, math.abs(value) < 1000 and 2 or 0), 9))
+  local format = ("%%.%df"):format(math.min(math.max(-exponent, math.abs(value) < 1000 and 2 or 0), 9))
   return format:format(value), format:format(sigma)
 end
 

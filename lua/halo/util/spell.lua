@@ -29,19 +29,19 @@ local function lua(value, margin, field)
   if not check.is_table(value) or #margin > 16 then
     core.expected(value, "a part of the model's " .. (field or "table"), "plain data")
   end
-  local parts, named, last = {}, {}, 0
-  for key, part in pairs(value) do
+  local segments, named, last = {}, {}, 0
+  for key, segment in pairs(value) do
     local listed = math.type(key) == "integer" and key >= 1 and key <= 10000
-    if listed then last = math.max(last, key) else named[key] = part end
+    if listed then last = math.max(last, key) else named[key] = segment end
   end
-  for k = 1, last do parts[k] = lua(value[k], margin .. "  ", field) end
+  for k = 1, last do segments[k] = lua(value[k], margin .. "  ", field) end
   for _, key in ipairs(check.sorted_keys(named)) do
     local bare = key:find "^[%w_]+$" and load("local " .. key) -- a name, and no keyword
-    parts[#parts + 1] = (bare and "%s = %s" or "[%q] = %s"):format(key, lua(value[key], margin .. "  ", key))
+    segments[#segments + 1] = (bare and "%s = %s" or "[%q] = %s"):format(key, lua(value[key], margin .. "  ", key))
   end
-  local line = "{ " .. table.concat(parts, ", ") .. " }"
+  local line = "{ " .. table.concat(segments, ", ") .. " }"
   if #line <= 100 and not line:find "\n" then return line end
-  return ("{\n%s  %s,\n%s}"):format(margin, table.concat(parts, ",\n  " .. margin), margin)
+  return ("{\n%s  %s,\n%s}"):format(margin, table.concat(segments, ",\n  " .. margin), margin)
 end
 
 ---A Lua expression, which may use `inf`.

@@ -133,17 +133,17 @@ static size_t check_index(lua_State *L, int index, const char *what, size_t leas
     return (size_t)i - 1;
 }
 
-static halo_buffer *push_part(lua_State *L, halo_buffer *buf, size_t entry, halo_shape shape) {
+static halo_buffer *push_window(lua_State *L, halo_buffer *buf, size_t entry, halo_shape shape) {
     halo_buffer **box = bind_new_buffer(L);
     size_t first = entry * halo_shape_lines(&buf->shape, 0).inner;
-    CHECKED(L, halo_buffer_part(buf, first, &shape, box, &err));
+    CHECKED(L, halo_buffer_window(buf, first, &shape, box, &err));
     return *box;
 }
 
 static halo_buffer *push_row(lua_State *L, halo_buffer *buf, size_t i) {
     halo_shape row = {buf->shape.axes - 1, {0}};
     memcpy(row.size, buf->shape.size + 1, row.axes * sizeof *row.size);
-    return push_part(L, buf, i, row);
+    return push_window(L, buf, i, row);
 }
 
 static void push_entry(lua_State *L, halo_buffer *buf) {
@@ -238,7 +238,7 @@ static int slice(lua_State *L) {
     lua_settop(L, 3);
     size_t first = check_index(L, 2, "first", 1, shape.size[0] + 1);
     shape.size[0] = check_index(L, 3, "last", first, shape.size[0]) + 1 - first;
-    push_part(L, buf, first, shape);
+    push_window(L, buf, first, shape);
     return 1;
 }
 
@@ -254,7 +254,7 @@ static int reshape(lua_State *L) {
         count *= shape.size[open] = buf->count / count;
     if (count != buf->count)
         bind_raise(L, "the new shape has %zu elements; expected %zu", count, buf->count);
-    push_part(L, buf, 0, shape);
+    push_window(L, buf, 0, shape);
     return 1;
 }
 

@@ -1,6 +1,5 @@
 /* What the bindings of buffers share. */
-#ifndef HALO_BIND_ARRAY_BUFFER_H
-#define HALO_BIND_ARRAY_BUFFER_H
+#pragma once
 
 #include "array/array.h"
 #include "bind/base/bind.h"
@@ -35,5 +34,3 @@ void bind_push_shape(lua_State *L, halo_shape shape);
 /* The device of the first of those arguments that is a buffer on one, or else the default device
  * for their dtypes. */
 halo_device *bind_device_of(lua_State *L, int first, int last);
-
-#endif

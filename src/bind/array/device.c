@@ -6,23 +6,23 @@
 #include "array/array.h"
 #include "core/text.h"
 
-static halo_device *push_device_at(lua_State *L, size_t place) {
+static halo_device *push_device_at(lua_State *L, size_t position) {
     const halo_device_info *list;
     size_t count;
     CHECKED(L, halo_devices(&list, &count, &err));
     luaL_getsubtable(L, LUA_REGISTRYINDEX, "halo.devices");
-    if (lua_rawgeti(L, -1, (lua_Integer)place + 1) == LUA_TNIL) {
+    if (lua_rawgeti(L, -1, (lua_Integer)position + 1) == LUA_TNIL) {
         lua_pop(L, 1);
         void **box = bind_new(L, &bind_device_class);
-        CHECKED(L, halo_device_new(&list[place], (halo_device **)box, &err));
+        CHECKED(L, halo_device_new(&list[position], (halo_device **)box, &err));
         lua_pushvalue(L, -1);
-        lua_rawseti(L, -3, (lua_Integer)place + 1);
+        lua_rawseti(L, -3, (lua_Integer)position + 1);
     }
     lua_remove(L, -2);
     return bind_check(L, -1, &bind_device_class);
 }
 
-static size_t place_of(const halo_device *dev) {
+static size_t position_of(const halo_device *dev) {
     const halo_device_info *list;
     size_t count;
     halo_devices(&list, &count, NULL);
@@ -31,10 +31,10 @@ static size_t place_of(const halo_device *dev) {
 
 void bind_prefer_device(lua_State *L, int index) {
     index = lua_absindex(L, index);
-    size_t place = place_of(bind_check(L, index, &bind_device_class));
+    size_t position = position_of(bind_check(L, index, &bind_device_class));
     luaL_getsubtable(L, LUA_REGISTRYINDEX, "halo.devices");
     lua_pushvalue(L, index);
-    lua_rawseti(L, -2, (lua_Integer)place + 1);
+    lua_rawseti(L, -2, (lua_Integer)position + 1);
     lua_pushvalue(L, index);
     lua_setfield(L, LUA_REGISTRYINDEX, "halo.preferred");
     lua_pop(L, 1);
@@ -42,7 +42,7 @@ void bind_prefer_device(lua_State *L, int index) {
 
 void bind_push_place(lua_State *L, halo_device *dev) {
     if (dev)
-        push_device_at(L, place_of(dev));
+        push_device_at(L, position_of(dev));
     else
         lua_getfield(L, LUA_REGISTRYINDEX, "halo.host");
 }
@@ -65,9 +65,9 @@ halo_device *bind_push_device(lua_State *L, int index, halo_dtype precision) {
     const char *name = numeric ? number : lua_tostring(L, index);
     if (!lua_isnoneornil(L, index) && !(name && *name))
         bind_expected(L, index, "device", "a device, \"gpu\", \"cpu\", an index or part of a name");
-    size_t place;
-    CHECKED(L, halo_device_find(name, precision, &place, &err));
-    return push_device_at(L, place);
+    size_t position;
+    CHECKED(L, halo_device_find(name, precision, &position, &err));
+    return push_device_at(L, position);
 }
 
 static int find_device(lua_State *L) {

@@ -1,6 +1,5 @@
 /* What the bindings of programs, kernels, images and profiles share. */
-#ifndef HALO_BIND_ARRAY_PROGRAM_H
-#define HALO_BIND_ARRAY_PROGRAM_H
+#pragma once
 
 #include "bind/base/bind.h"
 
@@ -9,5 +8,3 @@ extern const bind_class bind_program_class, bind_kernel_class, bind_image_class,
 /* Each is called by bind_open_programs, with the module on top of the stack. */
 void bind_open_images(lua_State *L);
 void bind_open_profile(lua_State *L);
-
-#endif

@@ -55,16 +55,16 @@ typedef struct {
     const char *what;
     halo_dtype type;
     halo_shape shape;
-    size_t place[HALO_MOST_AXES];
+    size_t position[HALO_MOST_AXES];
     void *data;
     size_t done;
 } reader;
 
 /* Such as "values[2][5]". */
-static const char *push_place(lua_State *L, const reader *r, size_t depth) {
+static const char *push_position(lua_State *L, const reader *r, size_t depth) {
     lua_pushstring(L, r->what);
     for (size_t i = 0; i < depth; i++) {
-        lua_pushfstring(L, "[%I]", (lua_Integer)r->place[i] + 1);
+        lua_pushfstring(L, "[%I]", (lua_Integer)r->position[i] + 1);
         lua_concat(L, 2);
     }
     return lua_tostring(L, -1);
@@ -76,26 +76,26 @@ static void read_list(lua_State *L, reader *r, size_t depth) {
     size_t count = r->shape.size[depth], keys = 0;
     luaL_checkstack(L, 8, NULL);
     if (count == 0 ? !bind_is_list(L, list) : !lua_istable(L, list))
-        bind_expected(L, list, push_place(L, r, depth), "a list");
+        bind_expected(L, list, push_position(L, r, depth), "a list");
     if (lua_rawlen(L, list) != count)
-        bind_raise(L, "%s has length %zu; expected %zu, as the first has", push_place(L, r, depth),
-                   (size_t)lua_rawlen(L, list), count);
+        bind_raise(L, "%s has length %zu; expected %zu, as the first has",
+                   push_position(L, r, depth), (size_t)lua_rawlen(L, list), count);
     for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
         halo_number number;
-        r->place[depth] = i;
+        r->position[depth] = i;
         lua_rawgeti(L, list, (lua_Integer)i + 1);
         if (depth + 1 < r->shape.axes)
             read_list(L, r, depth + 1);
         else if (to_element(L, -1, r->type, &number))
             halo_dtype_store(r->type, r->data, r->done++, number);
         else
-            bind_element(L, list + 1, r->type, push_place(L, r, depth + 1));
+            bind_element(L, list + 1, r->type, push_position(L, r, depth + 1));
     }
     for (lua_pushnil(L); lua_next(L, list); lua_pop(L, 1))
         keys += lua_type(L, -2) == LUA_TNUMBER;
     if (keys > count)
         bind_raise(L, "%s has a gap or an index below 1; expected a list of numbers",
-                   push_place(L, r, depth));
+                   push_position(L, r, depth));
 }
 
 /* By the first entry of each list. For a complex type, an innermost pair is one element. */
@@ -196,16 +196,16 @@ int bind_buffer_tobytes(lua_State *L) {
 
 static void add_element(lua_State *L, luaL_Buffer *text, halo_buffer *buf, size_t i) {
     double raw[2];
-    char part[64];
+    char piece[64];
     CHECKED(L, halo_buffer_read(buf, i, 1, raw, &err));
     halo_number x = halo_dtype_load(buf->type, raw, 0);
     if (x.kind == HALO_WHOLE)
-        halo_format(part, sizeof part, "%lld", (long long)x.whole);
+        halo_format(piece, sizeof piece, "%lld", (long long)x.whole);
     else if (x.kind == HALO_REAL)
-        halo_format(part, sizeof part, "%g", halo_shown(x.re));
+        halo_format(piece, sizeof piece, "%g", halo_shown(x.re));
     else
-        halo_format(part, sizeof part, "%g%+gi", halo_shown(x.re), halo_shown(x.im));
-    luaL_addstring(text, part);
+        halo_format(piece, sizeof piece, "%g%+gi", halo_shown(x.re), halo_shown(x.im));
+    luaL_addstring(text, piece);
 }
 
 /* The first and last few entries of each axis, and the fewer the more axes there are. */

@@ -1,7 +1,6 @@
 /* What the Lua bindings share. Any of these functions may raise, so a binding gives Lua the box
  * before the box owns anything, and keeps its scratch memory in userdata. */
-#ifndef HALO_BIND_BASE_BIND_H
-#define HALO_BIND_BASE_BIND_H
+#pragma once
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -161,5 +160,3 @@ void bind_open_crystals(lua_State *L);
 void bind_open_npy(lua_State *L);
 void bind_open_json(lua_State *L);
 void bind_open_figures(lua_State *L);
-
-#endif

@@ -1,6 +1,5 @@
 /* Who hears of the long calls that have no progress function of their own. */
-#ifndef HALO_BIND_BASE_WATCH_H
-#define HALO_BIND_BASE_WATCH_H
+#pragma once
 
 #include <lua.h>
 #include <stdbool.h>
@@ -19,5 +18,3 @@ typedef struct halo_watcher {
 
 /* The watcher must outlive the Lua state. */
 void bind_watch(lua_State *L, halo_watcher *watcher);
-
-#endif

@@ -52,11 +52,11 @@ void bind_push_factors(lua_State *L, const double *ug, size_t factors) {
     memcpy(bind_push_array(L, HALO_C128, factors, 0), ug, 2 * factors * sizeof *ug);
 }
 
-size_t bind_place(lua_State *L, int index, const char *what, size_t count) {
-    size_t place = bind_count(L, index, what);
-    if (place < 1 || place > count)
-        bind_raise(L, "%s is %zu; expected 1 to %zu", what, place, count);
-    return place - 1;
+size_t bind_position(lua_State *L, int index, const char *what, size_t count) {
+    size_t position = bind_count(L, index, what);
+    if (position < 1 || position > count)
+        bind_raise(L, "%s is %zu; expected 1 to %zu", what, position, count);
+    return position - 1;
 }
 
 halo_crystal_state bind_crystal_state(lua_State *L, int index, const halo_pattern *pattern) {
@@ -77,7 +77,7 @@ halo_crystal_state bind_crystal_state(lua_State *L, int index, const halo_patter
     state.zigmoid = bind_number_or(L, index, "zigmoid", 0);
     state.has_zigmoid = bind_option(L, index, "zigmoid");
     if (bind_option(L, index, "incident"))
-        state.incident = bind_place(L, -1, "incident", least);
+        state.incident = bind_position(L, -1, "incident", least);
     if (bind_option(L, index, "shift")) {
         halo_list shift = bind_list(L, -1, "shift");
         if (shift.count != beams)
@@ -172,7 +172,7 @@ static int intensities(lua_State *L) {
     halo_crystal_state state = read_state(L);
     const halo_pattern_info *info = about(L);
     bool all = lua_isnil(L, 3);
-    size_t tilt = all ? HALO_ALL_TILTS : bind_place(L, 3, "tilt", info->count);
+    size_t tilt = all ? HALO_ALL_TILTS : bind_position(L, 3, "tilt", info->count);
     double *values =
         bind_push_array(L, HALO_F64, all ? info->first[info->count] : info->tilts[tilt].beams, 0);
     int out = lua_gettop(L);

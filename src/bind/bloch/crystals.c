@@ -153,7 +153,7 @@ static int expose(lua_State *L) {
 /* core.pattern_tilt(pattern, k) */
 static int pattern_tilt(lua_State *L) {
     const halo_pattern_info *info = halo_pattern_about(bind_check(L, 1, &bind_pattern_class));
-    size_t k = bind_place(L, 2, "the tilt", info->count);
+    size_t k = bind_position(L, 2, "the tilt", info->count);
     const halo_tilt *tilt = &info->tilts[k];
     size_t n = tilt->beams;
     lua_newtable(L);

@@ -70,7 +70,7 @@ static double *read_problem(lua_State *L, halo_refinement *r) {
 }
 
 /* A table with a buffer for each block that there is. */
-static void push_parts(lua_State *L, const halo_bloch_objective *o, const double *p) {
+static void push_groups(lua_State *L, const halo_bloch_objective *o, const double *p) {
     lua_newtable(L);
     for (halo_unknown_block block = 0; block < BLOCKS; block++) {
         if (block == BLOCK_UG)
@@ -97,7 +97,7 @@ static int refine(lua_State *L) {
     halo_status status = halo_refine(&r, &task.task, p, &found, &err);
     bind_hold(L, 1, 1, false);
     bool stopped = bind_search_end(&task, status, &err);
-    push_parts(L, &r.objective, p);
+    push_groups(L, &r.objective, p);
     lua_pushstring(L, stopped           ? "interrupted"
                       : found.converged ? "converged"
                       : found.blocked   ? "blocked"
@@ -118,7 +118,7 @@ static int objective(lua_State *L) {
     CHECKED(L, halo_objective_eval(o, p, halo_refinement_wants(&r), &task, &value, gradient, &err));
     lua_pushnumber(L, value.objective);
     lua_pushnumber(L, value.square);
-    push_parts(L, o, gradient);
+    push_groups(L, o, gradient);
     if (!o->shift)
         return 3;
     const halo_pattern_info *info = halo_pattern_about(o->pattern);
@@ -138,7 +138,7 @@ static int sensitivity(lua_State *L) {
     bind_search_begin(L, lua_gettop(L), &task);
     if (bind_search_end(&task, halo_sensitivity(&r, &task.task, p, sums, &evidence, &err), &err))
         return 0;
-    push_parts(L, &r.objective, sums);
+    push_groups(L, &r.objective, sums);
     lua_pushinteger(L, (lua_Integer)evidence.unknowns);
     lua_pushinteger(L, (lua_Integer)evidence.observations);
     return 3;
@@ -155,7 +155,7 @@ static int kinematic(lua_State *L) {
     const halo_pattern *pattern = bind_check(L, 1, &bind_pattern_class);
     const halo_pattern_info *info = halo_pattern_about(pattern);
     double t = bind_number(L, 2, "t"), scale = bind_number(L, 3, "scale");
-    size_t incident = bind_place(L, 4, "incident", info->least_beams);
+    size_t incident = bind_position(L, 4, "incident", info->least_beams);
     double *amplitudes = bind_scratch(L, info->factors, sizeof *amplitudes);
     CHECKED(L, halo_pattern_kinematic(pattern, t, scale, incident, amplitudes, &err));
     bind_push_doubles(L, amplitudes, info->factors);

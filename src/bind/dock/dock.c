@@ -120,7 +120,7 @@ static halo_dock_place place_at(lua_State *L, int options) {
         place.device = bind_check(L, -1, &bind_device_class);
     place.threads = bind_option(L, options, "threads")
                         ? bind_count(L, -1, "threads")
-                        : (size_t)MIN(halo_ranks_place().cores, HALO_DOCK_MOST_THREADS);
+                        : (size_t)MIN(halo_ranks_standing().cores, HALO_DOCK_MOST_THREADS);
     return place;
 }
 

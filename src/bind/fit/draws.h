@@ -1,8 +1,5 @@
-#ifndef HALO_BIND_FIT_DRAWS_H
-#define HALO_BIND_FIT_DRAWS_H
+#pragma once
 
 #include "bind/base/bind.h"
 
 void bind_open_draws(lua_State *L);
-
-#endif

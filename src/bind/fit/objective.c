@@ -60,7 +60,7 @@ static int measure(lua_State *L) {
 typedef struct {
     halo_objective objective;
     bind_objectives *call;
-    lua_Integer function; /* its place among what is kept */
+    lua_Integer function; /* its position among what is kept */
     const double *x;      /* these four are of the point in hand */
     halo_pars *pars;
     halo_status status;

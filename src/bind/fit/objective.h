@@ -1,6 +1,5 @@
 /* An objective, read from the table that lua/halo/fit/objective.lua makes (halo.core.Objective). */
-#ifndef HALO_BIND_FIT_OBJECTIVE_H
-#define HALO_BIND_FIT_OBJECTIVE_H
+#pragma once
 
 #include "bind/sas/sas.h"
 #include "sas/fit/objective.h"
@@ -23,5 +22,3 @@ const double *bind_numbers(lua_State *L, int index, const char *name, size_t cou
 void bind_push_numbers(lua_State *L, const double *values, size_t count);
 
 void bind_open_objectives(lua_State *L);
-
-#endif

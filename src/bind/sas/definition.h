@@ -1,6 +1,5 @@
 /* Copies a model's Lua table into C. */
-#ifndef HALO_BIND_SAS_DEFINITION_H
-#define HALO_BIND_SAS_DEFINITION_H
+#pragma once
 
 #include "bind/sas/sas.h"
 
@@ -17,5 +16,3 @@ halo_status bind_find_model(void *user, const char *name, halo_definition *def,
 
 /* What Lua must know to check a table, and to name settings: halo.core.ModelWords. */
 void bind_push_model_words(lua_State *L);
-
-#endif

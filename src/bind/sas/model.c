@@ -250,8 +250,8 @@ static void mark_vectors(lua_State *L, const halo_model *model, const halo_membe
         const halo_parameter *p = &member->def.parameters[i];
         if (!p->control)
             continue;
-        lua_rawgeti(L, -1, member->place[i] + 1);
-        bind_set_string(L, "control", model->parameters[member->place[p->control - 1]].name);
+        lua_rawgeti(L, -1, member->slot[i] + 1);
+        bind_set_string(L, "control", model->parameters[member->slot[p->control - 1]].name);
         lua_pushinteger(L, p->entry);
         lua_setfield(L, -2, "entry");
         lua_pop(L, 1);

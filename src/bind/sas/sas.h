@@ -1,6 +1,5 @@
 /* What the bindings of scattering share. */
-#ifndef HALO_BIND_SAS_SAS_H
-#define HALO_BIND_SAS_SAS_H
+#pragma once
 
 #include "bind/base/bind.h"
 #include "sas/eval.h"
@@ -42,5 +41,3 @@ halo_eval_options bind_begin_evaluation(lua_State *L, int options, bind_task *ta
 int bind_model_parts(lua_State *L);
 int bind_model_distribution(lua_State *L);
 void bind_register_distributions(lua_State *L);
-
-#endif

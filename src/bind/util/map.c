@@ -136,9 +136,9 @@ void bind_open_map(lua_State *L) {
     static const luaL_Reg functions[] = {{"map", run_map}, {"crc32", checksum}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     bind_open_pack(L);
-    halo_place place = halo_ranks_place();
-    lua_pushinteger(L, place.rank);
+    halo_standing standing = halo_ranks_standing();
+    lua_pushinteger(L, standing.rank);
     lua_setfield(L, -2, "rank");
-    lua_pushinteger(L, place.ranks);
+    lua_pushinteger(L, standing.ranks);
     lua_setfield(L, -2, "ranks");
 }

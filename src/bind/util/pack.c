@@ -27,9 +27,9 @@ static char *reserve(writer *w, size_t size) {
 }
 
 static void put(writer *w, const void *bytes, size_t size) {
-    char *place = reserve(w, size);
-    if (place)
-        memcpy(place, bytes, size);
+    char *spot = reserve(w, size);
+    if (spot)
+        memcpy(spot, bytes, size);
 }
 
 static void put_word(writer *w, uint64_t word) { put(w, &word, 8); }
@@ -47,9 +47,9 @@ static void put_buffer(writer *w, halo_buffer *buf) {
     put_word(w, buf->shape.axes);
     for (size_t i = 0; i < buf->shape.axes; i++)
         put_word(w, buf->shape.size[i]);
-    char *place = reserve(w, halo_buffer_bytes(buf));
-    if (place)
-        CHECKED(w->L, halo_buffer_read(buf, 0, buf->count, place, &err));
+    char *spot = reserve(w, halo_buffer_bytes(buf));
+    if (spot)
+        CHECKED(w->L, halo_buffer_read(buf, 0, buf->count, spot, &err));
 }
 
 _Noreturn static void refuse(const writer *w, int index, int depth) {

@@ -7,11 +7,8 @@
  *   b        the dtype of a buffer, as a string; the number of its axes; their sizes; its bytes
  *   T        the number of a table's entries, and each key and value
  * Checkpoints hold these bytes, so a change here is a new version of theirs. */
-#ifndef HALO_BIND_UTIL_PACK_H
-#define HALO_BIND_UTIL_PACK_H
+#pragma once
 
 #include "bind/base/bind.h"
 
 void bind_open_pack(lua_State *L);
-
-#endif

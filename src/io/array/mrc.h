@@ -1,6 +1,5 @@
 /* Maps in the MRC format, for ChimeraX, PyMOL and the like. */
-#ifndef HALO_IO_ARRAY_MRC_H
-#define HALO_IO_ARRAY_MRC_H
+#pragma once
 
 #include "array/buffer.h"
 
@@ -8,5 +7,3 @@
  * stored as int16 (mode 1), and f32 as it is (mode 2). */
 halo_status halo_mrc_save(const char *path, const halo_buffer *map, const double origin[3],
                           double voxel, halo_error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* NumPy's .npy files, each of which holds one array. */
-#ifndef HALO_IO_ARRAY_NPY_H
-#define HALO_IO_ARRAY_NPY_H
+#pragma once
 
 #include "array/buffer.h"
 
@@ -9,5 +8,3 @@ halo_status halo_npy_load(const char *path, halo_buffer **out, halo_error *err);
 
 /* An old file stays until the new one is complete. */
 halo_status halo_npy_save(const char *path, halo_buffer *buf, halo_error *err);
-
-#endif

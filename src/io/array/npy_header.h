@@ -1,6 +1,5 @@
 /* The header of a .npy file, as NumPy's manual describes it under numpy.lib.format. */
-#ifndef HALO_IO_ARRAY_NPY_HEADER_H
-#define HALO_IO_ARRAY_NPY_HEADER_H
+#pragma once
 
 #include <stdio.h>
 
@@ -24,5 +23,3 @@ enum { HALO_NPY_HEADER_ROOM = 320 };
 /* Writes a header of version 1.0 for a buffer, and returns its length. */
 size_t halo_npy_header_write(char out[HALO_NPY_HEADER_ROOM], halo_dtype type,
                              const halo_shape *shape);
-
-#endif

@@ -1,6 +1,5 @@
 /* The formats of data, each in the file of its name. The table in io/curves/load.c lists them. */
-#ifndef HALO_IO_CURVES_FORMATS_H
-#define HALO_IO_CURVES_FORMATS_H
+#pragma once
 
 #include "data/dataset.h"
 
@@ -11,5 +10,3 @@ halo_reader halo_cansas_read, halo_sesans_read, halo_pdh_read, halo_isis_read, h
 
 /* halo_nxcansas_read in another process (io/curves/apart.c). */
 halo_reader halo_nxcansas_read_apart;
-
-#endif

@@ -1,7 +1,6 @@
 /* The table of the HDF5 adapter (src/adapter/hdf5.c). Files are bytes in memory, and no other file
  * is opened, whatever they link to. An object is named by its path; the root is "". */
-#ifndef HALO_IO_CURVES_HDF5_H
-#define HALO_IO_CURVES_HDF5_H
+#pragma once
 
 #include "array/shape.h"
 #include "core/adapter.h"
@@ -55,5 +54,3 @@ typedef struct halo_hdf5 {
 static inline halo_status halo_hdf5_load(const halo_hdf5 **out, halo_error *err) {
     return halo_adapter_open("hdf5", "libhdf5-dev", (const void **)out, err);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Reading measured data from a file, whose format is told from its content. */
-#ifndef HALO_IO_CURVES_LOAD_H
-#define HALO_IO_CURVES_LOAD_H
+#pragma once
 
 #include "data/dataset.h"
 
@@ -12,5 +11,3 @@ halo_status halo_load(const char *path, const char *q_unit, halo_datasets **out,
 
 /* The same for a file in memory. */
 halo_status halo_load_source(halo_input source, halo_datasets **out, halo_error *err);
-
-#endif

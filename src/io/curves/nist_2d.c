@@ -43,16 +43,16 @@ static int named_count(const char *names) {
     return 3 + halo_line_holds(names, "err") + 4 * halo_line_holds(names, "Sigma");
 }
 
-/* Columns go by place, since one may be empty. Double blanks may have become empty cells. */
+/* Columns go by position, since one may be empty. Double blanks may have become empty cells. */
 typedef struct {
     int first, step, count;
     bool regular; /* no word, and no number, stands between them */
-} places;
+} positions;
 
-static places places_of(const halo_table *table) {
+static positions positions_of(const halo_table *table) {
     uint64_t words = table->lines[table->run.first].words;
     int first = halo_table_next(table, 0), last = 63 - __builtin_clzll(table->run.used & ~words);
-    places at = {first, halo_table_next(table, first + 1) - first, .regular = true};
+    positions at = {first, halo_table_next(table, first + 1) - first, .regular = true};
     at.count = (last - first) / at.step + 1;
     for (int k = first; k <= last; k++)
         at.regular &= !(words >> k & 1) && (!table->cells[k] || (k - first) % at.step == 0);
@@ -60,7 +60,7 @@ static places places_of(const halo_table *table) {
 }
 
 /* Why the columns cannot be taken as NIST's, or NULL. */
-static const char *doubt(const halo_table *table, places at, const char *names) {
+static const char *doubt(const halo_table *table, positions at, const char *names) {
     if (!in_order(names))
         return "the names of the columns are not in NIST's order";
     if (table->lines[table->run.first].separator == ',' && !table->run.marks && at.count > 4)
@@ -76,7 +76,7 @@ static const char *doubt(const halo_table *table, places at, const char *names) 
 
 static halo_status assign(halo_table *table, const char *names, halo_error *err) {
     const halo_line *row = &table->lines[table->run.first];
-    places at = places_of(table);
+    positions at = positions_of(table);
     const char *cause = doubt(table, at, names);
     if (cause)
         return halo_fail(err, HALO_EINVAL,

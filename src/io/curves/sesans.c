@@ -76,13 +76,13 @@ static entry look_up(const halo_table *table, const char *key) {
 /* Takes column k of the list above, in the unit beside its name or else in that of the header. */
 static halo_status take(halo_table *table, const halo_heading *heading, size_t k, halo_error *err) {
     const char *path = table->source->name, *label = NULL;
-    int place = 0;
-    for (; place < HALO_MOST_CELLS; place++) {
-        label = heading->labels[place].text;
-        if (table->cells[place] && same_name(label, strcspn(label, " (["), columns[k].name))
+    int position = 0;
+    for (; position < HALO_MOST_CELLS; position++) {
+        label = heading->labels[position].text;
+        if (table->cells[position] && same_name(label, strcspn(label, " (["), columns[k].name))
             break;
     }
-    if (place == HALO_MOST_CELLS)
+    if (position == HALO_MOST_CELLS)
         return columns[k].required
                    ? halo_fail(err, HALO_EINVAL, "%s:%u: no column of numbers is named %s", path,
                                heading->line->number, columns[k].name)
@@ -100,8 +100,8 @@ static halo_status take(halo_table *table, const halo_heading *heading, size_t k
                          beside ? heading->line->number : stated.line, columns[k].name, unit,
                          columns[k].usual_unit);
     for (size_t i = 0; i < table->run.rows; i++)
-        table->cells[place][i] *= size / usual;
-    halo_table_take(table, place, columns[k].column);
+        table->cells[position][i] *= size / usual;
+    halo_table_take(table, position, columns[k].column);
     return HALO_OK;
 }
 

@@ -1,7 +1,6 @@
 /* A file and its data sets, on their way between halo and the process that reads HDF5. Each
  * function either sends or receives, so that the two ends cannot disagree. */
-#ifndef HALO_IO_CURVES_WIRE_H
-#define HALO_IO_CURVES_WIRE_H
+#pragma once
 
 #include "data/dataset.h"
 
@@ -15,5 +14,3 @@ halo_status halo_wire_source(int socket, halo_direction direction, halo_input *s
  * lose their columns. */
 halo_status halo_wire_outcome(int socket, halo_direction direction, halo_error *outcome,
                               halo_datasets *list);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the readers of structures share. */
-#ifndef HALO_IO_STRUCTURE_ATOMS_H
-#define HALO_IO_STRUCTURE_ATOMS_H
+#pragma once
 
 #include "io/structure/structure.h"
 #include "io/text/lines.h"
@@ -27,5 +26,3 @@ halo_status halo_pdb_read(const char *path, const char *text, halo_structure *st
                           halo_error *err);
 halo_status halo_mmcif_read(const char *path, const char *text, halo_structure *structure,
                             halo_error *err);
-
-#endif

@@ -26,7 +26,7 @@ static int compare_residues(const halo_atom *a, const halo_atom *b) {
     return chains ? chains : strcmp(a->residue, b->residue);
 }
 
-static int by_residue_and_place(const void *a, const void *b) {
+static int by_residue_and_order(const void *a, const void *b) {
     const halo_atom *first = *(halo_atom *const *)a, *second = *(halo_atom *const *)b;
     int residues = compare_residues(first, second);
     return residues ? residues : (first > second) - (first < second);
@@ -35,7 +35,7 @@ static int by_residue_and_place(const void *a, const void *b) {
 /* Some programs write one location of several residues and then the next, so a residue's atoms
  * need not be neighbours. Those that are to go lose their element. */
 static void choose_locations(halo_atom **atoms, size_t count, char wanted) {
-    qsort(atoms, count, sizeof(halo_atom *), by_residue_and_place);
+    qsort(atoms, count, sizeof(halo_atom *), by_residue_and_order);
     for (size_t first = 0, end = 0; first < count; first = end) {
         char chosen = atoms[first]->location;
         for (; end < count && compare_residues(atoms[first], atoms[end]) == 0; end++)

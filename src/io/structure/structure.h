@@ -1,6 +1,5 @@
 /* The atoms of a molecule, from a PDB or an mmCIF file. */
-#ifndef HALO_IO_STRUCTURE_STRUCTURE_H
-#define HALO_IO_STRUCTURE_STRUCTURE_H
+#pragma once
 
 #include <limits.h>
 #include <stdbool.h>
@@ -49,5 +48,3 @@ halo_status halo_structure_parse(const char *name, const char *text, size_t size
                                  halo_error *err);
 
 void halo_structure_free(halo_structure *structure); /* accepts NULL */
-
-#endif

@@ -17,14 +17,14 @@ typedef struct {
     const char *label[DATA_COLUMNS]; /* of each column that is taken under a heading */
 } reader;
 
-/* The first column of numbers from that place on that has no meaning yet, or HALO_MOST_CELLS. */
+/* The first column of numbers from that position on that has no meaning yet, or HALO_MOST_CELLS. */
 static int next_column(const reader *r, int from) { return halo_table_next(r->table, from); }
 
-static void assign(reader *r, int place, halo_column meaning) {
-    halo_table_take(r->table, place, meaning);
+static void assign(reader *r, int position, halo_column meaning) {
+    halo_table_take(r->table, position, meaning);
     if (!r->heading.aligned)
         return;
-    const halo_label *label = &r->heading.labels[place];
+    const halo_label *label = &r->heading.labels[position];
     r->label[meaning] = label->text;
     const char *beside = strpbrk(label->text, "([");
     bool is_length = meaning == DATA_XI || meaning == DATA_DXI;
@@ -45,17 +45,17 @@ static bool rises(const double *values, size_t count) {
     return true;
 }
 
-static bool is_index(const reader *r, int place) {
-    const double *values = r->table->cells[place];
+static bool is_index(const reader *r, int position) {
+    const double *values = r->table->cells[position];
     size_t skipped = isnan(values[0]) && r->run->rows > 1; /* pandas' ",0,1,2" passes for a row */
     return all_whole(values + skipped, r->run->rows - skipped) &&
            rises(values + skipped, r->run->rows - skipped);
 }
 
-static bool is_centred(const reader *r, int place) {
+static bool is_centred(const reader *r, int position) {
     size_t negative = 0;
     for (size_t i = 0; i < r->run->rows; i++)
-        negative += r->table->cells[place][i] < 0;
+        negative += r->table->cells[position][i] < 0;
     return negative > 1 && 10 * negative > r->run->rows;
 }
 
@@ -90,11 +90,11 @@ static halo_status check_layout(const reader *r, halo_error *err) {
 /* A heading with too few or too many names is harmless only if they are in the usual order. */
 static halo_status check_heading(reader *r, halo_error *err) {
     const halo_heading *heading = &r->heading;
-    int place = 0;
+    int position = 0;
     bool usual = true;
     for (int k = 0; k < heading->count; k++)
         if (heading->labels[k].meaning != NAME_UNKNOWN)
-            usual &= heading->labels[k].meaning == place++;
+            usual &= heading->labels[k].meaning == position++;
     if (!heading->aligned && !usual)
         return halo_fail(
             err, HALO_EINVAL,
@@ -162,20 +162,20 @@ static halo_status assign_columns(reader *r, halo_error *err) {
     size_t line = heading->aligned ? heading->line->number : r->set->lines[0];
     unsigned wanted = columns_of(heading);
     bool usual = true, other_axis = !(wanted & DATA_BIT(Q));
-    for (int k = 0, place = 0; heading->aligned && k < HALO_MOST_CELLS; k++) {
+    for (int k = 0, position = 0; heading->aligned && k < HALO_MOST_CELLS; k++) {
         int meaning = heading->labels[k].meaning;
         if (wanted >> meaning & 1 && r->table->lines[r->run->first].words >> k & 1)
             halo_dataset_warn(set, "%s:%zu: column %d, \"%s\", is not read; expected plain numbers",
                               r->path, line, k + 1, heading->labels[k].text);
         if (!r->table->cells[k])
             continue;
-        if (meaning == NAME_SKIPPED || (meaning == DATA_I && place == 0 &&
+        if (meaning == NAME_SKIPPED || (meaning == DATA_I && position == 0 &&
                                         *heading->labels[k].text == 'i' && is_index(r, k))) {
             halo_table_drop(r->table, k);
             continue;
         }
-        usual &= meaning == NAME_UNKNOWN || meaning == place;
-        place++;
+        usual &= meaning == NAME_UNKNOWN || meaning == position;
+        position++;
         if (wanted >> meaning & 1 && !set->column[meaning] && !is_outranked(r, &heading->labels[k]))
             assign(r, k, meaning);
     }
@@ -250,7 +250,7 @@ static halo_status find_q_unit(reader *r, halo_error *err) {
     return HALO_OK;
 }
 
-/* A date above the rows, or their means below, passes for a row in all but its place. */
+/* A date above the rows, or their means below, passes for a row in all but its position. */
 static void report_stray_end(const reader *r) {
     const double *q = r->set->column[DATA_Q];
     size_t last = r->set->count - 1, stray = q[1] < q[0] ? 0 : last;

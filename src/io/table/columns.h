@@ -1,6 +1,5 @@
 /* Columns of text: q I [dI [dq]], those of NIST ABS, or whatever a heading names. */
-#ifndef HALO_IO_TABLE_COLUMNS_H
-#define HALO_IO_TABLE_COLUMNS_H
+#pragma once
 
 #include "io/table/table.h"
 
@@ -8,5 +7,3 @@ halo_reader halo_columns_read;
 
 /* For a format that has found its rows, and leaves their meaning to these rules. */
 halo_status halo_columns_assign(halo_table *table, halo_error *err);
-
-#endif

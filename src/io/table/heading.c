@@ -60,15 +60,15 @@ static int split_labels(const char *text, char separator, bool join, halo_label 
     return count;
 }
 
-/* Puts each label at its column's place, if there is one for each. */
+/* Puts each label at its column's position, if there is one for each. */
 static bool align(halo_label *labels, int *count, uint64_t used, bool delimited) {
     uint64_t named = 0;
     for (int k = 0; k < *count; k++)
         named |= (uint64_t)(*labels[k].text != '\0') << k;
     bool by_order = halo_bits(named) == halo_bits(used);
-    bool by_place =
+    bool by_position =
         delimited && *count > 63 - __builtin_clzll(used) && halo_bits(used & ~named) <= 1;
-    if (!by_order && !by_place)
+    if (!by_order && !by_position)
         return false;
     halo_label placed[HALO_MOST_CELLS];
     for (int k = 0, from = 0; k < HALO_MOST_CELLS; k++) {

@@ -1,13 +1,12 @@
 /* The line that names the columns, and the units that it gives them. */
-#ifndef HALO_IO_TABLE_HEADING_H
-#define HALO_IO_TABLE_HEADING_H
+#pragma once
 
 #include "io/table/label.h"
 #include "io/text/lines.h"
 
 typedef struct halo_heading {
     const halo_line *line, *units; /* either may be NULL */
-    bool aligned;                  /* there is a label for each column, at its cell's place */
+    bool aligned;                  /* there is a label for each column, at its cell's position */
     int count;                     /* of the labels, which are in their order if not aligned */
     halo_label labels[HALO_MOST_CELLS];
 } halo_heading;
@@ -20,5 +19,3 @@ bool halo_heading_fit(const halo_line *line, uint64_t used, halo_heading *out);
 
 /* The unit that free text gives to q, as "q is in 1/nm" and "units: 1/nm" do, or 0. */
 double halo_heading_q_unit(const char *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the label of one column says. */
-#ifndef HALO_IO_TABLE_LABEL_H
-#define HALO_IO_TABLE_LABEL_H
+#pragma once
 
 #include "data/dataset.h"
 
@@ -26,5 +25,3 @@ bool halo_label_is_transformed(const char *text);
 /* For the label of a width: 0 if it is absolute, 0.01 if it is in percent, and 1 if it is a share.
  * of is the column that it is the width of, which has the label whole. */
 double halo_label_share(const char *text, halo_column of, const char *whole);
-
-#endif

@@ -1,12 +1,11 @@
 /* Finding the rows of data among the lines of a file, and reporting what is left over. */
-#ifndef HALO_IO_TABLE_RUNS_H
-#define HALO_IO_TABLE_RUNS_H
+#pragma once
 
 #include "io/table/heading.h"
 
 /* A stretch of lines that holds rows of one shape, and perhaps comments and damaged rows. */
 typedef struct halo_run {
-    size_t first, last, rows; /* first and last are places in the list of lines */
+    size_t first, last, rows; /* first and last are positions in the list of lines */
     uint64_t used;            /* a bit for each cell that some row fills */
     bool even;                /* its rows differ only in their padding */
     bool marked;   /* the format says where it starts: it may be in any order, and hold words */
@@ -19,5 +18,3 @@ halo_status halo_run_find(const char *path, const halo_line *lines, size_t count
 
 /* Whether line is a row of the run that opens with first. */
 bool halo_run_takes(const halo_line *first, const halo_line *line);
-
-#endif

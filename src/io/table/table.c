@@ -96,15 +96,15 @@ int halo_table_next(const halo_table *table, int from) {
     return MIN(from, HALO_MOST_CELLS);
 }
 
-void halo_table_take(halo_table *table, int place, halo_column meaning) {
+void halo_table_take(halo_table *table, int position, halo_column meaning) {
     halo_dataset_remove(table->set, meaning);
-    table->set->column[meaning] = table->cells[place];
-    table->cells[place] = NULL;
+    table->set->column[meaning] = table->cells[position];
+    table->cells[position] = NULL;
 }
 
-void halo_table_drop(halo_table *table, int place) {
-    free(table->cells[place]);
-    table->cells[place] = NULL;
+void halo_table_drop(halo_table *table, int position) {
+    free(table->cells[position]);
+    table->cells[position] = NULL;
 }
 
 void halo_table_report_rest(const halo_table *table, size_t line_number) {

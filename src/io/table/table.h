@@ -1,6 +1,5 @@
 /* A text file as a header and columns of numbers: what every format of rows and columns shares. */
-#ifndef HALO_IO_TABLE_TABLE_H
-#define HALO_IO_TABLE_TABLE_H
+#pragma once
 
 #include "io/table/runs.h"
 
@@ -10,7 +9,7 @@ typedef struct halo_table {
     halo_line *lines;
     size_t line_count;
     halo_run run;
-    double *cells[HALO_MOST_CELLS]; /* by their place in a row, the columns that are not taken */
+    double *cells[HALO_MOST_CELLS]; /* by their position in a row, the columns that are not taken */
 } halo_table;
 
 /* Adds a set to the list, splits the source into lines, and leaves the rest to interpret. */
@@ -20,12 +19,12 @@ halo_status halo_table_read(const halo_input *source, halo_datasets *list,
 /* Finds the rows among the lines from that one on, and fills cells. marked is as in a halo_run. */
 halo_status halo_table_find(halo_table *table, size_t from, bool marked, halo_error *err);
 
-/* The first place from that one on that still has a column, or HALO_MOST_CELLS. */
+/* The first position from that one on that still has a column, or HALO_MOST_CELLS. */
 int halo_table_next(const halo_table *table, int from);
 
 /* Moves a column into the set; or frees it. */
-void halo_table_take(halo_table *table, int place, halo_column meaning);
-void halo_table_drop(halo_table *table, int place);
+void halo_table_take(halo_table *table, int position, halo_column meaning);
+void halo_table_drop(halo_table *table, int position);
 
 /* Warn of each column that is left, and if the line does not open with the number of rows. */
 void halo_table_report_rest(const halo_table *table, size_t line_number);
@@ -34,5 +33,3 @@ void halo_table_check_count(const halo_table *table, const halo_line *line);
 /* Keeps the text above the rows as the set's header, but for two lines, which may be NULL. */
 halo_status halo_table_keep_header(halo_table *table, const halo_line *names,
                                    const halo_line *units, halo_error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* Looking at the first lines of a file without changing them, to tell its format. A spreadsheet may
  * have put quotes round the words, and any separator between them. */
-#ifndef HALO_IO_TEXT_HEAD_H
-#define HALO_IO_TEXT_HEAD_H
+#pragma once
 
 #include "data/dataset.h"
 
@@ -17,5 +16,3 @@ const char *halo_head_next(const halo_input *source, const char *line);
 bool halo_line_opens(const char *line, const char *words);
 bool halo_line_holds(const char *line, const char *word);
 int halo_line_integers(const char *line); /* how many it holds, or 0 if it holds anything else */
-
-#endif

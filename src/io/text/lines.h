@@ -1,6 +1,5 @@
 /* Text as lines of cells, however a program, a spreadsheet or a person has separated them. */
-#ifndef HALO_IO_TEXT_LINES_H
-#define HALO_IO_TEXT_LINES_H
+#pragma once
 
 #include "core/error.h"
 #include "io/text/numbers.h"
@@ -61,5 +60,3 @@ static inline bool halo_line_is_row(const halo_line *line) {
 }
 
 static inline int halo_bits(uint64_t mask) { return __builtin_popcountll(mask); }
-
-#endif

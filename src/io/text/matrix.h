@@ -1,6 +1,5 @@
 /* Matrices and lists of numbers in text, held strictly to the form that the caller expects. */
-#ifndef HALO_IO_TEXT_MATRIX_H
-#define HALO_IO_TEXT_MATRIX_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -30,5 +29,3 @@ typedef struct halo_matrix {
  * name and the line. text is cut up. The caller frees out->values, also after a failure. */
 halo_status halo_matrix_parse(const char *name, char *text, const halo_matrix_form *form,
                               halo_matrix *out, halo_error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Numbers, as programs, spreadsheets and people write them. */
-#ifndef HALO_IO_TEXT_NUMBERS_H
-#define HALO_IO_TEXT_NUMBERS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -20,5 +19,3 @@ bool halo_number_read(const char *text, size_t length, bool blanks_group, double
 
 /* The same text, for good, if a spreadsheet writes it for a formula that fails; otherwise NULL. */
 const char *halo_spreadsheet_error(const char *text);
-
-#endif

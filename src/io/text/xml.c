@@ -102,7 +102,7 @@ static void end(void *data, const char *name) {
     w->leaf = false;
 }
 
-/* The length of the character, entity or CDATA section at that place; 0 if XML forbids it. */
+/* The length of the character, entity or CDATA section at that position; 0 if XML forbids it. */
 static size_t legal_length(const char *at) {
     static const char *const entities[] = {"&#", "&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
     unsigned char c = (unsigned char)*at;

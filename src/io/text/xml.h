@@ -1,6 +1,5 @@
 /* XML by expat, as a walk over its elements. */
-#ifndef HALO_IO_TEXT_XML_H
-#define HALO_IO_TEXT_XML_H
+#pragma once
 
 #include "data/dataset.h"
 
@@ -23,5 +22,3 @@ typedef halo_status halo_xml_visitor(void *context, const halo_xml_element *elem
  * text: a bare & or <. XML that is still not well formed fails with HALO_EINVAL. */
 halo_status halo_xml_walk(const halo_input *source, halo_xml_visitor *visit, void *context,
                           halo_error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* A Jacobian by differences, with all its columns asked for at once. */
-#ifndef HALO_OPTIMISE_LM_JACOBIAN_H
-#define HALO_OPTIMISE_LM_JACOBIAN_H
+#pragma once
 
 #include "optimise/lm/lm.h"
 
@@ -34,5 +33,3 @@ size_t halo_jacobian_ask(halo_jacobian *jac, const double *x, double *points);
 
 /* True when every column is there; otherwise ask again. */
 bool halo_jacobian_tell(halo_jacobian *jac, const double *base, const double *residuals);
-
-#endif

@@ -1,7 +1,6 @@
 /* Bounded Levenberg-Marquardt as a stepper: ask gives points, and tell takes their residuals.
  * It knows no physics. */
-#ifndef HALO_OPTIMISE_LM_LM_H
-#define HALO_OPTIMISE_LM_LM_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -59,5 +58,3 @@ void halo_lm_covariance(halo_lm *lm, double *covariance, bool *idle);
 /* After that: how far the minimum would move, to first order, were these its residuals. It is the
  * most for any unknown that is determined and off its bounds, in its sigma; *which is that one. */
 double halo_lm_shift(halo_lm *lm, const double *residuals, size_t *which);
-
-#endif

@@ -1,8 +1,7 @@
 /* The part of the Hessian that Gauss-Newton leaves out, S = sum of r_i r_i'', learnt from the steps
  * (Dennis, Gay and Welsch, ACM TOMS 7, 348). Measured data leave residuals large enough that,
  * without it, each step near the minimum gains only a constant share. */
-#ifndef HALO_OPTIMISE_LM_SECANT_HESSIAN_H
-#define HALO_OPTIMISE_LM_SECANT_HESSIAN_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -26,5 +25,3 @@ void halo_secant_update(halo_secant *s, const double *gradient);
  * safely positive definite. */
 bool halo_secant_augment(halo_secant *s, const int *unknowns, size_t count, double *r,
                          size_t stride, double *projected);
-
-#endif

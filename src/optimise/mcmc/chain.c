@@ -52,15 +52,15 @@ static double autocorrelation_time(const halves *h) {
 
 typedef struct {
     double value;
-    size_t place; /* among the halves */
+    size_t position; /* among the halves */
 } draw;
 
-/* Ties go by place, so walkers that never moved seem apart. */
+/* Ties go by position, so walkers that never moved seem apart. */
 static int compare_draws(const void *a, const void *b) {
     const draw *p = a, *q = b;
     if (p->value != q->value)
         return p->value < q->value ? -1 : 1;
-    return p->place < q->place ? -1 : 1;
+    return p->position < q->position ? -1 : 1;
 }
 
 /* After the ranks come the tails, low and high, which hold one draw in so many. The far ones show
@@ -70,9 +70,9 @@ static const size_t tails[] = {20, 20, 200, 200};
 static void fill(halves *h, const draw *sorted, size_t series) {
     size_t total = h->count * h->length, tail = series ? ceil_div(total, tails[series - 1]) : 0;
     for (size_t rank = 0; rank < total; rank++)
-        h->values[sorted[rank].place] = series == 0  ? (double)rank / (double)total
-                                        : series % 2 ? rank < tail
-                                                     : rank >= total - tail;
+        h->values[sorted[rank].position] = series == 0  ? (double)rank / (double)total
+                                           : series % 2 ? rank < tail
+                                                        : rank >= total - tail;
     centre(h);
 }
 
@@ -87,9 +87,10 @@ halo_status halo_chain_mixing(halo_chain chain, bool verdict_only, halo_mixing *
     if (!draws)
         return halo_fail_memory(err);
     h.values = (double *)(draws + total);
-    for (size_t place = 0; place < total; place++) {
-        size_t walker = place / (2 * h.length), step = place % (2 * h.length);
-        draws[place] = (draw){chain.values[(step * chain.walkers + walker) * chain.stride], place};
+    for (size_t position = 0; position < total; position++) {
+        size_t walker = position / (2 * h.length), step = position % (2 * h.length);
+        draws[position] =
+            (draw){chain.values[(step * chain.walkers + walker) * chain.stride], position};
     }
     qsort(draws, total, sizeof *draws, compare_draws);
     *out = (halo_mixing){1, (double)total};
@@ -134,7 +135,7 @@ void halo_sort(double *values, size_t count) {
 }
 
 double halo_quantile(const double *sorted, size_t count, double share) {
-    double place = share * (double)(count - 1);
-    size_t below = (size_t)place, above = MIN(below + 1, count - 1);
-    return sorted[below] + (place - (double)below) * (sorted[above] - sorted[below]);
+    double position = share * (double)(count - 1);
+    size_t below = (size_t)position, above = MIN(below + 1, count - 1);
+    return sorted[below] + (position - (double)below) * (sorted[above] - sorted[below]);
 }

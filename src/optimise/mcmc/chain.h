@@ -1,6 +1,5 @@
 /* The statistics of one value's draws from several Markov chains. */
-#ifndef HALO_OPTIMISE_MCMC_CHAIN_H
-#define HALO_OPTIMISE_MCMC_CHAIN_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -39,5 +38,3 @@ void halo_sort(double *values, size_t count);
 
 /* The value below which that share of the sorted values lies, by linear interpolation. */
 double halo_quantile(const double *sorted, size_t count, double share);
-
-#endif

@@ -1,6 +1,6 @@
 /* Metropolis-Hastings, with proposals from a mixture that is fitted to the ensemble's own past.
- * Each is a fresh draw from it, so a walker forgets its place at once. Short steps from that place
- * as well were no faster, on Gaussians of 4 to 20 values, on ridges, or on measured data.
+ * Each is a fresh draw from it, so a walker forgets its position at once. Short steps from that
+ * position as well were no faster, on Gaussians of 4 to 20 values, on ridges, or on measured data.
  *
  * The mixture changes only at reviews, which grow ever rarer. Between them the walkers are
  * independent chains, so all can move at once, and R-hat may compare them. */
@@ -157,8 +157,8 @@ static void learn(halo_ensemble *e) {
     size_t n = e->problem.n, total = draws.steps * e->problem.walkers;
     size_t count = MIN(total, sample_size(n));
     for (size_t i = 0; i < count; i++) { /* one from each stretch, lest all be of one walker */
-        size_t place = (i * total + halo_random_below(&e->random, total)) / count;
-        memcpy(e->sample + i * n, draws.values + place * n, n * sizeof *e->sample);
+        size_t position = (i * total + halo_random_below(&e->random, total)) / count;
+        memcpy(e->sample + i * n, draws.values + position * n, n * sizeof *e->sample);
     }
     size_t different = (size_t)(draws.acceptance * (double)(total * draws.every));
     halo_mixture_fit(e->mixture, e->sample, count, different, &e->random);

@@ -1,7 +1,6 @@
 /* An ensemble of Markov chains as a stepper: ask gives the walkers' proposals, and tell takes their
  * costs. It draws from the density exp(-cost / 2) within bounds. */
-#ifndef HALO_OPTIMISE_MCMC_ENSEMBLE_H
-#define HALO_OPTIMISE_MCMC_ENSEMBLE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -47,5 +46,3 @@ const halo_ensemble_state *halo_ensemble_progress(const halo_ensemble *ensemble)
 
 /* At any time. Before the first step, they are the start. */
 halo_ensemble_draws halo_ensemble_result(const halo_ensemble *ensemble);
-
-#endif

@@ -12,9 +12,9 @@ void halo_marginal_histogram(const double *x, size_t count, double min, double m
     double greatest = 1;
     memset(heights, 0, bins * sizeof *heights);
     for (size_t i = 0; i < count; i++) {
-        double place = (x[i] - min) / (max - min) * (double)bins;
-        if (place >= 0 && place < (double)bins)
-            greatest = fmax(greatest, ++heights[(size_t)place]);
+        double position = (x[i] - min) / (max - min) * (double)bins;
+        if (position >= 0 && position < (double)bins)
+            greatest = fmax(greatest, ++heights[(size_t)position]);
     }
     for (size_t k = 0; k < bins; k++)
         heights[k] /= greatest;

@@ -1,6 +1,5 @@
 /* The density of one or two values, from their finite draws, for a corner plot. */
-#ifndef HALO_OPTIMISE_MCMC_MARGINAL_DENSITY_H
-#define HALO_OPTIMISE_MCMC_MARGINAL_DENSITY_H
+#pragma once
 
 #include <stddef.h>
 
@@ -23,5 +22,3 @@ void halo_marginal_of(const double *x, const double *y, size_t count, halo_margi
 
 /* The density whose contour encloses that share of the draws. */
 double halo_marginal_level(const halo_marginal *marginal, double share);
-
-#endif

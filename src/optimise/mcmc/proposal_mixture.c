@@ -17,17 +17,18 @@ typedef struct {
     double *centre, *factor;      /* Cholesky's, in the lower triangle */
     double log_width;             /* of the factor's determinant */
     double mass, *sum, *products; /* of the points' offsets from the centre, while it is fitted */
-} part;
+} gaussian;
 
 /* The parts weigh the same, so that the ends of the cloud are proposed more than their due. */
 struct halo_mixture {
     size_t n, count;
     halo_warp *warp;
-    part parts[MOST_PARTS + 1]; /* the last is the whole in x itself, whatever the coordinates */
+    gaussian
+        gaussians[MOST_PARTS + 1]; /* the last is the whole in x itself, whatever the coordinates */
     double *from, *work, memory[];
 };
 
-static void copy(part *to, const part *from, size_t n, double scale) {
+static void copy(gaussian *to, const gaussian *from, size_t n, double scale) {
     memcpy(to->centre, from->centre, n * sizeof(double));
     for (size_t i = 0; i < n * n; i++)
         to->factor[i] = scale * from->factor[i];
@@ -50,13 +51,13 @@ halo_status halo_mixture_new(size_t n, const double *centre, const double *covar
     mixture->work = mixture->from + n;
     for (size_t k = 0; k <= MOST_PARTS; k++) {
         double *at = mixture->memory + k * each;
-        mixture->parts[k] =
-            (part){.centre = at, .sum = at + n, .factor = at + 2 * n, .products = at + n * (n + 2)};
+        mixture->gaussians[k] = (gaussian){
+            .centre = at, .sum = at + n, .factor = at + 2 * n, .products = at + n * (n + 2)};
     }
-    memcpy(mixture->parts->centre, centre, n * sizeof *centre);
-    memcpy(mixture->parts->factor, covariance, n * n * sizeof *covariance);
-    mixture->parts->log_width = halo_cholesky(mixture->parts->factor, n);
-    copy(&mixture->parts[MOST_PARTS], mixture->parts, n, 1);
+    memcpy(mixture->gaussians->centre, centre, n * sizeof *centre);
+    memcpy(mixture->gaussians->factor, covariance, n * n * sizeof *covariance);
+    mixture->gaussians->log_width = halo_cholesky(mixture->gaussians->factor, n);
+    copy(&mixture->gaussians[MOST_PARTS], mixture->gaussians, n, 1);
     *out = mixture;
     return HALO_OK;
 }
@@ -73,7 +74,7 @@ static double share_out(halo_mixture *mixture, size_t first, const double *u, do
     size_t n = mixture->n;
     double *z = mixture->work, greatest = -INFINITY, sum = 0;
     for (size_t k = first; k < mixture->count; k++) {
-        const part *p = &mixture->parts[k];
+        const gaussian *p = &mixture->gaussians[k];
         double square = 0;
         for (size_t i = 0; i < n; i++) {
             double rest = u[i] - p->centre[i];
@@ -92,7 +93,7 @@ static double share_out(halo_mixture *mixture, size_t first, const double *u, do
     return greatest + log(sum);
 }
 
-static void gather(part *p, size_t n, const double *u, double share) {
+static void gather(gaussian *p, size_t n, const double *u, double share) {
     p->mass += share;
     for (size_t i = 0; i < n; i++) {
         double offset = share * (u[i] - p->centre[i]);
@@ -104,7 +105,7 @@ static void gather(part *p, size_t n, const double *u, double share) {
 
 /* Gives a part the mean and covariance of what it has gathered. Its old self counts as one more
  * point, which keeps it from collapsing. */
-static void reshape(part *p, size_t n) {
+static void reshape(gaussian *p, size_t n) {
     double mass = p->mass + 1;
     for (size_t i = 0; i < n; i++) {
         for (size_t j = 0; j <= i; j++) {
@@ -123,7 +124,7 @@ static void reshape(part *p, size_t n) {
 }
 
 /* Fits one part to all the points, in the present coordinates. Returns its log width in x. */
-static double cover(halo_mixture *mixture, part *p, const double *points, size_t count) {
+static double cover(halo_mixture *mixture, gaussian *p, const double *points, size_t count) {
     size_t n = mixture->n;
     double stretch = 0;
     for (size_t i = 0; i < count; i++) {
@@ -137,7 +138,7 @@ static double cover(halo_mixture *mixture, part *p, const double *points, size_t
 /* Fits the whole afresh, in new coordinates. */
 static double cover_warped(halo_mixture *mixture, bool logarithmic, const double *points,
                            size_t count) {
-    part *whole = mixture->parts;
+    gaussian *whole = mixture->gaussians;
     halo_warp_choose(mixture->warp, logarithmic);
     halo_warp_enter(mixture->warp, points, whole->centre);
     memset(whole->factor, 0, mixture->n * mixture->n * sizeof(double));
@@ -160,19 +161,19 @@ static void refine(halo_mixture *mixture, const double *points, size_t count) {
         double shares[MOST_PARTS];
         share_out(mixture, 1, u, shares);
         for (size_t k = 1; k < mixture->count; k++)
-            gather(&mixture->parts[k], n, u, shares[k]);
+            gather(&mixture->gaussians[k], n, u, shares[k]);
     }
     for (size_t k = 1; k < mixture->count; k++)
-        reshape(&mixture->parts[k], n);
+        reshape(&mixture->gaussians[k], n);
 }
 
 void halo_mixture_fit(halo_mixture *mixture, double *points, size_t count, size_t different,
                       halo_random *random) {
     size_t n = mixture->n;
-    part *plain = mixture->parts + MOST_PARTS;
+    gaussian *plain = mixture->gaussians + MOST_PARTS;
     halo_warp_reset(mixture->warp);
     cover(mixture, plain, points, count);
-    copy(mixture->parts, plain, n, 1);
+    copy(mixture->gaussians, plain, n, 1);
     mixture->count = 1;
     /* Anything finer needs eight different points for each number that describes it. */
     size_t most = MIN(count, different) / (4 * n * (n + 3));
@@ -184,8 +185,8 @@ void halo_mixture_fit(halo_mixture *mixture, double *points, size_t count, size_
     mixture->count = MIN(1 + most, MOST_PARTS);
     for (size_t i = 0; i < count; i++)
         halo_warp_enter(mixture->warp, points + i * n, points + i * n);
-    for (part *p = mixture->parts + 1; p < mixture->parts + mixture->count; p++) {
-        copy(p, mixture->parts, n, 0.25);
+    for (gaussian *p = mixture->gaussians + 1; p < mixture->gaussians + mixture->count; p++) {
+        copy(p, mixture->gaussians, n, 0.25);
         memcpy(p->centre, points + halo_random_below(random, count) * n, n * sizeof *points);
     }
     for (int round = 0; round < ROUNDS; round++)
@@ -193,7 +194,7 @@ void halo_mixture_fit(halo_mixture *mixture, double *points, size_t count, size_
 }
 
 /* A normal deviate in the shape of a part, times length, about its centre. */
-static void deviate(halo_mixture *mixture, const part *p, halo_random *random, double length,
+static void deviate(halo_mixture *mixture, const gaussian *p, halo_random *random, double length,
                     double *out) {
     size_t n = mixture->n;
     for (size_t i = 0; i < n; i++) {
@@ -206,7 +207,7 @@ static void deviate(halo_mixture *mixture, const part *p, halo_random *random, d
 
 double halo_mixture_propose(halo_mixture *mixture, halo_random *random, const double *x,
                             double *out) {
-    const part *p = &mixture->parts[halo_random_below(random, mixture->count)];
+    const gaussian *p = &mixture->gaussians[halo_random_below(random, mixture->count)];
     double product = 1; /* -2 log of it has the chi-squared distribution */
     for (int i = 0; i < FREEDOM / 2; i++)
         product *= halo_random_uniform(random);

@@ -2,8 +2,7 @@
  * within it. One part covers the whole cloud, and the others follow the bends that are left in the
  * coordinates of proposal_warp.h. Without those, a funnel takes 5 times the steps, and a fit of
  * charged micelles does not converge. */
-#ifndef HALO_OPTIMISE_MCMC_PROPOSAL_MIXTURE_H
-#define HALO_OPTIMISE_MCMC_PROPOSAL_MIXTURE_H
+#pragma once
 
 #include "core/error.h"
 #include "optimise/random.h"
@@ -25,5 +24,3 @@ void halo_mixture_fit(halo_mixture *mixture, double *points, size_t count, size_
  * back over that of the move. */
 double halo_mixture_propose(halo_mixture *mixture, halo_random *random, const double *x,
                             double *out);
-
-#endif

@@ -84,11 +84,11 @@ static size_t own_term(const halo_warp *warp, size_t j) {
     return TERMS * j + (is_logged(warp, j) ? LOGARITHM : LINEAR);
 }
 
-/* The term at a place in a regression of d. Each other value has so many, and d is last. */
-static size_t term_at(const halo_warp *warp, size_t d, size_t each, size_t place) {
-    size_t j = place / each;
+/* The term at a position in a regression of d. Each other value has so many, and d is last. */
+static size_t term_at(const halo_warp *warp, size_t d, size_t each, size_t position) {
+    size_t j = position / each;
     j = j == warp->n - 1 ? d : j + (j >= d);
-    return j == d || each == 1 ? own_term(warp, j) : TERMS * j + place % each;
+    return j == d || each == 1 ? own_term(warp, j) : TERMS * j + position % each;
 }
 
 /* Regresses d on each other value's coordinate, or on all its TERMS. Returns the scatter that is

@@ -7,8 +7,7 @@
  *
  * Without logarithms a ridge of products, and without the bend a banana, does not converge in 10000
  * steps; with them they take 1700 and 300. */
-#ifndef HALO_OPTIMISE_MCMC_PROPOSAL_WARP_H
-#define HALO_OPTIMISE_MCMC_PROPOSAL_WARP_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -31,5 +30,3 @@ void halo_warp_choose(halo_warp *warp, bool logarithmic);
  * a logarithm taken gives a u that is not finite. */
 double halo_warp_enter(const halo_warp *warp, const double *x, double *u);
 double halo_warp_leave(const halo_warp *warp, double *u);
-
-#endif

@@ -11,11 +11,11 @@ enum { UPLOAD_STRETCH = 1 << 22 }; /* reals between two looks at the cancel flag
 
 /* Where each stage writes. A stage that is not needed has its work done by the one before. */
 typedef struct {
-    Places members;
-    Place joined, result;
+    Outputs members;
+    Output joined, result;
     halo_storage *result_storage;
     bool composed;
-} places;
+} outputs;
 
 static halo_status reserve(halo_workspace *work, halo_storage **storage, size_t reals, bool pinned,
                            halo_error *err) {
@@ -102,21 +102,21 @@ static bool needs_mean(const halo_batch *batch, size_t member) {
     return false;
 }
 
-static halo_status lay_out(const halo_batch *batch, places *at, halo_error *err) {
+static halo_status lay_out(const halo_batch *batch, outputs *at, halo_error *err) {
     halo_workspace *work = batch->model->work;
     size_t members = batch->model->member_count, curves = batch->count * batch->plan->nodes,
            used = 0;
-    *at = (places){.composed = members > 1 || batch->sharing[0].parts > 1};
+    *at = (outputs){.composed = members > 1 || batch->sharing[0].splits > 1};
     at->result_storage = batch->result ? batch->result : work->exchange;
     at->result =
-        (Place){batch->result ? 0 : (unsigned)(work->set_count * SUMMARY_SIZE), 1, 0, true, true};
-    at->joined = batch->grid->smeared ? (Place){0, 1, 0, true, false} : at->result;
+        (Output){batch->result ? 0 : (unsigned)(work->set_count * SUMMARY_SIZE), 1, 0, true, true};
+    at->joined = batch->grid->smeared ? (Output){0, 1, 0, true, false} : at->result;
     used += batch->grid->smeared ? curves : 0;
     at->members.of[0] = at->joined;
     for (size_t m = 0; m < members && at->composed; m++) {
-        size_t size = curves * batch->sharing[m].parts, mean = needs_mean(batch, m) ? size : 0;
+        size_t size = curves * batch->sharing[m].splits, mean = needs_mean(batch, m) ? size : 0;
         at->members.of[m] =
-            (Place){(unsigned)used, batch->sharing[m].parts, (unsigned)mean, false, false};
+            (Output){(unsigned)used, batch->sharing[m].splits, (unsigned)mean, false, false};
         used += size + mean;
     }
     if (used == 0)
@@ -126,7 +126,7 @@ static halo_status lay_out(const halo_batch *batch, places *at, halo_error *err)
 }
 
 /* The whole model, without resolution, at some nodes. */
-static halo_status compute_nodes(const halo_batch *batch, const places *at, halo_storage *qx,
+static halo_status compute_nodes(const halo_batch *batch, const outputs *at, halo_storage *qx,
                                  halo_storage *qy, size_t nodes, const double progress[2],
                                  halo_error *err) {
     const halo_workspace *work = batch->model->work;
@@ -160,7 +160,7 @@ static halo_status compute_nodes(const halo_batch *batch, const places *at, halo
                      args, COUNT_OF(args), err);
 }
 
-static halo_status apply_map(const halo_batch *batch, const places *at, halo_pixel_run rows,
+static halo_status apply_map(const halo_batch *batch, const outputs *at, halo_pixel_run rows,
                              halo_error *err) {
     const halo_workspace *work = batch->model->work;
     const halo_plan *plan = batch->plan;
@@ -181,7 +181,7 @@ static halo_status apply_map(const halo_batch *batch, const places *at, halo_pix
                      batch->count, args, COUNT_OF(args), err);
 }
 
-static halo_status compute_stretch(const halo_batch *batch, const places *at, halo_pixel_run rows,
+static halo_status compute_stretch(const halo_batch *batch, const outputs *at, halo_pixel_run rows,
                                    halo_error *err) {
     halo_workspace *work = batch->model->work;
     const halo_plan *plan = batch->plan;
@@ -202,7 +202,7 @@ static halo_status compute_stretch(const halo_batch *batch, const places *at, ha
 
 static halo_status compute(const halo_batch *batch, halo_error *err) {
     const halo_plan *plan = batch->plan;
-    places at;
+    outputs at;
     TRY(lay_out(batch, &at, err));
     for (size_t k = 0; k < plan->stretch_count; k++)
         TRY(compute_stretch(batch, &at, plan->stretches[k], err));

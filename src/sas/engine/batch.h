@@ -1,13 +1,12 @@
 /* A batch: the Sets in a model's workspace, run with one upload and, if it is short, one wait. */
-#ifndef HALO_SAS_ENGINE_BATCH_H
-#define HALO_SAS_ENGINE_BATCH_H
+#pragma once
 
 #include "sas/engine/workspace.h"
 #include "sas/grid/plan.h"
 
 /* How the sum for one point is shared out: among team work-items of a group, in parts groups. */
 typedef struct halo_sharing {
-    unsigned team, parts;
+    unsigned team, splits;
 } halo_sharing;
 
 typedef struct halo_batch {
@@ -43,11 +42,9 @@ bool halo_batch_is_short(const halo_batch *batch);
  */
 halo_status halo_batch_run(const halo_batch *batch, halo_error *err);
 
-/* Queues a member's average kernel over the points, sets and places that launch names, in as many
+/* Queues a member's average kernel over the points, sets and outputs that launch names, in as many
  * launches as keeps each one short. progress is the share of the batch that this is, from and to.
  */
 halo_status halo_batch_average(const halo_batch *batch, Launch launch, halo_storage *qx,
                                halo_storage *qy, halo_storage *out, const double progress[2],
                                halo_error *err);
-
-#endif

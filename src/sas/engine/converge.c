@@ -154,7 +154,7 @@ static bool is_lattice_jitter(const halo_model *model, const halo_job *job, size
     for (const halo_member *m = model->members;
          m < model->members + model->member_count && knob < KNOB_RADIUS; m++)
         for (size_t a = 0; a < 3 && m->def.own_average; a++)
-            if (m->def.angles[a] >= 0 && m->place[m->def.angles[a]] == job->nodes.refined[knob])
+            if (m->def.angles[a] >= 0 && m->slot[m->def.angles[a]] == job->nodes.refined[knob])
                 return true;
     return false;
 }

@@ -1,6 +1,5 @@
 /* The engine's entry: single scattering, with every integral taken to the model's tolerance. */
-#ifndef HALO_SAS_ENGINE_CONVERGE_H
-#define HALO_SAS_ENGINE_CONVERGE_H
+#pragma once
 
 #include "array/buffer.h"
 #include "core/task.h"
@@ -26,5 +25,3 @@ halo_status halo_converge_values(halo_model *model, halo_job *jobs, size_t count
 /* Such a buffer, for the host to fill. */
 halo_status halo_jobs_buffer(const halo_model *model, const halo_job *jobs, size_t count,
                              halo_buffer **out, halo_error *err);
-
-#endif

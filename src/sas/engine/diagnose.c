@@ -14,12 +14,12 @@ static const char *list_values(const halo_model *model, size_t m, const halo_job
     const halo_member *member = &model->members[m];
     list[0] = '\0';
     for (size_t i = 0, used = 0; i < member->def.parameter_count; i++, used = strlen(list)) {
-        double value = job->pars->value[member->place[i]];
+        double value = job->pars->value[member->slot[i]];
         if (i == STRUCTURE_RADIUS && m > model->components[member->component].form)
             value = halo_job_effective(model, job, summaries, member->component, i);
         if (which & BIT(i))
             halo_format(list + used, LIST_SIZE - used, "%s%s = %.10g", used ? ", " : "",
-                        model->parameters[member->place[i]].name, value);
+                        model->parameters[member->slot[i]].name, value);
     }
     return list;
 }
@@ -27,7 +27,7 @@ static const char *list_values(const halo_model *model, size_t m, const halo_job
 static bool is_dispersed(const halo_model *model, size_t m, const halo_job *job) {
     const halo_member *member = &model->members[m];
     for (size_t i = 0; i < member->def.parameter_count; i++) {
-        const halo_dispersion *d = &job->pars->dispersion[member->place[i]];
+        const halo_dispersion *d = &job->pars->dispersion[member->slot[i]];
         if (member->def.functions[FN_VALID].parameters & BIT(i) &&
             (d->width > 0 || d->type == PD_ARRAY))
             return true;

@@ -1,6 +1,5 @@
 /* What a job's summaries say of it. */
-#ifndef HALO_SAS_ENGINE_DIAGNOSE_H
-#define HALO_SAS_ENGINE_DIAGNOSE_H
+#pragma once
 
 #include "sas/engine/job.h"
 
@@ -12,5 +11,3 @@ halo_status halo_verdict(const halo_model *model, const halo_job *job, double cu
 /* True if nodes up to q_max are within the limit for a member of that reach. */
 bool halo_within_limit(const halo_model *model, size_t member, bool planar, double q_max,
                        double extent, double inner_extent);
-
-#endif

@@ -15,7 +15,7 @@ enum {
 
 typedef struct {
     halo_model *model;
-    size_t place, member, index; /* among the model's parameters, and the member's */
+    size_t slot, member, index; /* among the model's parameters, and the member's */
     halo_job job;
     halo_eval_options options;
     halo_copies copies;
@@ -25,13 +25,13 @@ static halo_status find_parameter(survey *s, const char *name, halo_error *err) 
     const halo_model *model = s->model;
     const halo_setting *setting;
     TRY(halo_model_setting(model, name, &setting, err));
-    s->place = setting->parameter;
-    if (setting->what != SET_VALUE || !halo_parameter_disperses(&model->parameters[s->place]))
+    s->slot = setting->parameter;
+    if (setting->what != SET_VALUE || !halo_parameter_disperses(&model->parameters[s->slot]))
         return halo_fail(err, HALO_EINVAL, "%s has no distribution; expected a size or an angle",
                          name);
     for (size_t m = 0; m < model->member_count; m++)
         for (size_t i = 0; i < model->members[m].def.parameter_count; i++)
-            if (model->members[m].place[i] == s->place)
+            if (model->members[m].slot[i] == s->slot)
                 s->member = m, s->index = i;
     s->job.omitted = ~(1U << model->members[s->member].component);
     return HALO_OK;
@@ -41,8 +41,8 @@ static halo_status find_parameter(survey *s, const char *name, halo_error *err) 
  * its own, without the factor that theta gives to a mesh point. */
 static halo_status plain_points(const survey *s, const halo_parameter *p, halo_points *points,
                                 halo_error *err) {
-    const halo_dispersion *d = &s->job.pars->dispersion[s->place];
-    double value = s->job.pars->value[s->place];
+    const halo_dispersion *d = &s->job.pars->dispersion[s->slot];
+    double value = s->job.pars->value[s->slot];
     if (!halo_dispersion_is_integral(d, p, value))
         return halo_dispersion_points(d, p, value, points, err);
     halo_axis axis;
@@ -68,7 +68,7 @@ static halo_status split_at_cuts(survey *s, halo_mesher *mesher, halo_points *po
 }
 
 static halo_status find_points(survey *s, halo_distribution *d, halo_error *err) {
-    d->parameter = &s->model->parameters[s->place];
+    d->parameter = &s->model->parameters[s->slot];
     halo_parameter unlimited = *d->parameter;
     unlimited.min = -INFINITY;
     unlimited.max = INFINITY;
@@ -92,7 +92,7 @@ static halo_status weigh(survey *s, const double *whole, halo_distribution *d, h
     for (size_t first = 0; first < points->count; first += MOST_JOBS) {
         size_t count = MIN(points->count - first, MOST_JOBS);
         for (size_t k = 0; k < count; k++)
-            halo_pars_fix(halo_copies_set(&s->copies, k, &s->job), s->place,
+            halo_pars_fix(halo_copies_set(&s->copies, k, &s->job), s->slot,
                           points->at[first + k].x);
         TRY(halo_model_pass(s->model, s->copies.jobs, count, &s->options, NULL, NULL, err));
         for (size_t k = 0; k < count; k++) {

@@ -1,6 +1,5 @@
 /* The distribution of one parameter as an evaluation uses it, with its means. */
-#ifndef HALO_SAS_ENGINE_DISTRIBUTION_H
-#define HALO_SAS_ENGINE_DISTRIBUTION_H
+#pragma once
 
 #include "core/task.h"
 #include "sas/model/model.h"
@@ -17,5 +16,3 @@ typedef struct halo_distribution {
 halo_status halo_distribution_new(halo_model *model, const halo_pars *pars, const char *name,
                                   const halo_task *task, halo_distribution **out, halo_error *err);
 void halo_distribution_free(halo_distribution *distribution); /* accepts NULL */
-
-#endif

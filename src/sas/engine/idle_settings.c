@@ -27,7 +27,7 @@ static bool is_unused(const halo_model *model, const halo_job *job, size_t m, si
     }
     if (!p->control)
         return false;
-    size_t count = member->place[p->control - 1];
+    size_t count = member->slot[p->control - 1];
     double value = job->pars->value[count];
     double used = floor(model->parameters[count].whole == WHOLE_ROUND ? value + 0.5 : value);
     if (p->entry <= used || is_spread(&job->pars->dispersion[count]))
@@ -36,38 +36,37 @@ static bool is_unused(const halo_model *model, const halo_job *job, size_t m, si
     return true;
 }
 
-static void warn(halo_model *model, size_t place, int what, const char *why,
-                 const halo_task *task) {
-    if (!(model->warned[place] >> what & 1))
-        halo_task_warn(task, "%s%s has no effect: %s", model->parameters[place].name,
+static void warn(halo_model *model, size_t slot, int what, const char *why, const halo_task *task) {
+    if (!(model->warned[slot] >> what & 1))
+        halo_task_warn(task, "%s%s has no effect: %s", model->parameters[slot].name,
                        halo_setting_suffixes[what], why);
-    model->warned[place] |= (uint8_t)(1U << what);
+    model->warned[slot] |= (uint8_t)(1U << what);
 }
 
 static void check(halo_model *model, const halo_job *job, size_t m, size_t i,
                   const halo_task *task) {
-    size_t place = model->members[m].place[i];
-    const halo_dispersion *d = &job->pars->dispersion[place];
-    bool moved = job->pars->value[place] != model->initial[place];
+    size_t slot = model->members[m].slot[i];
+    const halo_dispersion *d = &job->pars->dispersion[slot];
+    bool moved = job->pars->value[slot] != model->initial[slot];
     bool spread = is_spread(d);
     char why[WHY_SIZE];
     if ((moved || spread) && is_unused(model, job, m, i, why)) {
         if (moved)
-            warn(model, place, SET_VALUE, why, task);
+            warn(model, slot, SET_VALUE, why, task);
         if (spread)
-            warn(model, place, d->type == PD_ARRAY ? SET_VALUES : SET_WIDTH, why, task);
+            warn(model, slot, d->type == PD_ARRAY ? SET_VALUES : SET_WIDTH, why, task);
     } else if (!spread) {
         /* Settings that come from sasmodels have 35 points over 3 sigma for every size. */
         if (d->type != PD_GAUSSIAN)
-            warn(model, place, SET_TYPE, "the width is 0", task);
+            warn(model, slot, SET_TYPE, "the width is 0", task);
         else if (d->count > 1 && d->count != 35)
-            warn(model, place, SET_COUNT, "the width is 0", task);
+            warn(model, slot, SET_COUNT, "the width is 0", task);
         else if (d->nsigma != PD_UNSET && d->nsigma != 3)
-            warn(model, place, SET_NSIGMA, "the width is 0", task);
+            warn(model, slot, SET_NSIGMA, "the width is 0", task);
     } else if (d->width > 0 && d->type == PD_ARRAY) {
-        warn(model, place, SET_WIDTH, "an array has its own points", task);
+        warn(model, slot, SET_WIDTH, "an array has its own points", task);
     } else if (d->width > 0 && (d->count == 0 || d->count == 1)) {
-        warn(model, place, SET_WIDTH, "the distribution has fewer than 2 points", task);
+        warn(model, slot, SET_WIDTH, "the distribution has fewer than 2 points", task);
     }
 }
 
@@ -76,9 +75,9 @@ static void check_magnetism(halo_model *model, const halo_job *job, const halo_t
     if (memcmp(job->pars->value + first, model->initial + first, bytes) == 0 ||
         halo_job_is_magnetic(model, job))
         return;
-    for (size_t place = first; place < model->parameter_count; place++)
-        if (job->pars->value[place] != model->initial[place])
-            warn(model, place, SET_VALUE,
+    for (size_t slot = first; slot < model->parameter_count; slot++)
+        if (job->pars->value[slot] != model->initial[slot])
+            warn(model, slot, SET_VALUE,
                  job->grid->planar ? "every M0 is 0" : "only a 2D grid shows magnetism", task);
 }
 

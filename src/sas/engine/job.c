@@ -66,7 +66,7 @@ static bool is_beyond_count(const halo_member *member, const halo_pars *pars, si
     const halo_parameter *p = &member->def.parameters[i];
     if (!p->control)
         return false;
-    size_t count = member->place[p->control - 1];
+    size_t count = member->slot[p->control - 1];
     return p->entry > pars->value[count] + 0.5 && pars->dispersion[count].width == 0 &&
            pars->dispersion[count].type != PD_ARRAY;
 }
@@ -74,8 +74,8 @@ static bool is_beyond_count(const halo_member *member, const halo_pars *pars, si
 bool halo_job_integrates(const halo_model *model, const halo_job *job, size_t m, size_t i) {
     const halo_member *member = &model->members[m];
     const halo_parameter *p = &member->def.parameters[i];
-    size_t place = member->place[i];
-    return halo_dispersion_is_integral(&job->pars->dispersion[place], p, job->pars->value[place]) &&
+    size_t slot = member->slot[i];
+    return halo_dispersion_is_integral(&job->pars->dispersion[slot], p, job->pars->value[slot]) &&
            (p->kind == KIND_VOLUME ? !is_beyond_count(member, job->pars, i)
                                    : halo_definition_is_turned(&member->def, job->grid->planar));
 }
@@ -112,7 +112,7 @@ size_t halo_job_assign_knobs(const halo_model *model, halo_job *job, uint8_t kno
         for (size_t i = 0; i < def->parameter_count && count < KNOB_RADIUS; i++) {
             if (!halo_job_integrates(model, job, m, i) || halo_job_is_bounded(model, job, m, i))
                 continue;
-            job->nodes.refined[count] = model->members[m].place[i];
+            job->nodes.refined[count] = model->members[m].slot[i];
             knobs[count] = (uint8_t)count;
             count++;
         }
@@ -126,9 +126,9 @@ static double octave_start(size_t octave) {
     return octave > 0 ? ldexp(1, (int)octave + LEAST_OCTAVE) : 0;
 }
 
-unsigned halo_job_refinement(const halo_job *job, size_t place, double q, double *floor) {
+unsigned halo_job_refinement(const halo_job *job, size_t slot, double q, double *floor) {
     size_t k = 0, octave = KNOB_OCTAVES - 1;
-    while (k < KNOB_RADIUS && job->nodes.refined[k] && job->nodes.refined[k] != place)
+    while (k < KNOB_RADIUS && job->nodes.refined[k] && job->nodes.refined[k] != slot)
         k++;
     if (k == KNOB_RADIUS || !job->nodes.refined[k])
         return 0;
@@ -151,7 +151,7 @@ double halo_job_effective(const halo_model *model, const halo_job *job,
                           const halo_summaries *summaries, size_t component, size_t which) {
     const halo_component *c = &model->components[component];
     const double *form = summaries->of[c->form];
-    double given = job->pars->value[model->members[c->form + 1].place[which]];
+    double given = job->pars->value[model->members[c->form + 1].slot[which]];
     if (which == STRUCTURE_VOLFRACTION)
         return form[SUM_SHELL] > 0 ? given * (form[SUM_VOLUME] / form[SUM_SHELL]) : given;
     return halo_pars_mode(job->pars, c->radius_mode) ? form[SUM_RADIUS] / form[SUM_WEIGHT] : given;

@@ -1,6 +1,5 @@
 /* A job: one curve that is asked of a model, and what is found out on the way to it. */
-#ifndef HALO_SAS_ENGINE_JOB_H
-#define HALO_SAS_ENGINE_JOB_H
+#pragma once
 
 #include "sas/grid/feature.h"
 #include "sas/grid/grid.h"
@@ -24,7 +23,7 @@ typedef struct halo_nodes {
      * and otherwise the largest. */
     double typical[HALO_MOST_MEMBERS];
     uint8_t refinement[KNOB_COUNT];
-    uint16_t refined[KNOB_RADIUS]; /* the place of the parameter that each knob is for, or 0 */
+    uint16_t refined[KNOB_RADIUS]; /* the slot of the parameter that each knob is for, or 0 */
     uint8_t spared[KNOB_RADIUS][KNOB_OCTAVES]; /* its turns that an octave did not need */
     bool pointwise; /* refining the resolution has left some points to pointwise.c */
     halo_features features;
@@ -92,9 +91,9 @@ bool halo_job_needs_extents(const halo_model *model, const halo_job *job);
 /* Gives a knob to each distribution and extent that needs one, lists them, and returns how many. */
 size_t halo_job_assign_knobs(const halo_model *model, halo_job *job, uint8_t knobs[KNOB_COUNT]);
 
-/* How often the knob of the parameter at that place has been turned for the q just below
+/* How often the knob of the parameter at that slot has been turned for the q just below
  * this one. That never rises with q. *floor becomes no less than the least q for which it holds. */
-unsigned halo_job_refinement(const halo_job *job, size_t place, double q, double *floor);
+unsigned halo_job_refinement(const halo_job *job, size_t slot, double q, double *floor);
 
 /* Turns the knob of a distribution, but spares the octaves above q. Returns whether the grid
  * has any of those. */
@@ -120,5 +119,3 @@ void halo_copies_free(halo_copies *c);
 
 /* Makes jobs[k] a copy of job that fills in summaries[k], and returns its parameters. */
 halo_pars *halo_copies_set(halo_copies *c, size_t k, const halo_job *job);
-
-#endif

@@ -88,7 +88,7 @@ static bool aim(walk *w, size_t k, size_t point, unsigned term) {
         const double *row =
             w->rows[c].values + point % w->counts[c] * (w->rows[c].count / w->counts[c]);
         w->weights[k] *= *row++;
-        EACH_BIT(i, form->def.sizes) { halo_pars_fix(pars, form->place[i], *row++); }
+        EACH_BIT(i, form->def.sizes) { halo_pars_fix(pars, form->slot[i], *row++); }
         point /= w->counts[c];
     }
     halo_job *job = &w->copies.jobs[k];

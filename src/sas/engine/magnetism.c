@@ -6,9 +6,9 @@
 #include "sas/engine/workspace.h"
 
 bool halo_job_is_magnetic(const halo_model *model, const halo_job *job) {
-    for (size_t place = model->first_magnetic + BEAM_PARAMETERS;
-         job->grid->planar && place < model->parameter_count; place += MOMENT_PARAMETERS)
-        if (job->pars->value[place + MOMENT_M0] != 0)
+    for (size_t slot = model->first_magnetic + BEAM_PARAMETERS;
+         job->grid->planar && slot < model->parameter_count; slot += MOMENT_PARAMETERS)
+        if (job->pars->value[slot + MOMENT_M0] != 0)
             return true;
     return false;
 }
@@ -78,7 +78,7 @@ halo_status halo_magnetism_add(halo_model *model, const halo_job *job, size_t me
     memcpy(added, channels, reals * sizeof *added);
     for (; slds; slds &= slds - 1, given += MOMENT_PARAMETERS) {
         TRY(halo_reals_add(&model->work->table, MOMENT_SIZE, &added, err));
-        added[MOMENT_NUCLEAR] = value[own->place[__builtin_ctzll(slds)]];
+        added[MOMENT_NUCLEAR] = value[own->slot[__builtin_ctzll(slds)]];
         write_vector(given[MOMENT_M0], given[MOMENT_THETA], given[MOMENT_PHI],
                      added + MOMENT_VECTOR);
     }

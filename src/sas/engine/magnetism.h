@@ -1,6 +1,5 @@
 /* Magnetic moments and polarised beams. docs/scattering.md has the definitions. */
-#ifndef HALO_SAS_ENGINE_MAGNETISM_H
-#define HALO_SAS_ENGINE_MAGNETISM_H
+#pragma once
 
 #include "sas/engine/job.h"
 
@@ -10,5 +9,3 @@ bool halo_job_is_magnetic(const halo_model *model, const halo_job *job);
 /* Adds the channels and moments of a magnetic job to the workspace, if the member has an SLD. */
 halo_status halo_magnetism_add(halo_model *model, const halo_job *job, size_t member, Set *set,
                                halo_error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* A curve taken apart: each component's own, and for FORM@STRUCTURE its P, S and beta. */
-#ifndef HALO_SAS_ENGINE_PARTS_H
-#define HALO_SAS_ENGINE_PARTS_H
+#pragma once
 
 #include "sas/engine/converge.h"
 
@@ -23,5 +22,3 @@ size_t halo_parts_count(const halo_model *model);
 halo_status halo_model_parts(halo_model *model, halo_grid *grid, const halo_pars *pars,
                              const halo_eval_options *options, double *memory, halo_parts *out,
                              halo_error *err);
-
-#endif

@@ -167,7 +167,7 @@ static bool shares_alike(halo_batch *batch, Set *sets) {
             halo_batch_share(batch->model, m, &sets[m], batch->plan->nodes, batch->grid->planar);
         if (batch->count == 0)
             *kept = own;
-        alike = alike && own.team == kept->team && own.parts == kept->parts;
+        alike = alike && own.team == kept->team && own.splits == kept->splits;
     }
     return alike;
 }
@@ -212,7 +212,7 @@ static halo_status gather(pass *p, size_t first, halo_batch *batch, halo_error *
             TRY(join(p, batch, j, err));
         for (size_t s = sets; s < work->set_count; s++) {
             mesh += work->sets[s].visited;
-            curves += nodes * batch->sharing[s - sets].parts;
+            curves += nodes * batch->sharing[s - sets].splits;
         }
         if (batch->count == 0 || mesh > HALO_MESH_STRETCH || work->table.count > MOST_REALS ||
             curves * (batch->count + 1) > MOST_REALS * batch->count)

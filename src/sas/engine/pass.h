@@ -1,6 +1,5 @@
 /* Running jobs with their refinement as it stands, and S at the mean radius. */
-#ifndef HALO_SAS_ENGINE_PASS_H
-#define HALO_SAS_ENGINE_PASS_H
+#pragma once
 
 #include "sas/engine/converge.h"
 
@@ -14,5 +13,3 @@ halo_status halo_model_pass(halo_model *model, halo_job *jobs, size_t count,
 halo_status halo_model_pass_values(halo_model *model, halo_job *jobs, size_t count,
                                    const halo_eval_options *options, double *curves,
                                    halo_error *refusal, halo_error *err);
-
-#endif

@@ -1,6 +1,5 @@
 /* Resolution for the points that a plan does not serve, each by an adaptive integral of its own. */
-#ifndef HALO_SAS_ENGINE_POINTWISE_H
-#define HALO_SAS_ENGINE_POINTWISE_H
+#pragma once
 
 #include "sas/engine/converge.h"
 
@@ -39,5 +38,3 @@ bool halo_pointwise_pays(const halo_job *job, size_t unsettled);
 halo_status halo_pointwise_finish(halo_model *model, halo_job *job,
                                   const halo_eval_options *options, double *curve,
                                   halo_error *refusal, halo_error *err);
-
-#endif

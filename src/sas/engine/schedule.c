@@ -39,15 +39,15 @@ halo_sharing halo_batch_share(const halo_model *model, size_t member, Set *set, 
             break;
         s.team *= 2;
     }
-    while (s.team == work->group && busy * s.team * s.parts < work->fill && s.parts < 64 &&
-           2 * s.team * s.parts <= items &&
-           2.0 * s.team * s.parts * 32 <= items * cost / (averaged ? 4 : 1))
-        s.parts *= 2;
+    while (s.team == work->group && busy * s.team * s.splits < work->fill && s.splits < 64 &&
+           2 * s.team * s.splits <= items &&
+           2.0 * s.team * s.splits * 32 <= items * cost / (averaged ? 4 : 1))
+        s.splits *= 2;
     return s;
 }
 
 static double sharers(const halo_batch *batch, size_t member) {
-    return batch->sharing[member].team * batch->sharing[member].parts;
+    return batch->sharing[member].team * batch->sharing[member].splits;
 }
 
 static size_t lanes_of(const halo_batch *batch, size_t member) {
@@ -138,7 +138,7 @@ static halo_status launch_once(const job_of_launches *job, Launch launch, size_t
     launch.last = launch.end_slice == job->load.slices;
     /* On a CPU, starting a work-item costs about as much as a few evaluations. */
     launch.span = work->group > 1 ? 1 : (unsigned)MIN(vectors * sets / (4 * work->fill) + 1, 256);
-    halo_range range = {{ceil_div(vectors, launch.span) * launch.team, launch.to.parts, sets},
+    halo_range range = {{ceil_div(vectors, launch.span) * launch.team, launch.to.splits, sets},
                         {work->group, 1, 1}};
     const halo_arg args[] = {ARG_STORAGE(work->on_device), ARG_STORAGE(work->exchange),
                              ARG_STORAGE(work->constants), ARG_STORAGE(work->rules),

@@ -39,7 +39,7 @@ halo_status halo_model_place(halo_model *model, halo_device *dev, halo_error *er
     while (info->kind != HALO_CPU && work->group * 2 <= MIN(info->max_group, 256 / work->lanes[1]))
         work->group *= 2;
     /* It shapes the sums, so an MPI rank goes by all of a CPU's cores, as a lone process does. */
-    bool shared = info->kind == HALO_CPU && halo_ranks_place().ranks > 1;
+    bool shared = info->kind == HALO_CPU && halo_ranks_standing().ranks > 1;
     size_t units = shared ? (size_t)sysconf(_SC_NPROCESSORS_ONLN) : info->units;
     work->fill = units * (info->kind == HALO_CPU ? 8 : 1024);
     work->launch_work = launch_work(info, work->type);
@@ -116,7 +116,7 @@ halo_status halo_workspace_build_fixed(halo_workspace *work, const halo_task *ta
 unsigned halo_workspace_rule_size(const halo_workspace *work, double degree) {
     float above = (float)degree * 1.001F; /* a device may round otherwise */
     unsigned count = rule_count(above, sqrtf(above), work->margin);
-    rule_place(&count);
+    rule_offset(&count);
     return count;
 }
 
@@ -144,7 +144,7 @@ static halo_status write_rules(halo_buffer *rules, double *stretch, const halo_p
         for (size_t i = first == 0 ? NODE_SIZE : 0; i < count; i += NODE_SIZE) {
             if (k == size) {
                 size++;
-                rule_place(&size);
+                rule_offset(&size);
                 k = 0;
             }
             write_node(size, k++, stretch + i);
@@ -159,7 +159,7 @@ halo_status halo_workspace_store_rules(halo_workspace *work, double degree,
     unsigned limit = halo_workspace_rule_size(work, degree);
     if (limit <= work->rule_limit)
         return HALO_OK;
-    size_t count = ((size_t)rule_place(&limit) + limit) * NODE_SIZE;
+    size_t count = ((size_t)rule_offset(&limit) + limit) * NODE_SIZE;
     work->rule_limit = 0;
     TRY(halo_storage_reserve(&work->rules, work->dev, count * halo_dtype_size(work->type), false,
                              err));

@@ -1,6 +1,5 @@
 /* What the engine keeps for a model between calls. None of it changes a result. */
-#ifndef HALO_SAS_ENGINE_WORKSPACE_H
-#define HALO_SAS_ENGINE_WORKSPACE_H
+#pragma once
 
 #include "cl/program.h"
 #include "sas/grid/resolution.h"
@@ -83,5 +82,3 @@ halo_status halo_workspace_store_rules(halo_workspace *work, double degree,
 
 /* No fewer than the nodes that a kernel takes for that degree. */
 unsigned halo_workspace_rule_size(const halo_workspace *work, double degree);
-
-#endif

@@ -1,6 +1,5 @@
 /* Least squares for any number of objectives, which advance together and so share launches. */
-#ifndef HALO_SAS_FIT_FITTING_H
-#define HALO_SAS_FIT_FITTING_H
+#pragma once
 
 #include "optimise/lm/lm.h"
 #include "sas/fit/objective.h"
@@ -29,5 +28,3 @@ typedef struct halo_fit {
 /* A result does not depend on the other fits. With HALO_ECANCELLED, a fit that was cut short is
  * LM_RUNNING, with its best point and a covariance of NaN; or LM_NO_START, if it had no point. */
 halo_status halo_fits_run(halo_fit *fits, size_t count, const halo_task *task, halo_error *err);
-
-#endif

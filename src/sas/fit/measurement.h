@@ -1,6 +1,5 @@
 /* The rows of a data set that a fit uses, with the errors and resolution that it uses. */
-#ifndef HALO_SAS_FIT_MEASUREMENT_H
-#define HALO_SAS_FIT_MEASUREMENT_H
+#pragma once
 
 #include "sas/grid/data.h"
 
@@ -29,5 +28,3 @@ typedef struct halo_measurement {
  * plans, if only the errors change. */
 halo_status halo_measure(const halo_selection *selection, halo_measurement *about, halo_data **out,
                          halo_error *err);
-
-#endif

@@ -50,9 +50,9 @@ halo_status halo_bases_new(const halo_objective *objective, halo_base **out, hal
     return HALO_OK;
 }
 
-static bool is_sum(const halo_model *model, const halo_pars *pars, size_t place) {
-    const halo_dispersion *d = &pars->dispersion[place];
-    return d->count > 1 && d->width > 0 && d->type != PD_ARRAY && !model->parameters[place].whole;
+static bool is_sum(const halo_model *model, const halo_pars *pars, size_t slot) {
+    const halo_dispersion *d = &pars->dispersion[slot];
+    return d->count > 1 && d->width > 0 && d->type != PD_ARRAY && !model->parameters[slot].whole;
 }
 
 /* The far tail of a wide lognormal can cost a thousand curves, so it is cut at twice the sum's

@@ -1,6 +1,5 @@
 /* What a fit minimises: the residuals of its parts, then those of its priors. */
-#ifndef HALO_SAS_FIT_OBJECTIVE_H
-#define HALO_SAS_FIT_OBJECTIVE_H
+#pragma once
 
 #include "sas/eval.h"
 #include "sas/fit/measurement.h"
@@ -68,5 +67,3 @@ typedef struct halo_request {
  * cancels. *refusal, which may be NULL, explains a point that was refused. */
 halo_status halo_requests_answer(const halo_request *requests, size_t count, const halo_task *task,
                                  halo_error *refusal, halo_error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* Running differential evolution and MCMC on an objective, a whole population of points at a time.
  * A point's cost is the sum of its squared residuals, or NaN where it is refused. */
-#ifndef HALO_SAS_FIT_POPULATION_H
-#define HALO_SAS_FIT_POPULATION_H
+#pragma once
 
 #include "optimise/evolution.h"
 #include "optimise/mcmc/ensemble.h"
@@ -21,5 +20,3 @@ halo_status halo_population_evolve(halo_population *p, halo_evolution *evolution
 /* Fills in the problem's cost, and runs a new ensemble. The caller frees that, also on failure. */
 halo_status halo_population_sample(halo_population *p, halo_ensemble_problem *problem,
                                    halo_ensemble **out, halo_error *err);
-
-#endif

@@ -1,7 +1,6 @@
 /* A curve is linear in scale and background, so their best values for a shape cost no launch.
  * Taking them at every trial straightens the valleys along which a size trades against scale. */
-#ifndef HALO_SAS_FIT_SCALE_BACKGROUND_H
-#define HALO_SAS_FIT_SCALE_BACKGROUND_H
+#pragma once
 
 #include "sas/fit/objective.h"
 
@@ -10,5 +9,3 @@
  * if a scale would end on a bound, where the other unknowns might have no gradient. */
 halo_status halo_solve_linear(const halo_request *request, double *x, const halo_task *task,
                               halo_error *err);
-
-#endif

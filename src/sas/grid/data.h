@@ -1,6 +1,5 @@
 /* A data set with its grid, which is what a script holds and a fit is given. It never changes. */
-#ifndef HALO_SAS_GRID_DATA_H
-#define HALO_SAS_GRID_DATA_H
+#pragma once
 
 #include "data/dataset.h"
 #include "sas/grid/grid.h"
@@ -20,5 +19,3 @@ void halo_data_free(halo_data *data); /* accepts NULL */
 
 /* The column that holds each field of a grid. */
 extern const halo_column halo_grid_columns[GRID_FIELDS];
-
-#endif

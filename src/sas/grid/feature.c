@@ -11,17 +11,17 @@ void halo_features_add(halo_features *features, size_t member, double q, double 
         width = ldexp(1, ilogb(fmax(fabs(width), 1e-12 * q)));
         q = round(q / width) * width;
     }
-    size_t place = features->count;
-    if (place < HALO_MOST_FEATURES) {
+    size_t position = features->count;
+    if (position < HALO_MOST_FEATURES) {
         features->count++;
     } else {
-        place = 0;
+        position = 0;
         for (size_t k = 1; k < HALO_MOST_FEATURES; k++)
-            place = features->of[k].width > features->of[place].width ? k : place;
-        if (features->of[place].width <= width)
+            position = features->of[k].width > features->of[position].width ? k : position;
+        if (features->of[position].width <= width)
             return;
     }
-    features->of[place] = (halo_feature){q, width, member};
+    features->of[position] = (halo_feature){q, width, member};
 }
 
 bool halo_features_equal(const halo_features *a, const halo_features *b) {

@@ -1,6 +1,5 @@
 /* The peaks and corners that a model states (docs/models.md), which nodes could otherwise miss. */
-#ifndef HALO_SAS_GRID_FEATURE_H
-#define HALO_SAS_GRID_FEATURE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -33,5 +32,3 @@ double halo_features_cut_below(const halo_features *features, double q);
 
 /* Whether a few nodes from one q to another would miss a feature, or fail to converge on it. */
 bool halo_features_hide_within(const halo_features *features, double from, double to);
-
-#endif

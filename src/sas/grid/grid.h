@@ -1,7 +1,6 @@
 /* A grid: the points of a curve or a pattern, with their resolution, or the spin-echo lengths of
  * SESANS. It never changes. */
-#ifndef HALO_SAS_GRID_GRID_H
-#define HALO_SAS_GRID_GRID_H
+#pragma once
 
 #include "core/dtype.h"
 #include "core/error.h"
@@ -75,5 +74,3 @@ double halo_grid_length(const halo_grid *grid, size_t i); /* |q| */
 
 /* Such as "pixel 7 (qx = 0.01, qy = 0)", for a message. */
 void halo_grid_name_point(const halo_grid *grid, size_t i, char *name, size_t size);
-
-#endif

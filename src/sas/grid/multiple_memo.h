@@ -1,6 +1,5 @@
 /* The maps on the host that a grid keeps for multiple scattering. None of them changes a result. */
-#ifndef HALO_SAS_GRID_MULTIPLE_MEMO_H
-#define HALO_SAS_GRID_MULTIPLE_MEMO_H
+#pragma once
 
 #include "numeric/panel.h"
 #include "sas/grid/resolution.h"
@@ -34,5 +33,3 @@ void halo_memo_done(halo_grid *grid, const halo_memo *memo);
 void halo_memos_tidy(halo_grid *grid);
 
 void halo_memos_free(halo_grid *grid);
-
-#endif

@@ -1,6 +1,5 @@
 /* A grid as a device holds it: bare nodes and, if it has resolution, the map back to its points. */
-#ifndef HALO_SAS_GRID_PLAN_H
-#define HALO_SAS_GRID_PLAN_H
+#pragma once
 
 #include "cl/storage.h"
 #include "sas/grid/resolution.h"
@@ -26,5 +25,3 @@ halo_status halo_plan_get(halo_grid *grid, halo_device *dev, halo_dtype type,
                           halo_error *err);
 
 void halo_plans_free(halo_plan *plans);
-
-#endif

@@ -1,8 +1,7 @@
 /* The resolution of any point in polar coordinates about q = 0: a range of |q|, and the arcs of
  * each circle that it weights. A model's rings and corners then lie along one coordinate, and
  * its pole at the end of the other. */
-#ifndef HALO_SAS_GRID_POLAR_H
-#define HALO_SAS_GRID_POLAR_H
+#pragma once
 
 #include <math.h>
 
@@ -40,5 +39,3 @@ static inline double halo_polar_angular(const halo_polar *p, double r, double si
     double v = r * t * step / p->across;
     return step * exp(-(u * u + v * v) / 2);
 }
-
-#endif

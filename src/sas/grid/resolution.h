@@ -1,7 +1,6 @@
 /* Resolution as nodes and a linear map: the model is computed at bare nodes, and each point of the
  * grid is a weighted sum of them. */
-#ifndef HALO_SAS_GRID_RESOLUTION_H
-#define HALO_SAS_GRID_RESOLUTION_H
+#pragma once
 
 #include <math.h>
 
@@ -86,5 +85,3 @@ halo_status halo_map_add_row(halo_map *map, size_t i, unsigned first, unsigned c
 
 /* Adds count zeros at the end, and points *added at them until the next call. */
 halo_status halo_reals_add(halo_reals *reals, size_t count, double **added, halo_error *err);
-
-#endif

@@ -38,12 +38,12 @@ static bool is_narrow(const planner *p, halo_interval span) {
 }
 
 /* Of so many equal parts of a whole, the one that holds q. */
-static halo_interval part_at(halo_interval whole, double parts, double q) {
-    double width = whole.to - whole.from, k = floor((q - whole.from) / width * parts);
-    while (k + 1 < parts && whole.from + width * ((k + 1) / parts) <= q)
+static halo_interval piece_at(halo_interval whole, double pieces, double q) {
+    double width = whole.to - whole.from, k = floor((q - whole.from) / width * pieces);
+    while (k + 1 < pieces && whole.from + width * ((k + 1) / pieces) <= q)
         k++; /* q is an edge, and rounding put it below */
-    return (halo_interval){whole.from + width * (k / parts),
-                           k + 1 < parts ? whole.from + width * ((k + 1) / parts) : whole.to};
+    return (halo_interval){whole.from + width * (k / pieces),
+                           k + 1 < pieces ? whole.from + width * ((k + 1) / pieces) : whole.to};
 }
 
 /* Where the panel that starts at q ends, within a run of windows. Those below floor are one. */
@@ -54,13 +54,13 @@ static double panel_end(const planner *p, halo_interval run, double q, double fl
     if (q < floor_q)
         return fmin(floor_q, cut);
     halo_interval panel =
-        part_at((halo_interval){octave, 2 * octave},
-                fmax(ceil(octave * halo_fineness_band(p->fineness, octave) / p->phase), 1), q);
+        piece_at((halo_interval){octave, 2 * octave},
+                 fmax(ceil(octave * halo_fineness_band(p->fineness, octave) / p->phase), 1), q);
     double turns = p->fineness->refinement, density = exp2(turns) / (panel.to - panel.from);
     panel.from = fmin(fmax(fmax(panel.from, run.from), halo_features_cut_below(features, q)), q);
     panel.to = fmin(panel.to, cut);
     /* One that is cut short needs fewer parts, but each refinement must give it new nodes. */
-    return part_at(panel, fmax(round(density * (panel.to - panel.from)), turns + 1), q).to;
+    return piece_at(panel, fmax(round(density * (panel.to - panel.from)), turns + 1), q).to;
 }
 
 static int by_start(const void *a, const void *b) {

@@ -89,7 +89,7 @@ static halo_status fail_size(const planner *p, halo_error *err) {
 /* Into how many parts refinement cuts a panel at q: most in the core, and fewer further out.
  * With an extent, the later turns are mostly for the reach. With none, fringes that are not yet
  * resolved act as noise, so the first steps are long, lest two results agree by chance. */
-static double parts_at(const planner *p, double q) {
+static double pieces_at(const planner *p, double q) {
     double turns = p->fineness->refinement;
     double octaves_out = fmax(ceil(log2(fmax(q / p->core.to, p->core.from / q))), 0);
     double doublings = p->fineness->extent > 0 ? fmin(turns, 2 + turns / 2) - 2 * octaves_out
@@ -115,7 +115,7 @@ static halo_status lay_panels(planner *p, halo_error *err) {
         double width = fmin(q, cut - halo_features_cut_below(&f->features, q));
         width = fmin(width, phase / halo_fineness_band(f, q));
         width = fmin(width, p->reach - p->grid->q_range[0]);
-        double to = fmin(q < floor_q ? floor_q : q + (float)(width / parts_at(p, q)), cut);
+        double to = fmin(q < floor_q ? floor_q : q + (float)(width / pieces_at(p, q)), cut);
         p->panels[p->panel_count++] = (halo_interval){q, fmin(to, p->reach)};
         q = to;
     }
@@ -170,13 +170,13 @@ static void integrate_panel(planner *p, size_t i, halo_interval panel, double we
         for (size_t j = 0; j < ORDER; j++)
             weights[j] = -(panel.to - panel.from) / 2 * r->w[j] * halo_panel_node(r, panel, j);
     } else {
-        halo_interval parts[] = {{panel.from, edge}, {edge, panel.to}};
+        halo_interval pieces[] = {{panel.from, edge}, {edge, panel.to}};
         double masses[ORDER];
         memset(weights, 0, ORDER * sizeof *weights);
-        for (size_t k = 0; k < COUNT_OF(parts); k++) {
-            integrate_panel(p, i, parts[k], masses);
+        for (size_t k = 0; k < COUNT_OF(pieces); k++) {
+            integrate_panel(p, i, pieces[k], masses);
             for (size_t j = 0; j < ORDER; j++)
-                halo_panel_deposit(r, panel, halo_panel_node(r, parts[k], j), masses[j], weights);
+                halo_panel_deposit(r, panel, halo_panel_node(r, pieces[k], j), masses[j], weights);
         }
     }
 }

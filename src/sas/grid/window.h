@@ -1,6 +1,5 @@
 /* The resolution function of one 1D point, as a density in |q'|. */
-#ifndef HALO_SAS_GRID_WINDOW_H
-#define HALO_SAS_GRID_WINDOW_H
+#pragma once
 
 #include "sas/grid/grid.h"
 
@@ -23,5 +22,3 @@ double halo_window_mass(const halo_q_window *w);
 /* The density at edge + above, up to a constant factor. The two are apart to keep the digits of a
  * small distance from a singularity. */
 double halo_window_density(const halo_q_window *w, double edge, double above);
-
-#endif

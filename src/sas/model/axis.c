@@ -169,13 +169,13 @@ static mapping mapping_of(const halo_axis *axis, const halo_demand *demand) {
 
 typedef struct {
     double t, y, u, slope, bend;
-} place;
+} station;
 
-static place place_at(const mapping *m, double t) {
+static station station_at(const mapping *m, double t) {
     const halo_axis_shape *shape = &m->axis->shape;
     double y = halo_axis_y(shape, t), s = halo_pd_is_logarithmic(shape->type) ? shape->width : 0;
     double turning = m->frequency * (1 + s * y);
-    place at = {t, y, m->own * t + m->frequency * y, m->own + turning, s * turning};
+    station at = {t, y, m->own * t + m->frequency * y, m->own + turning, s * turning};
     if (!m->stint.hard_from && !m->stint.hard_to)
         return at;
     double below = m->stint.hard_from ? 1 / (t - m->stint.from) : 0;
@@ -187,12 +187,12 @@ static place place_at(const mapping *m, double t) {
 }
 
 /* Halley's method, which from the node before does not step over an end. */
-static place advance(const mapping *m, place at, double u) {
+static station advance(const mapping *m, station at, double u) {
     for (int k = 0; k < 8 && fabs(u - at.u) > 1e-13 * (1 + fabs(u)); k++) {
         double step = (u - at.u) / at.slope, t = at.t + step / (1 + step * at.bend / at.slope / 2);
         if (!(t > m->stint.from && (t < m->stint.to || !m->stint.hard_to)))
             break;
-        at = place_at(m, t);
+        at = station_at(m, t);
     }
     return at;
 }
@@ -244,8 +244,8 @@ static halo_status add_stint(const mapping *m, halo_points *points, halo_error *
     double to = stint->to - (stint->hard_to ? gap_at(m, stint->to) : 0);
     if (!(from < to))
         return HALO_OK;
-    place at = place_at(m, from);
-    double span = place_at(m, to).u - at.u, first = at.u + fmod(span, 1) / 2;
+    station at = station_at(m, from);
+    double span = station_at(m, to).u - at.u, first = at.u + fmod(span, 1) / 2;
     if (!(span + (double)points->count < PD_MOST_POINTS))
         return halo_fail(err, HALO_ERANGE,
                          "the distribution of %s is too wide for this q: it reaches %.3g, and its "
@@ -281,7 +281,7 @@ static halo_status add_between_corners(mapping m, halo_stint stint, halo_points 
     return add_stint(&m, points, err);
 }
 
-halo_status halo_axis_place(const halo_axis *axis, halo_points *points, halo_error *err) {
+halo_status halo_axis_points(const halo_axis *axis, halo_points *points, halo_error *err) {
     TRY(halo_points_normalise(points, axis->parameter, err));
     if (mode_of(axis) != 0)
         points->total *= exp(log_density(&axis->shape, mode_of(axis)));
@@ -324,7 +324,7 @@ halo_status halo_axis_rule(const halo_axis *axis, const halo_demand *demand, con
         rest = (halo_stint){t, rest.to, true, rest.hard_to};
     }
     TRY(add_between_corners(m, rest, points, err));
-    return halo_axis_place(axis, points, err);
+    return halo_axis_points(axis, points, err);
 }
 
 halo_status halo_axis_steps(const halo_axis *axis, double offset, halo_points *points,
@@ -348,5 +348,5 @@ halo_status halo_axis_steps(const halo_axis *axis, double offset, halo_points *p
         while (points->count > own + 1)
             absorb(&points->at[own], &points->at[--points->count]);
     }
-    return halo_axis_place(axis, points, err);
+    return halo_axis_points(axis, points, err);
 }

@@ -3,8 +3,7 @@
  *
  * The rules are made in standard units. y is (x - centre)/sigma, and t is the variable of
  * halo_pd_log_density, which is y itself unless the type is logarithmic. */
-#ifndef HALO_SAS_MODEL_AXIS_H
-#define HALO_SAS_MODEL_AXIS_H
+#pragma once
 
 #include "sas/model/dispersion.h"
 
@@ -91,6 +90,4 @@ halo_status halo_axis_standard_rule(const halo_axis *axis, double frequency, hal
 double halo_axis_y(const halo_axis_shape *shape, double t);
 
 /* Turns y into x, scales the weights to sum to 1, and finds the shares. */
-halo_status halo_axis_place(const halo_axis *axis, halo_points *points, halo_error *err);
-
-#endif
+halo_status halo_axis_points(const halo_axis *axis, halo_points *points, halo_error *err);

@@ -170,5 +170,5 @@ halo_status halo_axis_short_rule(const halo_axis *axis, const halo_demand *deman
     TRY(GROW(points->at, points->capacity, count, err));
     for (points->count = 0; points->count < count; points->count++)
         points->at[points->count] = rule[points->count];
-    return halo_axis_place(axis, points, err);
+    return halo_axis_points(axis, points, err);
 }

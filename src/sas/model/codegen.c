@@ -6,28 +6,28 @@
 #include "core/util.h"
 #include "sas/model/definition.h"
 
-static void write_value(FILE *out, const halo_definition *def, unsigned place) {
+static void write_value(FILE *out, const halo_definition *def, unsigned slot) {
     static const char *const rounding[] = {"", "round_count", "floor"};
-    fprintf(out, "%s(p[%u])", rounding[def->parameters[place].whole], place);
+    fprintf(out, "%s(p[%u])", rounding[def->parameters[slot].whole], slot);
 }
 
 /* Declares a constant for each parameter that fn takes, and an array for each vector. The clamp is
  * for a factor that runs before valid() is tested. Whatever depends on q takes its SLDs by lane, as
  * magnetism varies them by pixel. */
 static void write_arguments(FILE *out, const halo_definition *def, const halo_function *fn) {
-    for (unsigned place = 0; place < def->parameter_count; place++) {
-        const halo_parameter *p = &def->parameters[place];
-        if (!(fn->parameters & BIT(place)))
+    for (unsigned slot = 0; slot < def->parameter_count; slot++) {
+        const halo_parameter *p = &def->parameters[slot];
+        if (!(fn->parameters & BIT(slot)))
             continue;
         bool by_lane = fn >= def->functions + FN_FACTOR && p->kind == KIND_SLD;
         const char *type = by_lane ? "realv" : "real";
         if (p->entry <= 1)
-            fprintf(out, "const %s p%u%s", type, place, p->entry ? "[] = {" : " = ");
+            fprintf(out, "const %s p%u%s", type, slot, p->entry ? "[] = {" : " = ");
         if (by_lane)
             fprintf(out, "MAGNETIC ? at->sld[%d] : ",
-                    __builtin_popcountll(halo_definition_slds(def) & (BIT(place) - 1)));
+                    __builtin_popcountll(halo_definition_slds(def) & (BIT(slot) - 1)));
         fprintf(out, "(%s)%s", type, p->most ? "clamp(" : "");
-        write_value(out, def, place);
+        write_value(out, def, slot);
         if (p->most)
             fprintf(out, ", R(0), R(%u))", p->most);
         fputs(p->entry < p->length ? ", " : p->entry ? "}; " : "; ", out);
@@ -48,12 +48,12 @@ static void write_call(FILE *out, const halo_function *fn) {
 }
 
 static void write_range_tests(FILE *out, const halo_definition *def) {
-    for (unsigned place = 0; place < def->parameter_count; place++) {
-        if (def->parameters[place].most == 0)
+    for (unsigned slot = 0; slot < def->parameter_count; slot++) {
+        if (def->parameters[slot].most == 0)
             continue;
         fputs("is_within(", out);
-        write_value(out, def, place);
-        fprintf(out, ", %u) && ", def->parameters[place].most);
+        write_value(out, def, slot);
+        fprintf(out, ", %u) && ", def->parameters[slot].most);
     }
 }
 

@@ -110,9 +110,9 @@ static halo_status bind_function(halo_definition *def, const char *physics, size
 halo_status halo_definition_blame(const halo_definition *def, const char *physics,
                                   halo_status status, halo_error *err) {
     halo_declared factor;
-    const char *place = halo_physics_function(physics, def->factors[0], &factor);
+    const char *spot = halo_physics_function(physics, def->factors[0], &factor);
     const char *first = physics + strcspn(physics, "\n");
-    halo_physics_blame(physics, place ? factor.name.start : first + (*first != '\0'), err);
+    halo_physics_blame(physics, spot ? factor.name.start : first + (*first != '\0'), err);
     return status;
 }
 

@@ -2,8 +2,7 @@
  *
  * The engine binds a function's arguments by their names. So a signature says which parameters and
  * which components of q the function depends on, and cannot say so wrongly. */
-#ifndef HALO_SAS_MODEL_DEFINITION_H
-#define HALO_SAS_MODEL_DEFINITION_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -27,8 +26,8 @@ typedef struct halo_parameter {
      */
     enum { WHOLE_NO, WHOLE_ROUND, WHOLE_FLOOR } whole;
     unsigned most;          /* if not 0, that number is valid only from 0 to this */
-    unsigned entry, length; /* its place in a vector, from 1, and the vector's length; or 0 */
-    unsigned control;       /* 1 + the place of the count of that vector's entries in use; or 0 */
+    unsigned entry, length; /* its slot in a vector, from 1, and the vector's length; or 0 */
+    unsigned control;       /* 1 + the slot of the count of that vector's entries in use; or 0 */
     char choices[192];      /* the labels of 0, 1, ..., each followed by a newline */
 } halo_parameter;
 
@@ -104,7 +103,7 @@ typedef struct halo_definition {
     unsigned axial_factors;     /* a bit for each factor that takes neither qa nor qb */
     uint64_t sizes;             /* a bit for each parameter of kind volume */
     uint64_t own[MOST_FACTORS]; /* the sizes that a factor alone depends on */
-    int angles[3];              /* the places of theta, phi and psi, or -1 */
+    int angles[3];              /* the slots of theta, phi and psi, or -1 */
 } halo_definition;
 
 /* Reads the signatures in physics, checks them against the table, and fills in the second half. */
@@ -150,5 +149,3 @@ halo_status halo_definition_source(const halo_definition *def, const char *physi
 #define EACH_BIT(i, mask)                                                                          \
     for (uint64_t i##_left = (mask), i;                                                            \
          i##_left && ((i) = (uint64_t)__builtin_ctzll(i##_left), true); i##_left &= i##_left - 1)
-
-#endif

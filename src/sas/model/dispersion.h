@@ -1,7 +1,6 @@
 /* The distribution of one parameter, and its points where the user counts or lists them.
  * docs/scattering.md has the definitions, and axis.h the points of an integral. */
-#ifndef HALO_SAS_MODEL_DISPERSION_H
-#define HALO_SAS_MODEL_DISPERSION_H
+#pragma once
 
 #include "core/dtype.h"
 #include "sas/model/definition.h"
@@ -83,5 +82,3 @@ halo_status halo_dispersion_points(const halo_dispersion *d, const halo_paramete
 halo_status halo_points_normalise(halo_points *points, const halo_parameter *p, halo_error *err);
 
 void halo_points_free(halo_points *points);
-
-#endif

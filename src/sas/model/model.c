@@ -49,8 +49,8 @@ static halo_parameter mode(const char *name, double initial, double last) {
 }
 
 static halo_status add_parameter(halo_model *model, const char *prefix, halo_parameter p,
-                                 size_t *place, halo_error *err) {
-    halo_parameter *added = &model->parameters[ *place = model->parameter_count++];
+                                 size_t *slot, halo_error *err) {
+    halo_parameter *added = &model->parameters[ *slot = model->parameter_count++];
     if (strlen(prefix) + 1 + strlen(p.name) >= sizeof p.name && *prefix)
         return halo_fail(err, HALO_EINVAL,
                          "the name %s_%s is too long; expected at most %zu characters", prefix,
@@ -72,24 +72,24 @@ static halo_status add_scale(halo_model *model, halo_component *first, halo_erro
     return add_parameter(model, prefix, plain("scale", 1, -INFINITY, INFINITY), &first->scale, err);
 }
 
-/* Leaves a place that is already given, as that of a volfraction which serves two members. */
+/* Leaves a slot that is already given, as that of a volfraction which serves two members. */
 static halo_status add_table(halo_model *model, halo_member *member, halo_error *err) {
     for (size_t i = 0; i < member->def.parameter_count; i++) {
-        size_t place = member->place[i];
-        if (place == 0)
+        size_t slot = member->slot[i];
+        if (slot == 0)
             TRY(add_parameter(model, model->components[member->component].name,
-                              member->def.parameters[i], &place, err));
-        member->place[i] = (uint16_t)place;
+                              member->def.parameters[i], &slot, err));
+        member->slot[i] = (uint16_t)slot;
     }
     return HALO_OK;
 }
 
 static halo_status add_structure(halo_model *model, halo_component *c, halo_error *err) {
     halo_member *form = &model->members[c->form], *structure = form + 1;
-    uint16_t *volfraction = &structure->place[STRUCTURE_VOLFRACTION];
+    uint16_t *volfraction = &structure->slot[STRUCTURE_VOLFRACTION];
     for (size_t i = 0; i < form->def.parameter_count; i++)
         if (strcmp(form->def.parameters[i].name, "volfraction") == 0)
-            *volfraction = form->place[i];
+            *volfraction = form->slot[i];
     bool shared = *volfraction > 0;
     TRY(add_table(model, structure, err));
     c->volfraction = shared ? 0 : *volfraction;
@@ -103,12 +103,12 @@ static halo_status add_structure(halo_model *model, halo_component *c, halo_erro
 }
 
 static halo_status add_moments(halo_model *model, halo_member *member, halo_error *err) {
-    size_t place;
+    size_t slot;
     member->moments = model->parameter_count;
     for (uint64_t slds = halo_definition_slds(&member->def); slds; slds &= slds - 1)
         for (size_t k = 0; k < MOMENT_PARAMETERS; k++)
-            TRY(add_parameter(model, model->parameters[member->place[__builtin_ctzll(slds)]].name,
-                              moment_parameters[k], &place, err));
+            TRY(add_parameter(model, model->parameters[member->slot[__builtin_ctzll(slds)]].name,
+                              moment_parameters[k], &slot, err));
     return HALO_OK;
 }
 

@@ -2,8 +2,7 @@
  *
  * A model is a sum of terms, a term is a product of components, and a component is one member, or
  * a form factor with a structure factor. Each member is a definition, and has its own program. */
-#ifndef HALO_SAS_MODEL_MODEL_H
-#define HALO_SAS_MODEL_MODEL_H
+#pragma once
 
 #include "cl/device.h"
 #include "sas/model/dispersion.h"
@@ -18,7 +17,7 @@ typedef struct halo_model_options {
 typedef struct halo_setting {
     char name[HALO_NAME_SIZE + 16];
     enum { SET_VALUE, SET_WIDTH, SET_COUNT, SET_NSIGMA, SET_TYPE, SET_VALUES, SET_WEIGHTS } what;
-    size_t parameter; /* its place in halo_model.parameters */
+    size_t parameter; /* its slot in halo_model.parameters */
 } halo_setting;
 
 extern const char *const halo_setting_suffixes[]; /* by what: "", "_pd" and so on */
@@ -36,8 +35,8 @@ typedef struct halo_member {
     halo_definition def;
     char *physics;
     size_t component;
-    uint16_t place[HALO_MOST_PARAMETERS]; /* of each of its parameters among the model's */
-    size_t moments;                       /* the place of its first SLD's M0 */
+    uint16_t slot[HALO_MOST_PARAMETERS]; /* of each of its parameters among the model's */
+    size_t moments;                      /* the slot of its first SLD's M0 */
 } halo_member;
 
 enum { PARAMETER_SCALE, PARAMETER_BACKGROUND };
@@ -53,7 +52,7 @@ typedef struct halo_component {
     size_t term;
     size_t form;        /* its first member */
     bool has_structure; /* which is then the next member */
-    /* The places of these parameters, or 0. A term's scale goes with its first component.
+    /* The slots of these parameters, or 0. A term's scale goes with its first component.
      * volfraction is 0 if the form factor has its own, and so multiplies by it. */
     size_t scale, volfraction, structure_mode, radius_mode;
 } halo_component;
@@ -111,8 +110,8 @@ typedef struct halo_pars {
 } halo_pars;
 
 /* The value of a component's structure_mode or radius_mode. */
-static inline unsigned halo_pars_mode(const halo_pars *pars, size_t place) {
-    return place ? (unsigned)pars->value[place] : 0;
+static inline unsigned halo_pars_mode(const halo_pars *pars, size_t slot) {
+    return slot ? (unsigned)pars->value[slot] : 0;
 }
 
 /* Lays out the defaults in halo_pars_bytes of memory that the caller owns. */
@@ -121,7 +120,7 @@ halo_pars halo_pars_init(const halo_model *model, void *memory);
 void halo_pars_copy(const halo_model *model, halo_pars *to, const halo_pars *from);
 
 /* Gives a size that value, and no dispersion. */
-void halo_pars_fix(halo_pars *pars, size_t place, double value);
+void halo_pars_fix(halo_pars *pars, size_t slot, double value);
 
 /* Each refuses a value that the setting cannot take. The list is borrowed. */
 halo_status halo_pars_set_number(const halo_model *model, halo_pars *pars,
@@ -130,5 +129,3 @@ halo_status halo_pars_set_text(halo_pars *pars, const halo_setting *setting, con
                                halo_error *err);
 halo_status halo_pars_set_list(halo_pars *pars, const halo_setting *setting, halo_list list,
                                halo_error *err);
-
-#endif

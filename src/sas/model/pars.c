@@ -22,9 +22,9 @@ void halo_pars_copy(const halo_model *model, halo_pars *to, const halo_pars *fro
     memcpy(to->value, from->value, halo_pars_bytes(model));
 }
 
-void halo_pars_fix(halo_pars *pars, size_t place, double value) {
-    pars->value[place] = value;
-    pars->dispersion[place] = (halo_dispersion){.count = PD_UNSET, .nsigma = PD_UNSET};
+void halo_pars_fix(halo_pars *pars, size_t slot, double value) {
+    pars->value[slot] = value;
+    pars->dispersion[slot] = (halo_dispersion){.count = PD_UNSET, .nsigma = PD_UNSET};
 }
 
 static const char *expected_of(const halo_setting *setting) {
@@ -44,18 +44,18 @@ static bool is_whole(double value, double most) {
     return value >= 0 && value <= most && value == floor(value);
 }
 
-static bool is_mode(const halo_model *model, size_t place) {
+static bool is_mode(const halo_model *model, size_t slot) {
     bool found = false;
     for (size_t c = 0; c < model->component_count; c++)
-        found |= place == model->components[c].structure_mode ||
-                 place == model->components[c].radius_mode;
-    return found && place > 0;
+        found |=
+            slot == model->components[c].structure_mode || slot == model->components[c].radius_mode;
+    return found && slot > 0;
 }
 
-static halo_status check_value(const halo_model *model, size_t place, double value,
+static halo_status check_value(const halo_model *model, size_t slot, double value,
                                halo_error *err) {
-    const halo_parameter *p = &model->parameters[place];
-    if (is_mode(model, place) && !is_whole(value, p->max))
+    const halo_parameter *p = &model->parameters[slot];
+    if (is_mode(model, slot) && !is_whole(value, p->max))
         return halo_fail(err, HALO_EINVAL, "%s is %.15g; expected a whole number from 0 to %g",
                          p->name, value, p->max);
     if (value < 0 && p->min >= 0 && (p->kind == KIND_VOLUME || strcmp(p->units, "Ang") == 0))
@@ -65,17 +65,17 @@ static halo_status check_value(const halo_model *model, size_t place, double val
 
 halo_status halo_pars_set_number(const halo_model *model, halo_pars *pars,
                                  const halo_setting *setting, double value, halo_error *err) {
-    size_t place = setting->parameter;
+    size_t slot = setting->parameter;
     bool finite = isfinite(value);
     if (setting->what == SET_VALUE && finite) {
-        TRY(check_value(model, place, value, err));
-        pars->value[place] = value;
+        TRY(check_value(model, slot, value, err));
+        pars->value[slot] = value;
     } else if (setting->what == SET_WIDTH && finite && value >= 0) {
-        pars->dispersion[place].width = value;
+        pars->dispersion[slot].width = value;
     } else if (setting->what == SET_COUNT && is_whole(value, PD_MOST_POINTS)) {
-        pars->dispersion[place].count = (int)value;
+        pars->dispersion[slot].count = (int)value;
     } else if (setting->what == SET_NSIGMA && finite && value > 0) {
-        pars->dispersion[place].nsigma = value;
+        pars->dispersion[slot].nsigma = value;
     } else {
         return halo_fail(err, HALO_EINVAL, "%s is %.15g; expected %s", setting->name,
                          halo_shown(value), expected_of(setting));

@@ -64,8 +64,8 @@ const char *halo_physics_function(const char *physics, const char *name, halo_de
     return NULL;
 }
 
-halo_status halo_physics_blame(const char *physics, const char *place, halo_error *err) {
-    halo_location at = halo_location_after((halo_location){NULL, 0, 1}, physics, place);
+halo_status halo_physics_blame(const char *physics, const char *spot, halo_error *err) {
+    halo_location at = halo_location_after((halo_location){NULL, 0, 1}, physics, spot);
     if (at.file && err)
         halo_error_set(err, err->status, "%.*s:%ld: %s", at.length, at.file, at.line, err->message);
     const char *suspects = strstr(physics, UNSET_NOTE);

@@ -1,6 +1,5 @@
 /* Reads the signatures of functions out of a model's physics, without compiling it. */
-#ifndef HALO_SAS_MODEL_SIGNATURE_H
-#define HALO_SAS_MODEL_SIGNATURE_H
+#pragma once
 
 #include "core/error.h"
 #include "core/lexer.h"
@@ -17,7 +16,5 @@ const char *halo_physics_function(const char *physics, const char *name, halo_de
 /* Reads the argument at *text, and moves on. False at the end of the list. */
 bool halo_physics_argument(const char **text, halo_declared *out);
 
-/* Puts the file and line of a place in the physics before the message, if a #line gives them. */
-halo_status halo_physics_blame(const char *physics, const char *place, halo_error *err);
-
-#endif
+/* Puts the file and line of a position in the physics before the message, if a #line gives them. */
+halo_status halo_physics_blame(const char *physics, const char *spot, halo_error *err);

@@ -1,8 +1,7 @@
 /* A size's stretch: how fast any distance within the particle can change with it. In that size,
  * I(q) then holds no frequency above q times the stretch. docs/models.md says how a table states
  * it. */
-#ifndef HALO_SAS_MODEL_STRETCH_H
-#define HALO_SAS_MODEL_STRETCH_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -18,7 +17,7 @@ typedef struct halo_stretch_rule {
     uint8_t count;
     struct {
         float factor;
-        uint8_t times[STRETCH_POWERS]; /* 1 + the place of a parameter, or 0 */
+        uint8_t times[STRETCH_POWERS]; /* 1 + the slot of a parameter, or 0 */
         bool starts_sum;
     } terms[STRETCH_TERMS];
 } halo_stretch_rule;
@@ -31,5 +30,3 @@ halo_status halo_stretch_read(struct halo_definition *def, const char *size, con
 
 /* most has the largest magnitude of each of the definition's parameters. */
 double halo_stretch_value(const halo_stretch_rule *rule, const double *most);
-
-#endif

@@ -1,6 +1,5 @@
 /* Multiple scattering: what a sample adds to a curve by scattering a neutron again. */
-#ifndef HALO_SAS_MULTIPLE_MULTIPLE_H
-#define HALO_SAS_MULTIPLE_MULTIPLE_H
+#pragma once
 
 #include "sas/engine/converge.h"
 
@@ -28,5 +27,3 @@ halo_status halo_multiple_admit(halo_model *model, halo_job *job, const halo_eva
 halo_status halo_multiple_add(halo_model *model, halo_job *job, const halo_eval_options *options,
                               const halo_multiple *multiple, double *curve, halo_error *refusal,
                               halo_error *err);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * With T the integral of I, and g the Fourier transform of I/T, what is added to I is T times the
  * inverse transform of the series m g^2/2! + m^2 g^3/3! + ... */
-#ifndef HALO_SAS_MULTIPLE_PLANE_H
-#define HALO_SAS_MULTIPLE_PLANE_H
+#pragma once
 
 #include <complex.h>
 
@@ -65,5 +64,3 @@ double halo_plane_noise(const halo_plane *p, const halo_sampling *s, double q);
 typedef double (*halo_plane_function)(const void *user, double qx, double qy);
 halo_status halo_plane_measure(const halo_plane *p, halo_plane_function pattern, const void *user,
                                double *out, halo_error *err);
-
-#endif

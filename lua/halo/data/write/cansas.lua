@@ -81,7 +81,7 @@ end
 ---@param entries halo.write.Entry[]
 ---@param path string
 return function(entries, path)
-  local parts = { HEAD }
-  for k, entry in ipairs(entries) do parts[k + 1] = entry_text(entry) end
-  core.write_text(path, table.concat(parts) .. "</SASroot>\n")
+  local segments = { HEAD }
+  for k, entry in ipairs(entries) do segments[k + 1] = entry_text(entry) end
+  core.write_text(path, table.concat(segments) .. "</SASroot>\n")
 end

@@ -1,5 +1,5 @@
 -- Columns of text, under a line of names or, for a pattern, in NIST's layout. Other programs take the first columns by
--- their place, so one of those that is absent is written as zeros if any follows it.
+-- their position, so one of those that is absent is written as zeros if any follows it.
 local core = require "halo.core"
 local whole_image = require "halo.data.write.image"
 

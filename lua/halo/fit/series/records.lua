@@ -129,7 +129,7 @@ end
 ---The rows of one source, from a checkpoint. It raises unless they are such as `new` and `add_fit` make.
 ---@param bytes string
 ---@param path string
----@param k integer the source's place in the list
+---@param k integer the source's position in the list
 ---@return halo.series.Record[]
 function records.read(bytes, path, k)
   local sound, rows = core.try(decode, bytes)

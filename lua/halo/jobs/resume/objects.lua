@@ -48,8 +48,8 @@ local function checksum(buffer)
   local sum, size = core.crc32(buffer.dtype .. table.concat(buffer.shape, " ")), buffer.size
   for first = 1, size, CHUNK do
     local flat <close> = buffer:reshape(size)
-    local part <close> = flat:slice(first, math.min(first + CHUNK - 1, size))
-    sum = core.crc32(part:tobytes(), sum)
+    local chunk <close> = flat:slice(first, math.min(first + CHUNK - 1, size))
+    sum = core.crc32(chunk:tobytes(), sum)
   end
   return sum
 end

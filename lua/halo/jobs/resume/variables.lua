@@ -77,7 +77,7 @@ end
 ---@param label string
 ---@return integer
 function Survey:sum(root, label)
-  local sum, pending, places, functions = 0, {}, {}, 0
+  local sum, pending, positions, functions = 0, {}, {}, 0
   ---@param value any
   local function add(value)
     local kind, token = type(value), value
@@ -89,8 +89,8 @@ function Survey:sum(root, label)
       end
       token = { self.labels[value] }
     elseif kind == "table" or kind == "userdata" or kind == "function" or kind == "thread" then
-      if not places[value] then pending[#pending + 1], places[value] = value, #pending + 1 end
-      token = { places[value] }
+      if not positions[value] then pending[#pending + 1], positions[value] = value, #pending + 1 end
+      token = { positions[value] }
     end
     sum = core.crc32(core.pack(token), sum)
   end

@@ -53,7 +53,7 @@ end
 ---@param d halo.plugin.Derivation
 ---@param name string
 ---@param field halo.plugin.Field
----@param line string the directive for its place
+---@param line string the directive for its location
 ---@return halo.plugin.Formula
 local function read_formula(d, name, field, line)
   field:expect(field.value:find "%S" and not field.value:find "[;{}#]", "one expression")
@@ -172,11 +172,11 @@ end
 ---@param d halo.plugin.Derivation
 ---@param entry halo.ModelTable the new model
 ---@param text string the base's physics
----@param line string the directive for the place of the wrappers
+---@param line string the directive for the location of the wrappers
 ---@param tested string[] the sizes that must be sound
 ---@return string
 local function wrap_physics(d, entry, text, line, tested)
-  local list, wrappers, parts = tokens.read(text), {}, {}
+  local list, wrappers, segments = tokens.read(text), {}, {}
   local functions, names, first_of_q = tokens.outline(list), physics.entry_points(entry)
   for k, name in ipairs(names) do
     local fn, call = functions[name], functions[name] and name
@@ -193,12 +193,12 @@ local function wrap_physics(d, entry, text, line, tested)
   local stored = store_formulas(d, entry, wrappers.prepare)
   for _, name in ipairs(names) do
     local w = wrappers[name]
-    if w.call or w.terms[1] then parts[#parts + 1] = line .. write_wrapper(w.of_q and stored or d, w) end
+    if w.call or w.terms[1] then segments[#segments + 1] = line .. write_wrapper(w.of_q and stored or d, w) end
   end
   for k, token in ipairs(list) do
     token.text = tokens.at(list, k + 1) == "(" and wrappers[token.text] and wrappers[token.text].call or token.text
   end
-  return tokens.write(list) .. "\n" .. table.concat(parts)
+  return tokens.write(list) .. "\n" .. table.concat(segments)
 end
 
 ---@param field halo.plugin.Field the new model's table

@@ -11,7 +11,7 @@ local MOST_STEPS = 1000 -- expansions within one use
 ---@field space string
 
 ---@class halo.plugin.Expansion
----@field from integer the place of its definition
+---@field from integer the position of its definition
 ---@field last integer and of its end
 ---@field parameters? string[]
 ---@field body halo.plugin.Piece[]
@@ -27,7 +27,7 @@ local function pieces_of(list, first, last)
 end
 
 ---@param list halo.plugin.Token[]
----@param name integer its place
+---@param name integer its position
 ---@param last integer the end of the definition
 ---@return halo.plugin.Expansion|false # false if it pastes, quotes, is variadic or a number, or leaves a bracket open
 local function rule_of(list, name, last)
@@ -69,19 +69,19 @@ local function rules_of(list)
 end
 
 ---@param pieces halo.plugin.Piece[]
----@param k integer the place of a macro's name
+---@param k integer the position of a macro's name
 ---@return halo.plugin.Piece[][]? arguments
----@return integer # the place of the last bracket
+---@return integer # the position of the last bracket
 local function arguments_at(pieces, k)
   local arguments, depth = { {} }, 0
-  for place = k + 2, pieces[k + 1] and pieces[k + 1].text == "(" and #pieces or 0 do
-    local text = pieces[place].text
-    if depth == 0 and text == ")" then return arguments, place end
+  for location = k + 2, pieces[k + 1] and pieces[k + 1].text == "(" and #pieces or 0 do
+    local text = pieces[location].text
+    if depth == 0 and text == ")" then return arguments, location end
     depth = depth + (text == "(" and 1 or text == ")" and -1 or 0)
     if depth == 0 and text == "," then
       arguments[#arguments + 1] = {}
     else
-      table.insert(arguments[#arguments], pieces[place])
+      table.insert(arguments[#arguments], pieces[location])
     end
   end
   return nil, k
@@ -106,9 +106,9 @@ end
 
 ---@param pieces halo.plugin.Piece[]
 ---@param rules table<string, halo.plugin.Expansion|false>
----@param place integer in the file
+---@param location integer in the file
 ---@return string? # nil if there is no end to it, as with a macro that names itself
-local function expanded(pieces, rules, place)
+local function expanded(pieces, rules, location)
   local k = 1
   for _ = 1, MOST_STEPS do
     local rule, arguments, last
@@ -117,7 +117,7 @@ local function expanded(pieces, rules, place)
       rule, arguments, last = rules[pieces[k].text], nil, k
       if rule == false or rule and rule.parameters then arguments, last = arguments_at(pieces, k) end
       local count = arguments and (#arguments == 1 and #arguments[1] == 0 and 0 or #arguments)
-      local applies = rule and rule.from < place and (not rule.parameters or count == #rule.parameters)
+      local applies = rule and rule.from < location and (not rule.parameters or count == #rule.parameters)
       if not applies then k = last + 1 end
     until applies
     local rest = filled(rule --[[@as halo.plugin.Expansion]], arguments or {})
@@ -159,8 +159,8 @@ return function(list, functions)
       local last = is_used and at(list, k + 1) == "(" and list[k + 1].partner or k
       local has_directive = tokens.write(table.move(list, k, last, 1, {})):sub(#list[k].space + 1):find "#"
       local text = is_used and not has_directive and expanded(pieces_of(list, k, last), rules, k)
-      for place = k + 1, text and last or 0 do
-        text, list[place].text, list[place].space = text .. list[place].space:gsub("[^\n]", ""), "", ""
+      for location = k + 1, text and last or 0 do
+        text, list[location].text, list[location].space = text .. list[location].space:gsub("[^\n]", ""), "", ""
       end
       list[k].text, k = text or list[k].text, last + 1
     end

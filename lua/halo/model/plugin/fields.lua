@@ -15,15 +15,15 @@ local MOST = WORDS.most_parameters
 ---@param text string
 ---@return string
 local function skeleton(text)
-  local parts, at = {}, 1
+  local segments, at = {}, 1
   while at <= #text do
     local blank = text:match("^(%-%-%[(=*)%[.-%]%2%])", at) or text:match("^(%[(=*)%[.-%]%2%])", at)
       or text:match("^%-%-[^\n]*", at) or text:match("^(([\"'])%2)", at) or text:match("^(([\"']).-[^\\]%2)", at)
     local piece = blank or text:match("^.[^-[\"']*", at)
-    parts[#parts + 1] = blank and blank:gsub("[^\n]", blank:find "^%-" and " " or "$") or piece
+    segments[#segments + 1] = blank and blank:gsub("[^\n]", blank:find "^%-" and " " or "$") or piece
     at = at + #piece
   end
-  return table.concat(parts)
+  return table.concat(segments)
 end
 
 ---Where the entry for a key starts, and where its value does, in the table constructor at `open`.
@@ -61,16 +61,16 @@ end
 ---@param keys halo.plugin.Keys
 ---@return string # such as "parameters[2].length"
 local function path_of(keys)
-  local parts = {}
-  for k, key in ipairs(keys) do parts[k] = (type(key) == "string" and ".%s" or "[%d]"):format(key) end
-  return parts[1] and table.concat(parts):sub(2) or "what the file returns"
+  local segments = {}
+  for k, key in ipairs(keys) do segments[k] = (type(key) == "string" and ".%s" or "[%d]"):format(key) end
+  return segments[1] and table.concat(segments):sub(2) or "what the file returns"
 end
 
 ---A value in the table, with what is needed to refuse it.
 ---@class halo.plugin.Field
 ---@field value any
 ---@field keys halo.plugin.Keys
----@field place fun(keys: halo.plugin.Keys): string gives "FILE:LINE: "
+---@field location fun(keys: halo.plugin.Keys): string gives "FILE:LINE: "
 local Field = {}
 Field.__index = Field
 
@@ -79,15 +79,15 @@ Field.__index = Field
 function Field:at(key)
   local keys = { table.unpack(self.keys) }
   keys[#keys + 1] = key
-  return setmetatable({ value = self.value[key], keys = keys, place = self.place }, Field)
+  return setmetatable({ value = self.value[key], keys = keys, location = self.location }, Field)
 end
 
----Calls one of the core's checks, and puts the field's place into its message.
+---Calls one of the core's checks, and puts the field's location into its message.
 ---@param checker function
 ---@param ... any
 function Field:run(checker, ...)
   local ok, why = core.try(checker, ...)
-  if not ok then core.fail(self.place(self.keys) .. blame.reason(why), why) end
+  if not ok then core.fail(self.location(self.keys) .. blame.reason(why), why) end
 end
 
 ---@param holds any
@@ -132,9 +132,9 @@ local function list_of(rule, most)
 end
 
 ---@param rules table<string, halo.plugin.Rule>
----@param places? integer it may also have so many values without a name
+---@param locations? integer it may also have so many values without a name
 ---@return halo.plugin.Rule
-local function record(rules, places)
+local function record(rules, locations)
   return function(field)
     field:expect(type(field.value) == "table", "a table")
     for key in pairs(field.value) do
@@ -142,8 +142,8 @@ local function record(rules, places)
         field:at(key):run(core.choose, key, "field", check.sorted_keys(rules))
         rules[key](field:at(key))
       else
-        field:expect(math.type(key) == "integer" and key >= 1 and key <= (places or 0),
-          places and ("at most %d values without a name"):format(places) or "only values with a name")
+        field:expect(math.type(key) == "integer" and key >= 1 and key <= (locations or 0),
+          locations and ("at most %d values without a name"):format(locations) or "only values with a name")
       end
     end
   end
@@ -259,10 +259,10 @@ local with_base = model {
 
 ---Raises unless `entry` is a model's table.
 ---@param entry any
----@param place fun(keys: halo.plugin.Keys): string
+---@param location fun(keys: halo.plugin.Keys): string
 ---@return halo.plugin.Field # the whole table
-function fields.check(entry, place)
-  local field = setmetatable({ value = entry, keys = {}, place = place }, Field)
+function fields.check(entry, location)
+  local field = setmetatable({ value = entry, keys = {}, location = location }, Field)
   local derived = type(entry) == "table" and (entry.base or entry.replace)
   ;(derived and with_base or with_physics)(field)
   if derived then

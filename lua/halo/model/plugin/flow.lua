@@ -69,7 +69,7 @@ function Walk:signs(k)
   return signs
 end
 
----The first place from `k` on that has one of those signs, outside any bracket.
+---The first position from `k` on that has one of those signs, outside any bracket.
 ---@param k integer
 ---@param signs string a pattern
 ---@return integer
@@ -80,7 +80,7 @@ end
 
 ---@param k integer where a statement, a member or an argument begins
 ---@return halo.plugin.Sort|false|nil # false if it is of no concern, and nil if this is no declaration
----@return integer # the place of the first declarator
+---@return integer # the position of the first declarator
 function Walk:type_at(k)
   local sort, own = nil, true
   while self:is_word(k) do
@@ -101,7 +101,7 @@ end
 ---@param k integer
 ---@param sort halo.plugin.Sort|false
 ---@return halo.plugin.Variable
----@return integer # the place after it
+---@return integer # the position after it
 function Walk:declarator(k, sort)
   local depth = 0
   while self:at(k) == "*" or QUALIFIERS[self:at(k)] do depth, k = depth + (self:at(k) == "*" and 1 or 0), k + 1 end
@@ -167,13 +167,13 @@ end
 ---@param scope table<string, halo.plugin.Variable>
 ---@param set halo.plugin.State
 function Walk:expression(k, last, scope, set)
-  local assigned, next_part, hidden = {}, self:find(k, "^[,;)]$"), 0
+  local assigned, next_declarator, hidden = {}, self:find(k, "^[,;)]$"), 0
   for at = k, last + 1 do
     local word = self:at(at)
     local variable = self:at(at - 1) ~= "." and self:signs(at - 2):sub(1, 2) ~= "->" and scope[word]
-    if at == next_part or at > last then
+    if at == next_declarator or at > last then
       for _, each in ipairs(assigned) do set[each] = true end
-      next_part = self:find(at + 1, "^[,;)]$")
+      next_declarator = self:find(at + 1, "^[,;)]$")
     elseif variable and variable.sort then
       variable.doubtful = variable.doubtful or at < hidden and not set[variable]
       if at < hidden and flow.has_no_mark(variable) or at >= hidden and self:mention(at, variable, set) then
@@ -189,7 +189,7 @@ end
 ---@param k integer
 ---@param scope table<string, halo.plugin.Variable>
 ---@param set halo.plugin.State
----@return integer # the place after it
+---@return integer # the position after it
 function Walk:simple(k, scope, set)
   local stop, sort, at = self:find(k, "^[;}]$"), self:type_at(k)
   if sort == nil then self:expression(k, stop - 1, scope, set) end
@@ -232,7 +232,7 @@ local function inner(scope) return setmetatable({}, { __index = scope }) end
 ---@field exit halo.plugin.State at every break
 ---@field exhaustive? boolean it has a default
 
----@param k integer the place of `for`, `while`, `switch`, `do`, or a macro that stands for one
+---@param k integer the position of `for`, `while`, `switch`, `do`, or a macro that stands for one
 ---@param scope table<string, halo.plugin.Variable>
 ---@param set halo.plugin.State
 ---@return integer
@@ -257,7 +257,7 @@ end
 ---@param scope table<string, halo.plugin.Variable>
 ---@param set halo.plugin.State which it may change
 ---@param loop halo.plugin.Loop
----@return integer # the place after it
+---@return integer # the position after it
 ---@return halo.plugin.State
 function Walk:statement(k, scope, set, loop)
   local word, close = self:at(k), self:at(k + 1) == "(" and self.partner[k + 1]
@@ -324,11 +324,11 @@ end
 ---@param functions halo.plugin.Function[]
 ---@return table<halo.plugin.Function, {bare: halo.plugin.Variable[], reads: halo.plugin.Read[]}>
 function flow.follow(list, functions)
-  local walk, place = setmetatable({ code = {}, partner = {}, sorts = {}, members = {} }, Walk), {}
+  local walk, position = setmetatable({ code = {}, partner = {}, sorts = {}, members = {} }, Walk), {}
   for k, token in ipairs(list) do
-    if not token.macro then walk.code[#walk.code + 1], place[k] = token, #walk.code + 1 end
+    if not token.macro then walk.code[#walk.code + 1], position[k] = token, #walk.code + 1 end
   end
-  for k, at in pairs(place) do walk.partner[at] = place[list[k].partner] end
+  for k, at in pairs(position) do walk.partner[at] = position[list[k].partner] end
   local macros = tokens.macros(list)
   walk.opaque, walk.aliases = opaque_names(macros), {}
   for _, macro in ipairs(macros) do walk.aliases[macro.name] = macro.body[#macro.body] end
@@ -338,11 +338,11 @@ function flow.follow(list, functions)
     local scope = {}
     walk.bare, walk.reads = {}, {}
     for _, span in ipairs(tokens.arguments(list, fn.open)) do
-      local sort, at = walk:type_at(place[span[1]] or 0)
+      local sort, at = walk:type_at(position[span[1]] or 0)
       local variable = sort and walk:declarator(at, sort)
       if variable then scope[variable.token.text], variable.pointer = variable, variable.depth > 0 end
     end
-    if place[fn.body] then walk:statement(place[fn.body], scope, {}, { entry = {}, exit = {} }) end
+    if position[fn.body] then walk:statement(position[fn.body], scope, {}, { entry = {}, exit = {} }) end
     found[fn] = { bare = walk.bare, reads = walk.reads }
   end
   return found

@@ -10,12 +10,12 @@ local tokens = require "halo.model.plugin.tokens"
 ---@return string # the path as seen from that file
 local function beside(path, file) return path:find "^/" and path or (file:match "^.*/" or "") .. path end
 
----The line of `text` on which `part` begins, if it stands there as it is.
+---The line of `text` on which `segment` begins, if it stands there as it is.
 ---@param text string
----@param part string
+---@param segment string
 ---@return integer?
-local function line_within(text, part)
-  local start = text:find(part, 1, true)
+local function line_within(text, segment)
+  local start = text:find(segment, 1, true)
   return start and select(2, text:sub(1, start - 1):gsub("\n", "")) + 1
 end
 
@@ -67,7 +67,7 @@ local function physics_of(shelf, path, field)
     return source, path, line_within(text, source) or fields.line(text, { "physics" })
   end
   local file = path:gsub("%.lua$", ".cl")
-  return shelf:read(file, field.place {} .. "the table has no physics, and halo "), file, 1
+  return shelf:read(file, field.location {} .. "the table has no physics, and halo "), file, 1
 end
 
 ---@param shelf halo.Shelf
@@ -75,25 +75,25 @@ end
 ---@param find fun(name: string): halo.ModelTable, string finds its base
 ---@return halo.ModelTable
 ---@return string physics
----@return fun(keys: halo.plugin.Keys): string place
+---@return fun(keys: halo.plugin.Keys): string location
 return function(shelf, path, find)
   local text, given = shelf:read(path), shelf:is_given(path)
-  local function place(keys) return given and "" or ("%s:%d: "):format(path, fields.line(text, keys)) end
+  local function location(keys) return given and "" or ("%s:%d: "):format(path, fields.line(text, keys)) end
   local function directive(keys)
     return given and tokens.line(table.concat(keys, "."), 1) or tokens.line(path, fields.line(text, keys))
   end
-  local field = fields.check(core.plain_data(text, path), place)
+  local field = fields.check(core.plain_data(text, path), location)
   local entry = field.value
   local source
   if entry.base then
     local name = entry.base --[[@as string]]
     if name:find "%.lua$" and not shelf.is_table(path) then name = beside(name, path) end
-    local base = blame.within(place { "base" }, function() return { find(name) } end)
+    local base = blame.within(location { "base" }, function() return { find(name) } end)
     entry, source = require "halo.model.plugin.derive" (field, base[1], base[2], directive)
   else
     local own, file, line = physics_of(shelf, path, field)
     source = physics.translate(expanded(shelf, own:gsub("\r\n?", "\n"), file, line, {}), entry)
     entry.own_physics = true
   end
-  return entry, '#include "halo/sas/plain.cl"\n' .. source .. tokens.line("halo's calls of the physics", 1), place
+  return entry, '#include "halo/sas/plain.cl"\n' .. source .. tokens.line("halo's calls of the physics", 1), location
 end

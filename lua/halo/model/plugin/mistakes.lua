@@ -19,17 +19,17 @@ local function check_names(list, functions, called)
   for _, fn in ipairs(functions) do
     local meant = SASMODELS[fn.name] or core.nearest(fn.name, called)
     if meant and uses[fn.name] == 1 and not functions[meant] then
-      check.fail('%s: nothing calls %s(); did you mean "%s"?', fn.place, fn.name, meant)
+      check.fail('%s: nothing calls %s(); did you mean "%s"?', fn.location, fn.name, meant)
     end
     if functions[fn.name] ~= fn and (" " .. table.concat(called, " ") .. " "):find(" " .. fn.name .. " ") then
-      check.fail("%s: %s() is also at %s; expected it once", fn.place, fn.name, functions[fn.name].place)
+      check.fail("%s: %s() is also at %s; expected it once", fn.location, fn.name, functions[fn.name].location)
     end
     if not fn.returns and not fn.result:find "void" then
-      check.fail("%s: %s() has no return; expected one", fn.place, fn.name)
+      check.fail("%s: %s() has no return; expected one", fn.location, fn.name)
     end
   end
   if functions.amplitude and functions.intensity and uses.intensity == 1 and called[#called] == "intensity" then
-    check.fail("%s: there is also an amplitude(); expected it or intensity(), not both", functions.intensity.place)
+    check.fail("%s: there is also an amplitude(); expected it or intensity(), not both", functions.intensity.location)
   end
 end
 
@@ -41,7 +41,7 @@ local function check_statics(list, fn)
     local near = { tokens.at(list, k - 1), tokens.at(list, k + 1), tokens.at(list, k + 2) }
     if list[k].text == "static" and not table.concat(near, " "):find "%f[%w_]const%f[^%w_]" then
       check.fail("%s: a static variable cannot keep its value between calls; expected static const, or no static",
-        list[k].place)
+        list[k].location)
     end
   end
 end
@@ -77,7 +77,7 @@ local function check_sums(list, fn, in_macros)
     while k < last and list[k].text ~= ";" do
       local bare = (k == start + 1 or list[k - 1].text == ",") and list[k + 1].text:find "^[,;]$"
       local update = bare and not in_macros[list[k].text] and unset_update(list, k, last)
-      if update then check.fail("%s: %s has no value yet; expected a start, such as 0", update.place, update.text) end
+      if update then check.fail("%s: %s has no value yet; expected a start, such as 0", update.location, update.text) end
       k = (list[k].partner or k) + 1
     end
   end
@@ -93,7 +93,7 @@ local function check_recursion(list, functions)
     for k = fn.body, list[fn.body].partner do
       local callee = tokens.at(list, k + 1) == "(" and functions[list[k].text]
       if callee and state[callee] == "open" then
-        check.fail("%s: %s() is called from within itself; expected a loop", list[k].place, callee.name)
+        check.fail("%s: %s() is called from within itself; expected a loop", list[k].location, callee.name)
       end
       if callee and not state[callee] then visit(callee) end
     end

@@ -36,7 +36,7 @@ physics.SPELLINGS = {
 ---The functions that the engine calls, if they are there. Those of q come last.
 ---@param entry halo.ModelTable
 ---@return string[]
----@return integer # the place of the first function of q
+---@return integer # the position of the first function of q
 function physics.entry_points(entry)
   local names = check.copy(core.model_words.functions)
   local first, factors = #names + 1, entry.factors or entry.intensity_factors or { "amplitude", "intensity" }
@@ -127,7 +127,7 @@ local function convert_number(list, k)
   if text:find(text:find "^0[xX]" and "[pP]" or "[.eE]") then
     token.text = "R(" .. text:gsub("[fFlL]$", "") .. ")"
   elseif divisor and text:find "^%d+$" and not at(list, k - 1):find "^[*/)]$" and text % divisor ~= 0 then
-    check.fail("%s: %s/%s is %.0f in C; expected %s.0/%s", token.place, text, divisor, text // divisor, text, divisor)
+    check.fail("%s: %s/%s is %.0f in C; expected %s.0/%s", token.location, text, divisor, text // divisor, text, divisor)
   end
 end
 
@@ -153,7 +153,7 @@ end
 
 ---sin(x)/x becomes sinc(x), which is 1 at 0.
 ---@param list halo.plugin.Token[]
----@param k integer the place of sin
+---@param k integer the position of sin
 ---@return boolean
 local function convert_sinc(list, k)
   local close = list[k + 1].partner
@@ -174,7 +174,7 @@ end
 local function is_digit(literal) return literal:find "^%d$" ~= nil or literal:find "^%d%.0*$" ~= nil end
 
 ---@param list halo.plugin.Token[]
----@param k integer the place of the function's name
+---@param k integer the position of the function's name
 ---@param scalar boolean
 local function convert_call(list, k, scalar)
   local token, arguments = list[k], tokens.arguments(list, k + 1)

@@ -7,14 +7,14 @@ local tokens = {}
 ---@class halo.plugin.Token
 ---@field text string
 ---@field space string what stands before it: blanks, comments, and the directives that hold no code
----@field place string FILE:LINE
+---@field location string FILE:LINE
 ---@field macro? boolean it is in a directive
 ---@field partner? integer the bracket that closes this one
 
 ---A function that is defined at the top level.
 ---@class halo.plugin.Function
 ---@field name string
----@field place string
+---@field location string
 ---@field result string its type
 ---@field arguments {name: string, declaration: string}[]
 ---@field returns boolean it has a return statement
@@ -50,20 +50,20 @@ function tokens.line(file, line) return ('#line %d "%s"\n'):format(line, tokens.
 local function pair_brackets(list)
   local open = {}
   for k, token in ipairs(list) do
-    if token.text == "/*" then check.fail("%s: this comment does not end; expected */", token.place) end
+    if token.text == "/*" then check.fail("%s: this comment does not end; expected */", token.location) end
     if CLOSERS[token.text] then
       open[#open + 1] = token
     elseif token.text:find "^[])}]$" then
-      local opener = table.remove(open) or check.fail("%s: this %s closes nothing", token.place, token.text)
+      local opener = table.remove(open) or check.fail("%s: this %s closes nothing", token.location, token.text)
       if CLOSERS[opener.text] ~= token.text then
-        check.fail("%s: this %s meets a %s at %s; expected %s", opener.place, opener.text, token.text, token.place,
+        check.fail("%s: this %s meets a %s at %s; expected %s", opener.location, opener.text, token.text, token.location,
           CLOSERS[opener.text])
       end
       opener.partner = k
     end
   end
   local last = open[#open]
-  if last then check.fail("%s: this %s is never closed; expected %s", last.place, last.text, CLOSERS[last.text]) end
+  if last then check.fail("%s: this %s is never closed; expected %s", last.location, last.text, CLOSERS[last.text]) end
 end
 
 ---The last token is empty. Raises if brackets do not pair up, which the compiler would find in halo's own code.
@@ -80,7 +80,7 @@ function tokens.read(text)
       line = number and tonumber(number) - 1 or line + select(2, piece:gsub("\n", ""))
     else
       macro = macro or piece == "#"
-      list[#list + 1] = { text = piece, space = text:sub(start, at - 1), place = file .. ":" .. line, macro = macro }
+      list[#list + 1] = { text = piece, space = text:sub(start, at - 1), location = file .. ":" .. line, macro = macro }
       start = at + #piece
     end
     at = at + #piece
@@ -92,9 +92,9 @@ end
 ---@param list halo.plugin.Token[]
 ---@return string
 function tokens.write(list)
-  local parts = {}
-  for k, token in ipairs(list) do parts[k] = token.space .. token.text end
-  return table.concat(parts)
+  local segments = {}
+  for k, token in ipairs(list) do segments[k] = token.space .. token.text end
+  return table.concat(segments)
 end
 
 ---The text of a token, or "" beyond either end.
@@ -138,7 +138,7 @@ local function read_function(list, first, open)
     arguments[#arguments + 1] = declaration ~= "void" and argument or nil
   end
   return {
-    name = name.text, place = name.place, result = spelled(list, first, open - 2), arguments = arguments,
+    name = name.text, location = name.location, result = spelled(list, first, open - 2), arguments = arguments,
     returns = spelled(list, body, list[body].partner):find " return " ~= nil, open = open, body = body,
   }
 end

@@ -90,7 +90,7 @@ local function own_flag(list, fn)
 end
 
 ---@param list halo.plugin.Token[]
----@param calls table<integer, boolean> by the place of its bracket: whether it is a call, and no declaration
+---@param calls table<integer, boolean> by the position of its bracket: whether it is a call, and no declaration
 local function pass_flag(list, calls)
   for open, is_call in pairs(calls) do
     if at(list, open + 1) == "void" and at(list, open + 2) == ")" then list[open + 1].text = "" end
@@ -122,7 +122,7 @@ local function refuse_unseen(fn, reads)
     local variable = read.variable
     local unseen = flow.has_no_mark(variable) or fn.strict and read.markable and not variable.lent
     if variable.bare and read.early and unseen then
-      check.fail("%s: %s may have no value yet; expected a start, such as 0", read.first.place, variable.token.text)
+      check.fail("%s: %s may have no value yet; expected a start, such as 0", read.first.location, variable.token.text)
     end
   end
 end
@@ -131,7 +131,7 @@ end
 local function watch(reads)
   for _, read in ipairs(reads) do
     local first, last = read.first, read.last
-    if read.markable and first.text ~= "" then -- sinc has taken the place of some
+    if read.markable and first.text ~= "" then -- sinc has taken the position of some
       first.text = (read.updates and "(*plain_update(halo_flag, &" or "plain_read(halo_flag, ") .. first.text
       last.text = last.text .. (read.updates and "))" or ")")
     end
@@ -159,7 +159,7 @@ return function(list, functions, entry, called)
     refuse_unseen(fn, found[fn].reads)
     for _, variable in ipairs(found[fn].bare) do
       local token = variable.token
-      suspects[#suspects + 1] = variable.doubtful and ("%s (%s)"):format(token.text, token.place:match "[^/]*$") or nil
+      suspects[#suspects + 1] = variable.doubtful and ("%s (%s)"):format(token.text, token.location:match "[^/]*$") or nil
       flagged = flagged or variable.doubtful == true
     end
     suspects[#suspects + 1] = fn.fills and ("what %s() is to fill"):format(fn.name)

@@ -14,7 +14,7 @@ local grids = require "halo.grid"
 ---@field model halo.Model
 ---@field entry halo.ModelTable
 ---@field physics string
----@field place? fun(keys: halo.plugin.Keys): string
+---@field location? fun(keys: halo.plugin.Keys): string
 ---@field remake fun(options: halo.ModelOptions): halo.Model
 
 ---Gives true, false, or nil for a test that does not apply; and what it found.
@@ -78,10 +78,10 @@ local function stated_values(subject)
   local tests, worst = subject.entry.tests or {}, 0
   for k, test in ipairs(tests) do
     local grid = grids(test.q and { q = { test.q } } or { qx = { test.qx }, qy = { test.qy } })
-    local place = subject.place and subject.place { "tests", k } or ""
-    local I = blame.within(place, curve, subject.model, grid, test.pars)[1]
+    local location = subject.location and subject.location { "tests", k } or ""
+    local I = blame.within(location, curve, subject.model, grid, test.pars)[1]
     if departure(I, test.I) > (test.rtol or 1e-6) then
-      return false, ("%stest %d gives %.10g; expected %.10g, with no background"):format(place, k, I, test.I)
+      return false, ("%stest %d gives %.10g; expected %.10g, with no background"):format(location, k, I, test.I)
     end
     worst = math.max(worst, departure(I, test.I))
   end
@@ -223,7 +223,7 @@ return function(given, options)
   local model <close> = make { device = device }
   local members = catalogue.recipe(model).members
   if #members ~= 1 then core.expected(given, "the model to check", "one model, with no +, * or @") end
-  local subject = { model = model, entry = members[1].entry, physics = members[1].physics, place = members[1].place }
+  local subject = { model = model, entry = members[1].entry, physics = members[1].physics, location = members[1].location }
   function subject.remake(changed)
     changed.device = model.device
     return make(changed)

@@ -195,15 +195,15 @@ static size_t gather_cuts(const search *s, size_t level, size_t first, size_t li
         double *line = line_at(s, first + k);
         bool hard = aim_at_marks(s, level, k, line);
         for (const double *cut = line + 1 + s->sizes; cut < line + s->pitch; cut++) {
-            size_t place = 0;
-            while (place < count && cuts[place] < *cut - near)
-                place++;
+            size_t position = 0;
+            while (position < count && cuts[position] < *cut - near)
+                position++;
             if (isnan(*cut) || count == MOST_KEPT ||
-                (place < count && cuts[place] <= *cut + near) ||
+                (position < count && cuts[position] <= *cut + near) ||
                 !(hard || count_near(s, first, lines, *cut, near) > 1))
                 continue;
-            memmove(cuts + place + 1, cuts + place, (count++ - place) * sizeof *cuts);
-            cuts[place] = *cut;
+            memmove(cuts + position + 1, cuts + position, (count++ - position) * sizeof *cuts);
+            cuts[position] = *cut;
         }
     }
     return count;

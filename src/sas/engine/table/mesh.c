@@ -11,10 +11,10 @@ enum { STRETCH = 1 << 19 }; /* reals between two looks at the cancel flag */
 
 /* A count is a sum over its steps, so it is no axis, and needs no more points at high q. */
 static halo_status add_parameter(halo_mesher *from, size_t i, halo_error *err) {
-    size_t place = from->model->members[from->m].place[i];
-    const halo_parameter *p = &from->model->parameters[place];
-    halo_dispersion d = from->job->pars->dispersion[place];
-    double value = from->job->pars->value[place];
+    size_t slot = from->model->members[from->m].slot[i];
+    const halo_parameter *p = &from->model->parameters[slot];
+    halo_dispersion d = from->job->pars->dispersion[slot];
+    double value = from->job->pars->value[slot];
     halo_axis *axis = &from->axes[i];
     from->dispersed |= BIT(i);
     if (!halo_job_integrates(from->model, from->job, from->m, i)) {
@@ -22,7 +22,7 @@ static halo_status add_parameter(halo_mesher *from, size_t i, halo_error *err) {
         return halo_dispersion_points(&d, p, value, &from->work->points[i], err);
     }
     from->cutoff = 0;
-    TRY(halo_axis_init(axis, &d, p, value, halo_job_refinement(from->job, place, 0, &(double){0}),
+    TRY(halo_axis_init(axis, &d, p, value, halo_job_refinement(from->job, slot, 0, &(double){0}),
                        err));
     axis->shape.tilt = (int)i == from->def->angles[0] ? d.width * DEGREE : 0;
     halo_axis_set_depth(axis, halo_axis_depth(from->work->tolerance, axis->refinement));

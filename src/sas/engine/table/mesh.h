@@ -1,7 +1,6 @@
 /* Writing one member's meshes into the workspace's table. mesh.c writes the rows, cuts.c finds
  * where the physics is not smooth, and tiers.c decides how many points each q takes. */
-#ifndef HALO_SAS_ENGINE_TABLE_MESH_H
-#define HALO_SAS_ENGINE_TABLE_MESH_H
+#pragma once
 
 #include "sas/engine/job.h"
 #include "sas/engine/workspace.h"
@@ -38,7 +37,7 @@ halo_status halo_mesher_init(halo_mesher *from, halo_model *model, const halo_jo
                              double cutoff, const halo_progress *progress, halo_error *err);
 
 static inline double halo_mesher_value(const halo_mesher *from, size_t i) {
-    return from->job->pars->value[from->model->members[from->m].place[i]];
+    return from->job->pars->value[from->model->members[from->m].slot[i]];
 }
 
 /* Where size i stands in a row that has these sizes. */
@@ -74,5 +73,3 @@ halo_status halo_tiers_add(halo_mesher *from, size_t nodes, double q_min, double
 /* One flat mesh of the sizes, which serves from q_min to q_max and for the effective radius. */
 halo_status halo_tiers_flat(halo_mesher *from, unsigned radius_mode, double q_min, double q_max,
                             Mesh *mesh, halo_error *err);
-
-#endif

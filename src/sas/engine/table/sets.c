@@ -61,7 +61,7 @@ static halo_status add_member(const maker *from, size_t m, Set *set, halo_error 
     values[VALUE_WIDTH] = job->pinned ? job->nodes.width[m] : 0;
     widen_extent(job, &member->def, values);
     for (size_t i = 0; i < member->def.parameter_count; i++)
-        values[VALUE_PARAMETERS + i] = job->pars->value[member->place[i]];
+        values[VALUE_PARAMETERS + i] = job->pars->value[member->slot[i]];
     if (halo_job_is_magnetic(from->model, job))
         TRY(halo_magnetism_add(from->model, job, m, set, err));
     return halo_job_uses(from->model, job, m) ? add_meshes(from, m, set, err) : HALO_OK;

@@ -1,6 +1,5 @@
 /* A job as the Sets that kernels/sas/layout.h describes. */
-#ifndef HALO_SAS_ENGINE_TABLE_SETS_H
-#define HALO_SAS_ENGINE_TABLE_SETS_H
+#pragma once
 
 #include "sas/engine/job.h"
 #include "sas/engine/workspace.h"
@@ -27,5 +26,3 @@ static inline bool halo_set_is_like(const Set *a, const Set *b) {
         like = like && a->most.factor_count[f] == b->most.factor_count[f];
     return like;
 }
-
-#endif

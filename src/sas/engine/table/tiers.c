@@ -138,7 +138,7 @@ static double refine_at(halo_mesher *from, double q) {
     EACH_BIT(i, from->integrated) {
         halo_axis *axis = &from->axes[i];
         unsigned turns =
-            halo_job_refinement(from->job, from->model->members[from->m].place[i], q, &floor);
+            halo_job_refinement(from->job, from->model->members[from->m].slot[i], q, &floor);
         if (turns != axis->refinement) {
             axis->refinement = turns;
             halo_axis_set_depth(axis, halo_axis_depth(from->work->tolerance, turns));
