@@ -1,8 +1,16 @@
 /* What the host and the scattering kernels agree on. Compiled both as C and as OpenCL C.
  *
- * A batch is one upload, the table: reals, then a Set for each member of each parameter set, and
- * then the tiers of those Sets.
- * Offsets count reals from the start of the buffer that they point into. */
+ * A batch is one upload, the table. Job j has a Set for each member m, at j * members + m.
+ *
+ *   0                                         Launch.sets          + Launch.tiers Sets
+ *   | reals                                   | Sets               | tiers              |
+ *   | values | spins | rows | turns | values..| Set | Set | ...    | Mesh | Mesh | ...  |
+ *     ^        ^       ^      ^                  |                   ^
+ *     +--------+-------+------+------------------+-------------------+
+ *     .values  .spins  .mesh.outer, .factor, .turns                  .tiers
+ *
+ * An offset counts reals from the start of its buffer, but Set.tiers counts Meshes. The kernels
+ * only read the table. docs/architecture.md has a glossary. */
 #ifndef HALO_SAS_LAYOUT_H
 #define HALO_SAS_LAYOUT_H
 
@@ -116,7 +124,7 @@ typedef struct {
 
 /* Where a kernel writes, or where the next one reads. In the result, a curve starts at
  * start + Set.out and has its background. Anywhere else, set s has `splits` partial curves, one
- * after another, from start + s * parts * points. */
+ * after another, from start + s * splits * points. */
 typedef struct {
     unsigned start, splits;
     unsigned mean;   /* how far the curves of <F> lie behind those of <F^2>, or 0 for none */

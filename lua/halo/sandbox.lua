@@ -2,13 +2,7 @@
 -- Each step keeps what is on a list, so whatever halo gains is closed until it is listed here.
 local core = require "halo.core"
 
----@param words string
----@return table<string, true>
-local function set_of(words)
-  local set = {}
-  for word in words:gmatch "%S+" do set[word] = true end
-  return set
-end
+local set_of = require "halo.util.check".set_of
 
 -- What C implements. None of these may open a file, or build source that a script wrote.
 local FUNCTIONS = set_of [[

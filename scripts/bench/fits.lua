@@ -32,7 +32,7 @@ local function for_peer(spec)
     for name in ("q qx qy xi I dI dq dq_perp slit_length"):gmatch "%S+" do
       rows[name] = part.fitted[name] and part.fitted[name]:totable()
     end
-    problem.parts[k] = { rows = rows, fixed = part.fixed, places = part.places }
+    problem.parts[k] = { rows = rows, fixed = part.fixed, places = part.unknown_of }
   end
   return core.json(problem)
 end

@@ -85,7 +85,7 @@ static void write_step(FILE *out, const halo_recipe *recipe, uint32_t k) {
     else if (step->kind == EXPR_NUMBER)
         fprintf(out, "%s_decode(words.at + %u);\n", type, step->word);
     else if (step->kind == EXPR_INDEX)
-        fputs("lane_places(i);\n", out);
+        fputs("lane_positions(i);\n", out);
     else if (step->strided)
         fprintf(out, "%s_load(p%u, offset_of(position, words.at + %u), words.at[%u], run);\n", type,
                 k, step->word, step->word + recipe->axes);

@@ -3,6 +3,7 @@
 
 #include "bind/base/bind.h"
 #include "core/embedded.h"
+#include "core/util.h"
 
 static int clock_seconds(lua_State *L) {
     lua_pushnumber(L, halo_clock());
@@ -31,33 +32,17 @@ static int open_core(lua_State *L) {
                                          {"embedded_paths", embedded_paths},
                                          {NULL, NULL}};
     luaL_newlib(L, functions);
-    lua_pushliteral(L, HALO_VERSION);
-    lua_setfield(L, -2, "version");
-    bind_open_support(L);
-    bind_open_devices(L);
-    bind_open_buffers(L);
-    bind_open_arrays(L);
-    bind_open_programs(L);
-    bind_open_grids(L);
-    bind_open_models(L);
-    bind_open_plugins(L);
-    bind_open_sources(L);
-    bind_open_fit(L);
-    bind_open_load(L);
-    bind_open_data(L);
-    bind_open_operations(L);
-    bind_open_writers(L);
-    bind_open_rows(L);
-    bind_open_samplers(L);
-    bind_open_files(L);
-    bind_open_map(L);
-    bind_open_dock(L);
-    bind_open_structures(L);
-    bind_open_bloch(L);
-    bind_open_crystals(L);
-    bind_open_npy(L);
-    bind_open_json(L);
-    bind_open_figures(L);
+    bind_set_string(L, "version", HALO_VERSION);
+    static bind_opener *const openers[] = {
+        bind_open_support,    bind_open_devices,  bind_open_buffers, bind_open_arrays,
+        bind_open_programs,   bind_open_grids,    bind_open_models,  bind_open_plugins,
+        bind_open_sources,    bind_open_fit,      bind_open_load,    bind_open_data,
+        bind_open_operations, bind_open_writers,  bind_open_rows,    bind_open_samplers,
+        bind_open_files,      bind_open_map,      bind_open_dock,    bind_open_structures,
+        bind_open_bloch,      bind_open_crystals, bind_open_npy,     bind_open_json,
+        bind_open_figures};
+    for (size_t k = 0; k < COUNT_OF(openers); k++)
+        openers[k](L);
     return 1;
 }
 

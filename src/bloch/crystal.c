@@ -1,7 +1,6 @@
 #include "bloch/crystal.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "bloch/pattern.h"
 #include "core/util.h"

@@ -1,6 +1,5 @@
 /* What a pattern is asked for: checks the state, and reads the results of the passes. */
 #include <math.h>
-#include <string.h>
 
 #include "bloch/passes.h"
 #include "core/text.h"

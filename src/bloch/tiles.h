@@ -49,8 +49,7 @@ struct halo_pattern {
     halo_storage *upload, *download; /* pinned */
 };
 
-/* Writes the tile's vector within a section, from an array by beam plus another, which may be NULL.
- */
+/* Writes the tile's vector in a section: an array by beam, plus another that may be NULL. */
 void halo_tile_pack(const halo_pattern *pattern, const halo_tile *tile, const double *by_beam,
                     const double *added, void *section);
 

@@ -263,8 +263,10 @@ void halo_program_free(halo_program *program) {
 
 static halo_status build_cached(halo_program *program, const halo_task *task, halo_error *err) {
     if (!load_cached(program)) {
-        halo_task_warn(task, "compiling %s for %s", program->info.name,
-                       program->info.dev->info->name);
+        char notice[512];
+        halo_format(notice, sizeof notice, "compiling %s for %s", program->info.name,
+                    program->info.dev->info->name);
+        halo_task_notice(task, notice);
         TRY(compile(program, OPTIONS, err));
         halo_cache_store(program->text, program->handle);
     }

@@ -78,7 +78,7 @@ halo_status halo_storage_copy_rows(halo_rows to, halo_rows from, size_t bytes, s
 halo_status halo_storage_fetch(halo_storage *to, halo_storage *from, size_t bytes, bool brief,
                                halo_error *err);
 
-#define HALO_BRIEF_WAIT 70e-6
+#define HALO_BRIEF_WAIT 70e-6 /* storage.c says what the watching saves */
 
 /* Repeats a pattern whose size is a power of two that divides offset and bytes. */
 halo_status halo_storage_fill(halo_storage *storage, size_t offset, size_t bytes,

@@ -1,5 +1,4 @@
-/* The halo program. lua/halo/commands/init.lua reads the command line; this file owns the process.
- */
+/* The halo program: the process and its signals. lua/halo/commands reads the command line. */
 #include <lauxlib.h>
 #include <signal.h>
 #include <stdio.h>

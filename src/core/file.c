@@ -18,8 +18,7 @@ int halo_error_set_file(halo_error *err, const char *doing, const char *path) {
     return code;
 }
 
-/* A stream, or what a file unpacks to, has no known size, and is read to one byte past the limit.
- */
+/* A pipe or a gzip file has no known size, so it is read to one byte past the limit. */
 static halo_status read_stream(gzFile file, size_t known, const char *path, size_t limit,
                                char **out, size_t *size, halo_error *err) {
     while (MAX(known, *size) <= limit) {

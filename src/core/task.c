@@ -23,6 +23,11 @@ void halo_task_warn(const halo_task *task, const char *format, ...) {
     task->warn(task->user, message);
 }
 
+void halo_task_notice(const halo_task *task, const char *message) {
+    if (task && task->notice)
+        task->notice(task->user, message);
+}
+
 static bool pass_progress(void *user, double done, double total) {
     const halo_subtask *sub = user;
     (void)done, (void)total;
@@ -33,9 +38,16 @@ static void pass_warning(void *user, const char *message) {
     halo_task_warn(((const halo_subtask *)user)->outer, "%s", message);
 }
 
+static void pass_notice(void *user, const char *message) {
+    halo_task_notice(((const halo_subtask *)user)->outer, message);
+}
+
 const halo_task *halo_subtask_begin(halo_subtask *sub, const halo_task *outer, double total) {
     *sub = (halo_subtask){
-        {pass_progress, pass_warning, outer ? outer->cancel : NULL, sub}, outer, 0, total};
+        {pass_progress, pass_warning, pass_notice, outer ? outer->cancel : NULL, sub},
+        outer,
+        0,
+        total};
     return outer ? &sub->task : NULL;
 }
 

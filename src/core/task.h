@@ -10,7 +10,8 @@
 typedef struct halo_task {
     bool (*progress)(void *user, double done, double total); /* false cancels */
     void (*warn)(void *user, const char *message);
-    const atomic_int *cancel; /* not zero cancels */
+    void (*notice)(void *user, const char *message); /* of a wait, and nothing about the result */
+    const atomic_int *cancel;                        /* not zero cancels */
     void *user;
 } halo_task;
 
@@ -18,6 +19,7 @@ typedef struct halo_task {
 halo_status halo_task_step(const halo_task *task, double done, double total, halo_error *err);
 
 void halo_task_warn(const halo_task *task, const char *format, ...) HALO_PRINTF(2);
+void halo_task_notice(const halo_task *task, const char *message);
 
 /* A task for steps whose own progress says nothing of the whole. Their warnings and the chance to
  * cancel go on to the outer task, but its count moves only by halo_subtask_advance. */

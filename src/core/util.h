@@ -11,6 +11,16 @@
 static inline size_t ceil_div(size_t a, size_t b) { return (a + b - 1) / b; }
 static inline size_t round_up(size_t a, size_t b) { return ceil_div(a, b) * b; }
 
+/* How many of the sorted values are less than x. */
+static inline size_t count_below(const double *values, size_t count, double x) {
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = (low + count) / 2;
+        *(values[middle] < x ? &low : &count) = middle + (values[middle] < x);
+    }
+    return low;
+}
+
 /* Makes *array, which has room for *capacity items of the given size, hold count of them. */
 static inline halo_status halo_grow(void **array, size_t *capacity, size_t count, size_t size,
                                     halo_error *err) {

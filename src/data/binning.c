@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "core/util.h"
 #include "data/reduction.h"
 #include "numeric/spaced.h"
 
@@ -61,15 +62,6 @@ static void space_edges(const halo_dataset *set, const halo_region *region, cons
     halo_spaced(least, most, bins->count + 1, bins->logarithmic, edges);
 }
 
-static size_t bin_of(double x, const double *edges, size_t count) {
-    size_t first = 0;
-    for (size_t end = count; end - first > 1;) {
-        size_t middle = first + (end - first) / 2;
-        *(x < edges[middle] ? &end : &first) = middle;
-    }
-    return first;
-}
-
 /* Each interval has two bins, since no one resolution stands for both a pinhole and a slit. */
 static void fill_bins(const halo_dataset *set, const halo_region *region, const halo_bins *bins,
                       const double *edges, bin *all, size_t *unknown) {
@@ -83,8 +75,10 @@ static void fill_bins(const halo_dataset *set, const halo_region *region, const 
         *unknown += set->column[DATA_DI] && dI == 0;
         bool slit = value[MEAN_LENGTH] + value[MEAN_WIDTH] > 0;
         if (!bins->weighted || dI > 0)
-            add_row(&all[2 * bin_of(value[MEAN_X], edges, bins->count) + slit], value, dI,
-                    bins->weighted ? 1 / (dI * dI) : 1);
+            add_row(&all[2 * count_below(edges + 1, bins->count - 1,
+                                         nextafter(value[MEAN_X], INFINITY)) +
+                         slit],
+                    value, dI, bins->weighted ? 1 / (dI * dI) : 1);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "core/util.h"
 #include "data/pixels.h"
+#include "data/reduction.h"
 #include "data/units.h"
 
 enum {
@@ -166,19 +167,14 @@ static halo_status select_rows(halo_dataset *set, const char *name, size_t *rows
     return check_signs(set, name, rows, *kept, err);
 }
 
-static int by_q(const void *left, const void *right, void *values) {
-    const double *q = values;
-    size_t a = *(const size_t *)left, b = *(const size_t *)right;
-    return q[a] != q[b] ? (q[a] > q[b]) - (q[a] < q[b]) : (a > b) - (a < b);
-}
-
 /* Returns whether any row moved. */
-static bool sort_rows(double *q, size_t *rows, size_t count) {
+static bool sort_rows(halo_dataset *set, size_t *rows, size_t count) {
+    const double *q = set->column[DATA_Q];
     size_t i = 1;
     while (i < count && q[rows[i - 1]] <= q[rows[i]])
         i++;
     if (i < count)
-        qsort_r(rows, count, sizeof *rows, by_q, q);
+        qsort_r(rows, count, sizeof *rows, halo_rows_compare, set);
     return i < count;
 }
 
@@ -200,7 +196,7 @@ halo_status halo_dataset_clean(halo_dataset *set, const char *name, double q_uni
         return halo_fail_memory(err);
     halo_status status = select_rows(set, name, rows, &kept, err);
     if (status == HALO_OK) {
-        bool moved = column[DATA_Q] && sort_rows(column[DATA_Q], rows, kept);
+        bool moved = column[DATA_Q] && sort_rows(set, rows, kept);
         set->dropped += set->count - kept;
         if (moved || kept < set->count)
             status = halo_dataset_keep(set, rows, kept, err);

@@ -13,18 +13,7 @@ typedef struct {
     size_t count;
 } axis;
 
-/* The position of the first value that is not below x. */
-static size_t index_on(const axis *a, double x) {
-    size_t low = 0, high = a->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (a->value[middle] < x)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
+static size_t index_on(const axis *a, double x) { return count_below(a->value, a->count, x); }
 
 /* False if there is no room for a new value. */
 static bool include(axis *a, double x) {

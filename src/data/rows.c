@@ -36,7 +36,7 @@ double halo_row_value(const halo_dataset *set, halo_column column, size_t row) {
     return column == DATA_SHADOW ? 1 : column == DATA_Q_ACCEPT ? INFINITY : 0;
 }
 
-static int compare_rows(const void *left, const void *right, void *rows_of) {
+int halo_rows_compare(const void *left, const void *right, void *rows_of) {
     static const halo_column keys[] = {DATA_Q, DATA_XI, DATA_QY, DATA_QX};
     size_t a = *(const size_t *)left, b = *(const size_t *)right;
     for (size_t k = 0; k < COUNT_OF(keys); k++) {
@@ -53,7 +53,7 @@ halo_status halo_rows_order(const halo_dataset *set, size_t **out, halo_error *e
         return halo_fail_memory(err);
     for (size_t i = 0; i < set->count; i++)
         rows[i] = i;
-    qsort_r(rows, set->count, sizeof *rows, compare_rows, (void *)set);
+    qsort_r(rows, set->count, sizeof *rows, halo_rows_compare, (void *)set);
     *out = rows;
     return HALO_OK;
 }

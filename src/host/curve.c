@@ -131,8 +131,10 @@ halo_status halo_curve_set(halo_curve *curve, const char *name, halo_value value
 static void pass_warning(void *user, const char *message) { lua_warning(user, message, 0); }
 
 static halo_status evaluate(halo_curve *curve, double *values, halo_error *err) {
-    halo_task task = {
-        .warn = pass_warning, .cancel = &curve->host->state->cancel, .user = curve->host->main};
+    halo_task task = {.warn = pass_warning,
+                      .notice = curve->host->options.warn ? pass_warning : NULL,
+                      .cancel = &curve->host->state->cancel,
+                      .user = curve->host->main};
     halo_eval_options options = {.cutoff = curve->cutoff, .task = &task};
     halo_job job = {.grid = curve->grid, .pars = &curve->pars};
     halo_buffer *result;

@@ -63,6 +63,7 @@ static int print(lua_State *L) {
 void host_open_output(lua_State *L) {
     halo_host *host = host_of(L);
     lua_setwarnf(L, on_warning, host);
+    bind_state_of(L)->no_notices = !host->options.warn;
     if (!host->options.output)
         return;
     if (!(host->stream = fopencookie(host, "w", (cookie_io_functions_t){.write = on_output})))

@@ -5,7 +5,7 @@ local support = require "support"
 
 TestBundle = {}
 
-local FORM = { kind = "a docking", witness = "log", is_part = tonumber }
+local FORM = { kind = "a docking", witness = "log", belongs = tonumber }
 
 local function save(folder, write) bundle.write(folder, FORM, write, true) end
 
@@ -39,7 +39,7 @@ function TestBundle.test_after_a_kill_at_any_rename_the_folder_is_whole_or_says_
   local script = support.write("bundle-killed.lua", [[
     local left, rename = tonumber(arg[2]), os.rename
     os.rename = function(...) left = left - 1; if left < 0 then os.exit(9) end return rename(...) end
-    require "halo.util.bundle".write(arg[1], { witness = '', is_part = tonumber }, function(draft)
+    require "halo.util.bundle".write(arg[1], { witness = '', belongs = tonumber }, function(draft)
       for _, name in ipairs { "a", "b" } do require "halo.core".write_text(draft .. "/" .. name, "new") end
     end)]])
   local folder = support.path "bundle-killed"
@@ -57,7 +57,7 @@ end
 
 function TestBundle.test_saves_at_once_leave_the_files_of_one()
   local script = support.write("bundle-racing.lua", [[
-    require "halo.util.bundle".write(arg[1], { witness = "", is_part = tonumber }, function(draft)
+    require "halo.util.bundle".write(arg[1], { witness = "", belongs = tonumber }, function(draft)
       for name = 1, 300 + arg[2] do require "halo.core".write_text(draft .. "/" .. name, arg[2]) end
     end, true)]])
   local folder = support.path "bundle-racing"

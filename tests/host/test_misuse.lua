@@ -216,17 +216,15 @@ function TestMisuse.test_operators_and_built_functions_give_errors_of_halos_own(
   assert_none(faults)
 end
 
-function TestMisuse.test_an_object_of_a_closed_model_or_buffer_says_so()
+function TestMisuse.test_an_object_of_a_closed_model_says_so()
   local data = halo.data { q = { 0.1, 0.2 }, I = { 1, 2 }, dI = 1 }
   local model = halo.model "sphere"
   local problem = halo.problem { data = data, model = model, free = { scale = 1 } }
   local fit = problem:fit { max_steps = 0 }
   model:close()
-  data.I:close()
   for _, use in ipairs {
-    { problem.chi2, problem }, { problem.fit, problem }, { problem.set_data, problem, data }, { fit.sample, fit },
-    { fit.save, fit, support.path "closed.json" }, { data.scale, data, 2 }, { halo.plot, data },
-    { data.save, data, support.path "closed.txt" }, { model.eval, model, data },
+    { problem.chi2, problem }, { problem.fit, problem }, { fit.sample, fit },
+    { fit.save, fit, support.path "closed.json" }, { model.eval, model, data },
   } do
     local message, fault = misuse.try(use[1], { table.unpack(use, 2) }, #use - 1)
     lu.assertNil(fault)

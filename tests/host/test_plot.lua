@@ -143,7 +143,7 @@ function TestPlot.test_words_and_file_names_stay_text()
     support.contains(words(support.read(folder .. "/" .. name)),
       { "1" .. nasty, "2" .. nasty, "second line", "3" .. nasty })
   end
-  support.contains(words(svg(data, { title = "bad \255\0 bytes" })), "bad ?? bytes")
+  support.contains(words(svg(data, { title = "bad \255\0 bytes" })), "bad \u{FFFD}? bytes")
   support.contains(svg(data, { title = "&#x0; ]]>" }), "&#x26;#x0; ]]&#x3E;") -- either would spoil the XML
 end
 

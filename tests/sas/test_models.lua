@@ -87,10 +87,17 @@ function TestContract.test_a_count_or_choice_out_of_range_is_refused()
   support.raises("n = 1e+30", function() at(model, { q = { 1 } }, { n = 1e30 }) end)
 end
 
+-- The core copies a table as it is, and a built-in one skips the check that a plug-in gets.
+function TestContract.test_each_built_in_table_keeps_to_the_schema()
+  for _, name in ipairs(halo.models()) do
+    local entry = require "halo.model.catalogue".find(name)
+    lu.assertIs(require "halo.model.plugin.fields".check(entry, function() return name .. ": " end).value, entry)
+  end
+end
+
 function TestContract.test_a_bad_vector_is_refused()
   local function with(row) return function() define({ parameters = { row } }, "") end end
   support.raises({ "control", "count" }, with { "x", "", 1, { 0, 1 }, "plain", "", length = 2, control = "count" })
-  support.raises("the range of x", with { "x", "", 1 })
   support.raises({ "too many parameters", "64" }, with { "x", "", 1, { 0, 1 }, "plain", "", length = 65 })
 end
 

@@ -14,7 +14,7 @@
 --
 -- With `save` and `restore`, a checkpoint stays within a few times the size of one merged result, and at the end every
 -- rank has what rank 0 collected. Without them only rank 0 has it; `share.once` can pass it on. halo.pack turns
--- tables and buffers into bytes and back. C code finds its share of the cores in halo_ranks_place (core/ranks.h).
+-- tables and buffers into bytes and back. C code finds its share of the cores in halo_ranks_standing (core/ranks.h).
 local check = require "halo.util.check"
 local core = require "halo.core"
 local files = require "halo.jobs.resume.files"

@@ -28,6 +28,7 @@ local KEYWORDS = "and break do else elseif end false for function goto if in loc
 ---@return table[]
 local function tables_of(value)
   local tables = { type(value) == "table" and value or nil }
+  if annotations.class_of(value) == "halo.Data" then pairs(value) end -- which fetches its columns
   repeat
     value = rawget(debug.getmetatable(value) or {}, "__index")
     tables[#tables + 1] = type(value) == "table" and value or nil

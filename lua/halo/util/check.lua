@@ -161,4 +161,21 @@ function check.options(options, types, what)
   return options
 end
 
+---@param words string
+---@return table<string, true>
+function check.set_of(words)
+  local set = {}
+  for word in words:gmatch "%S+" do set[word] = true end
+  return set
+end
+
+---Opens a file to read, or gives nil. A lack of memory says nothing of the file, and raises.
+---@param path string
+---@return file*?
+function check.open(path)
+  local file, _, code = io.open(path, "rb")
+  if code == 12 then error("not enough memory", 0) end -- ENOMEM
+  return file
+end
+
 return check

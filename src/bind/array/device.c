@@ -159,8 +159,7 @@ static void push_host(lua_State *L) {
     lua_pushliteral(L, "host");
     lua_setfield(L, -2, "kind");
     luaL_newmetatable(L, "halo.Host");
-    lua_pushcfunction(L, describe_host);
-    lua_setfield(L, -2, "__tostring");
+    bind_set_function(L, "__tostring", describe_host);
     lua_setmetatable(L, -2);
 }
 

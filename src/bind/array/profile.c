@@ -204,9 +204,7 @@ static int describe(lua_State *L) {
 
 void bind_open_profile(lua_State *L) {
     luaL_newmetatable(L, "halo.Profile");
-    lua_pushcfunction(L, describe);
-    lua_setfield(L, -2, "__tostring");
+    bind_set_function(L, "__tostring", describe);
     lua_pop(L, 1);
-    lua_pushcfunction(L, profile);
-    lua_setfield(L, -2, "profile");
+    bind_set_function(L, "profile", profile);
 }

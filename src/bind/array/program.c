@@ -232,8 +232,7 @@ void bind_open_programs(lua_State *L) {
     bind_push_methods(L, &bind_device_class);
     luaL_setfuncs(L, of_device, 0);
     lua_pop(L, 1);
-    lua_pushcfunction(L, program_source);
-    lua_setfield(L, -2, "program_source");
+    bind_set_function(L, "program_source", program_source);
     bind_open_images(L);
     bind_open_profile(L);
 }

@@ -1,5 +1,4 @@
 /* Between buffers and Lua's numbers, lists and strings. */
-#include <string.h>
 
 #include "bind/array/buffer.h"
 #include "core/text.h"
@@ -154,6 +153,19 @@ halo_list bind_list(lua_State *L, int index, const char *what) {
 void bind_push_doubles(lua_State *L, const double *values, size_t count) {
     halo_buffer **box = bind_new_buffer(L);
     CHECKED(L, halo_buffer_of(values, count, box, &err));
+}
+
+void *bind_push_array(lua_State *L, halo_dtype type, halo_shape shape) {
+    halo_buffer **box = bind_new_buffer(L);
+    CHECKED(L, halo_buffer_new(NULL, type, &shape, box, &err));
+    return halo_buffer_host(*box);
+}
+
+void bind_set_doubles(lua_State *L, const char *name, const double *values, size_t count) {
+    if (!values)
+        return;
+    bind_push_doubles(L, values, count);
+    lua_setfield(L, -2, name);
 }
 
 static void push_lists(lua_State *L, const halo_buffer *buf, const void *data, size_t depth,

@@ -13,6 +13,7 @@ typedef struct bind_state {
     atomic_int cancel;  /* stops long calls for as long as it is set */
     bool forgiving;     /* a search may answer the cancellation with its best point */
     bool interrupted;   /* one has, so the script goes on, but may start no other */
+    bool no_notices;    /* a host has no callback for them */
     size_t uncharged;   /* bytes that the collector has not been told of */
     halo_status status; /* of the last error that halo raised */
 } bind_state;
@@ -66,13 +67,21 @@ bool bind_option(lua_State *L, int index, const char *name);
 bool bind_flag(lua_State *L, int index, const char *name);
 halo_dtype bind_precision(lua_State *L, int index);
 
+#define bind_number_field(L, index, name) (bind_option(L, index, name), bind_number(L, -1, name))
+#define bind_count_field(L, index, name) (bind_option(L, index, name), bind_count(L, -1, name))
 double bind_number_or(lua_State *L, int index, const char *name, double otherwise);
 
 /* Each sets a field of the table on top of the stack. NULL gives nil. */
 void bind_set_number(lua_State *L, const char *name, double value);
+void bind_set_flag(lua_State *L, const char *name, bool value);
+void bind_set_doubles(lua_State *L, const char *name, const double *values, size_t count);
 void bind_set_integer(lua_State *L, const char *name, size_t value);
 void bind_set_string(lua_State *L, const char *name, const char *value);
+#define bind_set_function(L, name, fn) (lua_pushcfunction(L, fn), lua_setfield(L, -2, name))
 void bind_set_names(lua_State *L, const char *name, const char *const *names, size_t count);
+
+/* Pops a value onto the end of the list beneath it. */
+#define bind_append(L) lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1)
 
 /* Pushes zeroed scratch memory. */
 void *bind_scratch(lua_State *L, size_t count, size_t size);
@@ -133,30 +142,13 @@ void bind_push_place(lua_State *L, halo_device *dev); /* halo.host for NULL */
 /* The numbers of a list or buffer, or one number. Pushes the scratch memory that holds them. */
 halo_list bind_list(lua_State *L, int index, const char *what);
 void bind_push_doubles(lua_State *L, const double *values, size_t count); /* as a host buffer */
+void *bind_push_array(lua_State *L, halo_dtype type, halo_shape shape);   /* returns its memory */
 
 /* Each adds its functions to the table on top of the stack, which is the module halo.core. */
-void bind_open_support(lua_State *L);
-void bind_open_devices(lua_State *L);
-void bind_open_buffers(lua_State *L);
-void bind_open_arrays(lua_State *L);
-void bind_open_programs(lua_State *L);
-void bind_open_grids(lua_State *L);
-void bind_open_models(lua_State *L);
-void bind_open_plugins(lua_State *L);
-void bind_open_sources(lua_State *L);
-void bind_open_fit(lua_State *L);
-void bind_open_load(lua_State *L);
-void bind_open_data(lua_State *L);
-void bind_open_operations(lua_State *L);
-void bind_open_writers(lua_State *L);
-void bind_open_rows(lua_State *L);
-void bind_open_samplers(lua_State *L);
-void bind_open_files(lua_State *L);
-void bind_open_map(lua_State *L);
-void bind_open_dock(lua_State *L);
-void bind_open_structures(lua_State *L);
-void bind_open_bloch(lua_State *L);
-void bind_open_crystals(lua_State *L);
-void bind_open_npy(lua_State *L);
-void bind_open_json(lua_State *L);
-void bind_open_figures(lua_State *L);
+typedef void bind_opener(lua_State *L);
+bind_opener bind_open_support, bind_open_devices, bind_open_buffers, bind_open_arrays,
+    bind_open_programs, bind_open_grids, bind_open_models, bind_open_plugins, bind_open_sources,
+    bind_open_fit, bind_open_load, bind_open_data, bind_open_operations, bind_open_writers,
+    bind_open_rows, bind_open_samplers, bind_open_files, bind_open_map, bind_open_dock,
+    bind_open_structures, bind_open_bloch, bind_open_crystals, bind_open_npy, bind_open_json,
+    bind_open_figures;

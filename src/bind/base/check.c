@@ -176,6 +176,11 @@ void bind_set_number(lua_State *L, const char *name, double value) {
     lua_setfield(L, -2, name);
 }
 
+void bind_set_flag(lua_State *L, const char *name, bool value) {
+    lua_pushboolean(L, value);
+    lua_setfield(L, -2, name);
+}
+
 void bind_set_integer(lua_State *L, const char *name, size_t value) {
     lua_pushinteger(L, (lua_Integer)value);
     lua_setfield(L, -2, name);

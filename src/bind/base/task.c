@@ -73,8 +73,9 @@ static void report_warning(void *user, const char *message) {
 
 void bind_task_begin(lua_State *L, int options, bind_task *task) {
     luaL_checkstack(L, 8, NULL);
-    *task = (bind_task){
-        {.warn = report_warning, .cancel = &bind_state_of(L)->cancel, .user = task}, L, 0, false};
+    bind_state *state = bind_state_of(L);
+    *task = (bind_task){{.warn = report_warning, .cancel = &state->cancel, .user = task}, .L = L};
+    task->task.notice = state->no_notices ? NULL : report_warning;
     if (!bind_option(L, options, "progress")) {
         begin_watching(L, options, task);
         return;

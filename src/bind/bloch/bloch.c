@@ -41,15 +41,8 @@ static double *read_factors(lua_State *L, int index, size_t factors) {
     return ug;
 }
 
-void *bind_push_array(lua_State *L, halo_dtype type, size_t rows, size_t columns) {
-    halo_buffer **box = bind_new_buffer(L);
-    halo_shape shape = {columns ? 2 : 1, {rows, columns}};
-    CHECKED(L, halo_buffer_new(NULL, type, &shape, box, &err));
-    return halo_buffer_host(*box);
-}
-
 void bind_push_factors(lua_State *L, const double *ug, size_t factors) {
-    memcpy(bind_push_array(L, HALO_C128, factors, 0), ug, 2 * factors * sizeof *ug);
+    memcpy(bind_push_array(L, HALO_C128, *HALO_LIST(factors)), ug, 2 * factors * sizeof *ug);
 }
 
 size_t bind_position(lua_State *L, int index, const char *what, size_t count) {
@@ -139,7 +132,7 @@ static int residual(lua_State *L) {
 
 static double *set_buffer(lua_State *L, int table, const char *name, halo_dtype type,
                           size_t count) {
-    double *values = bind_push_array(L, type, count, 0);
+    double *values = bind_push_array(L, type, *HALO_LIST(count));
     lua_setfield(L, table, name);
     return values;
 }
@@ -173,8 +166,8 @@ static int intensities(lua_State *L) {
     const halo_pattern_info *info = about(L);
     bool all = lua_isnil(L, 3);
     size_t tilt = all ? HALO_ALL_TILTS : bind_position(L, 3, "tilt", info->count);
-    double *values =
-        bind_push_array(L, HALO_F64, all ? info->first[info->count] : info->tilts[tilt].beams, 0);
+    double *values = bind_push_array(
+        L, HALO_F64, *HALO_LIST(all ? info->first[info->count] : info->tilts[tilt].beams));
     int out = lua_gettop(L);
     bind_task task;
     halo_error err;
@@ -352,8 +345,7 @@ static int new_pattern(lua_State *L) {
 
 void bind_open_bloch(lua_State *L) {
     bind_register(L, &bind_pattern_class);
-    lua_pushcfunction(L, new_pattern);
-    lua_setfield(L, -2, "pattern");
+    bind_set_function(L, "pattern", new_pattern);
     bind_push_methods(L, &bind_pattern_class);
     lua_setfield(L, -2, "pattern_methods");
     luaL_getmetatable(L, bind_pattern_class.name);

@@ -9,8 +9,6 @@
 
 extern const bind_class bind_pattern_class;
 
-/* Pushes a host buffer, and returns its memory. With no columns it is a list. */
-void *bind_push_array(lua_State *L, halo_dtype type, size_t rows, size_t columns);
 void bind_push_factors(lua_State *L, const double *ug, size_t factors); /* a host buffer of c128 */
 
 /* A position from 1 to count, as one that counts from 0. */

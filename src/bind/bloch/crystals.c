@@ -15,23 +15,18 @@ static void release_zone(void *object) { halo_zone_free(object); }
 /* Owns what is being copied to Lua. */
 static const bind_class zone_class = {.name = "halo.Zone", .release = release_zone};
 
-static size_t count_field(lua_State *L, int table, const char *name) {
-    size_t count = bind_option(L, table, name) ? bind_count(L, -1, name) : 0;
-    lua_pop(L, 1);
-    return count;
-}
-
 /* core.parse_matrix(text, name, form) */
 static int parse_matrix(lua_State *L) {
-    halo_matrix_form form = {.count = count_field(L, 3, "count"),
-                             .columns = count_field(L, 3, "columns"),
+    halo_matrix_form form = {.count = (size_t)bind_number_or(L, 3, "count", 0),
+                             .columns = (size_t)bind_number_or(L, 3, "columns", 0),
                              .square = bind_flag(L, 3, "square"),
-                             .indices = count_field(L, 3, "indices")};
+                             .indices = (size_t)bind_number_or(L, 3, "indices", 0)};
     form.reason = bind_option(L, 3, "reason") ? bind_string(L, -1, "reason") : "";
     const halo_matrix *m = bind_parse_matrix(L, &form);
     size_t count = m->rows * m->columns;
-    void *to = bind_push_array(L, form.indices ? HALO_U32 : HALO_F64, m->rows,
-                               form.count ? 0 : m->columns);
+    void *to =
+        bind_push_array(L, form.indices ? HALO_U32 : HALO_F64,
+                        (halo_shape){form.count ? 1 : 2, {m->rows, form.count ? 0 : m->columns}});
     for (size_t i = 0; form.indices && i < count; i++)
         ((uint32_t *)to)[i] = (uint32_t)m->values[i];
     if (!form.indices)
@@ -85,7 +80,7 @@ static halo_crystal check_crystal(lua_State *L) {
 static void set_array(lua_State *L, const char *name, halo_dtype type, const void *values,
                       size_t rows, size_t columns) {
     size_t bytes = rows * MAX(columns, 1) * halo_dtype_size(type);
-    memcpy(bind_push_array(L, type, rows, columns), values, bytes);
+    memcpy(bind_push_array(L, type, (halo_shape){columns ? 2 : 1, {rows, columns}}), values, bytes);
     lua_setfield(L, -2, name);
 }
 
@@ -107,7 +102,7 @@ static int crystal_zone(lua_State *L) {
     set_array(L, "g", HALO_F64, zone->g, zone->reflections, 2);
     set_array(L, "u", HALO_C128, zone->u, zone->reflections, 0);
     set_array(L, "index", HALO_U32, zone->index, zone->beams, zone->beams);
-    double *diagonals = bind_push_array(L, HALO_F64, tilts.count, zone->beams);
+    double *diagonals = bind_push_array(L, HALO_F64, (halo_shape){2, {tilts.count, zone->beams}});
     for (size_t k = 0; k < tilts.count; k++)
         halo_zone_diagonal(zone, halo_wavelength(crystal.kV), tilts.values + 2 * k,
                            diagonals + k * zone->beams);
@@ -142,7 +137,7 @@ static int expose(lua_State *L) {
     double scale = bind_number(L, 2, "scale"), electrons = luaL_optnumber(L, 3, 0);
     uint64_t seed = (uint64_t)luaL_optinteger(L, 4, 0);
     halo_list list = bind_list(L, 1, "the intensities");
-    double *seen = bind_push_array(L, HALO_F64, list.count, 0);
+    double *seen = bind_push_array(L, HALO_F64, *HALO_LIST(list.count));
     for (size_t i = 0; i < list.count; i++)
         seen[i] = scale * list.values[i];
     if (electrons > 0)

@@ -87,8 +87,7 @@ static void push_groups(lua_State *L, const halo_bloch_objective *o, const doubl
 static int refine(lua_State *L) {
     halo_refinement r;
     double *p = read_problem(L, &r);
-    bind_option(L, 2, "max_steps");
-    r.most_steps = bind_count(L, -1, "max_steps");
+    r.most_steps = bind_count_field(L, 2, "max_steps");
     bind_task task;
     halo_error err;
     halo_lbfgs_result found;

@@ -9,7 +9,7 @@ static const bind_class list_class = {.name = "halo.Datasets", .release = releas
 
 static void append_string(lua_State *L, const char *text) {
     lua_pushstring(L, text);
-    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    bind_append(L);
 }
 
 static void push_warnings(lua_State *L, const char *name, const halo_dataset *set) {
@@ -68,6 +68,5 @@ static int load(lua_State *L) {
 
 void bind_open_load(lua_State *L) {
     bind_register(L, &list_class);
-    lua_pushcfunction(L, load);
-    lua_setfield(L, -2, "load");
+    bind_set_function(L, "load", load);
 }

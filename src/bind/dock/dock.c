@@ -13,22 +13,15 @@ static const bind_class search_class;
 
 static halo_dock *check_search(lua_State *L) { return bind_check(L, 1, &search_class); }
 
-/* Pushes a host buffer, and returns its memory. */
-static void *push_host_buffer(lua_State *L, halo_dtype type, halo_shape shape) {
-    halo_buffer **box = bind_new_buffer(L);
-    CHECKED(L, halo_buffer_new(NULL, type, &shape, box, &err));
-    return halo_buffer_host(*box);
-}
-
 /* core.spiral(count) */
 static int spiral(lua_State *L) {
     size_t count = bind_count(L, 1, "rotations");
-    halo_dock_spiral(count, push_host_buffer(L, HALO_F64, (halo_shape){2, {count, 5}}));
+    halo_dock_spiral(count, bind_push_array(L, HALO_F64, (halo_shape){2, {count, 5}}));
     return 1;
 }
 
 static int push_rotations(lua_State *L, const double *rows, size_t count, size_t width) {
-    void *out = push_host_buffer(L, HALO_F64, (halo_shape){2, {count, 5}});
+    void *out = bind_push_array(L, HALO_F64, (halo_shape){2, {count, 5}});
     lua_pushnumber(L, halo_dock_rotations(rows, count, width, out));
     return 2;
 }
@@ -65,11 +58,6 @@ static const void *records(lua_State *L, const char *name, size_t size, size_t *
     return *count ? halo_buffer_host(buf) : NULL;
 }
 
-static double number(lua_State *L, const char *name) {
-    lua_getfield(L, 1, name);
-    return bind_number(L, -1, name);
-}
-
 static halo_dock_partner partner(lua_State *L, const char *atoms, const char *residues) {
     halo_dock_partner p;
     p.atoms = records(L, atoms, sizeof *p.atoms, &p.atom_count);
@@ -90,12 +78,11 @@ static int new_search(lua_State *L) {
     p.ligand = partner(L, "ligand", "ligand_residues");
     p.restraints = records(L, "restraints", sizeof *p.restraints, &p.restraint_count);
     p.rotations = records(L, "rotations", sizeof *p.rotations, &p.rotation_count);
-    p.voxel = number(L, "voxel");
-    p.interaction_radius = number(L, "interaction_radius");
-    p.max_clash = number(L, "max_clash");
-    p.min_interaction = number(L, "min_interaction");
-    lua_getfield(L, 1, "min_level");
-    p.min_level = bind_count(L, -1, "min_level");
+    p.voxel = bind_number_field(L, 1, "voxel");
+    p.interaction_radius = bind_number_field(L, 1, "interaction_radius");
+    p.max_clash = bind_number_field(L, 1, "max_clash");
+    p.min_interaction = bind_number_field(L, 1, "min_interaction");
+    p.min_level = bind_count_field(L, 1, "min_level");
     halo_dock **box = (halo_dock **)bind_new(L, &search_class);
     CHECKED(L, halo_dock_new(&p, &(halo_task){.cancel = &bind_state_of(L)->cancel}, box, &err));
     return 1;
@@ -105,11 +92,9 @@ static int new_search(lua_State *L) {
 static int about(lua_State *L) {
     const halo_dock_info *info = halo_dock_about(check_search(L));
     lua_newtable(L);
-    bind_push_doubles(L, info->origin, 3);
-    lua_setfield(L, -2, "origin");
+    bind_set_doubles(L, "origin", info->origin, 3);
     bind_set_integer(L, "reach", info->reach);
-    lua_pushinteger(L, info->digest);
-    lua_setfield(L, -2, "digest");
+    bind_set_integer(L, "digest", info->digest);
     return 1;
 }
 
@@ -185,7 +170,7 @@ static int clear(lua_State *L) {
 static int counts(lua_State *L) {
     const halo_dock *dock = check_search(L);
     size_t levels = halo_dock_about(dock)->restraints + 1;
-    halo_dock_counts(dock, push_host_buffer(L, HALO_F64, (halo_shape){2, {levels, levels}}));
+    halo_dock_counts(dock, bind_push_array(L, HALO_F64, (halo_shape){2, {levels, levels}}));
     return 1;
 }
 
@@ -193,7 +178,7 @@ static int counts(lua_State *L) {
 static int map(lua_State *L) {
     const halo_dock *dock = check_search(L);
     halo_shape n = grid_shape(dock, 0);
-    memcpy(push_host_buffer(L, HALO_U8, n), halo_dock_map(dock), n.size[0] * n.size[1] * n.size[2]);
+    memcpy(bind_push_array(L, HALO_U8, n), halo_dock_map(dock), n.size[0] * n.size[1] * n.size[2]);
     return 1;
 }
 
@@ -202,8 +187,8 @@ static int contacts(lua_State *L) {
     const halo_dock *dock = check_search(L);
     const halo_dock_info *info = halo_dock_about(dock);
     size_t level = bind_count(L, 2, "the level");
-    double *receptor = push_host_buffer(L, HALO_F64, *HALO_LIST(info->receptor_residues));
-    double *ligand = push_host_buffer(L, HALO_F64, *HALO_LIST(info->ligand_residues));
+    double *receptor = bind_push_array(L, HALO_F64, *HALO_LIST(info->receptor_residues));
+    double *ligand = bind_push_array(L, HALO_F64, *HALO_LIST(info->ligand_residues));
     halo_dock_contacts(dock, level, receptor, ligand);
     return 2;
 }
@@ -214,7 +199,7 @@ static int occupancy(lua_State *L) {
     size_t level = bind_count(L, 2, "the level");
     double scale = bind_number(L, 3, "the scale");
     halo_shape shape = grid_shape(dock, halo_dock_about(dock)->reach);
-    halo_dock_occupancy(dock, level, scale, push_host_buffer(L, HALO_F32, shape));
+    halo_dock_occupancy(dock, level, scale, bind_push_array(L, HALO_F32, shape));
     return 1;
 }
 

@@ -38,9 +38,7 @@ static void set_names(lua_State *L, const char *key, const halo_structure *s, si
 }
 
 static void set_elements_and_spheres(lua_State *L, const halo_structure *s) {
-    halo_buffer **box = bind_new_buffer(L);
-    CHECKED(L, halo_buffer_new(NULL, HALO_F64, &(halo_shape){2, {s->count, 4}}, box, &err));
-    double(*spheres)[4] = halo_buffer_host(*box);
+    double(*spheres)[4] = bind_push_array(L, HALO_F64, (halo_shape){2, {s->count, 4}});
     lua_createtable(L, (int)s->count, 0);
     for (size_t i = 0; i < s->count; i++) {
         memcpy(spheres[i], s->atoms[i].at, sizeof s->atoms[i].at);

@@ -3,11 +3,6 @@
 #include "optimise/goodness.h"
 #include "sas/fit/fitting.h"
 
-static void set_buffer(lua_State *L, const char *name, const double *values, size_t count) {
-    bind_push_doubles(L, values, count);
-    lua_setfield(L, -2, name);
-}
-
 /* Sets curve and residuals for all the parts end to end, and each one's chi2, without weights. */
 static void set_curves(lua_State *L, const halo_objective *o, double *residuals) {
     double *chi2 = bind_scratch(L, o->part_count + 1 + halo_objective_rows(o), sizeof *chi2);
@@ -17,8 +12,8 @@ static void set_curves(lua_State *L, const halo_objective *o, double *residuals)
     bind_push_numbers(L, chi2, o->part_count);
     lua_setfield(L, -2, "chi2");
     bind_set_number(L, "chi2_priors", chi2[o->part_count]);
-    set_buffer(L, "residuals", residuals, rows);
-    set_buffer(L, "curve", curves, rows);
+    bind_set_doubles(L, "residuals", residuals, rows);
+    bind_set_doubles(L, "curve", curves, rows);
     lua_remove(L, -2);
 }
 
@@ -73,8 +68,7 @@ static void push_solution(lua_State *L, const halo_fit *fit) {
 /* The table {objective, max_steps} on top of the stack. Its memory joins what is kept. */
 static void read_fit(lua_State *L, halo_fit *fit, bind_objectives *call) {
     int given = lua_gettop(L);
-    lua_getfield(L, given, "max_steps");
-    fit->most_steps = bind_count(L, -1, "max_steps");
+    fit->most_steps = bind_count_field(L, given, "max_steps");
     lua_getfield(L, given, "objective");
     fit->objective = bind_objective(L, -1, call);
     size_t n = fit->objective->count, m = halo_objective_rows(fit->objective);

@@ -177,7 +177,4 @@ const halo_objective *bind_objective(lua_State *L, int index, bind_objectives *c
     return o;
 }
 
-void bind_open_objectives(lua_State *L) {
-    lua_pushcfunction(L, measure);
-    lua_setfield(L, -2, "measure");
-}
+void bind_open_objectives(lua_State *L) { bind_set_function(L, "measure", measure); }

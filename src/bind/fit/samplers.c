@@ -44,8 +44,7 @@ static void end(lua_State *L, search *s, halo_status status, const halo_error *e
     bind_hold_all(L, s->call.used, false);
     bool interrupted = bind_search_end(&s->call.task, status, err);
     lua_newtable(L);
-    lua_pushboolean(L, interrupted);
-    lua_setfield(L, -2, "interrupted");
+    bind_set_flag(L, "interrupted", interrupted);
 }
 
 /* core.evolve(objective, options) */
@@ -68,18 +67,15 @@ static int evolve(lua_State *L) {
     const halo_evolution_state *state = halo_evolution_progress(*box);
     bind_push_numbers(L, state->x, problem.n);
     lua_setfield(L, -2, "x");
-    lua_pushboolean(L, state->settled);
-    lua_setfield(L, -2, "settled");
+    bind_set_flag(L, "settled", state->settled);
     bind_set_integer(L, "evaluations", state->evaluations);
     return 1;
 }
 
 static void set_draws(lua_State *L, const halo_ensemble *ensemble, size_t walkers, size_t n) {
     halo_ensemble_draws draws = halo_ensemble_result(ensemble);
-    bind_push_doubles(L, draws.values, draws.steps * walkers * n);
-    lua_setfield(L, -2, "draws");
-    bind_push_doubles(L, draws.costs, draws.steps * walkers);
-    lua_setfield(L, -2, "chi2");
+    bind_set_doubles(L, "draws", draws.values, draws.steps * walkers * n);
+    bind_set_doubles(L, "chi2", draws.costs, draws.steps * walkers);
     bind_set_number(L, "acceptance", draws.acceptance);
     bind_set_integer(L, "every", draws.every);
     const halo_ensemble_state *state = halo_ensemble_progress(ensemble);

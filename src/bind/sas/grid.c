@@ -98,9 +98,7 @@ static int new_grid(lua_State *L) {
 static double *push_host_buffer(lua_State *L, size_t count) {
     if (count < 1 || count > HALO_MOST_POINTS)
         bind_raise(L, "the grid would have %zu points; expected 1 to %d", count, HALO_MOST_POINTS);
-    halo_buffer **box = (halo_buffer **)bind_new(L, &bind_buffer_class);
-    CHECKED(L, halo_buffer_new(NULL, HALO_F64, HALO_LIST(count), box, &err));
-    return halo_buffer_host(*box);
+    return bind_push_array(L, HALO_F64, *HALO_LIST(count));
 }
 
 /* core.spaced(first, last, n, logarithmic) */

@@ -9,28 +9,17 @@ static void release(void *object) { halo_distribution_free(object); }
 
 static const bind_class distribution_class = {.name = "halo.Distribution", .release = release};
 
-/* Each sets a field of the table on top, unless the value is NULL or NaN. */
-
-static void set_curve(lua_State *L, const char *name, const double *values, size_t count) {
-    if (!values)
-        return;
-    bind_push_doubles(L, values, count);
-    lua_setfield(L, -2, name);
-}
-
 static void set_number(lua_State *L, const char *name, double value) {
-    if (isnan(value))
-        return;
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, name);
+    if (!isnan(value))
+        bind_set_number(L, name, value);
 }
 
 static void set_parts(lua_State *L, const halo_component_parts *parts, size_t count) {
     if (!parts->P)
         return;
-    set_curve(L, "P", parts->P, count);
-    set_curve(L, "S", parts->S, count);
-    set_curve(L, "beta", parts->beta, count);
+    bind_set_doubles(L, "P", parts->P, count);
+    bind_set_doubles(L, "S", parts->S, count);
+    bind_set_doubles(L, "beta", parts->beta, count);
     set_number(L, "radius_effective", parts->radius);
     set_number(L, "volfraction_effective", parts->volfraction);
 }
@@ -38,7 +27,7 @@ static void set_parts(lua_State *L, const halo_component_parts *parts, size_t co
 static void push_parts(lua_State *L, const halo_model *model, const halo_parts *parts,
                        size_t count) {
     lua_newtable(L);
-    set_curve(L, "I", parts->I, count);
+    bind_set_doubles(L, "I", parts->I, count);
     if (model->component_count == 1) {
         set_parts(L, &parts->of[0], count);
         return;
@@ -46,7 +35,7 @@ static void push_parts(lua_State *L, const halo_model *model, const halo_parts *
     lua_newtable(L);
     for (size_t c = 0; c < model->component_count; c++) {
         lua_newtable(L);
-        set_curve(L, "I", parts->of[c].I, count);
+        bind_set_doubles(L, "I", parts->of[c].I, count);
         set_parts(L, &parts->of[c], count);
         lua_setfield(L, -2, model->components[c].name);
     }
@@ -98,8 +87,8 @@ int bind_model_distribution(lua_State *L) {
         weights[k] = d->points.at[k].weight;
     }
     lua_newtable(L);
-    set_curve(L, "points", points, count);
-    set_curve(L, "weights", weights, count);
+    bind_set_doubles(L, "points", points, count);
+    bind_set_doubles(L, "weights", weights, count);
     bind_set_string(L, "name", d->parameter->name);
     bind_set_string(L, "units", d->parameter->units);
     set_number(L, "number_mean", d->number_mean);

@@ -218,7 +218,7 @@ static void push_choices(lua_State *L, const char *labels) {
     lua_newtable(L);
     for (const char *end; (end = strchr(labels, '\n')); labels = end + 1) {
         lua_pushlstring(L, labels, (size_t)(end - labels));
-        lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+        bind_append(L);
     }
 }
 
@@ -233,8 +233,7 @@ static void push_parameter(lua_State *L, const halo_parameter *p) {
         lua_setfield(L, -2, "choices");
     }
     if (p->whole) {
-        lua_pushboolean(L, true);
-        lua_setfield(L, -2, "whole");
+        bind_set_flag(L, "whole", true);
     }
     lua_createtable(L, 2, 0);
     lua_pushnumber(L, p->min);

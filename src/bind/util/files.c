@@ -61,8 +61,7 @@ static int list_folder(lua_State *L) {
     for (const struct dirent *entry; *folder && (entry = readdir(*folder));) {
         if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
             continue;
-        lua_pushboolean(L, true);
-        lua_setfield(L, -2, entry->d_name);
+        bind_set_flag(L, entry->d_name, true);
     }
     return 1;
 }

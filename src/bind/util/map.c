@@ -104,11 +104,9 @@ static int run_map(lua_State *L) {
         .work = work, .collect = collect, .conclude = conclude, .keep = keep, .user = &m};
     bind_option(L, JOB, "name");
     map.name = bind_string(L, -1, "name");
-    bind_option(L, JOB, "count");
-    map.count = bind_count(L, -1, "count");
+    map.count = bind_count_field(L, JOB, "count");
     map.most = bind_option(L, JOB, "most") ? bind_count(L, -1, "most") : 1;
-    bind_option(L, JOB, "total");
-    m.total = bind_number(L, -1, "total");
+    m.total = bind_number_field(L, JOB, "total");
     bind_task_begin(L, JOB, &m.task);
     halo_error err;
     halo_status status = halo_ranks_map(&map, &err);

@@ -42,16 +42,15 @@ static int split_rows(lua_State *L) {
         halo_words words = halo_words_of(line, decimals);
         for (halo_cell word; halo_words_next(&words, &word);) {
             lua_pushlstring(L, word.text, (size_t)word.length);
-            lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+            bind_append(L);
         }
         bind_set_string(L, "failed", words.failed);
-        lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+        bind_append(L);
     }
     return 1;
 }
 
 void bind_open_rows(lua_State *L) {
     bind_register(L, &matrix_class);
-    lua_pushcfunction(L, split_rows);
-    lua_setfield(L, -2, "split_rows");
+    bind_set_function(L, "split_rows", split_rows);
 }

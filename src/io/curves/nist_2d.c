@@ -4,7 +4,6 @@
 #include "core/util.h"
 #include "io/curves/formats.h"
 #include "io/table/columns.h"
-#include "io/text/head.h"
 
 enum { QZ = DATA_COLUMNS }; /* is not kept */
 
@@ -14,17 +13,14 @@ static const int newer[] = {DATA_QX, DATA_QY,      DATA_I,      DATA_DI,  QZ,
 static const int older[] = {DATA_QX, DATA_QY,      DATA_I,      QZ,
                             DATA_DQ, DATA_DQ_PERP, DATA_SHADOW, DATA_MASK};
 
-static bool is_marker(const char *line) {
-    line += *line == '#';
+static bool is_marker(const char *const lines[4]) {
+    const char *line = lines[0] + (*lines[0] == '#');
     return halo_line_opens(line, "ASCII data") ||
            (halo_line_opens(line, "Data columns") && halo_line_holds(line, "Qx"));
 }
 
 bool halo_nist_2d_recognise(const halo_input *source) {
-    for (const char *line = halo_head_first(source); *line; line = halo_head_next(source, line))
-        if ((*line == '#' || *line >= 'A') && is_marker(line))
-            return true;
-    return false;
+    return halo_head_has(source, HALO_HEAD_SIZE, is_marker);
 }
 
 /* Whether those of the usual names that the line has are in their usual order. */
@@ -109,7 +105,7 @@ static halo_status interpret(halo_table *table, halo_error *err) {
         const halo_line *line = &table->lines[i];
         if (from && line->rowlike)
             break;
-        if (is_marker(line->text)) {
+        if (is_marker((const char *[4]){line->text})) {
             names = halo_line_holds(line->text, "Qx") ? line : names;
             from = i + 1;
         }

@@ -6,32 +6,18 @@
 #include "data/units.h"
 #include "io/curves/formats.h"
 #include "io/table/columns.h"
-#include "io/text/head.h"
 #include "io/text/xml.h"
 
-enum { LINES_SEARCHED = 8 };
-
 /* A title may open with SAXS too, but eight integers do not follow it. */
-static bool is_header(const char *keywords, const char *counts) {
-    return halo_line_opens(keywords, "SAXS") && halo_line_integers(counts) == 8;
+static bool is_header(const char *const lines[4]) {
+    return halo_line_opens(lines[0], "SAXS") && halo_line_integers(lines[1]) == 8;
 }
 
-bool halo_pdh_recognise(const halo_input *source) {
-    const char *line = halo_head_first(source);
-    for (int i = 0; i < LINES_SEARCHED; i++) {
-        const char *next = halo_head_next(source, line);
-        if (is_header(line, next))
-            return true;
-        line = next;
-    }
-    return false;
-}
+bool halo_pdh_recognise(const halo_input *source) { return halo_head_has(source, 8, is_header); }
 
 static halo_status interpret(halo_table *table, halo_error *err) {
     const halo_line *lines = table->lines;
-    size_t at = 0; /* the line of keywords */
-    while (at + 1 < table->line_count && !is_header(lines[at].text, lines[at + 1].text))
-        at++;
+    size_t at = halo_table_locate(table, 0, is_header);
     TRY(halo_table_find(table, at + 4, false, err));
     halo_table_check_count(table, &lines[at + 1]);
     table->lines[at].text = ""; /* or it would stand in for an empty title */

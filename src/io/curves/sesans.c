@@ -8,7 +8,6 @@
 #include "data/units.h"
 #include "io/curves/formats.h"
 #include "io/table/table.h"
-#include "io/text/head.h"
 
 /* The wavelength stands in the column that the acceptance is then worked out in. */
 static const struct {
@@ -29,18 +28,21 @@ typedef struct {
     uint32_t line; /* 0 if the header has no such key */
 } entry;
 
-static bool is_names(const char *line) {
-    return halo_line_holds(line, "SpinEchoLength") && halo_line_holds(line, "Depolari");
+static bool is_names(const char *const lines[4]) {
+    return halo_line_holds(lines[0], "SpinEchoLength") && halo_line_holds(lines[0], "Depolari");
+}
+
+static bool is_version(const char *const lines[4]) {
+    return halo_line_opens(lines[0], "FileFormatVersion");
+}
+
+static bool opens_with_names(const char *const lines[4]) {
+    return *lines[0] >= 'A' && is_names(lines);
 }
 
 bool halo_sesans_recognise(const halo_input *source) {
-    const char *line = halo_head_first(source);
-    if (halo_line_opens(line, "FileFormatVersion"))
-        return true;
-    for (; *line; line = halo_head_next(source, line))
-        if (*line >= 'A' && is_names(line))
-            return true;
-    return false;
+    return halo_head_has(source, 1, is_version) ||
+           halo_head_has(source, HALO_HEAD_SIZE, opens_with_names);
 }
 
 /* Ignores case, and reads "Depolarization" as "Depolarisation". */
@@ -159,9 +161,7 @@ static halo_status keep_notes(halo_table *table, size_t count, halo_error *err) 
 
 static halo_status interpret(halo_table *table, halo_error *err) {
     const char *path = table->source->name;
-    size_t names = 0;
-    while (names < table->line_count && !is_names(table->lines[names].text))
-        names++;
+    size_t names = halo_table_locate(table, 0, is_names);
     if (names == table->line_count)
         return halo_fail(err, HALO_EINVAL,
                          "%s: no line names the columns of this SESANS file; expected "

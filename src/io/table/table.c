@@ -23,6 +23,16 @@ halo_status halo_table_read(const halo_input *source, halo_datasets *list,
     return status;
 }
 
+size_t halo_table_locate(const halo_table *table, size_t from, halo_signature *signature) {
+    for (const char *lines[4]; from < table->line_count; from++) {
+        for (size_t k = 0; k < 4; k++)
+            lines[k] = from + k < table->line_count ? table->lines[from + k].text : "";
+        if (signature(lines))
+            break;
+    }
+    return from;
+}
+
 static halo_status check_marks(const halo_table *table, halo_error *err) {
     const halo_line *first = &table->lines[table->run.first],
                     *last = &table->lines[table->run.last];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/table/runs.h"
+#include "io/text/head.h"
 
 typedef struct halo_table {
     const halo_input *source;
@@ -15,6 +16,9 @@ typedef struct halo_table {
 /* Adds a set to the list, splits the source into lines, and leaves the rest to interpret. */
 halo_status halo_table_read(const halo_input *source, halo_datasets *list,
                             halo_status (*interpret)(halo_table *, halo_error *), halo_error *err);
+
+/* The position of the first line from that one on that bears the signature, or line_count. */
+size_t halo_table_locate(const halo_table *table, size_t from, halo_signature *signature);
 
 /* Finds the rows among the lines from that one on, and fills cells. marked is as in a halo_run. */
 halo_status halo_table_find(halo_table *table, size_t from, bool marked, halo_error *err);

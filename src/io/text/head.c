@@ -10,12 +10,15 @@ static const char *line_from(const halo_input *source, const char *at) {
     return at - source->bytes < HALO_HEAD_SIZE ? at : source->bytes + source->size;
 }
 
-const char *halo_head_first(const halo_input *source) {
-    return line_from(source, halo_past_mark(source->bytes));
-}
-
-const char *halo_head_next(const halo_input *source, const char *line) {
-    return line_from(source, line + strcspn(line, "\r\n"));
+bool halo_head_has(const halo_input *source, size_t most, halo_signature *signature) {
+    const char *lines[4] = {"", "", "", line_from(source, halo_past_mark(source->bytes))};
+    for (size_t i = 0; i < most + 3 && (i < 3 || *lines[0]); i++) {
+        if (i >= 3 && signature(lines))
+            return true;
+        memmove(lines, lines + 1, 3 * sizeof *lines);
+        lines[3] = line_from(source, lines[2] + strcspn(lines[2], "\r\n"));
+    }
+    return false;
 }
 
 bool halo_line_opens(const char *line, const char *words) {

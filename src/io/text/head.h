@@ -8,9 +8,12 @@ enum { HALO_HEAD_SIZE = 16384 }; /* bytes */
 
 #define HALO_PADDING " \t,;|\""
 
-/* The first line that is not blank, or the next after line; an empty one beyond the head. */
-const char *halo_head_first(const halo_input *source);
-const char *halo_head_next(const halo_input *source, const char *line);
+/* Tells a format, or a section of it, by a line and the three that follow. Blank lines do not
+ * count, and those past the end are empty. */
+typedef bool halo_signature(const char *const lines[4]);
+
+/* Whether one of the first so many lines, within the head, bears the signature. */
+bool halo_head_has(const halo_input *source, size_t most, halo_signature *signature);
 
 /* These take a line that ends in CR, LF or NUL, and ignore case. */
 bool halo_line_opens(const char *line, const char *words);

@@ -1,6 +1,7 @@
 /* The stages of a batch: upload, prepare, average, compose, resolution, and the one read. */
 #include "sas/engine/batch.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -242,6 +243,7 @@ static halo_status download(halo_workspace *work, size_t reals, double start, ha
 
 halo_status halo_batch_run(const halo_batch *batch, halo_error *err) {
     halo_workspace *work = batch->model->work;
+    assert(work->set_count == batch->count * batch->model->member_count);
     size_t back = work->set_count * SUMMARY_SIZE;
     back += batch->plan && !batch->result ? batch->count * batch->grid->count : 0;
     for (size_t m = 0; m < batch->model->member_count; m++)

@@ -38,8 +38,7 @@ double halo_batch_ring_degree(const halo_batch *batch, size_t member);
 /* True if all the members together need no more work than one launch may do. */
 bool halo_batch_is_short(const halo_batch *batch);
 
-/* Leaves the summaries in the workspace's download, followed by the curves if there is no result.
- */
+/* Leaves the summaries in the workspace's download and, if result is NULL, then the curves. */
 halo_status halo_batch_run(const halo_batch *batch, halo_error *err);
 
 /* Queues a member's average kernel over the points, sets and outputs that launch names, in as many

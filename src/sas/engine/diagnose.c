@@ -35,8 +35,7 @@ static bool is_dispersed(const halo_model *model, size_t m, const halo_job *job)
     return false;
 }
 
-/* Beyond the first, a Gauss rule would not fit in memory; beyond the others, a sine has no digits.
- */
+/* Past the first a Gauss rule would not fit in memory; past the others a sine has no digits. */
 static double phase_limit(const halo_model *model, bool integrated) {
     return integrated ? 1e6 : model->options.precision == HALO_F64 ? 1e12 : 1e7;
 }

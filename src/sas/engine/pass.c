@@ -132,8 +132,7 @@ static halo_status choose_plan(pass *p, size_t first, halo_batch *batch, halo_er
     TRY(halo_plan_get(job->grid, work->dev, work->type, fineness_of(p, job, &batch->bounds),
                       known || !job->grid->smeared, p->options->task, &plan, err));
     batch->plan = plan;
-    /* The verdict saw the grid's q and the true extent. The nodes and bounds are somewhat larger.
-     */
+    /* diagnose.c checked the true q and extent, but the nodes and bounds are a little larger. */
     if (plan && !within_limits(p, batch, known ? 4 : 1)) {
         batch->plan = NULL;
         if (known)
@@ -172,8 +171,7 @@ static bool shares_alike(halo_batch *batch, Set *sets) {
     return alike;
 }
 
-/* Adds a job to the batch, and its Sets to the workspace, unless it fails or needs another sharing.
- */
+/* Adds a job and its Sets to the batch, unless it fails or shares its sums in another way. */
 static halo_status join(pass *p, halo_batch *batch, size_t j, halo_error *err) {
     halo_workspace *work = p->model->work;
     size_t reals = work->table.count, sets = work->set_count, constants = work->constant_count;

@@ -1,9 +1,27 @@
 /* Sharing a member's sums among work-items, and among launches. */
+#include <assert.h>
 #include <math.h>
 
 #include "core/util.h"
 #include "sas/engine/batch.h"
 #include "sas/engine/table/sets.h"
+
+/* In evaluations of a factor, unless they say otherwise. On an H200, with a quarter or four times
+ * any one of these, the ten workloads of `make bench` take as long within the noise of 15 %. There
+ * are two exceptions: LEAST_SHARE = 32 slows sphere-1d 1.3 times, and USUAL_DIRECTIONS = 16 slows
+ * capped-1d 2.6 times. */
+enum {
+    SLICE_WORK = 4096, /* of a slice, the least that a launch can be cut to */
+    MOST_SLICE = 256,  /* items in it, which bounds the rounding of an f32 sum */
+    LEAST_SHARE = 8,   /* that pays for one more work-item in a team, while the device has room; */
+    LEAST_FULL_SHARE =
+        256, /* and when it is full, since in 1D the highest q take far the longest */
+    LEAST_SPLIT_SHARE = 32, /* that pays for a work-item of one more group, and its partial curve */
+    MOST_SPLITS = 64,
+    /* The sums may not depend on the extent, so these stand in for the true numbers of nodes. */
+    USUAL_DIRECTIONS = 64,
+    USUAL_NODES = 16 /* round the c axis, or of a model's own integral */
+};
 
 /* Evaluations of factors in one item, with that many nodes round the c axis, and that many
  * evaluations for a factor's own integral. */
@@ -23,26 +41,28 @@ halo_sharing halo_batch_share(const halo_model *model, size_t member, Set *set, 
     double cost = item_cost(def, set, 1, 1);
     bool integrates = def->functions[FN_INNER_EXTENT].present;
     bool in_pieces = halo_definition_is_in_pieces(def, planar);
-    cost *= averaged && def->triaxial && !in_pieces ? 16 : 1;
-    cost *= integrates ? 16 : 1;
-    set->slice = (unsigned)fmin(fmax(4096 / cost, 1), integrates ? 4 : 256);
+    cost *= averaged && def->triaxial && !in_pieces ? USUAL_NODES : 1;
+    cost *= integrates ? USUAL_NODES : 1;
+    set->slice = (unsigned)fmin(fmax(SLICE_WORK / cost, 1), integrates ? 4 : MOST_SLICE);
 
-    /* A share is at least 8 evaluations, and a further group's at least 32, to pay for its sum. */
-    double items = (double)set->most.outer_count * (averaged ? 64 : MAX(set->most.turn_count, 1));
-    items *= in_pieces ? 16 : 1;
+    double items = (double)set->most.outer_count *
+                   (averaged ? USUAL_DIRECTIONS : MAX(set->most.turn_count, 1));
+    items *= in_pieces ? USUAL_NODES : 1;
     size_t busy = ceil_div(nodes, halo_member_lanes(model, member, planar));
     halo_sharing s = {1, 1};
     while (s.team < work->group && s.team < items) {
-        /* In 1D the points of highest q take far the longest, even if the device starts full. */
-        double least = busy * s.team < work->fill ? 8 : averaged ? 256 : INFINITY;
+        double least = busy * s.team < work->fill ? LEAST_SHARE
+                       : averaged                 ? LEAST_FULL_SHARE
+                                                  : INFINITY;
         if (2 * s.team * least > items * cost)
             break;
         s.team *= 2;
     }
-    while (s.team == work->group && busy * s.team * s.splits < work->fill && s.splits < 64 &&
-           2 * s.team * s.splits <= items &&
-           2.0 * s.team * s.splits * 32 <= items * cost / (averaged ? 4 : 1))
+    while (s.team == work->group && busy * s.team * s.splits < work->fill &&
+           s.splits < MOST_SPLITS && 2 * s.team * s.splits <= items &&
+           2.0 * s.team * s.splits * LEAST_SPLIT_SHARE <= items * cost / (averaged ? 4 : 1))
         s.splits *= 2;
+    assert(s.team <= work->group && set->slice > 0);
     return s;
 }
 
@@ -149,7 +169,8 @@ static halo_status launch_once(const job_of_launches *job, Launch launch, size_t
         COUNT_OF(args), err);
 }
 
-/* One of several launches. If the physics is slower than was assumed, the next are smaller. */
+/* One of several launches. Ctrl-C waits for it, so it should take 0.1 s: after one of twice that,
+ * the next are smaller. */
 static halo_status launch_and_wait(const job_of_launches *job, Launch launch, size_t sets,
                                    double sets_done, halo_error *err) {
     const halo_batch *batch = job->batch;

@@ -6,8 +6,7 @@
 #include "sas/model/axis.h"
 #include "sas/model/model.h"
 
-/* Powers of two that are no less than each member's reach, and than the extents of halo_fineness.
- */
+/* Each member's reach, and the extents of halo_fineness, rounded up to powers of two. */
 typedef struct halo_bounds {
     float extent, typical, least_extent;
     float reach[HALO_MOST_MEMBERS][REACH_COUNT];

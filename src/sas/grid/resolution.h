@@ -24,8 +24,7 @@ typedef struct halo_fineness {
     halo_features features; /* but in 2D, where pointwise.c takes the points that they touch */
 } halo_fineness;
 
-/* A pixel whose rim is this share of its q, or more, is left to pointwise.c if it may be singular.
- */
+/* pointwise.c takes a pixel that may be singular if its rim is at least this share of q. */
 #define HALO_NEAR_ZERO 0.7
 
 /* The least_extent of a sum with a term that has no extent. */

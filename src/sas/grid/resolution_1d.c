@@ -5,7 +5,6 @@
  * of the octaves of q, so they follow a power law. They are cut at the model's features, and reach
  * no further than the windows do. */
 #include <math.h>
-#include <string.h>
 
 #include "core/util.h"
 #include "numeric/panel.h"

@@ -29,8 +29,7 @@ halo_q_window halo_window_at(const halo_grid *grid, size_t point) {
         /* The first is the end of what is folded over from q' < 0. */
         halo_window_add_edges(&w, (double[]){BELOW * w.sigma - q, q + ABOVE * w.sigma}, 2);
     } else {
-        /* Where a circle about the origin meets a corner of the slit's rectangle, or its far side.
-         */
+        /* Where a circle about the origin meets a corner of the slit, or its far side. */
         double near = fabs(q - w.width), far = q + w.width, side = w.width > q ? w.length : 0;
         double corners[] = {near, side, far, hypot(near, w.length), hypot(far, w.length)};
         w.edges[0] = fmax(q - w.width, 0);

@@ -59,8 +59,7 @@ static double mode_of(const halo_axis *axis) {
     return MIN(MAX(0, axis->limits.from), axis->limits.to);
 }
 
-/* Where, on the way from the mode to a limit, the density times x^power has fallen by exp(-drop).
- */
+/* The x between the mode and a limit at which density * x^power has fallen by exp(-drop). */
 static double tail_end(const halo_axis *axis, double limit, double power, double drop) {
     const halo_axis_shape *shape = &axis->shape;
     double start = mode_of(axis), side = limit < start ? -1 : 1, top = -INFINITY, before = 0;
@@ -157,8 +156,7 @@ static mapping mapping_of(const halo_axis *axis, const halo_demand *demand) {
     double depth = axis->shape.depth;
     double scale = pow(REFINED, axis->refinement) / (2 * M_PI);
     double own = own_frequency(&axis->shape, depth + 1.5) * (demand->blurred ? M_SQRT2 : 1);
-    /* A bare hard end needs a crowding of depth/pi; tests/c/axis_rules.c shows this to be enough.
-     */
+    /* A hard end needs a crowding of depth/pi, which tests/c/axis_rules.c shows is enough. */
     return (mapping){.axis = axis,
                      .own = scale * own,
                      .frequency = scale * (demand->frequency + axis->shape.tilt),

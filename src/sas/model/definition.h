@@ -22,8 +22,7 @@ typedef struct halo_parameter {
     char name[HALO_NAME_SIZE], units[HALO_NAME_SIZE];
     double initial, min, max;
     halo_parameter_kind kind;
-    /* If not 0 it is a count or a choice: the physics sees a whole number, so no fit can vary it.
-     */
+    /* Not 0 for a count or a choice. The physics sees a whole number, so no fit can vary it. */
     enum { WHOLE_NO, WHOLE_ROUND, WHOLE_FLOOR } whole;
     unsigned most;          /* if not 0, that number is valid only from 0 to this */
     unsigned entry, length; /* its slot in a vector, from 1, and the vector's length; or 0 */

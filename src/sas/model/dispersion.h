@@ -73,8 +73,7 @@ static inline bool halo_dispersion_is_integral(const halo_dispersion *d, const h
 halo_status halo_dispersion_check(const halo_dispersion *d, const halo_parameter *p, double value,
                                   halo_error *err);
 
-/* The points of a distribution that is no integral. For an angle, they are departures from value.
- */
+/* The points of a distribution that is a sum. For an angle, they are departures from value. */
 halo_status halo_dispersion_points(const halo_dispersion *d, const halo_parameter *p, double value,
                                    halo_points *points, halo_error *err);
 

@@ -99,7 +99,7 @@ end
 ---@param path string
 ---@return halo.FileKind? # nil if halo did not write it, or it cannot be read
 return function(path)
-  local file <close> = io.open(path, "rb")
+  local file <close> = require "halo.util.check".open(path)
   local head = file and file:read(SPAN)
   if not (file and head) then return end
   local tail = #head == SPAN and file:seek("end", -SPAN) and file:read(SPAN) or head

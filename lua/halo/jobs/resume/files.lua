@@ -14,7 +14,7 @@ local watched
 ---@param path string
 ---@return string
 function files.checksum(path)
-  local file <close> = select(2, core.file_stamp(path)) and io.open(path, "rb")
+  local file <close> = select(2, core.file_stamp(path)) and check.open(path)
   if not file then return NONE end
   local sum = 0
   for bytes in file:lines(1 << 16) do sum = core.crc32(bytes, sum) end

@@ -18,8 +18,8 @@ local tokens = require "halo.model.plugin.tokens"
 ---@field formulas table<string, halo.plugin.Formula>
 
 -- What cannot make a negative number of positive ones. A divisor must be a plain product.
-local POSITIVE = tokens.set_of "+ * / ( ) , sqrt cbrt fabs fmin fmax hypot"
-local KNOWN = tokens.set_of "PI real int"
+local POSITIVE = check.set_of "+ * / ( ) , sqrt cbrt fabs fmin fmax hypot"
+local KNOWN = check.set_of "PI real int"
 local INDEXING = { ["["] = "[(int)(", ["]"] = ")]" }
 
 ---As the engine has it: a negative value of such a parameter is refused.

@@ -1,9 +1,10 @@
 -- Follows the statements of a function, to find the variables that have no start and the reads that may come too soon.
 -- What it cannot follow, such as a variable that is set by a macro which expand.lua has left, it leaves alone.
+local check = require "halo.util.check"
 local tokens = require "halo.model.plugin.tokens"
 
 local flow = {}
-local set_of = tokens.set_of
+local set_of = check.set_of
 
 local NUMBERS = set_of "double float real realv int uint unsigned signed long ulong size_t"
 local SMALL = set_of "bool _Bool char uchar short ushort"

@@ -46,7 +46,7 @@ local function check_statics(list, fn)
   end
 end
 
-local REALS, UPDATES = tokens.REALS, tokens.set_of "+= -= *= /="
+local REALS, UPDATES = tokens.REALS, check.set_of "+= -= *= /="
 
 ---The first mention of a variable, if that updates it and no later one may set it.
 ---@param list halo.plugin.Token[]

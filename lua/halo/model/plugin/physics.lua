@@ -6,7 +6,7 @@ local guard_unset = require "halo.model.plugin.unset"
 local refuse_mistakes = require "halo.model.plugin.mistakes"
 local tokens = require "halo.model.plugin.tokens"
 
-local at, set_of = tokens.at, tokens.set_of
+local at, set_of = tokens.at, check.set_of
 local physics = {}
 
 local REALS = tokens.REALS

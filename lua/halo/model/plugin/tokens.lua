@@ -24,16 +24,8 @@ local tokens = {}
 local OPAQUE = { line = true, include = true, pragma = true, error = true }
 local CLOSERS = { ["("] = ")", ["["] = "]", ["{"] = "}" }
 
----@param words string
----@return table<string, true>
-function tokens.set_of(words)
-  local set = {}
-  for word in words:gmatch "%S+" do set[word] = true end
-  return set
-end
-
 -- The names of floating-point types.
-tokens.REALS = tokens.set_of "double float real realv"
+tokens.REALS = check.set_of "double float real realv"
 
 ---A file's name, as a directive can hold it.
 ---@param file string

@@ -10,7 +10,7 @@ local tokens = require "halo.model.plugin.tokens"
 local at = tokens.at
 
 -- The engine would take NaN from these for an answer.
-local UNCHECKED = tokens.set_of "valid width inner_extent feature_q feature_width"
+local UNCHECKED = check.set_of "valid width inner_extent feature_q feature_width"
 local MOST_NAMED = 12 -- in an error
 
 ---@class halo.plugin.Guarded: halo.plugin.Function
@@ -153,7 +153,7 @@ end
 ---@param called string[] the names that the engine calls
 ---@return fun()
 return function(list, functions, entry, called)
-  cast_roles(list, functions, entry, tokens.set_of(table.concat(called, " ")))
+  cast_roles(list, functions, entry, check.set_of(table.concat(called, " ")))
   local found, suspects, flagged = flow.follow(list, functions), {}, false
   for _, fn in ipairs(functions) do
     refuse_unseen(fn, found[fn].reads)

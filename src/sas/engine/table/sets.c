@@ -1,5 +1,6 @@
 #include "sas/engine/table/sets.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "core/util.h"
@@ -37,8 +38,7 @@ static halo_status add_meshes(const maker *from, size_t m, Set *set, halo_error 
     return status;
 }
 
-/* Each turn of KNOB_EXTENT takes half as much again, and some nodes more even for an extent of 0.
- */
+/* Each turn of KNOB_EXTENT multiplies a plug-in's extent by 1.5. The slack raises one of 0 too. */
 static void widen_extent(const halo_job *job, const halo_definition *def, double *values) {
     unsigned turns = def->own_physics ? job->nodes.refinement[KNOB_EXTENT] : 0;
     values[VALUE_WIDER] = turns > 0 ? pow(1.5, turns) : 1;
@@ -77,8 +77,7 @@ static double scale_of(const maker *from, const halo_component *c) {
            (c->volfraction ? given[c->volfraction] : 1);
 }
 
-/* Tells the Sets of a component what it gives to its term, and what S takes from the form factor.
- */
+/* Sets what a component gives to its term, and what S takes from the form factor. */
 static halo_status join_component(const maker *from, size_t component, Set *form, halo_error *err) {
     static const unsigned gives[] = {[ASPECT_I] = GIVES_PRODUCT,
                                      [ASPECT_P] = GIVES_OWN,
@@ -91,6 +90,7 @@ static halo_status join_component(const maker *from, size_t component, Set *form
     form->gives = c->has_structure ? gives[job->aspect] : GIVES_OWN;
     if (form->gives == GIVES_OWN || form->gives == GIVES_MEAN)
         return HALO_OK;
+    assert(c->form + 1 < from->model->member_count);
     Set *structure = form + 1;
     structure->follows = form->radius_mode > 0 ? FOLLOWS_RADIUS : 0;
     if (job->whole)
