@@ -51,11 +51,11 @@ function halo.problem(spec) return require "halo.fit.problem" (spec) end
 ---@return halo.Series
 function halo.fit_all(spec) return require "halo.fit.series.run" (spec) end
 
----Opens what `Fit:save` wrote as JSON, or parameters that were copied out of SasView.
+---Opens what `Fit:save` wrote as JSON, or SasView's parameters, page or project; `"a.json#2"` is its second page.
 ---It gives the table for `halo.fit`, which starts at the saved values and has the same data if their file is found;
 ---and then a saved fit's contents as they are.
 ---@param path string
----@param options? halo.ModelOptions the device, and any to take the place of the saved ones
+---@param options? halo.LoadFitOptions the device, and any to take the place of the saved ones
 ---@return halo.FitSpec
 ---@return table?
 function halo.load_fit(path, options) return require "halo.fit.saved".load(path, options) end

@@ -64,7 +64,8 @@ function core.json(value) end
 ---The value of JSON text. Every number is a float, and null is false.
 ---@param text string
 ---@param name string for the message, if it is damaged
+---@param from_python? boolean NaN and Infinity may stand in it, and become empty tables
 ---@return any
-function core.parse_json(text, name) end
+function core.parse_json(text, name, from_python) end
 
 return core

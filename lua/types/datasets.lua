@@ -8,10 +8,17 @@ local core = {}
 
 ---Reads a data file.
 ---@param path string
----@param q_unit? string the unit of q in the file
+---@param options? halo.Reading with `implies_angstrom`, a unit of q that is in doubt is 1/Å, and the set gets `q_unit`
 ---@return (table|string)[] sets each one's `object`, `dropped`, `warnings`, `notes` and `header`; or its fault
 ---@return integer checksum CRC-32 of the file
-function core.load(path, q_unit) end
+function core.load(path, options) end
+
+---For each element but the rows of data: its parent's name, its own, and its attributes' names and values, all ended by
+---NUL; and then one NUL more.
+---@param text string
+---@param name string
+---@return string
+function core.outline_xml(text, name) end
 
 ---The object of a data set on that grid.
 ---@param grid halo.Grid
@@ -84,6 +91,7 @@ function core.format_rows(pieces, columns, count) end
 ---@field path string
 ---@field attribute? string the value is this attribute of an earlier item
 ---@field text? string|string[]
+---@field pairs? boolean the values are two tables of `columns`, one after the other
 ---@field values? number[]|halo.Buffer
 ---@field columns? integer the values form rows of this length
 ---@field whole? boolean they are stored as small integers

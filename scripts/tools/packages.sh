@@ -10,7 +10,7 @@ members() {
     case $1 in
     build) echo gcc binutils libc6-dev pkg-config liblua5.4-dev ocl-icd-opencl-dev libcminpack-dev \
         libjansson-dev zlib1g-dev libedit-dev libvkfft-dev librandom123-dev libexpat1-dev liblbfgs-dev ;;
-    adapters) echo libhdf5-dev libmpich-dev mpich ;;
+    adapters) echo libhdf5-dev hdf5-plugin-lzf liblzf1 libmpich-dev mpich ;;
     run) echo pocl-opencl-icd lua-argparse ;;
     test) echo lua5.4 lua-unit gnuplot-nox tmux g++ locales ;;
     bench) echo python3-venv libfftw3-dev ;;
@@ -55,6 +55,7 @@ present() {
     libjansson-dev) has_library jansson "$1" ;;
     libexpat1-dev) has_library expat "$1" ;;
     liblbfgs-dev) has_library liblbfgs "$1" ;;
+    hdf5-plugin-lzf | liblzf1) has_package "$1" || ! apt-cache show "$1" ;; # only where it is packaged
     libhdf5-dev) has_library hdf5 "$1" ;;
     libmpich-dev) has_library mpich "$1" ;;
     libfftw3-dev) has_library fftw3f "$1" ;;

@@ -2,6 +2,7 @@
  * threads, so one lock covers every call. */
 #include "io/curves/hdf5.h"
 
+#include <dlfcn.h>
 #include <hdf5.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 
 #include "core/text.h"
 
-enum { MOST_STRINGS = 16, LONGEST_STRING = 1 << 16 };
+enum { MOST_STRINGS = 16, LONGEST_STRING = 1 << 16, CAUSE_SIZE = 128 };
 
 struct halo_hdf5_file {
     const char *name;
@@ -17,6 +18,7 @@ struct halo_hdf5_file {
     double values_read; /* a small file can declare arrays of any size */
     H5E_auto2_t report; /* how the process had errors printed */
     void *report_data;
+    char cause[2 * CAUSE_SIZE]; /* of the last failure, as the end of a sentence */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -46,6 +48,22 @@ static void close_file(halo_hdf5_file *file) {
 
 static void fall_silent(void) { H5Eset_auto2(H5E_DEFAULT, NULL, NULL); }
 
+/* The last to be visited is the deepest, and says the most. */
+static herr_t keep_cause(unsigned depth, const H5E_error2_t *error, void *text) {
+    (void)depth;
+    halo_format(text, CAUSE_SIZE, "%s", error->desc ? error->desc : "");
+    return 0;
+}
+
+/* The next call of the library would forget it. */
+static const char *note_cause(halo_hdf5_file *file) {
+    char cause[CAUSE_SIZE] = "";
+    H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep_cause, cause);
+    halo_format(file->cause, sizeof file->cause, "or too new for HDF5 %d.%d.%d, which says: %s",
+                H5_VERS_MAJOR, H5_VERS_MINOR, H5_VERS_RELEASE, cause);
+    return file->cause;
+}
+
 /* Takes the lock, and opens a file in memory, a new one if bytes is NULL. Its id may be bad. */
 static halo_hdf5_file *begin(const void *bytes, size_t size, const char *name) {
     /* The library looks for the name on disk, and none can be below a device. */
@@ -66,16 +84,24 @@ static halo_hdf5_file *begin(const void *bytes, size_t size, const char *name) {
         only.id = H5Fcreate(nowhere, H5F_ACC_TRUNC, H5P_DEFAULT, access);
     else if (H5Pset_file_image(access, (void *)bytes, size) >= 0)
         only.id = H5Fopen(nowhere, H5F_ACC_RDONLY, access);
+    if (only.id < 0)
+        note_cause(&only);
     return &only;
 }
 
 static halo_status open_file(const void *bytes, size_t size, const char *name, halo_hdf5_file **out,
                              halo_error *err) {
+    Dl_info library; /* Debian's plug-in for LZF names neither of the libraries that it calls */
+    dlopen("liblzf.so.1", RTLD_NOW | RTLD_GLOBAL);
+    if (dladdr(&H5T_NATIVE_DOUBLE_g, &library))
+        dlopen(library.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL);
     *out = begin(bytes, size, name);
     if ((*out)->id >= 0)
         return HALO_OK;
+    halo_status status = halo_fail(
+        err, HALO_EINVAL, "%s: the HDF5 file is damaged or cut short, %s", name, (*out)->cause);
     close_file(*out);
-    return halo_fail(err, HALO_EINVAL, "%s: the HDF5 file is damaged or cut short", name);
+    return status;
 }
 
 typedef struct {
@@ -177,9 +203,29 @@ static bool text(halo_hdf5_file *file, const char *path, const char *attribute, 
     return true;
 }
 
+static halo_status fail_to_read(halo_hdf5_file *file, const char *path, hid_t array,
+                                halo_error *err) {
+    note_cause(file);
+    SCOPED layout = H5Dget_create_plist(array);
+    for (int k = H5Pget_nfilters(layout); k > 0; k--) {
+        char name[32] = "";
+        H5Z_filter_t filter =
+            H5Pget_filter2(layout, (unsigned)k - 1, NULL, NULL, NULL, sizeof name, name, NULL);
+        if (H5Zfilter_avail(filter) <= 0)
+            return halo_fail(err, HALO_EINVAL,
+                             "%s: %s needs the filter %d (%s), which HDF5 lacks here; expected its "
+                             "plug-in, such as "
+                             "hdf5-plugin-lzf with liblzf1, or hdf5-filter-plugin",
+                             file->name, path, filter, name);
+    }
+    return halo_fail(err, HALO_EINVAL, "%s: %s is damaged, %s", file->name, path, file->cause);
+}
+
 static halo_status read_array(halo_hdf5_file *file, const char *path, halo_shape *shape,
                               double **values, halo_error *err) {
     SCOPED array = H5Dopen2(file->id, path, file->links);
+    if (array < 0 && strstr(note_cause(file), "version"))
+        return halo_fail(err, HALO_EINVAL, "%s: %s is damaged, %s", file->name, path, file->cause);
     const char *why = objection(array);
     if (why)
         return halo_fail(err, HALO_EINVAL, "%s: %s %s", file->name, path, why);
@@ -212,8 +258,7 @@ static halo_status read_array(halo_hdf5_file *file, const char *path, halo_shape
         return HALO_OK;
     }
     free(read);
-    return halo_fail(err, HALO_EINVAL, "%s: %s is damaged, or needs a filter that HDF5 lacks here",
-                     file->name, path);
+    return fail_to_read(file, path, array, err);
 }
 
 static bool write_item(hid_t file, const halo_hdf5_item *item) {

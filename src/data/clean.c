@@ -11,7 +11,8 @@
 
 enum {
     WIDTHS = DATA_BIT(DQ) | DATA_BIT(DQ_PERP) | DATA_BIT(SLIT_LENGTH) | DATA_BIT(SLIT_WIDTH),
-    LIKE_Q = DATA_BIT(Q) | DATA_BIT(QX) | DATA_BIT(QY) | DATA_BIT(Q_MEAN) | WIDTHS,
+    AXES = DATA_BIT(Q) | DATA_BIT(QX) | DATA_BIT(QY),
+    LIKE_Q = AXES | DATA_BIT(Q_MEAN) | WIDTHS,
     LIKE_I = DATA_BIT(I) | DATA_BIT(DI),
     NEVER_NEGATIVE = WIDTHS | DATA_BIT(DI) | DATA_BIT(DXI),
     OPTIONAL = NEVER_NEGATIVE | DATA_BIT(Q_MEAN) | DATA_BIT(SHADOW) | DATA_BIT(MASK),
@@ -30,13 +31,83 @@ static row_name name_row(const halo_dataset *set, const char *name, size_t row) 
     return at;
 }
 
+/* q = 4π sin(θ)/λ. A width in angle follows its slope. */
+static halo_status convert_angles(halo_dataset *set, const char *name, double given,
+                                  halo_error *err) {
+    double wavelength = given ? given : set->wavelength, *q = set->column[DATA_Q];
+    if (!(wavelength > 0))
+        return halo_fail(
+            err, HALO_EINVAL,
+            "%s: the file has angles and no wavelength, so it gives no q; expected the option "
+            "wavelength (--wavelength), in Ang",
+            name);
+    if (given && set->wavelength && fabs(given / set->wavelength - 1) > 2e-3)
+        halo_dataset_warn(set, "%s: the file has the wavelength %g Ang, but the option's is used",
+                          name, set->wavelength);
+    for (size_t i = 0; i < set->count; i++) {
+        double theta = q[i] * set->angle / 2;
+        if (theta > M_PI_2 && isfinite(theta))
+            return halo_fail(
+                err, HALO_EINVAL,
+                "%s: the angle 2 theta is %g degrees; expected at most 180, or the option columns",
+                name_row(set, name, i).text, theta * 360 / M_PI);
+        if (set->column[DATA_DQ])
+            set->column[DATA_DQ][i] *= 2 * M_PI / wavelength * cos(theta) * set->angle;
+        q[i] = 4 * M_PI / wavelength * (theta > 0 ? sin(theta) : theta);
+    }
+    set->unit[DATA_Q] = set->unit[DATA_DQ] = 1;
+    return HALO_OK;
+}
+
+/* Curves in 1/nm mostly end between 3 and 8, but wide-angle ones in 1/Å reach 7. */
+static halo_status check_unstated(halo_dataset *set, const char *name, bool implied,
+                                  halo_error *err) {
+    double most = 0;
+    for (int k = 0; k < DATA_COLUMNS; k++)
+        for (size_t i = 0; AXES >> k & 1 && set->column[k] && i < set->count; i++)
+            most = fabs(set->column[k][i]) > most && isfinite(set->column[k][i])
+                       ? fabs(set->column[k][i])
+                       : most;
+    if (most <= 2 && !set->mentions_nm)
+        return HALO_OK;
+    char doubt[64];
+    halo_format(doubt, sizeof doubt, most > 2 ? "q reaches %g" : "it speaks of 1/nm", most);
+    if (!(set->implied = implied))
+        return halo_fail(
+            err, HALO_EINVAL,
+            "%s: the file states no unit of q, and %s; expected the option q_unit (--q-unit), "
+            "such as \"1/nm\" or \"1/A\"",
+            name, doubt);
+    halo_dataset_warn(
+        set,
+        "%s: the file states no unit of q, and %s; it is read in 1/A, as it was for the saved fit",
+        name, doubt);
+    return HALO_OK;
+}
+
+/* Leaves q in a unit that is known, and reports the options that have no effect. */
+static halo_status settle_axis(halo_dataset *set, const char *name, const halo_reading *options,
+                               halo_error *err) {
+    bool stated = set->unit[set->column[DATA_QX] ? DATA_QX : DATA_Q];
+    if (options->columns[DATA_I] && !set->chosen)
+        halo_dataset_warn(
+            set, "%s: the format names its own columns, so the option columns has no effect", name);
+    if (options->q_unit && (set->angle || set->column[DATA_XI]))
+        halo_dataset_warn(set, "%s: q_unit has no effect on %s", name,
+                          set->angle ? "angles" : "SESANS data");
+    if (set->angle)
+        return convert_angles(set, name, options->wavelength, err);
+    if (options->wavelength)
+        halo_dataset_warn(set, "%s: the file has no angles, so wavelength has no effect", name);
+    return stated || options->q_unit ? HALO_OK
+                                     : check_unstated(set, name, options->implies_angstrom, err);
+}
+
 static void convert_units(halo_dataset *set, const char *name, double q_unit) {
     double stated = set->unit[set->column[DATA_QX] ? DATA_QX : DATA_Q];
     if (q_unit && stated && q_unit != stated)
         halo_dataset_warn(set, "%s: the file gives q another unit than q_unit, which is used",
                           name);
-    if (q_unit && set->column[DATA_XI])
-        halo_dataset_warn(set, "%s: q_unit has no effect on SESANS data", name);
     for (int k = 0; k < DATA_COLUMNS; k++) {
         double own = set->unit[k], divisor = 0;
         if (LIKE_I >> k & 1)
@@ -96,6 +167,36 @@ static void remove_empty(halo_dataset *set, bool zeros) {
     }
 }
 
+/* An error or width of -1 throughout means that there is none. */
+static void remove_unknown(halo_dataset *set) {
+    for (int k = 0; k < DATA_COLUMNS; k++) {
+        const double *values = NEVER_NEGATIVE >> k & 1 ? set->column[k] : NULL;
+        size_t i = 0;
+        while (values && i < set->count && values[i] == -1)
+            i++;
+        if (values && i == set->count)
+            halo_dataset_remove(set, k);
+    }
+}
+
+/* A few negative errors cost their rows. A column with many, as one of residuals, is no error. */
+static void remove_signed(halo_dataset *set, const char *name) {
+    const double *mask = set->column[DATA_MASK];
+    for (int k = 0; k < DATA_COLUMNS; k++) {
+        const double *values = NEVER_NEGATIVE >> k & 1 ? set->column[k] : NULL;
+        size_t negative = 0;
+        for (size_t i = 0; values && i < set->count; i++)
+            negative += values[i] < 0 && !(mask && mask[i] != 0);
+        if (3 * negative <= set->count)
+            continue;
+        halo_dataset_warn(
+            set,
+            "%s: %s is negative in %zu of %zu rows, so it is no error or width, and is left out",
+            name, halo_column_names[k], negative, set->count);
+        halo_dataset_remove(set, k);
+    }
+}
+
 /* The column for which a row is dropped, or DATA_COLUMNS. A mask comes before any other. */
 static halo_column fault_of(const halo_dataset *set, unsigned present, size_t row) {
     double *const *column = set->column;
@@ -104,26 +205,14 @@ static halo_column fault_of(const halo_dataset *set, unsigned present, size_t ro
     for (; present; present &= present - 1) {
         halo_column k = __builtin_ctz(present);
         double value = column[k][row];
-        if (!isfinite(value) && !(k == DATA_Q_ACCEPT && value > 0))
+        if (isfinite(value) ? value < 0 && NEVER_NEGATIVE >> k & 1
+                            : !(k == DATA_Q_ACCEPT && value > 0))
             return k;
     }
     if (column[DATA_QX])
         return column[DATA_QX][row] != 0 || column[DATA_QY][row] != 0 ? DATA_COLUMNS : DATA_QX;
     halo_column axis = column[DATA_XI] ? DATA_XI : DATA_Q;
     return column[axis][row] > 0 ? DATA_COLUMNS : axis;
-}
-
-static halo_status check_signs(const halo_dataset *set, const char *name, const size_t *rows,
-                               size_t count, halo_error *err) {
-    for (int k = 0; k < DATA_COLUMNS; k++) {
-        const double *values = NEVER_NEGATIVE >> k & 1 ? set->column[k] : NULL;
-        for (size_t i = 0; values && i < count; i++)
-            if (values[rows[i]] < 0)
-                return halo_fail(err, HALO_EINVAL, "%s: %s is %g; expected >= 0",
-                                 name_row(set, name, rows[i]).text, halo_column_names[k],
-                                 values[rows[i]]);
-    }
-    return HALO_OK;
 }
 
 static halo_status select_rows(halo_dataset *set, const char *name, size_t *rows, size_t *kept,
@@ -160,11 +249,12 @@ static halo_status select_rows(halo_dataset *set, const char *name, size_t *rows
                 err, HALO_EINVAL,
                 "%s: %s, and no other row is usable; expected finite values and %s > 0", at.text,
                 reason, axis);
-        halo_dataset_warn(
-            set, "%s: %s; dropped %zu of %zu rows for a value that is not finite or %s <= 0",
-            at.text, reason, bad, set->count, axis);
+        halo_dataset_warn(set,
+                          "%s: %s; dropped %zu of %zu rows for a value that is not finite, a "
+                          "negative error or %s <= 0",
+                          at.text, reason, bad, set->count, axis);
     }
-    return check_signs(set, name, rows, *kept, err);
+    return HALO_OK;
 }
 
 /* Returns whether any row moved. */
@@ -178,16 +268,19 @@ static bool sort_rows(halo_dataset *set, size_t *rows, size_t count) {
     return i < count;
 }
 
-halo_status halo_dataset_clean(halo_dataset *set, const char *name, double q_unit,
+halo_status halo_dataset_clean(halo_dataset *set, const char *name, const halo_reading *options,
                                halo_error *err) {
     double *const *column = set->column;
     if (!column[DATA_I] ||
         !(column[DATA_Q] || column[DATA_XI] || (column[DATA_QX] && column[DATA_QY])))
         return halo_fail(err, HALO_EINVAL, "%s: the data set has no %s", name,
                          column[DATA_I] ? "q" : "I");
-    convert_units(set, name, q_unit);
+    remove_unknown(set);
+    TRY(settle_axis(set, name, options, err));
+    convert_units(set, name, set->angle ? 0 : options->q_unit);
     remove_empty(set, false);
     TRY(separate_slit(set, err));
+    remove_signed(set, name);
     if (column[DATA_QX])
         TRY(halo_pixels_arrange(set, err));
     size_t bytes = MAX(set->count, 1) * sizeof(size_t), kept = 0;

@@ -3,6 +3,8 @@
 
 #include "data/dataset.h"
 
-/* Converts units; drops rows that are masked, are not finite or have q <= 0; sorts 1D rows by q,
- * stably; and removes columns that are all zero. name opens each message. */
-halo_status halo_dataset_clean(halo_dataset *set, const char *name, double q_unit, halo_error *err);
+/* Converts units and angles, or refuses a unit of q that is in doubt. Drops rows that are masked,
+ * are not finite, or have q <= 0 or a negative error; sorts 1D rows by q, stably; and removes
+ * columns that are all zero. name opens each message. */
+halo_status halo_dataset_clean(halo_dataset *set, const char *name, const halo_reading *options,
+                               halo_error *err);

@@ -46,9 +46,14 @@ typedef struct halo_dataset {
     size_t count, dropped;
     double *column[DATA_COLUMNS]; /* NULL if absent; NaN where a value is missing */
     double unit[DATA_COLUMNS];    /* as in data/units.h; if 0, a width has q's and dI has I's */
-    uint32_t *lines;              /* each row's line in the file, for messages; or NULL */
-    size_t shape[2];              /* 2D: rows and columns of an image that the rows fill, or 0 */
-    char *header;                 /* free text, each line ended by LF, to be searched for notes */
+    /* If angle is not 0, the column q holds 2θ, in units of so many radians. */
+    double angle, wavelength; /* Å, or 0 */
+    bool mentions_nm;         /* its text speaks of 1/nm, though not as the unit of q */
+    bool chosen;              /* the option columns was applied */
+    bool implied;             /* q is in 1/Å only by the option implies_angstrom */
+    uint32_t *lines;          /* each row's line in the file, for messages; or NULL */
+    size_t shape[2];          /* 2D: rows and columns of an image that the rows fill, or 0 */
+    char *header;             /* free text, each line ended by LF, to be searched for notes */
     halo_note *notes;
     size_t note_count, note_capacity;
     char *warnings[HALO_MOST_WARNINGS];
@@ -63,11 +68,20 @@ typedef struct halo_datasets {
     uint32_t checksum;  /* CRC-32 of the file */
 } halo_datasets;
 
+/* What the user says of a file. Zeros say nothing. */
+typedef struct halo_reading {
+    double q_unit, wavelength;     /* each replaces the file's */
+    uint8_t columns[DATA_COLUMNS]; /* the number of each in a row of text, from 1 */
+    bool two_theta;                /* the one given for q holds that angle */
+    bool implies_angstrom;         /* q is in 1/Å unless the file says otherwise, beyond doubt */
+} halo_reading;
+
 typedef struct halo_input {
     const char *name; /* for messages */
     char *bytes;      /* with a NUL after them; a reader may change them */
     size_t size;
-    double q_unit; /* the user's, which replaces the file's, or 0 */
+    halo_reading options;
+    uint32_t lines_before; /* where these bytes are a section of the file */
 } halo_input;
 
 /* A format gives one function of each type to the table in io/curves/load.c. What a reader has

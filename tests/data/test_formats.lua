@@ -83,12 +83,12 @@ function TestNist2D:test_a_line_of_names_sets_the_order()
 end
 
 function TestNist2D:test_columns_of_another_kind_of_data_are_left()
-  lu.assertEquals(warns("column 1 is not read", "q qx qy I\n5 3 4 1\n13 5 12 2\n").kind, "2d")
+  lu.assertEquals(warns("column 1 is not read", "q qx qy I\n0.5 0.3 0.4 1\n1.3 0.5 1.2 2\n").kind, "2d")
   lu.assertEquals(warns("column 3 is not read", "q I qx\n0.5 1 0.3\n1.3 2 0.5\n").kind, "1d")
 end
 
 function TestNist2D:test_doubtful_columns_are_refused_with_the_cause()
-  refuses({ "run.dat:3:", "5 numbers", "qx qy I dI" }, MARKER .. ("0.01 0.02 5 1 7\n"):rep(2))
+  refuses({ "run.dat:3:", "5 numbers", "columns" }, MARKER .. ("0.01 0.02 5 1 7\n"):rep(2))
   refuses("NIST's order", "Data columns Qy - Qx - I(Qx,Qy)\n" .. MARKER .. ("0.01 0.02 5\n"):rep(2))
   refuses("decimals and columns", MARKER .. ("0,01,0,02,5,5,0,5\n"):rep(2))
   refuses("first column is empty", NEWER .. MARKER .. EIGHT:gsub("[^ \n]+( [^\n]+)", "%1"):gsub(" ", ";"))

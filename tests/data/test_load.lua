@@ -72,9 +72,9 @@ function TestLoad:test_a_heading_says_which_column_is_which()
     words = "sample,q,I,dI\n" .. CSV:gsub("[^\n]+", "silica,%0"),
     empty_column = "q,I,dI,dq\n" .. CSV:gsub("\n", ",\n"),
   }
-  local data = load("q I dq\n" .. ROWS)
+  local data = load "q I dq\n0.01 9 0.002\n0.02 5 0.003\n"
   lu.assertNil(data.dI)
-  support.near(data.dq, DI)
+  support.near(data.dq, { 0.002, 0.003 })
 end
 
 function TestLoad:test_a_remark_is_no_heading_and_no_row_of_units()
@@ -124,7 +124,7 @@ function TestLoad:test_units_in_the_header_are_converted()
     files[header] = header .. "\n" .. NANOMETRES
   end
   assert_clean(files)
-  warns("speaks of 1/nm", "# scattering vector in 1/nm\n" .. ROWS)
+  refuses({ "speaks of 1/nm", "q_unit" }, "# scattering vector in 1/nm\n" .. ROWS)
   refuses({ "run.dat:1:", "q_unit" }, "q(nm) I dI\n" .. NANOMETRES)
   refuses({ "run.dat:1:", "q_unit" }, "q I dI\nnm a.u. a.u.\n" .. NANOMETRES)
 end
@@ -190,7 +190,8 @@ function TestLoad:test_gaps_in_a_spreadsheet_are_no_padding()
 end
 
 function TestLoad:test_a_row_that_may_be_a_title_or_a_total_is_reported()
-  lu.assertEquals(#warns("run.dat:1: only this row is out of order", "2024 01 15\n" .. ROWS), 4)
+  lu.assertEquals(#warns("run.dat:1: only this row is out of order", "0.025 1 0.5\n" .. ROWS), 4)
+  assert_rows(warns({ "run.dat:1:", "taken for a title" }, "2024 01 15\n" .. ROWS))
   lu.assertEquals(#warns("run.dat:4: only this row is out of order", ROWS .. "0.02 415.75 0.29\n"), 4)
   lu.assertEquals(load(ROWS .. ROWS).warnings, {})
 end
@@ -234,8 +235,7 @@ function TestLoad:test_an_ambiguous_file_is_refused_at_its_line()
   refuses({ "run.dat:1:", "commas" }, "0,01,9,5\n0,02,5,25\n")
   refuses({ "run.dat:2:", "thousands" }, "0.01\t5.5\n0.02\t1,250\n")
   refuses({ "run.dat:1:", "dI or dq" }, "0.01,5,,0.001\n0.02,4,,0.001\n")
-  refuses({ "run.dat:1:", "one name for each" }, "I q\n" .. ROWS)
-  refuses("run.dat:2: dI is -1", "0.01 5 1\n0.02 4 -1\n")
+  refuses({ "run.dat:1:", "columns" }, "I q\n" .. ROWS)
 end
 
 function TestLoad:test_isis_text()
@@ -297,7 +297,8 @@ function TestLoad:test_options_are_checked()
   lu.assertEquals(#halo.load_all(support.write("one.dat", ROWS)), 1)
   assert_rows(load(ROWS, { dataset = 1 }))
   refuses("dataset is 2", ROWS, { dataset = 2 })
-  support.raises("{dataset = 2}", function() halo.load(support.path "one.dat#2") end)
+  assert_rows(halo.load(support.path "one.dat#1"))
+  support.raises("chosen twice", function() halo.load(support.path "one.dat#1", { dataset = 1 }) end)
   refuses('q_unit is "nm"', ROWS, { q_unit = "nm" })
   refuses('did you mean "q_unit"', ROWS, { qunit = "1/nm" })
 end
@@ -321,7 +322,7 @@ function TestLoad:test_a_spreadsheet_with_a_title_and_empty_rows()
 end
 
 function TestLoad:test_a_first_column_in_no_order_is_reported()
-  warns("may not be q", ("5 2\n7 3\n"):rep(30))
+  warns("may not be q", ("0.5 2\n0.7 3\n"):rep(30))
 end
 
 -- Lua reads numbers by strtod, which rounds correctly. The first few lie midway between two doubles, or nearly.
@@ -337,7 +338,7 @@ function TestLoad:test_numbers_are_correctly_rounded()
   for k, number in ipairs(numbers) do rows[k] = k .. " " .. number end
   local text = table.concat(rows, "\n")
   for _, file in ipairs { text, (text:gsub("[ .]", { [" "] = ";", ["."] = "," })) } do
-    local values = load(file).I:totable()
+    local values = load(file, { q_unit = "1/A" }).I:totable()
     for k, number in ipairs(numbers) do
       if values[k] ~= tonumber(number) then lu.fail(("%s is read as %.17g"):format(number, values[k])) end
     end

@@ -18,6 +18,21 @@ function TestNxcansas:test_only_sasdata_groups_count_and_in_name_order()
   lu.assertEquals({ #sets, sets[1].title, sets[2].title }, { 2, "silica", "" })
 end
 
+function TestNxcansas:test_a_scaling_factor_a_filter_and_a_missing_unit_are_heeded()
+  local function load(k) return halo.load(FOLDER .. "extras.h5", { dataset = k }) end
+  near({ load(1).I, load(1).dI, load(2).I:sum() }, { { 15, 10, 5 }, { 1.5, 1, 0.5 }, 700 })
+  support.raises("the filter 399", function() load(3) end)
+  support.contains(load(4).warnings[1], "no unit")
+  support.raises("q_unit", function() load(5) end)
+end
+
+function TestNxcansas:test_a_file_of_a_later_library_is_told_from_a_damaged_one()
+  local file <close> = assert(io.open(FOLDER .. "extras.h5", "rb"))
+  local bytes = file:read "a"
+  local path = support.write("later.h5", bytes:sub(1, 8) .. "\9" .. bytes:sub(10)) -- the superblock's version
+  support.raises({ "too new for HDF5 ", "version" }, function() halo.load(path) end)
+end
+
 function TestNxcansas:test_older_names_and_other_units_are_understood()
   local data = halo.load(FOLDER .. "curves.h5")
   near({ data.q, data.I, data.dI, data.dq },

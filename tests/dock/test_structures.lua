@@ -30,6 +30,17 @@ function TestPdb:test_a_blank_element_comes_from_the_name()
   lu.assertEquals(load(write("a.pdb", atoms)).element, { "C", "H", "O", "C", "Ca", "C", "H" })
 end
 
+function TestPdb:test_a_chain_may_have_two_letters_and_a_residue_four()
+  local lines = {}
+  for k, columns in ipairs { "ALAAA   1", "GLYAA   2", "ALAAB   1", "ALA B   7", "HISDB   8", "ALA B   9", "TIP3W   1", "ALA ZA000",
+    "ALA Za00a" } do
+    lines[k] = ("ATOM  A0000  CA  %s       1.000   2.000   3.000"):format(columns)
+  end
+  local s = load(write("a.pdb", lines))
+  lu.assertEquals(s.chain, { "AA", "AA", "AB", "B", "B", "B", "W", "Z", "Z" })
+  lu.assertEquals({ s.residue[8], s.residue[9] }, { "10000", "1223066" }) -- a000 is 1223056 (Grosse-Kunstleve)
+end
+
 function TestPdb:test_metals_have_radii()
   local spheres = load(write("a.pdb", { { element = "ZN" }, { element = "CA" }, { element = "Fe" } })).spheres
   lu.assertEquals({ spheres[1][4], spheres[2][4], spheres[3][4] }, { 1.39, 2.31, 2.44 }) -- Bondi, Mantina, Alvarez

@@ -41,6 +41,7 @@ local targets = {}
 
 function targets.data(bytes)
   if is_data(bytes) then try(halo.load_all, PATH) end
+  try(halo.load_all, PATH, { columns = { two_theta = 2, I = 1, dq = 3 }, wavelength = 1 })
 end
 
 -- Damaged bytes would only try the HDF5 library, so the input describes a sound file, with an item on each line:
@@ -100,9 +101,9 @@ function targets.plugin(bytes)
 end
 
 function targets.saved(bytes)
-  files.input = bytes
-  try(halo.load_fit, "input")
-  try(halo.load_model, "input")
+  files[PATH] = bytes -- the core reads a page's data from the file itself
+  try(halo.load_fit, PATH)
+  try(halo.load_model, PATH)
 end
 
 local crystal = name == "refinement" and halo.bloch.simulate {

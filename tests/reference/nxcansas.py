@@ -89,3 +89,18 @@ with create("faults.h5") as file:  # the first is sound, and those that link to 
     del broken["i"]["I"]
     file["outside"] = h5py.ExternalLink(other, "/entry")
     broken["i"]["I"] = h5py.SoftLink("/outside/shared q/Q")
+
+with create("extras.h5") as file:
+    data = curve(file, "a scaled")
+    data["I"].attrs["scaling_factor"] = "I_scaling"
+    data["I_scaling"], data["Idev"] = 0.5, [3.0, 2.0, 1.0]
+    data = group(file, "b packed")
+    array(data, "Q", np.linspace(0.001, 0.1, 100), units="1/A")
+    data.create_dataset("I", data=np.full(100, 7.0), compression="lzf")
+    data = group(file, "c unknown filter")
+    array(data, "Q", Q, units="1/A")
+    packed = data.create_dataset("I", (3,), "f8", chunks=(3,), compression=399, allow_unknown_filter=True)
+    packed.id.write_direct_chunk((0,), bytes(10))
+    for name, q in ("d no unit", Q), ("e no unit, and wide", [1.0, 2.0, 3.0]):
+        data = group(file, name)
+        data["Q"], data["I"] = q, I

@@ -34,7 +34,7 @@ local function fit_series(spec, args)
   local own = check.copy(spec) --[[@as halo.SeriesSpec]]
   own.data, own.q_unit, own.chain, own.curves = args.files, args.q_unit, args.chain, args.save[1]
   own.checkpoint = args.checkpoint or args.table and args.table .. ".checkpoint"
-  own.overwrite = args.force
+  own.overwrite, own.columns, own.wavelength = args.force, args.columns, args.wavelength
   local series = halo.fit_all(own)
   local text, status = output.text(series), 0
   for _, row in ipairs(series.rows) do status = row.converged and not row.error and status or 1 end

@@ -2,6 +2,7 @@
 local check = require "halo.util.check"
 local core = require "halo.core"
 local data_list = require "halo.fit.data_list"
+local reading = require "halo.data.reading"
 local settings = require "halo.commands.settings"
 local words = require "halo.commands.fit_words"
 
@@ -99,30 +100,41 @@ end
 ---@param args table
 ---@return halo.FitSpec
 ---@return table? # the contents of a saved fit
+---@return function? # SasView's resolution, if it depends on the data
 local function first_spec(args)
   if not args.from then
     local model, pars, options = settings.open_model(args)
     return { model = model, fixed = pars, cutoff = options.cutoff, multiple_scattering = options.multiple_scattering }
   end
   local saved = require "halo.fit.saved"
-  local spec, file = saved.read(args.from, settings.model_options(args))
-  if args.files[1] then return spec, file end
+  local own = not args.files[1] and reading.of(args) or nil
+  local spec, file, resolution = saved.read(args.from, settings.model_options(args), nil, own)
+  if not own or (spec.parts and spec.parts[1] or spec).data then return spec, file, resolution end
   if not file then check.fail("%s names no data; expected a data file", args.from) end
   ---@cast file table
-  for _, part in ipairs(file.parts) do part.data.q_unit = args.q_unit or part.data.q_unit end
+  for _, part in ipairs(file.parts) do
+    for name, value in pairs(own) do part.data[name] = value end
+  end
   local missing = saved.add_data(spec, file, args.from)
   if missing then check.fail("the data of %s are not to be found (%s); expected a data file", args.from, missing) end
   return spec, file
 end
 
----The command's own, or else that with which a saved fit read its data.
+---The command's own options, or else those with which a saved fit read its data.
 ---@param args table
----@param part? table of the saved fit
----@return string?
-local function q_unit_of(args, part)
-  local unit = not args.q_unit and part and part.data.q_unit
-  if unit then warn(("q is read in %s, as it was for %s; --q-unit gives another."):format(unit, args.from)) end
-  return unit or args.q_unit
+---@param file? table the saved fit
+---@param k integer its part
+---@return halo.Reading
+local function reading_of(args, file, k)
+  local own, before = reading.of(args), file and file.parts[k] and require "halo.fit.saved".reading(file, k) or {}
+  if before.q_unit and not own.q_unit then
+    warn(("q is read in %s, as it was for %s; --q-unit gives another."):format(before.q_unit, args.from))
+  end
+  for _, name in ipairs { "columns", "wavelength" } do
+    if before[name] and not own[name] then warn(("--%s is as it was for %s."):format(name, args.from)) end
+  end
+  for name, value in pairs(own) do before[name] = value end
+  return before
 end
 
 ---The reader's warnings come at once, as they may explain why the fit fails.
@@ -136,10 +148,10 @@ local function usable(data)
 end
 
 ---@param file string a path, perhaps with #N for its Nth data set
----@param q_unit? string
+---@param options halo.Reading
 ---@return halo.Data
-local function one_data_set(file, q_unit)
-  local sets = data_list.load(file, q_unit)
+local function one_data_set(file, options)
+  local sets = data_list.loader()(file, options)
   if #sets > 1 then
     warn(("%s holds %d data sets, and the first is fitted; %s#2 is the second, and --table fits each.")
       :format(file, #sets, file))
@@ -150,17 +162,17 @@ end
 ---Gives each part a data set of the files; where there are no parts yet, it makes them.
 ---@param spec halo.FitSpec
 ---@param args table
----@param saved table[] the parts of a saved fit
+---@param saved? table a saved fit
 local function add_parts(spec, args, saved)
-  local sets = {}
+  local sets, load = {}, data_list.loader()
   for _, file in ipairs(args.files) do
-    local q_unit = q_unit_of(args, saved[spec.parts and #sets + 1 or 1])
-    for _, data in ipairs(data_list.load(file, q_unit)) do table.insert(sets, usable(data)) end
+    local options = reading_of(args, saved, spec.parts and #sets + 1 or 1)
+    for _, data in ipairs(load(file, options)) do table.insert(sets, usable(data)) end
   end
   if spec.parts and #sets ~= #spec.parts then
     check.fail("%s has %d parts; expected as many data sets, not %d", args.from, #spec.parts, #sets)
   end
-  spec.parts = spec.parts or {}
+  spec.parts, spec.data = spec.parts or {}, nil
   for k, data in ipairs(sets) do
     spec.parts[k] = spec.parts[k] or {}
     spec.parts[k].data = data
@@ -169,29 +181,30 @@ end
 
 ---@param spec halo.FitSpec
 ---@param args table
----@param saved table[] the parts of a saved fit
+---@param saved? table a saved fit
 local function add_data(spec, args, saved)
   if spec.parts and args.for_series then core.fail "a simultaneous fit cannot be the start of a series" end
   args.series = args.series and not spec.parts
   if args.series then
     local why = words.unfit_for_series(args)
     if why then core.fail(why) end
-    args.q_unit = q_unit_of(args, saved[1])
+    for name, value in pairs(reading_of(args, saved, 1)) do args[name] = value end
   elseif not args.files[1] then
     if args.joint and not spec.parts then check.fail("%s has no parts; expected files for --joint", args.from) end
   elseif args.joint or spec.parts then
     add_parts(spec, args, saved)
   else
-    spec.data = one_data_set(args.files[1], q_unit_of(args, saved[1]))
+    spec.data = one_data_set(args.files[1], reading_of(args, saved, 1))
   end
 end
 
----It settles `args.series` and its `q_unit` too.
+---It settles `args.series` and how its files are read too.
 ---@param args table
 ---@return halo.FitSpec # with its data, unless it is for a series
 return function(args)
-  local spec, file = first_spec(args)
-  add_data(spec, args, file and file.parts or {})
+  local spec, file, resolution = first_spec(args)
+  add_data(spec, args, file)
+  if resolution then spec.resolution = resolution(not args.series and spec.data or nil) end
   take_values(spec, args)
   for name in table.concat(args.each, ","):gmatch "[^,]+" do give_to_each(spec, name) end
   take_options(spec, args)

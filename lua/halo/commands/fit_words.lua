@@ -41,6 +41,19 @@ local function range(text, word)
   return parsed and (parsed.range or tonumber(text)), why or ("%q is no start or range"):format(text)
 end
 
+---@param text string
+---@return table<string, integer>?
+---@return string?
+local function columns(text)
+  local chosen = {}
+  for item in text:gmatch "[^,{}]+" do
+    local name, number = item:match "^%s*([%w_]+)%s*=%s*(%d+)%s*$"
+    if not name or chosen[name] then return nil, ("--columns is %q; expected such as q=4,I=2,dI=5"):format(text) end
+    chosen[name] = tonumber(number)
+  end
+  return chosen
+end
+
 ---@param parser any
 ---@param name string
 ---@param help string
@@ -58,13 +71,16 @@ function words.declare(parser)
   parser:argument("words", "Data files, where FILE#2 is a file's second data set; the model; and settings. "
     .. "NAME=VALUE is fixed; NAME=START:MIN:MAX and NAME=START: are free."):args "*"
   settings.declare_model(parser)
-  parser:option("--from", "A saved fit, or SasView's copied parameters, in place of the model."):argname "<file>"
+  parser:option("--from", "A saved fit, or SasView's parameters, page or project, in place of the model. "
+    .. "FILE#2 is its second page."):argname "<file>"
   parser:option("--save", "Save the fit as .json, or its curve as .txt, .csv, .xml or .h5. It may be repeated. "
     .. "In a series, it has a * for the name of the data."):argname "<file>":count "*"
   parser:group("Data",
     numeric(parser, "--qmin", "The least q to fit, in 1/Ang."),
     numeric(parser, "--qmax", "The greatest q to fit, in 1/Ang."),
     parser:option("--q-unit", "The unit of q in the file, as 1/nm."),
+    parser:option("--columns", "Which column of text is which, as q=4,I=2,dI=5."):argname "<name=n,...>":convert(columns),
+    numeric(parser, "--wavelength", "For a scan in 2 theta, in Ang."),
     numeric(parser, "--errors", "Take dI as this share of I, in place of the file's."),
     numeric(parser, "--dq-over-q", "Take a pinhole of this share of q, in place of the file's."),
     numeric(parser, "--dq", "Take a pinhole of this width, in 1/Ang."),

@@ -6,6 +6,8 @@ local number = require "halo.util.spell".number
 
 local settings = {}
 
+local SAVED = { json = true, txt = true, fitv = true, svs = true }
+
 ---@class halo.Word
 ---@field name string
 ---@field value? number|string|number[] if it is fixed
@@ -111,7 +113,7 @@ function settings.open_model(args)
   local options = settings.model_options(args)
   options.members = args.member[1] and settings.collect(args.member)
   local name = args.model:lower()
-  local is_saved = name:find "%.json$" or name:find "%.txt$"
+  local is_saved = SAVED[name:match "%.(%a+)#?%d*$"]
       or select(2, core.file_stamp(args.model)) and require "halo.data.write.recognise" (args.model) == "a model"
   if is_saved then return halo.load_model(args.model, options) end
   return halo.model(args.model, options), {}, {}

@@ -32,6 +32,8 @@ local data = {}
 ---@field file? string the path that it was loaded from; the result of an operation has none, nor the next three
 ---@field dataset? integer which of the file's data sets it is
 ---@field q_unit? string the option that it was loaded with
+---@field columns? table<string, integer> likewise
+---@field wavelength? number likewise
 ---@field checksum? string of the file
 ---@operator len: integer
 local Data = {}

@@ -88,7 +88,9 @@ end
 local function temperature(text, unit)
   local digits, rest = text:match "^([-+]?[%d.,]+[eE][-+]?%d+)(.*)"
   if not digits then digits, rest = text:match "^([-+]?[%d.,]+)(.*)" end
-  local number = digits and tonumber((digits:gsub(",$", ""):gsub(",", ".")))
+  digits = digits and digits:gsub(",$", "")
+  if digits and digits:find "^[1-9]%d?%d?,%d%d%d$" then return end -- that comma may separate thousands
+  local number = digits and tonumber((digits:gsub(",", digits:find "%." and "" or ".")))
   if not number or math.abs(number) == math.huge then return end
   local scale = SCALES[(rest:find "%a" and rest or unit):lower():gsub("deg[re]*s?", ""):match "%a+"]
   if not scale then return number end

@@ -44,27 +44,22 @@ function data_list.new(given, sort)
   return list
 end
 
----"run.xml#2" is the second data set of run.xml, unless a file has that very name.
----@param path string
----@return string file
----@return integer? dataset
-function data_list.split(path)
-  local file, number = path:match "^(.+)#(%d+)$"
-  if file and not core.file_stamp(path) then return file, math.tointeger(tonumber(number)) or 0 end
-  return path, nil
-end
+data_list.split = files.split
 
----It shows no warning.
----@param source halo.Source
----@param q_unit? string
----@return (halo.Data|string)[] # a string says why one cannot be used
-function data_list.load(source, q_unit)
-  if type(source) ~= "string" then return { source } end
-  local file, dataset = data_list.split(source)
-  local sets = files.each(file, q_unit)
-  if not dataset then return sets end
-  if type(sets[dataset]) == "table" then return { sets[dataset] } end
-  return { files.load(file, { dataset = dataset, q_unit = q_unit }) } -- which says why not
+---A function that loads a source, and shows no warning. In place of a data set it may give why that cannot be used.
+---It keeps the last file whose sets were asked for by number, and others until they are collected.
+---@return fun(source: halo.Source, options: halo.Reading): (halo.Data|string)[]
+function data_list.loader()
+  local kept, last = setmetatable({}, { __mode = "v" }), nil
+  return function(source, options)
+    if type(source) ~= "string" then return { source } end
+    local file, dataset = files.split(source)
+    if not dataset then return files.each(file, options) end
+    local key = pack.key({ file, options }, "the options")
+    last = kept[key] or files.each(file, options)
+    kept[key] = last
+    return { type(last[dataset]) == "table" and last[dataset] or files.one(file, dataset, options) } -- which says why not
+  end
 end
 
 ---Changes if any source does: a data set by its contents, and a file by its name and, with `stamps`, its size and time.

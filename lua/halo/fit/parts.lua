@@ -34,7 +34,7 @@ local PART_FIELDS = { name = "string", weight = "number" }
 for name, kind in pairs(parts.FIELDS) do PART_FIELDS[name] = kind end
 
 local RESOLUTION = { dq_over_q = "number", dq = "number", slit_length = "number", slit_width = "number" }
-local ERRORS = { relative = "number", absolute = "number" }
+local ERRORS = { relative = "number", absolute = "number", counting = "number" }
 
 local class_of = check.class_of
 

@@ -4,12 +4,16 @@ local check = require "halo.util.check"
 local core = require "halo.core"
 local document = require "halo.util.document"
 local files = require "halo.data.load"
+local reading = require "halo.data.reading"
 local result = require "halo.fit.result"
 local sasview = require "halo.fit.sasview"
 local saved_model = require "halo.model.saved"
 local shelves = require "halo.model.shelf"
 
 local saved = {}
+
+---@class halo.LoadFitOptions: halo.ModelOptions
+---@field page? integer|string one page of a SasView project, by its number or name
 
 local FORMAT = "halo fit"
 local FIELDS = {
@@ -24,7 +28,7 @@ local VALUE = {
 local SELECTION = { qmin = "number", qmax = "number", errors = "table", resolution = "table|boolean", sector = "table" }
 local PART = { name = "string", weight = "number", data = "table", rows = "table", chi2 = "number", n = "number",
   shares = "table", tied = "table", model = "table" }
-local SOURCE = { file = "string", dataset = "number", q_unit = "string", title = "string", checksum = "string" }
+local SOURCE = reading.with { file = "string", dataset = "number", title = "string", checksum = "string" }
 
 ---@param value any
 ---@return any
@@ -63,6 +67,7 @@ local function describe_part(part, found, pars, unknowns)
     name = part.name, weight = spec.weight, chi2 = found.chi2, n = found.n, rows = unless_empty(rows),
     data = {
       file = data.file, dataset = data.dataset, q_unit = data.q_unit, title = data.title, checksum = checksum_of(data),
+      columns = data.columns, wavelength = data.wavelength,
     },
     shares = unless_empty(shares), tied = unless_empty(tied),
     model = saved_model.describe(part.model, pars,
@@ -174,29 +179,48 @@ local function open(file, options)
   return spec
 end
 
----The table of `halo.fit`, with no data, and the file's own contents.
----@param path string
+---The table of `halo.fit`. Only SasView's pages give it data.
+---@param given string a path, perhaps with #N for a page
 ---@param options halo.ModelOptions
+---@param page? integer|string
+---@param own? halo.Reading for a page's data
 ---@return halo.FitSpec
----@return table? # nil for SasView's parameters
-function saved.read(path, options)
+---@return table? # the contents of a saved fit
+---@return (fun(data?: halo.Data): halo.FitResolution|boolean?)? # SasView's resolution, if it depends on the data
+function saved.read(given, options, page, own)
+  local path, number = files.split(given)
   local text = shelves.read(path)
-  if sasview.recognises(text) then return blame.within(path .. ": ", sasview.read, text, options) end
-  if not text:find "^%s*{" then
-    check.fail("%s is neither a saved fit nor SasView's parameters; expected JSON, or what Copy Params gives", path)
+  if sasview.recognises(text) then
+    local spec, resolution = sasview.read(text, path, options, page or number, own)
+    return spec, nil, resolution
   end
+  if not text:find "^%s*{" then
+    check.fail("%s is neither a saved fit nor SasView's; expected JSON, its parameters, a page or a project", path)
+  end
+  if page or number then check.fail("%s is a saved fit, which has no pages", path) end
   local file = core.parse_json(text, path)
   return blame.within(path .. ": ", open, file, options), file
 end
 
+---How a part of a saved fit read its data. Version 1 took q in 1/Å wherever a file gave no unit.
+---@param file table
+---@param k integer
+---@return halo.Reading
+function saved.reading(file, k)
+  local options = reading.of(file.parts[k].data) --[[@as table]]
+  options.implies_angstrom = file.version == 1 or nil
+  return options
+end
+
 ---Looks where the path leads from here, and from the saved fit's folder, and beside the saved fit.
 ---@param source table
+---@param options halo.Reading
 ---@param path string of the saved fit
 ---@return halo.Data?
-local function find_data(source, path)
+local function find_data(source, options, path)
   local file, folder, changed = source.file, path:match "^.*/" or "", nil
   for _, candidate in ipairs(file and { file, folder .. file, folder .. file:gsub("^.*/", "") } or {}) do
-    local data = core.file_stamp(candidate) and files.load(candidate, { dataset = source.dataset, q_unit = source.q_unit })
+    local data = core.file_stamp(candidate) and files.announce(files.one(candidate, source.dataset, options))
     if data and data.checksum == source.checksum then return data end
     changed = changed or data
   end
@@ -213,18 +237,24 @@ function saved.add_data(spec, file, path)
   local missing
   for k, part in ipairs(spec.parts or { spec }) do
     local source = file.parts[k].data
-    part.data = find_data(source, path)
+    part.data = find_data(source, saved.reading(file, k), path)
     missing = missing or not part.data and (source.file or ("%q, from memory"):format(source.title or "")) or nil
   end
   return missing
 end
 
 ---@param path string
----@param options? halo.ModelOptions
+---@param options? halo.LoadFitOptions
 ---@return halo.FitSpec
 ---@return table?
 function saved.load(path, options)
-  local spec, file = saved.read(path, saved_model.overrides(options))
+  local page = check.is_table(options) and options and options.page or nil
+  if page then
+    options = check.copy(options --[[@as table]])
+    options.page = nil
+  end
+  local spec, file, resolution = saved.read(path, saved_model.overrides(options), page)
+  if resolution then spec.resolution = resolution() end
   local missing = file and saved.add_data(spec, file, path)
   if missing then warn(("The data of %s are not to be found (%s); set data."):format(path, missing)) end
   return spec, file

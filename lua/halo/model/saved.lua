@@ -147,11 +147,13 @@ end
 ---@param text string
 ---@param path string
 ---@param options halo.ModelOptions
+---@param page? integer
 ---@return table # what `saved.open` returns
-local function read(text, path, options)
+local function read(text, path, options, page)
   local sasview = require "halo.fit.sasview"
   if sasview.recognises(text) then
-    local spec = blame.within(path .. ": ", sasview.read, text, options)
+    local spec = sasview.read(text, path, options, page)
+    if spec.parts then check.fail("%s is a fit of %d pages; expected one, as %s#1", path, #spec.parts, path) end
     return { spec.model, spec.fixed, {} }
   end
   local file = core.parse_json(text, path)
@@ -168,7 +170,8 @@ end
 ---@return halo.Pars
 ---@return halo.CurveOptions
 function saved.load(path, options)
-  local opened = read(shelves.read(path), path, saved.overrides(options))
+  local file, page = require "halo.data.load".split(path)
+  local opened = read(shelves.read(file), file, saved.overrides(options), page)
   return opened[1], opened[2], opened[3]
 end
 

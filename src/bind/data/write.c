@@ -95,6 +95,8 @@ static halo_hdf5_item check_item(lua_State *L, int kept) {
         item.values = values.values;
         item.shape = columns ? (halo_shape){2, {values.count / columns, columns}}
                              : (halo_shape){1, {values.count}};
+        if (columns && bind_flag(L, table, "pairs"))
+            item.shape = (halo_shape){3, {2, values.count / columns / 2, columns}};
     }
     while (lua_gettop(L) >= table) {
         if (lua_isnil(L, -1))

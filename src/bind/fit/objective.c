@@ -33,6 +33,7 @@ static int measure(lua_State *L) {
     s.qmax = bind_number_or(L, SELECTION, "qmax", INFINITY);
     s.relative_error = bind_number_or(L, SELECTION, "relative", 0);
     s.absolute_error = bind_number_or(L, SELECTION, "absolute", 0);
+    s.counting_error = bind_number_or(L, SELECTION, "counting", 0);
     s.replaces_resolution = bind_flag(L, SELECTION, "replaces_resolution");
     s.dq_over_q = bind_number_or(L, SELECTION, "dq_over_q", 0);
     s.dq = bind_number_or(L, SELECTION, "dq", 0);

@@ -1,9 +1,10 @@
 /* Lua values as JSON, through Jansson, which writes a double so that it reads back exactly. */
 #include <errno.h>
-#include <jansson.h>
 #include <math.h>
+#include <string.h>
 
 #include "bind/base/bind.h"
+#include "io/text/json.h"
 
 /* NULL if the value has no JSON form. Calls nothing that raises. An empty table is a list, and a
  * number that is not finite is null. */
@@ -91,17 +92,16 @@ static void push_json(lua_State *L, json_t *json) {
     }
 }
 
-/* core.parse_json(text, name) */
+/* core.parse_json(text, name, from_python) */
 static int decode(lua_State *L) {
     const char *text = bind_string(L, 1, "JSON"), *name = bind_string(L, 2, "its name");
-    void **box = bind_new(L, &json_class);
-    json_error_t why;
-    errno = 0; /* Jansson reports most failures to allocate as bad syntax */
-    *box = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &why);
-    if (!*box && errno == ENOMEM)
-        bind_fail_memory(L);
-    if (!*box)
-        bind_raise(L, "%s:%d: the JSON is damaged: %s", name, why.line, why.text);
+    if (lua_toboolean(L, 3)) {
+        char *copy = memcpy(bind_scratch(L, strlen(text) + 1, 1), text, strlen(text));
+        halo_json_from_python(copy);
+        text = copy;
+    }
+    json_t **box = (json_t **)bind_new(L, &json_class);
+    CHECKED(L, halo_json_parse(text, name, box, &err));
     push_json(L, *box);
     return 1;
 }

@@ -72,16 +72,16 @@ static halo_status read_field(reader *r, const halo_xml_element *element, halo_e
         return HALO_OK;
     if (strcmp(element->unit, r->last[k].text) != 0) {
         memcpy(r->last[k].text, element->unit, sizeof element->unit);
-        r->last[k].unit = halo_unit_find(element->unit);
+        r->last[k].unit =
+            halo_unit_stated(element->unit, is_intensity(k) ? UNIT_OF_INTENSITY : UNIT_OF_AXIS);
     }
-    r->unit[k] = r->last[k].unit;
-    bool unitless = !*element->unit || strcasecmp(element->unit, "none") == 0;
-    r->refused = !r->unit[k] && !unitless && !is_intensity(k) && !r->source->q_unit;
+    r->unit[k] = fmax(r->last[k].unit, 0);
+    r->refused = isnan(r->last[k].unit) && (is_intensity(k) || !r->source->options.q_unit);
     if (r->refused)
-        return halo_fail(err, HALO_EINVAL,
-                         "%s:%u: the unit of %s is \"%s\"; expected one such as 1/A or 1/nm, or "
-                         "give q_unit",
-                         r->source->name, element->line, field_names[k], element->unit);
+        return halo_fail(
+            err, HALO_EINVAL, "%s:%u: the unit of %s is \"%s\"; expected one such as %s",
+            r->source->name, element->line, field_names[k], element->unit,
+            is_intensity(k) ? "1/cm or counts" : "1/A or 1/nm, or the option q_unit (--q-unit)");
     return HALO_OK;
 }
 
@@ -133,7 +133,7 @@ static halo_status end_data(reader *r, const halo_xml_element *element, halo_err
         for (size_t i = 0; i < set->count; i++)
             set->column[k][i] = r->rows[i].value[k];
     }
-    if (set->count && !r->q_unit && !r->source->q_unit)
+    if (set->count && !r->q_unit && !r->source->options.q_unit)
         halo_dataset_warn(set, "%s:%u: Q has no unit; it is taken to be 1/A", r->source->name,
                           set->lines[0]);
     r->row_count = 0;

@@ -5,9 +5,10 @@
 
 enum { HALO_LARGEST_DATA_FILE = 512 << 20 }; /* bytes */
 
-/* q_unit, such as "1/nm", overrides the file's, and may be NULL. At least one set of *out has no
- * fault. The caller owns *out (halo_datasets_free). */
-halo_status halo_load(const char *path, const char *q_unit, halo_datasets **out, halo_error *err);
+/* options may be NULL. At least one set of *out has no fault. The caller owns *out
+ * (halo_datasets_free). */
+halo_status halo_load(const char *path, const halo_reading *options, halo_datasets **out,
+                      halo_error *err);
 
 /* The same for a file in memory. */
 halo_status halo_load_source(halo_input source, halo_datasets **out, halo_error *err);

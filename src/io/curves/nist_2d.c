@@ -76,8 +76,8 @@ static halo_status assign(halo_table *table, const char *names, halo_error *err)
     const char *cause = doubt(table, at, names);
     if (cause)
         return halo_fail(err, HALO_EINVAL,
-                         "%s:%u: the rows have %d numbers, and %s; save the file as NIST does, or "
-                         "name the columns just above the rows, as in \"qx qy I dI\"",
+                         "%s:%u: the rows have %d numbers, and %s; expected the option columns "
+                         "(--columns), such as {qx = 1, qy = 2, I = 3}",
                          table->source->name, row->number, halo_bits(row->numbers), cause);
     bool old = halo_line_holds(names, "Qz") ? !halo_line_holds(names, "err") : at.count == 7;
     const int *layout = old ? older : newer;
@@ -94,7 +94,8 @@ static halo_status assign(halo_table *table, const char *names, halo_error *err)
             table->source->name, row->number, named_count(names), at.count);
     if (old)
         halo_dataset_turn_widths(table->set);
-    table->set->unit[DATA_QX] = halo_heading_q_unit(names);
+    double unit = halo_heading_q_unit(names);
+    table->set->unit[DATA_QX] = unit || table->source->options.q_unit ? unit : 1; /* the format's */
     return HALO_OK;
 }
 
@@ -113,7 +114,8 @@ static halo_status interpret(halo_table *table, halo_error *err) {
     TRY(halo_table_find(table, from, true, err));
     halo_heading heading;
     halo_heading_find(table->lines + from, table->run.first - from, table->run.used, &heading);
-    if (heading.aligned) /* someone has named the columns, which may not even be 2D */
+    if (heading.aligned || halo_columns_are_chosen(
+                               table)) /* someone has named the columns, which may not even be 2D */
         return halo_columns_assign(table, err);
     TRY(assign(table, names ? names->text : "", err));
     return halo_table_keep_header(table, names, from ? &table->lines[from - 1] : NULL, err);

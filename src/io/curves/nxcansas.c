@@ -1,5 +1,6 @@
 /* NXcanSAS. Each SASdata group is read into arrays, and then cut into a data set for each frame. */
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -8,6 +9,8 @@
 #include "data/units.h"
 #include "io/curves/formats.h"
 #include "io/curves/hdf5.h"
+
+enum { SCALING = DATA_COLUMNS, ARRAYS };
 
 typedef struct {
     char text[HALO_HDF5_PATH];
@@ -27,7 +30,8 @@ typedef struct {
     halo_datasets *list;
     /* Of the group in hand: */
     const char *group;
-    array column[DATA_COLUMNS];
+    array column[ARRAYS];
+    double factor;        /* of I and dI, beside the array SCALING */
     bool cartesian;       /* the two widths of 2D data are along x and y */
     size_t first, frames; /* its sets in the list */
 } reader;
@@ -68,7 +72,6 @@ static halo_status read_array(const reader *r, const char *path, array *out, hal
     free(out->values);
     *out = (array){0};
     halo_format(out->path.text, sizeof out->path.text, "%s", path);
-    out->unit = halo_unit_find(attribute(r, path, "units", "unit").text);
     TRY(r->hdf5->read(r->file, path, &out->shape, &out->values, err));
     return halo_shape_count(&out->shape, &out->count, err);
 }
@@ -76,7 +79,20 @@ static halo_status read_array(const reader *r, const char *path, array *out, hal
 static halo_status read_column(reader *r, halo_column column, const char *name, halo_error *err) {
     if (!has(r, name))
         return halo_fail(err, HALO_EINVAL, "%s: %s has no %s", r->source->name, r->group, name);
-    return read_array(r, member(r->group, name).text, &r->column[column], err);
+    array *out = &r->column[column];
+    TRY(read_array(r, member(r->group, name).text, out, err));
+    bool intensity = column == DATA_I || column == DATA_DI;
+    if (column == DATA_MASK || column == DATA_SHADOW)
+        return HALO_OK;
+    words stated = attribute(r, out->path.text, "units", "unit");
+    double unit = halo_unit_stated(stated.text, intensity ? UNIT_OF_INTENSITY : UNIT_OF_AXIS);
+    out->unit = fmax(unit, 0);
+    if (isnan(unit) && (intensity || !r->source->options.q_unit))
+        return halo_fail(err, HALO_EINVAL, "%s: the unit of %s is \"%.100s\"; expected %s",
+                         r->source->name, out->path.text, stated.text,
+                         intensity ? "one such as 1/cm or counts"
+                                   : "an inverse length, or the option q_unit (--q-unit)");
+    return HALO_OK;
 }
 
 /* A column that an attribute names, or else that has its usual name, if it is there. */
@@ -94,9 +110,22 @@ static halo_status read_optional(reader *r, halo_column column, const char *name
     return HALO_OK;
 }
 
+/* The attribute names an array, or in some files is the number itself. */
+static halo_status read_scaling(reader *r, halo_error *err) {
+    words name = attribute(r, r->column[DATA_I].path.text, "scaling_factor", NULL);
+    if (!*name.text || (!has(r, name.text) && halo_parse_number(name.text, &r->factor)))
+        return HALO_OK;
+    if (!has(r, name.text))
+        return halo_fail(err, HALO_EINVAL,
+                         "%s: %s names the scaling_factor %.100s, but does not hold it",
+                         r->source->name, r->group, name.text);
+    return read_array(r, member(r->group, name.text).text, &r->column[SCALING], err);
+}
+
 static halo_status read_intensity(reader *r, halo_error *err) {
     words signal = attribute(r, r->group, "signal", NULL);
     TRY(read_column(r, DATA_I, *signal.text ? signal.text : "I", err));
+    TRY(read_scaling(r, err));
     words errors = attribute(r, r->column[DATA_I].path.text, "uncertainties", "uncertainty");
     if (!*errors.text)
         errors = attribute(r, r->group, "I_uncertainties", "I_uncertainty");
@@ -164,7 +193,7 @@ static halo_status read_points(reader *r, halo_error *err) {
 /* An array must have the last axes of I, and holds for every index of the others. */
 static halo_status check_shapes(const reader *r, halo_error *err) {
     const halo_shape *whole = &r->column[DATA_I].shape;
-    for (int k = 0; k < DATA_COLUMNS; k++) {
+    for (int k = 0; k < ARRAYS; k++) {
         const array *a = &r->column[k];
         bool planar = k == DATA_QX || k == DATA_QY, point = planar || k == DATA_Q;
         if (!a->values || (a->count == 1 && !point))
@@ -217,6 +246,19 @@ static halo_status fill_frame(const reader *r, size_t frame, size_t leading, hal
         for (size_t i = 0; i < set->count; i++)
             set->column[k][i] = a->values[(frame * set->count + i) % a->count];
     }
+    const array *scaling = &r->column[SCALING];
+    for (size_t i = 0; (scaling->values || r->factor != 1) && i < set->count; i++) {
+        double factor = scaling->values ? scaling->values[(frame * set->count + i) % scaling->count]
+                                        : r->factor;
+        set->column[DATA_I][i] *= factor;
+        if (set->column[DATA_DI])
+            set->column[DATA_DI][i] *= fabs(factor);
+    }
+    const array *q = &r->column[r->column[DATA_Q].values ? DATA_Q : DATA_QX];
+    if (!q->unit && !r->source->options.q_unit)
+        halo_dataset_warn(set,
+                          "%s: %s has no unit; it is taken to be 1/A, unless q_unit says otherwise",
+                          r->source->name, q->path.text);
     if (r->cartesian)
         halo_dataset_turn_widths(set);
     return HALO_OK;
@@ -290,12 +332,6 @@ static halo_status read_group(reader *r, halo_dataset *set, halo_error *err) {
     if (r->first + r->frames > HALO_MOST_DATASETS)
         return halo_fail(err, HALO_ERANGE, "%s: %s has %zu frames; expected at most %d in a file",
                          r->source->name, r->group, r->frames, HALO_MOST_DATASETS);
-    const array *q = &r->column[r->column[DATA_Q].values ? DATA_Q : DATA_QX];
-    words unit = attribute(r, q->path.text, "units", "unit");
-    if (!q->unit && *unit.text && !r->source->q_unit)
-        return halo_fail(err, HALO_EINVAL,
-                         "%s: the unit of %s is \"%.100s\"; expected an inverse length, or q_unit",
-                         r->source->name, q->path.text, unit.text);
     for (size_t frame = 0; frame < r->frames; frame++) {
         if (frame > 0)
             TRY(halo_datasets_add(r->list, &set, err));
@@ -309,13 +345,18 @@ static halo_status visit(const char *path, void *state, halo_error *err) {
     const reader *file = state;
     if (!is_class(file, path, "SASdata"))
         return HALO_OK;
-    reader r = {file->source, file->hdf5,    file->file,
-                file->list,   .group = path, .first = file->list->count};
+    reader r = {file->source,
+                file->hdf5,
+                file->file,
+                file->list,
+                .group = path,
+                .factor = 1,
+                .first = file->list->count};
     halo_dataset *set;
     halo_error why;
     TRY(halo_datasets_add(r.list, &set, err));
     halo_status status = read_group(&r, set, &why);
-    for (int k = 0; k < DATA_COLUMNS; k++)
+    for (int k = 0; k < ARRAYS; k++)
         free(r.column[k].values);
     if (status == HALO_ENOMEM || (status != HALO_OK && !(set->fault = strdup(why.message))))
         return halo_fail_memory(err);

@@ -1,4 +1,5 @@
 /* Anton Paar PDH: a title, keywords, three lines of numbers, rows of q I dI, and an XML trailer. */
+#include <math.h>
 #include <string.h>
 
 #include "core/text.h"
@@ -56,7 +57,7 @@ static halo_status visit(void *context, const halo_xml_element *element, halo_er
     else if (strcmp(element->label, "X") == 0)
         memcpy(t->q_unit, t->unit, sizeof t->unit);
     else if (strcmp(element->label, "Y") == 0)
-        t->set->unit[DATA_I] = halo_unit_find(t->unit);
+        t->set->unit[DATA_I] = fmax(halo_unit_stated(t->unit, UNIT_OF_INTENSITY), 0);
     *t->value = *t->unit = '\0';
     return HALO_OK;
 }
@@ -78,10 +79,10 @@ halo_status halo_pdh_read(const halo_input *source, halo_datasets *list, halo_er
         if (halo_xml_walk(&xml, visit, &t, &ignored) == HALO_ENOMEM)
             return halo_fail_memory(err);
     }
-    t.set->unit[DATA_Q] = *t.q_unit        ? halo_unit_find(t.q_unit)
-                          : source->q_unit ? 0
-                                           : HALO_NANOMETRE;
-    if (source->q_unit)
+    t.set->unit[DATA_Q] = *t.q_unit                ? halo_unit_find(t.q_unit)
+                          : source->options.q_unit ? 0
+                                                   : HALO_NANOMETRE;
+    if (source->options.q_unit)
         return HALO_OK;
     if (!t.set->unit[DATA_Q])
         return halo_fail(err, HALO_EINVAL,

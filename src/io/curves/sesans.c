@@ -125,11 +125,7 @@ static halo_status find_acceptance(halo_table *table, halo_error *err) {
     if (!*unit.value)
         halo_dataset_warn(table->set, "%s: there is no Theta_zmax_unit; it is taken to be radians",
                           path);
-    else if (halo_line_opens(unit.value, "deg"))
-        theta *= M_PI / 180;
-    else if (halo_line_opens(unit.value, "mrad") || halo_line_opens(unit.value, "millirad"))
-        theta /= 1000;
-    else if (!halo_line_opens(unit.value, "rad"))
+    else if ((theta *= halo_unit_angle(unit.value)) == 0)
         return halo_fail(err, HALO_EINVAL,
                          "%s:%u: Theta_zmax_unit is \"%.60s\"; expected radians, mrad or degrees",
                          path, unit.line, unit.value);

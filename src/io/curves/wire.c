@@ -61,7 +61,7 @@ static halo_status carry_text(wire *w, char **text) {
 
 static halo_status carry_source(wire *w, halo_input *source) {
     TRY(carry_text(w, (char **)&source->name));
-    TRY(CARRY(w, source->q_unit));
+    TRY(CARRY(w, source->options));
     TRY(CARRY(w, source->size));
     return carry_block(w, (void **)&source->bytes, source->size);
 }

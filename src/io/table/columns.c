@@ -4,9 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/text.h"
 #include "data/units.h"
-
-#define NAME_THEM "name the columns in a line above the rows, such as \"q I dI dq\""
+#include "io/table/doubts.h"
 
 typedef struct {
     halo_table *table;
@@ -14,7 +14,7 @@ typedef struct {
     halo_dataset *set;
     const halo_run *run;
     halo_heading heading;
-    const char *label[DATA_COLUMNS]; /* of each column that is taken under a heading */
+    const halo_label *label[DATA_COLUMNS]; /* of each column that is taken under a heading */
 } reader;
 
 /* The first column of numbers from that position on that has no meaning yet, or HALO_MOST_CELLS. */
@@ -22,13 +22,8 @@ static int next_column(const reader *r, int from) { return halo_table_next(r->ta
 
 static void assign(reader *r, int position, halo_column meaning) {
     halo_table_take(r->table, position, meaning);
-    if (!r->heading.aligned)
-        return;
-    const halo_label *label = &r->heading.labels[position];
-    r->label[meaning] = label->text;
-    const char *beside = strpbrk(label->text, "([");
-    bool is_length = meaning == DATA_XI || meaning == DATA_DXI;
-    r->set->unit[meaning] = is_length && beside ? halo_unit_size(beside, 1) : label->unit;
+    if (r->heading.aligned)
+        r->label[meaning] = &r->heading.labels[position];
 }
 
 static bool all_whole(const double *values, size_t count) {
@@ -72,15 +67,15 @@ static halo_status check_layout(const reader *r, halo_error *err) {
         cause = "there are more columns than rows, as if the table lay on its side; expected a row "
                 "for each q";
     else if (columns > 2 && is_index(r, first) && rises(r->table->cells[second], r->run->rows))
-        cause = "the first column may be q or a row number; " NAME_THEM;
+        cause = "the first column may be q or a row number; " HALO_EXPECTED_COLUMNS;
     else if (columns > 2 && line->separator == ',' && !line->marks &&
              all_whole(r->table->cells[first], r->run->rows) && !is_index(r, first))
         cause = "commas seem to mark both decimals and columns; separate the columns by semicolons";
     else if (columns > 2 && is_centred(r, first) && is_centred(r, second))
-        cause = "the first two columns are often negative, as qx and qy are; name the columns in a "
-                "line above the rows, such as \"qx qy I dI\" or \"q I dI\"";
+        cause = "the first two columns are often negative, as qx and qy are; " HALO_EXPECTED_COLUMNS
+                ", or with qx and qy";
     else if (gap && line->separator != '\t')
-        cause = "the column after I is empty, so the next may be dI or dq; " NAME_THEM;
+        cause = "the column after I is empty, so the next may be dI or dq; " HALO_EXPECTED_COLUMNS;
     else if (gap)
         halo_dataset_warn(r->set, "%s:%u: two tabs follow I; the next column is taken to be dI",
                           r->path, line->number);
@@ -98,7 +93,7 @@ static halo_status check_heading(reader *r, halo_error *err) {
     if (!heading->aligned && !usual)
         return halo_fail(
             err, HALO_EINVAL,
-            "%s:%u: the names in \"%.60s\" do not match the %d columns; expected one name for each",
+            "%s:%u: the names in \"%.60s\" do not match the %d columns; " HALO_EXPECTED_COLUMNS,
             r->path, heading->line->number, heading->line->text, halo_bits(r->run->used));
     return HALO_OK;
 }
@@ -192,124 +187,187 @@ static halo_status assign_columns(reader *r, halo_error *err) {
         assign(r, k, meaning);
     }
     if (!(set->column[DATA_Q] || other_axis) || !set->column[DATA_I])
-        return halo_fail(err, HALO_EINVAL, "%s:%zu: no column of numbers is %s; " NAME_THEM,
-                         r->path, line, set->column[DATA_Q] || other_axis ? "I" : "q");
+        return halo_fail(err, HALO_EINVAL,
+                         "%s:%zu: no column of numbers is %s; " HALO_EXPECTED_COLUMNS, r->path,
+                         line, set->column[DATA_Q] || other_axis ? "I" : "q");
     assign_abs(r);
     halo_table_report_rest(r->table, line);
     return HALO_OK;
 }
 
-/* Makes a standard deviation of a width that its label gives as relative, or at half maximum. */
+static const char *text_of(const reader *r, halo_column column) {
+    return r->label[column] ? r->label[column]->text : "";
+}
+
+/* Makes a standard deviation of a width that its label gives as relative, or as another multiple.
+ */
 static void standardise(const reader *r, halo_column width) {
     double *const *column = r->set->column;
-    const char *label = r->label[width];
-    if (!label)
-        return;
     halo_column of = width == DATA_DI ? DATA_I : DATA_Q;
-    double share = halo_label_share(label, of, r->label[of] ? r->label[of] : "");
-    double factor = strcasestr(label, "FWHM") ? 1 / sqrt(8 * M_LN2) : 1;
+    double share = halo_label_share(text_of(r, width), of, text_of(r, of));
+    double factor = halo_label_to_sigma(text_of(r, width));
     for (size_t i = 0; (share || factor != 1) && i < r->set->count; i++) {
-        double whole = width == DATA_DI ? column[DATA_I][i]
-                       : column[DATA_Q] ? column[DATA_Q][i]
-                                        : hypot(column[DATA_QX][i], column[DATA_QY][i]);
+        double whole = width == DATA_DI  ? column[DATA_I][i]
+                       : column[DATA_Q]  ? column[DATA_Q][i]
+                       : column[DATA_QX] ? hypot(column[DATA_QX][i], column[DATA_QY][i])
+                                         : 0;
         column[width][i] *= factor * (share ? share * fabs(whole) : 1);
     }
 }
 
-/* What a label says of its column besides the unit. */
-static halo_status heed_labels(const reader *r, halo_error *err) {
+halo_status halo_columns_axis(halo_table *table, const char *text, uint32_t line, halo_error *err) {
+    const halo_reading *options = &table->source->options;
+    halo_dataset *set = table->set;
+    halo_label label = {0};
+    halo_format(label.text, sizeof label.text, "%.95s", text);
+    halo_label_read(&label);
+    double angle = halo_unit_angle(label.text + strcspn(label.text, " ([_/"));
+    if (options->two_theta || (label.angle && !options->columns[DATA_Q])) {
+        set->angle = angle ? angle : M_PI / 180;
+        return HALO_OK;
+    }
+    double unit = halo_unit_of(label.text, UNIT_OF_AXIS);
+    bool other = label.angle || halo_label_has(label.text, "theta|angle|omega|phi|chi|azimuth*");
+    if ((isnan(unit) || other) && !options->q_unit)
+        return halo_fail(err, HALO_EINVAL,
+                         "%s:%u: \"%s\" is neither q in a unit that halo can read, nor 2 theta; "
+                         "expected the option q_unit "
+                         "(--q-unit), such as \"1/nm\", or columns with two_theta",
+                         table->source->name, line, label.text);
+    set->unit[set->column[DATA_QX] ? DATA_QX : DATA_Q] = isnan(unit) ? 0 : unit;
+    return HALO_OK;
+}
+
+/* What the label of a column says of its values. The user's choice of it overrules a doubt. */
+static halo_status heed_label(const reader *r, halo_column column, halo_error *err) {
+    const char *text = r->label[column]->text, *bracket = strpbrk(text, "([");
+    uint32_t line = r->heading.line->number;
+    bool intensity = column == DATA_I || column == DATA_DI,
+         transformed = halo_label_is_transformed(text);
+    double unit = halo_unit_of(text, intensity ? UNIT_OF_INTENSITY : UNIT_OF_WIDTH);
+    if (column == DATA_XI || column == DATA_DXI)
+        unit = !bracket ? 0 : halo_unit_size(bracket, 1) ? halo_unit_size(bracket, 1) : NAN;
+    else if (!transformed && (column == DATA_Q || column == DATA_QX))
+        return halo_columns_axis(r->table, text, line, err);
+    else if (intensity ? r->set->column[DATA_XI] != NULL : r->table->source->options.q_unit != 0)
+        unit = 0;
+    r->set->unit[column] = isnan(unit) ? 0 : unit;
+    const char *fault = transformed   ? "is a logarithm or a power"
+                        : isnan(unit) ? "has a unit or a factor that halo cannot read"
+                                      : NULL;
+    if (fault && !r->set->chosen)
+        return halo_fail(err, HALO_EINVAL,
+                         "%s:%u: \"%s\" %s; " HALO_EXPECTED_COLUMNS ", which takes %s as it stands",
+                         r->path, line, text, fault, halo_column_names[column]);
+    if (fault)
+        halo_dataset_warn(r->set, "%s:%u: \"%s\" %s; it is taken as it stands", r->path, line, text,
+                          fault);
+    return HALO_OK;
+}
+
+/* A number with a length, as in "Wavelength: 0.154 nm", or else one so small that it is in metres.
+ */
+static double find_wavelength(const halo_table *table) {
+    const char *end;
+    double number = halo_line_number(halo_table_value(table, "wavelength"), &end);
+    double unit = number ? halo_unit_size(end, 1) : 0;
+    return number * (unit ? unit : number < 1e-6 ? 1e10 : 0);
+}
+
+/* What the text round the rows says of an axis that has no unit of its own. */
+static void search_text(reader *r) {
+    const halo_table *table = r->table;
+    const halo_reading *options = &table->source->options;
+    halo_dataset *set = r->set;
+    double *unit = &set->unit[set->column[DATA_QX] ? DATA_QX : DATA_Q];
+    for (size_t i = r->run->first; !*unit && !set->angle && i > 0; i--)
+        *unit = halo_heading_q_unit(table->lines[i - 1].text);
+    bool named =
+        options->columns[DATA_Q] || (r->label[DATA_Q] && (*r->label[DATA_Q]->text | 0x20) == 'q');
+    if (options->wavelength && set->column[DATA_Q] && !set->angle && !*unit && !named &&
+        !options->q_unit)
+        set->angle = M_PI / 180;
+    if (set->angle)
+        set->wavelength = find_wavelength(table);
+    for (size_t i = 0; !*unit && !set->column[DATA_XI] && i < table->line_count;
+         i = i == r->run->first ? r->run->last + 1 : i + 1)
+        set->mentions_nm |= halo_unit_mentions_nm(table->lines[i].text);
+}
+
+static halo_status heed_text(reader *r, halo_error *err) {
+    if (r->table->source->options.two_theta)
+        r->set->angle = M_PI / 180;
     for (int k = 0; k < DATA_COLUMNS; k++)
-        if (r->label[k] && halo_label_is_transformed(r->label[k]))
-            return halo_fail(err, HALO_EINVAL,
-                             "%s:%u: \"%s\" is a logarithm or a power; expected %s itself", r->path,
-                             r->heading.line->number, r->label[k], halo_column_names[k]);
+        if (r->label[k])
+            TRY(heed_label(r, k, err));
     standardise(r, DATA_DI);
     standardise(r, DATA_DQ);
     standardise(r, DATA_DQ_PERP);
-    return HALO_OK;
+    search_text(r);
+    return halo_table_keep_header(r->table, r->heading.line, r->heading.units, err);
 }
 
-static halo_status find_q_unit(reader *r, halo_error *err) {
-    double *unit = &r->set->unit[r->set->column[DATA_QX] ? DATA_QX : DATA_Q];
-    for (size_t i = r->run->first; !*unit && i > 0; i--)
-        *unit = halo_heading_q_unit(r->table->lines[i - 1].text);
-    for (int k = 0; !r->table->source->q_unit && !*unit && k < r->heading.count; k++) {
-        const halo_label *label = &r->heading.labels[k];
-        if ((label->meaning == DATA_Q || label->meaning == DATA_QX) &&
-            halo_label_has(label->text, "nm|*nm|nanomet*"))
-            return halo_fail(err, HALO_EINVAL,
-                             "%s:%u: the unit in \"%s\" is unclear; give q_unit, such as \"1/nm\"",
-                             r->path, r->heading.line->number, label->text);
+static halo_status assign_chosen(reader *r, halo_error *err) {
+    const uint8_t *chosen = r->table->source->options.columns;
+    for (int k = 0; k < DATA_COLUMNS; k++) {
+        if (chosen[k] && !r->table->cells[chosen[k] - 1])
+            return halo_fail(
+                err, HALO_EINVAL,
+                "%s:%u: columns has %d for %s, but that cell of the rows holds no number", r->path,
+                r->table->lines[r->run->first].number, chosen[k], halo_column_names[k]);
+        if (chosen[k])
+            assign(r, chosen[k] - 1, k);
     }
-    for (size_t i = 0; !r->table->source->q_unit && !*unit && i < r->run->first; i++)
-        if (r->set->column[DATA_Q] && halo_unit_find(r->table->lines[i].text) == HALO_NANOMETRE)
-            halo_dataset_warn(
-                r->set,
-                "%s:%u: this speaks of 1/nm, but q is taken to be in 1/A; q_unit settles it",
-                r->path, r->table->lines[i].number);
-    return HALO_OK;
+    r->set->chosen = true;
+    return heed_text(r, err);
 }
 
-/* A date above the rows, or their means below, passes for a row in all but its position. */
-static void report_stray_end(const reader *r) {
-    const double *q = r->set->column[DATA_Q];
-    size_t last = r->set->count - 1, stray = q[1] < q[0] ? 0 : last;
-    if (q[stray] > 0 && (stray == 0 ? q[1] > 0 : q[last] < q[last - 1]))
-        halo_dataset_warn(r->set,
-                          "%s:%u: only this row is out of order, with q = %g; it is read as data, "
-                          "so put a # before it if it is a title or a total",
-                          r->path, r->set->lines[stray], q[stray]);
+static reader reader_of(halo_table *table) {
+    return (reader){
+        .table = table, .path = table->source->name, .set = table->set, .run = &table->run};
 }
 
-/* Values that are read as the rules say, but were perhaps meant otherwise. */
-static void report_doubts(const reader *r) {
-    const double *q = r->set->column[DATA_Q], *dq = r->set->column[DATA_DQ];
-    size_t count = r->set->count, wide = 0, falls = 0, restart = 0;
-    for (size_t i = 0; i < count; i++) {
-        wide += dq && dq[i] > q[i];
-        falls += i > 0 && q[i] < q[i - 1];
-        if (!restart && i > 0 && q[i] > 0 && q[i] < q[i - 1] &&
-            r->set->lines[i] > r->set->lines[i - 1] + 1)
-            restart = r->set->lines[i];
-    }
-    if (2 * wide > count)
-        halo_dataset_warn(
-            r->set,
-            "%s:%u: dq exceeds q in %zu of %zu rows, so that column is probably not a resolution",
-            r->path, r->set->lines[0], wide, count);
-    if (!r->heading.aligned && falls > 20 && 3 * falls > count && 3 * falls < 2 * count)
-        halo_dataset_warn(r->set, "%s:%u: the first column is in no order, so it may not be q",
-                          r->path, r->set->lines[0]);
-    if (r->label[DATA_I] && r->label[DATA_I] < r->label[DATA_Q] && count > 2 &&
-        rises(r->set->column[DATA_I], count))
-        halo_dataset_warn(r->set, "%s:%u: this puts I before q, but that column rises as q would",
-                          r->path, r->heading.line->number);
-    if (restart && 3 * falls < count)
-        halo_dataset_warn(
-            r->set, "%s:%zu: q starts again after a gap; the blocks are merged into one data set",
-            r->path, restart);
-    else if (falls == 1 && count > 3)
-        report_stray_end(r);
+halo_status halo_columns_take(halo_table *table, const halo_line *names,
+                              const halo_column *meanings, int count, halo_error *err) {
+    reader r = reader_of(table);
+    if (names)
+        halo_heading_fit(names, table->run.used, &r.heading);
+    if (halo_columns_are_chosen(table))
+        return assign_chosen(&r, err);
+    for (int k = 0; k < count && next_column(&r, 0) < HALO_MOST_CELLS; k++)
+        assign(&r, next_column(&r, 0), meanings ? meanings[k] : (halo_column)k);
+    return heed_text(&r, err);
 }
 
 halo_status halo_columns_assign(halo_table *table, halo_error *err) {
-    reader r = {.table = table, .path = table->source->name, .set = table->set, .run = &table->run};
+    reader r = reader_of(table);
+    if (halo_columns_are_chosen(table)) {
+        halo_heading_find(table->lines, table->run.first, table->run.used, &r.heading);
+        return assign_chosen(&r, err);
+    }
     find_heading(&r);
     TRY(check_heading(&r, err));
     TRY(check_layout(&r, err));
     TRY(assign_columns(&r, err));
-    TRY(heed_labels(&r, err));
-    TRY(find_q_unit(&r, err));
-    if (r.set->column[DATA_Q])
-        report_doubts(&r);
-    return halo_table_keep_header(table, r.heading.line, r.heading.units, err);
+    TRY(heed_text(&r, err));
+    if (!r.set->column[DATA_Q])
+        return HALO_OK;
+    const halo_label *dI = r.label[DATA_DI], *dq = r.label[DATA_DQ];
+    halo_doubts_of_columns(table, dI && dI->meaning == DATA_DI,
+                           dq && dq->meaning == DATA_DQ && dq->unit);
+    halo_doubts_of_order(table, r.heading.aligned);
+    if (r.label[DATA_I] && r.label[DATA_I] < r.label[DATA_Q] && r.set->count > 2 &&
+        rises(r.set->column[DATA_I], r.set->count))
+        halo_dataset_warn(r.set, "%s:%u: this puts I before q, but that column rises as q would",
+                          r.path, r.heading.line->number);
+    return HALO_OK;
 }
 
-static halo_status interpret(halo_table *table, halo_error *err) {
-    TRY(halo_table_find(table, 0, false, err));
+halo_status halo_columns_interpret(halo_table *table, halo_error *err) {
+    TRY(halo_table_find(table, 0, halo_columns_are_chosen(table), err));
     return halo_columns_assign(table, err);
 }
 
 halo_status halo_columns_read(const halo_input *source, halo_datasets *list, halo_error *err) {
-    return halo_table_read(source, list, interpret, err);
+    return halo_table_read(source, list, halo_columns_interpret, err);
 }

@@ -15,7 +15,7 @@ static bool continues(const halo_label *label, const halo_label *word) {
     const char *open = strpbrk(label->text, "(["), *close = open ? strpbrk(open, ")]") : NULL;
     if (strcmp(word->text, "%") == 0)
         return label->meaning == DATA_DI || label->meaning == DATA_DQ;
-    if (strcasecmp(word->text, "FWHM") == 0)
+    if (strcasecmp(word->text, "FWHM") == 0 || strcasecmp(word->text, "HWHM") == 0)
         return label->meaning == DATA_DQ;
     return (open && !close) || strchr("([{/", *word->text) || strcmp(label->text, "%") == 0 ||
            strcmp(word->text, "in") == 0 || strcasecmp(word->text, "a.u.") == 0 ||
@@ -36,7 +36,6 @@ static void tell_errors_apart(halo_label *labels, int count) {
         if (labels[k].meaning == DATA_DI && halo_label_has(labels[k].text, "q|x") &&
             !halo_label_has(labels[k].text, "i|di|y|int*")) {
             labels[k].meaning = DATA_DQ;
-            labels[k].unit = halo_unit_find(labels[k].text);
             errors--;
         }
 }
@@ -65,6 +64,8 @@ static bool align(halo_label *labels, int *count, uint64_t used, bool delimited)
     uint64_t named = 0;
     for (int k = 0; k < *count; k++)
         named |= (uint64_t)(*labels[k].text != '\0') << k;
+    if (halo_bits(named) == halo_bits(used) + 1 && strcmp(labels[0].text, "#") == 0)
+        named &= ~UINT64_C(1); /* a comment's mark, to which a spreadsheet has given a cell */
     bool by_order = halo_bits(named) == halo_bits(used);
     bool by_position =
         delimited && *count > 63 - __builtin_clzll(used) && halo_bits(used & ~named) <= 1;
@@ -108,11 +109,14 @@ static int read_heading(const halo_line *line, char separator, uint64_t used, ha
         known += meaning != NAME_UNKNOWN;
         filled += *out->labels[k].text != '\0';
     }
+    const char *colon = out->count ? strrchr(out->labels[0].text, ':') : NULL;
+    bool keyed = colon && !colon[1] && out->labels[0].meaning == NAME_UNKNOWN;
     out->aligned = align(out->labels, &out->count, used, separator != ' ');
     if ((q >= 0 && intensity >= 0) || planar > 1)
         return out->aligned ? 3 : 2 * known > filled ? 1 : 0;
-    /* A title such as "high q data" is no heading. */
-    return out->aligned && (q == 0 || intensity == 1 || (q > 0 && separator != ' ')) ? 2 : 0;
+    /* A title such as "high q data" is no heading, nor is a key with its value. */
+    return out->aligned && !keyed && (q == 0 || intensity == 1 || (q > 0 && separator != ' ')) ? 2
+                                                                                               : 0;
 }
 
 /* What follows a comment mark, and "units:". */
@@ -128,7 +132,8 @@ static bool are_units(const halo_label *cells, int count, const halo_heading *he
         int meaning = heading->labels[k].meaning;
         if (meaning == DATA_Q || meaning == DATA_QX || meaning == DATA_XI)
             return !*cells[k].text || halo_unit_opening(cells[k].text) ||
-                   halo_unit_size(cells[k].text, 1);
+                   halo_unit_size(cells[k].text, 1) ||
+                   halo_label_has(cells[k].text, "deg*|rad|mrad");
     }
     return halo_unit_opening(cells[0].text) != 0;
 }

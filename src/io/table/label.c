@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <fnmatch.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -34,12 +35,13 @@ static const struct {
     {DATA_SLIT_WIDTH, "dqw|slitwidth"},
     {DATA_DQ,
      "dq|dsigq|dqpar*|sig*qpar*|dx|sq|q*dev|qerr*|qsig*|qres*|qunc*|xerr*|sig*q|err*q|deltaq|"
-     "std*q|res|resol*|fwhm"},
+     "std*q|res|resol*|fwhm|hwhm"},
     {DATA_DI,
      "di|dy|e|sd|esd|sig*|err*|*err|*errs|*errbar*|*error*|*sigma*|std*|standard*|i*dev|istd|isig|*"
      "uncert*|unc|"
      "deltai|dint*|fehler*"},
-    {DATA_Q, "q|x|modq|qmod|qval*|qvec*|scatteringvector*|momentumtransfer*|wavevector*|logq|lnq"},
+    {DATA_Q,
+     "q|x|typeq|modq|qmod|qval*|qvec*|scatteringvector*|momentumtransfer*|wavevector*|logq|lnq"},
     {DATA_I, "i|y|iq|int|*intens*|counts|iabs|iexp|iobs|imeas|logi|lni"},
 };
 
@@ -115,16 +117,38 @@ static void find_meaning(halo_label *label) {
     }
 }
 
+static bool names_two_theta(const char *text) {
+    const char *name = text + strspn(text, "2*_- ");
+    bool doubled = *text == '2' && (strncasecmp(name, "th", 2) == 0 || strncmp(name, "θ", 2) == 0);
+    return doubled || strncasecmp(text, "twoth", 5) == 0 || halo_label_has(text, "tth") ||
+           (halo_label_has(text, "two|scattering") && halo_label_has(text, "theta|angle"));
+}
+
 void halo_label_read(halo_label *label) {
     find_meaning(label);
     label->unit = halo_unit_find(label->text);
-    if (label->meaning != DATA_I && label->meaning != DATA_DI)
-        return;
-    /* Beside an intensity, A-1 is likelier a sample's name, and M-1 a concentration. */
-    const char *bracket = strpbrk(label->text, "([");
-    if (label->unit == 1 ? !bracket || !halo_unit_opening(bracket)
-                         : strstr(label->text, "M-1") && label->unit > HALO_CENTIMETRE)
-        label->unit = 0;
+    const char *bracket = strchr(label->text, ')');
+    if (label->meaning == DATA_I && bracket && !strpbrk(bracket, "([") &&
+        halo_label_has(bracket, "sd|esd|std*|dev|err|error*|sig|sigma|unc|uncert*"))
+        label->meaning = DATA_DI; /* as "I(q) sd" */
+    if (label->meaning == NAME_UNKNOWN && strcasestr(label->text, "*cm*sr"))
+        label->meaning = DATA_I;
+    label->angle = label->meaning == NAME_UNKNOWN && names_two_theta(label->text);
+    if (label->angle)
+        label->meaning = DATA_Q;
+}
+
+double halo_label_to_sigma(const char *text) {
+    if (strcasestr(text, "FWHM") || strcasestr(text, "HWHM"))
+        return 1 / sqrt((strcasestr(text, "FWHM") ? 8 : 2) * M_LN2);
+    for (const char *at = text; (at = strpbrk(at, "23")); at++) { /* as in "2σ" and "3 sd" */
+        const char *next = at + 1 + strspn(at + 1, " *-");
+        if ((at == text || strchr(" ([,_", at[-1])) &&
+            (strncmp(next, "σ", 2) == 0 || strncasecmp(next, "sig", 3) == 0 ||
+             strncasecmp(next, "sd", 2) == 0 || strncasecmp(next, "std", 3) == 0))
+            return 1.0 / (*at - '0');
+    }
+    return 1;
 }
 
 static bool opens_power(const char *text) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/util.h"
+#include "io/table/doubts.h"
 
 halo_status halo_table_read(const halo_input *source, halo_datasets *list,
                             halo_status (*interpret)(halo_table *, halo_error *), halo_error *err) {
@@ -12,9 +13,10 @@ halo_status halo_table_read(const halo_input *source, halo_datasets *list,
                          "%s: the file is a NumPy array, which halo.load_npy reads", source->name);
     TRY(halo_text_check(source->name, source->bytes, source->size, err));
     halo_table table = {.source = source};
+    table.unfinished = source->size && !strchr("\r\n\x1A", source->bytes[source->size - 1]);
     TRY(halo_datasets_add(list, &table.set, err));
-    halo_status status = halo_lines_read(source->name, source->bytes, &table.lines,
-                                         &table.line_count, table.cells, err);
+    halo_status status = halo_lines_read(source->name, source->bytes, source->lines_before,
+                                         &table.lines, &table.line_count, table.cells, err);
     if (status == HALO_OK)
         status = interpret(&table, err);
     for (int k = 0; k < HALO_MOST_CELLS; k++)
@@ -25,11 +27,33 @@ halo_status halo_table_read(const halo_input *source, halo_datasets *list,
 
 size_t halo_table_locate(const halo_table *table, size_t from, halo_signature *signature) {
     for (const char *lines[4]; from < table->line_count; from++) {
-        for (size_t k = 0; k < 4; k++)
+        for (size_t k = 0; k < 4; k++) {
             lines[k] = from + k < table->line_count ? table->lines[from + k].text : "";
+            lines[k] += strspn(lines[k], HALO_PADDING);
+        }
         if (signature(lines))
             break;
     }
+    return from;
+}
+
+const char *halo_table_value(const halo_table *table, const char *key) {
+    for (const halo_line *line = table->lines; line < table->lines + table->line_count; line++) {
+        const char *value = line->rowlike && !line->words ? NULL : halo_line_value(line->text, key);
+        if (value)
+            return value;
+    }
+    return "";
+}
+
+size_t halo_table_section(halo_table *table, size_t from, int numbers) {
+    while (from < table->line_count && halo_bits(table->lines[from].numbers) != numbers)
+        from++;
+    size_t end = from;
+    while (end < table->line_count && table->lines[end].rowlike)
+        end++;
+    table->unfinished &= end == table->line_count;
+    table->line_count = end;
     return from;
 }
 
@@ -97,7 +121,20 @@ halo_status halo_table_find(halo_table *table, size_t from, bool marked, halo_er
     table->run.last += from;
     table->set->count = table->run.rows;
     TRY(check_marks(table, err));
-    return gather_rows(table, err);
+    TRY(gather_rows(table, err));
+    halo_ends_check(table);
+    return HALO_OK;
+}
+
+void halo_table_trim(halo_table *table, size_t first, size_t last) {
+    halo_dataset *set = table->set;
+    set->count = table->run.rows -= first + last;
+    for (int k = 0; first && k < HALO_MOST_CELLS + DATA_COLUMNS; k++) {
+        double *values = k < HALO_MOST_CELLS ? table->cells[k] : set->column[k - HALO_MOST_CELLS];
+        if (values)
+            memmove(values, values + first, set->count * sizeof *values);
+    }
+    memmove(set->lines, set->lines + first, set->count * sizeof *set->lines);
 }
 
 int halo_table_next(const halo_table *table, int from) {
@@ -133,14 +170,19 @@ void halo_table_check_count(const halo_table *table, const halo_line *line) {
 
 halo_status halo_table_keep_header(halo_table *table, const halo_line *names,
                                    const halo_line *units, halo_error *err) {
-    size_t size = 1, count = MIN(table->run.first, (size_t)HALO_MOST_NOTES);
-    for (size_t i = 0; i < count; i++)
-        size += strlen(table->lines[i].text) + 1;
+    size_t size = 1, below = table->has_footer ? table->line_count - table->run.last - 1 : 0;
+    size_t count = MIN(table->run.first + below, (size_t)HALO_MOST_NOTES);
+    const halo_line *kept[HALO_MOST_NOTES];
+    for (size_t i = 0; i < count; i++) {
+        kept[i] =
+            &table->lines[i < table->run.first ? i : i - table->run.first + table->run.last + 1];
+        size += strlen(kept[i]->text) + 1;
+    }
     char *end = table->set->header = calloc(size, 1);
     if (!end)
         return halo_fail_memory(err);
-    for (const halo_line *line = table->lines; line < table->lines + count; line++)
-        if (!line->rowlike && line != names && line != units)
-            end = stpcpy(stpcpy(end, line->text), "\n");
+    for (size_t i = 0; i < count; i++)
+        if (!kept[i]->rowlike && kept[i] != names && kept[i] != units)
+            end = stpcpy(stpcpy(end, kept[i]->text), "\n");
     return HALO_OK;
 }

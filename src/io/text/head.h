@@ -18,4 +18,13 @@ bool halo_head_has(const halo_input *source, size_t most, halo_signature *signat
 /* These take a line that ends in CR, LF or NUL, and ignore case. */
 bool halo_line_opens(const char *line, const char *words);
 bool halo_line_holds(const char *line, const char *word);
+
+/* Copies a line without its padding and quotes, and with one blank between its words. */
+void halo_line_tidy(const char *line, char *out, size_t size);
+
+/* The positive number that opens the text, with either decimal mark, and its end; or 0. */
+double halo_line_number(const char *text, const char **end);
+
+/* What follows a key that stands as a word of its own, past any : or =; or NULL. */
+const char *halo_line_value(const char *line, const char *key);
 int halo_line_integers(const char *line); /* how many it holds, or 0 if it holds anything else */

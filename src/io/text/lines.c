@@ -268,8 +268,8 @@ halo_status halo_lines_limit(const char *path, const char *text, int most, halo_
     return count_ends(path, text, most, &(size_t){0}, err);
 }
 
-halo_status halo_lines_read(const char *path, char *text, halo_line **out, size_t *count,
-                            double *cells[HALO_MOST_CELLS], halo_error *err) {
+halo_status halo_lines_read(const char *path, char *text, uint32_t before, halo_line **out,
+                            size_t *count, double *cells[HALO_MOST_CELLS], halo_error *err) {
     size_t room;
     TRY(count_ends(path, text, HALO_MOST_LINES, &room, err));
     size_t bytes = ++room * sizeof **out;
@@ -277,7 +277,7 @@ halo_status halo_lines_read(const char *path, char *text, halo_line **out, size_
         return halo_fail_memory(err);
     halo_line last = {0}; /* the last row that had no word */
     char mark = '\0';     /* its decimal mark */
-    for (uint32_t number = 1; *text; number++) {
+    for (uint32_t number = before + 1; *text; number++) {
         halo_line *line = *out + *count;
         *line = last;
         line->text = text;

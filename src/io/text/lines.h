@@ -45,9 +45,9 @@ halo_status halo_lines_limit(const char *path, const char *text, int most, halo_
 
 /* Cuts text up in place, and leaves out lines that are blank or hold only separators. Where cell k
  * of row i is a number, cells[k][i] gets it. All three start empty, and the caller frees *out and
- * each of cells, also after a failure. */
-halo_status halo_lines_read(const char *path, char *text, halo_line **out, size_t *count,
-                            double *cells[HALO_MOST_CELLS], halo_error *err);
+ * each of cells, also after a failure. So many lines of the file come before the text. */
+halo_status halo_lines_read(const char *path, char *text, uint32_t before, halo_line **out,
+                            size_t *count, double *cells[HALO_MOST_CELLS], halo_error *err);
 
 /* Returns the number of cells. Those beyond HALO_MOST_CELLS are left out. */
 int halo_cells_split(const char *text, char separator, halo_cell cells[HALO_MOST_CELLS]);

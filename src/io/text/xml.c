@@ -19,6 +19,7 @@ typedef struct {
     size_t depth, lines_skipped, used;
     bool leaf;
     char text[1024];
+    FILE *outline;
 } walk;
 
 /* Text is read as bytes, like that of any other format, whatever the declaration says: files that
@@ -52,6 +53,15 @@ static uint32_t line_of(const walk *w) {
     return (uint32_t)(XML_GetCurrentLineNumber(w->parser) + w->lines_skipped);
 }
 
+static void outline(FILE *out, const halo_xml_element *element, const char **attributes) {
+    fprintf(out, "%s%c%s%c", element->parent->name, 0, element->name, 0);
+    for (char text[1024]; *attributes; attributes++) {
+        copy(text, sizeof text, *attributes);
+        fprintf(out, "%s%c", text, 0);
+    }
+    fputc(0, out);
+}
+
 static void start(void *data, const char *name, const char **attributes) {
     walk *w = data;
     w->used = 0;
@@ -67,6 +77,9 @@ static void start(void *data, const char *name, const char **attributes) {
     *element = (halo_xml_element){.parent = element - 1, .line = line_of(w)};
     const char *colon = strrchr(name, ':');
     copy(element->name, sizeof element->name, colon ? colon + 1 : name);
+    if (w->outline && strcmp(element->name, "Idata") != 0 &&
+        strcmp(element->parent->name, "Idata") != 0)
+        outline(w->outline, element, attributes);
     for (; *attributes; attributes += 2) {
         if (strcmp(*attributes, "unit") == 0 || strcmp(*attributes, "units") == 0)
             copy(element->unit, sizeof element->unit, attributes[1]);
@@ -92,7 +105,7 @@ static void end(void *data, const char *name) {
     (void)name;
     walk *w = data;
     w->text[w->used - (w->used && w->text[w->used - 1] == ' ')] = '\0';
-    if (w->status == HALO_OK) {
+    if (w->status == HALO_OK && w->visit) {
         w->open[w->depth].text = w->text;
         if ((w->status = w->visit(w->context, &w->open[w->depth], w->err)) != HALO_OK)
             XML_StopParser(w->parser, XML_FALSE);
@@ -143,9 +156,9 @@ static bool feed(XML_Parser parser, const char *from, const char *to) {
     return XML_Parse(parser, from, (int)(to - from), XML_TRUE);
 }
 
-halo_status halo_xml_walk(const halo_input *source, halo_xml_visitor *visit, void *context,
-                          halo_error *err) {
-    walk w = {source->name, XML_ParserCreate("bytes"), visit, context, .err = err};
+static halo_status parse(const halo_input *source, halo_xml_visitor *visit, void *context,
+                         FILE *out, halo_error *err) {
+    walk w = {source->name, XML_ParserCreate("bytes"), visit, context, .err = err, .outline = out};
     if (!w.parser)
         return halo_fail_memory(err);
     w.open[0].parent = w.open;
@@ -167,4 +180,13 @@ halo_status halo_xml_walk(const halo_input *source, halo_xml_visitor *visit, voi
     }
     XML_ParserFree(w.parser);
     return w.status;
+}
+
+halo_status halo_xml_walk(const halo_input *source, halo_xml_visitor *visit, void *context,
+                          halo_error *err) {
+    return parse(source, visit, context, NULL, err);
+}
+
+halo_status halo_xml_outline(const halo_input *source, FILE *out, halo_error *err) {
+    return parse(source, NULL, NULL, out, err);
 }

@@ -41,7 +41,7 @@ static bool in_range(const halo_selection *s, size_t row) {
 static void choose_errors(const halo_selection *s, halo_measurement *m) {
     m->relative_error = s->relative_error;
     m->absolute_error = s->absolute_error;
-    if (s->data->dI || s->relative_error > 0 || s->absolute_error > 0)
+    if (s->data->dI || s->relative_error > 0 || s->absolute_error > 0 || s->counting_error > 0)
         return;
     double largest = 0;
     bool positive = !s->data->grid->sesans;
@@ -75,11 +75,14 @@ static halo_status select_rows(const halo_selection *s, size_t *rows, halo_datas
     TRY(halo_dataset_column(set, DATA_I, err));
     TRY(halo_dataset_column(set, DATA_DI, err));
     choose_errors(s, m);
-    bool replaced = m->relative_error > 0 || m->absolute_error > 0 || !data->dI;
+    bool replaced =
+        m->relative_error > 0 || m->absolute_error > 0 || s->counting_error > 0 || !data->dI;
     set->count = 0;
     for (size_t i = 0; i < data->grid->count; i++) {
         double error =
             replaced ? hypot(m->relative_error * data->I[i], m->absolute_error) : data->dI[i];
+        if (s->counting_error > 0)
+            error = hypot(error, s->counting_error * sqrt(fabs(data->I[i])));
         if (!in_range(s, i))
             continue;
         if (!isfinite(data->I[i] + error))
@@ -110,8 +113,9 @@ static halo_status measure(const halo_selection *s, size_t *rows, halo_dataset *
     (*set)->count = grid->count;
     TRY(select_rows(s, rows, *set, m, err));
     if ((*set)->count == grid->count && !s->replaces_resolution && !s->sector)
-        return m->relative_error + m->absolute_error > 0 ? halo_data_on(grid, set, out, err)
-                                                         : HALO_OK;
+        return m->relative_error + m->absolute_error + s->counting_error > 0
+                   ? halo_data_on(grid, set, out, err)
+                   : HALO_OK;
     TRY(add_points(s, rows, *set, err));
     TRY(halo_data_new(set, grid, out, err));
     return s->sector ? halo_grid_set_sector((*out)->grid, *s->sector, err) : HALO_OK;

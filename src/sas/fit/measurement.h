@@ -10,8 +10,9 @@
 typedef struct halo_selection {
     const halo_data *data;
     double qmin, qmax;
-    /* If either is above 0, they replace dI: a share of |I| and a constant, in quadrature. */
-    double relative_error, absolute_error;
+    /* If any is above 0, they replace dI, in quadrature: a share of |I|, a constant, and a multiple
+     * of the root of |I|. */
+    double relative_error, absolute_error, counting_error;
     /* If set, these replace the resolution. The first two add in quadrature. */
     bool replaces_resolution;
     double dq_over_q, dq, slit_length, slit_width;

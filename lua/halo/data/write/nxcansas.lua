@@ -4,9 +4,10 @@ local core = require "halo.core"
 local whole_image = require "halo.data.write.image"
 
 -- The field, its array, and its unit.
-local ARRAYS = { { "q", "Q", "1/A" }, { "dq", "Qdev", "1/A" }, { "slit_width", "dQw", "1/A" },
-  { "slit_length", "dQl", "1/A" }, { "q_mean", "Qmean", "1/A" }, { "qx", "Qx", "1/A" }, { "qy", "Qy", "1/A" },
-  { "dq_perp", "", "1/A" }, { "I", "I", "1/cm" }, { "dI", "Idev", "1/cm" }, { "shadow", "ShadowFactor" } }
+local Q_UNIT = "1/angstrom"
+local ARRAYS = { { "q", "Q", Q_UNIT }, { "dq", "Qdev", Q_UNIT }, { "slit_width", "dQw", Q_UNIT },
+  { "slit_length", "dQl", Q_UNIT }, { "q_mean", "Qmean", Q_UNIT }, { "qx", "Qx", Q_UNIT }, { "qy", "Qy", Q_UNIT },
+  { "dq_perp", "", Q_UNIT }, { "I", "I", "1/cm" }, { "dI", "Idev", "1/cm" }, { "shadow", "ShadowFactor" } }
 
 -- The standard's widths in 2D lie along x and y. These do not, so they have names of their own.
 local PLANAR = { dq = "dQ_parallel", dq_perp = "dQ_perpendicular" }
@@ -35,13 +36,12 @@ end
 local function add_data(items, group, entry)
   local set, shape, count = entry.columns, entry.shape, #entry.columns.I
   local zeros, columns = core.spaced(0, 0, count, false), shape and shape[2] or set.qx and count
-  local masked = shape and shape[1] * shape[2] > count
   if set.slit_length or set.slit_width then
     set.slit_length, set.slit_width = set.slit_length or zeros, set.slit_width or zeros
   end
   if set.dq_perp then set.dq = set.dq or zeros end
   add(items, { path = group }, { NX_class = "NXdata", canSAS_class = "SASdata", signal = "I",
-    I_axes = set.qx and { "Qx", "Qy" } or "Q", mask = masked and "Mask" or nil })
+    I_axes = set.qx and { "Q", "Q" } or "Q", mask = "Mask" })
   add(items, { path = group, attribute = "Q_indices", values = set.qx and { 0, 1 } or { 0 }, whole = true })
   for _, array in ipairs(ARRAYS) do
     local field, name = array[1], set.qx and PLANAR[array[1]] or array[2]
@@ -53,9 +53,12 @@ local function add_data(items, group, entry)
       })
     end
   end
-  if masked then
-    add(items, { path = group .. "/Mask", values = whole_image(entry, zeros, 1), columns = columns, whole = true })
+  if set.qx then -- the definition has only this vector; other programs look for Qx and Qy
+    local vector = require "halo".concatenate { whole_image(entry, set.qx), whole_image(entry, set.qy) }
+    add(items, { path = group .. "/Q", values = vector, columns = columns, pairs = true },
+      { units = Q_UNIT, resolutions = resolutions_of(set) })
   end
+  add(items, { path = group .. "/Mask", values = whole_image(entry, zeros, 1), columns = columns, whole = true })
 end
 
 ---@param items halo.core.Hdf5Item[]

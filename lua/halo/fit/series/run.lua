@@ -7,6 +7,7 @@ local fitting = require "halo.fit"
 local new_series = require "halo.fit.series.result"
 local objectives = require "halo.fit.objective"
 local pack = require "halo.jobs.pack"
+local reading = require "halo.data.reading"
 local records = require "halo.fit.series.records"
 local result = require "halo.fit.result"
 local search_options = require "halo.fit.search_options"
@@ -14,10 +15,9 @@ local share = require "halo.jobs.share"
 
 ---The table of `halo.fit`, with these. Any setting but the model's own, and any value in `fixed`, `free` or
 ---`variables`, may be a function of the data set.
----@class halo.SeriesSpec: halo.FitFields, halo.SearchOptions
+---@class halo.SeriesSpec: halo.FitFields, halo.SearchOptions, halo.Reading
 ---@field data string|(string|halo.Data)[] a pattern such as "runs/*.dat", or a list; "a.xml#2" is a file's second set
 ---@field sort? boolean false keeps a list of paths in its order; by default run2 comes before run10
----@field q_unit? string as for `halo.load`
 ---@field chain? boolean each fit starts from the last that converged; they then run one by one, on rank 0
 ---@field curves? string saves each fit as `Fit:save` does, with its number and name for the *, as in "fits/*.txt"
 ---@field overwrite? boolean `curves` may replace any file
@@ -26,8 +26,8 @@ local share = require "halo.jobs.share"
 ---@field ignore? string[] as for `halo.map`
 ---@field progress? fun(done: integer, total: integer): boolean? counts the items of `data`; false cancels
 
-local OWN = {
-  data = "any", sort = "boolean", q_unit = "string", chain = "boolean", curves = "string", checkpoint = "string",
+local OWN = reading.with {
+  data = "any", sort = "boolean", chain = "boolean", curves = "string", checkpoint = "string",
   overwrite = "boolean", key = "any", ignore = "table", progress = "function",
 }
 local OF_MODEL = { model = true, members = true, device = true, precision = true, tolerance = true }
@@ -167,7 +167,7 @@ end
 ---@return table[]
 function Job:open(k, tasks)
   local rows, curves = {}, self.own.curves
-  local loaded, sets = core.try(data_list.load, self.list[k], self.own.q_unit)
+  local loaded, sets = core.try(self.load, self.list[k], self.reading)
   for j, data in ipairs(loaded and sets or { blame.reason(sets) }) do
     if type(data) == "string" then
       rows[j] = records.new { file = self.list[k], dataset = loaded and j or nil }
@@ -222,13 +222,15 @@ function Job:run()
   end
   local key = (own.checkpoint or core.ranks > 1) and pack.key({
     self.settings, self.model, own.q_unit, own.chain, own.curves, own.key,
-    data_list.key(self.list, own.checkpoint ~= nil),
+    data_list.key(self.list, own.checkpoint ~= nil), own.columns, own.wavelength,
   }, "the settings") or nil
   local inputs, loads = check.copy(self.settings), {}
   inputs.model, inputs.data, inputs.q_unit, inputs.chain = self.model, self.list, own.q_unit, own.chain
   inputs.curves, inputs.overwrite, inputs.key = own.curves, own.curves and own.overwrite, own.key
+  inputs.columns, inputs.wavelength = own.columns, own.wavelength
   for _, source in ipairs(own.checkpoint and self.list or {}) do
-    loads[#loads + 1] = type(source) == "string" and data_list.split(source) or nil
+    local file = type(source) == "string" and data_list.split(source) or nil
+    loads[#loads + 1] = file ~= loads[#loads] and file or nil
   end
   share.run(#self.list, function(pieces) return self:work(pieces) end, collect, {
     batch = own.chain and 1 or BATCH, progress = own.progress, checkpoint = own.checkpoint, key = key, inputs = inputs,
@@ -241,6 +243,7 @@ end
 ---@return halo.Series
 return function(spec)
   local job = new_job(spec)
+  job.load, job.reading = data_list.loader(), reading.of(spec)
   local folder = spec.curves and spec.curves:match "^(.+)/"
   if folder then core.make_folder(folder) end
   local found = not spec.chain and job:run()
