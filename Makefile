@@ -11,6 +11,7 @@ DATADIR ?= $(PREFIX)/share
 MODULEDIR ?= $(LIBDIR)/lua/5.4
 ADAPTERDIR ?= $(LIBDIR)/halo
 OBJCOPY ?= objcopy
+CLANG ?= $(if $(filter x86_64,$(shell uname -m)),$(shell command -v clang))
 MPICC ?= $(shell command -v mpicc.mpich || command -v mpicc)
 
 VERSION := $(shell sed -n 's/^.define HALO_VERSION "\(.*\)"/\1/p' src/halo.h)
@@ -31,7 +32,11 @@ ADAPTER_SOURCES := $(wildcard src/adapter/*.c)
 LIB_SOURCES := $(filter-out $(CLI_SOURCES) $(ADAPTER_SOURCES),$(SOURCES))
 EMBEDDED := $(sort $(shell find lua kernels models -type f \( -name '*.lua' -o -name '*.cl' -o -name '*.h' \)))
 CLI_OBJECTS := $(CLI_SOURCES:src/%.c=$(BUILD)/obj/%.o)
-LIB_OBJECTS := $(LIB_SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/files.o
+PLAIN_OBJECTS := $(LIB_SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/files.o
+# The kernels that are compiled for the processor. They do not depend on CFLAGS, so builds may share the folder.
+NATIVE ?= $(BUILD)/native
+NATIVE_OBJECTS := $(if $(CLANG),$(patsubst models/%.lua,$(NATIVE)/%.o,$(wildcard models/*.lua)) $(NATIVE)/common.o)
+LIB_OBJECTS := $(PLAIN_OBJECTS) $(NATIVE_OBJECTS) $(if $(CLANG),$(BUILD)/obj/table.o)
 TEST_SOURCES := $(wildcard tests/c/*.c)
 TEST_PROGRAMS := $(TEST_SOURCES:tests/c/%.c=$(BUILD)/tests/%) $(BUILD)/tests/example $(BUILD)/tests/example++
 
@@ -53,7 +58,7 @@ SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 all: $(BUILD)/halo $(BUILD)/libhalo.a $(BUILD)/libhalo.so $(BUILD)/halo.so $(ADAPTERS)
 
 requirements:
-	@$(PACKAGES_SH) mention run
+	@$(PACKAGES_SH) mention native run
 	@$(PACKAGES_SH) require build
 
 $(BUILD)/obj/%.o: src/%.c | requirements
@@ -71,6 +76,23 @@ $(BUILD)/obj/philox.h: | requirements
 	    -DR123_USE_PHILOX_64BIT=0 -DR123_STATIC_INLINE='static inline' -x c - -o $@
 
 $(BUILD)/obj/files.o: $(BUILD)/obj/files.c | requirements
+	$(call QUIET,CC)$(COMPILE) -c $< -o $@
+
+# A halo without those kernels writes their sources, and changes only the files that differ.
+$(BUILD)/obj/halo-plain: $(CLI_OBJECTS) $(PLAIN_OBJECTS)
+	$(call QUIET,LD)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs libedit) $(LUA_LIBS) $(LIBS) -o $@
+
+$(BUILD)/obj/native-sources: $(BUILD)/obj/halo-plain scripts/tools/native.lua
+	@mkdir -p $(NATIVE)/halo/vendor && ln -sf "$(CURDIR)"/kernels/* $(NATIVE)/halo
+	@cmp -s $(BUILD)/obj/philox.h $(NATIVE)/halo/vendor/philox.h || cp $(BUILD)/obj/philox.h $(NATIVE)/halo/vendor
+	$(call QUIET,GEN)env -u HALO_MODEL_PATH HALO_MPI=0 $< scripts/tools/native.lua $(NATIVE) && touch $@
+
+$(NATIVE_OBJECTS:.o=.cl) $(NATIVE)/table.c: $(BUILD)/obj/native-sources ;
+
+$(NATIVE_OBJECTS): %.o: %.cl scripts/tools/native.sh
+	$(call QUIET,CL)scripts/tools/native.sh $(CLANG) $< $@
+
+$(BUILD)/obj/table.o: $(NATIVE)/table.c src/cl/native.h
 	$(call QUIET,CC)$(COMPILE) -c $< -o $@
 
 # One object whose inner names are local, so that none can clash with a program's.
@@ -133,7 +155,7 @@ $(BUILD)/tests/example++: $(BUILD)/tests/example.c $(BUILD)/libhalo.a
 
 # Installs what is missing, then builds in a new make, whose pkg-config sees it.
 ready:
-	@$(PACKAGES_SH) install build adapters run test $(filter bench,$(MAKECMDGOALS))
+	@$(PACKAGES_SH) install build adapters native run test $(filter bench,$(MAKECMDGOALS))
 	@$(MAKE) $(SUBMAKE_FLAGS) all $(if $(filter test,$(MAKECMDGOALS)),test-programs)
 
 demo: ready
@@ -219,7 +241,7 @@ lint-types:
 
 # A real build, since some warnings come only from the optimiser.
 lint-warnings:
-	@$(MAKE) --silent BUILD=$(BUILD)/lint CFLAGS='-O2 -Werror' all
+	@$(MAKE) --silent BUILD=$(BUILD)/lint CLANG= CFLAGS='-O2 -Werror' all
 	@scripts/tools/exports.sh src/halo.h $(BUILD)/lint/libhalo.so $(BUILD)/lint/libhalo.a
 
 lint-manual: lint-warnings
@@ -238,4 +260,4 @@ include tests/fuzz/fuzz.mk
 clean:
 	rm -rf $(BUILD)
 
--include $(CLI_OBJECTS:.o=.d) $(LIB_OBJECTS:.o=.d) $(TEST_PROGRAMS:=.d) $(wildcard $(BUILD)/*.d $(BUILD)/obj/adapter/*.d)
+-include $(CLI_OBJECTS:.o=.d) $(PLAIN_OBJECTS:.o=.d) $(NATIVE_OBJECTS:=.d) $(TEST_PROGRAMS:=.d) $(wildcard $(BUILD)/*.d $(BUILD)/obj/adapter/*.d)

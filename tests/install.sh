@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.." || exit
 scratch=$(mktemp -d) || exit
 trap 'rm -rf "$scratch"' EXIT
 unset LD_LIBRARY_PATH PKG_CONFIG_PATH "${!LUA_@}"
-export MAKEFLAGS="-s -j$(nproc)"
+export MAKEFLAGS="-s -j$(nproc) CLANG=" # the built-in kernels take minutes, and make test has them
 passed=0 failed=0
 
 # check WHAT COMMAND...: the command stops at its first failure, and its output is shown only then.

@@ -151,6 +151,17 @@ typedef struct {
     Output to;
 } Launch;
 
+/* The reals of a radial table: a head, a row for each octave of u = scale |q| from 1 downwards, and
+ * the cells. A cell holds the coefficients of t^0, t^1, ..., where t runs from -1 to 1. */
+enum { RADIAL_SCALE, RADIAL_LEAST, RADIAL_BELOW, RADIAL_HEAD }; /* the least u; I below it */
+enum {
+    RADIAL_LEVEL,
+    RADIAL_FIRST,
+    RADIAL_STRETCH,
+    RADIAL_ROW
+}; /* 2^level cells from there; dt/du */
+enum { RADIAL_ORDER = 12, RADIAL_OCTAVES = 64 };
+
 /* The Gauss rules lie one after another, behind one node of NaN. Rule n holds the n positive nodes
  * of the Gauss-Legendre rule of order 2n, and n midpoints of a quarter circle. */
 enum { NODE_SIZE = 5 };

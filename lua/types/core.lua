@@ -68,4 +68,28 @@ function core.json(value) end
 ---@return any
 function core.parse_json(text, name, from_python) end
 
+---A program that is compiled into halo.
+---@class halo.core.NativeProgram
+---@field text string
+---@field kernels string their names, between blanks
+---@field lanes? integer if they are the same on any processor
+---@field registers? integer otherwise, in a vector
+---@field loops? string follows the entries
+
+---Those of a built-in model; or with none the common ones, and the source of the loops of small arrays.
+---@param model? halo.Model
+---@return halo.core.NativeProgram[]
+---@return string?
+function core.native_programs(model) end
+
+---@param text string
+---@param lanes integer
+---@param kernel string
+---@return integer
+function core.native_key(text, lanes, kernel) end
+
+---Makes the processor the default device, unless $HALO_DEVICE names one. A model moves on to a faster device once its
+---work proves long, and at once if its kernels are not built in.
+function core.start_on_processor() end
+
 return core

@@ -5,6 +5,6 @@ local common = require "common"
 local place = common.run(common.python .. [[ -c '
 import sys, pyopencl
 print(next(f"{i}:{j}" for i, p in enumerate(pyopencl.get_platforms())
-           for j, d in enumerate(p.get_devices()) if d.name == sys.argv[1]), end="")
+           for j, d in enumerate(p.get_devices()) if sys.argv[1] in d.name), end="")
 ' ]] .. common.quote(halo.device().name))
 return ("SAS_OPENCL=%s %s"):format(place, common.python)

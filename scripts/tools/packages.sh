@@ -11,13 +11,14 @@ members() {
     build) echo gcc binutils libc6-dev pkg-config liblua5.4-dev ocl-icd-opencl-dev libcminpack-dev \
         libjansson-dev zlib1g-dev libedit-dev libvkfft-dev librandom123-dev libexpat1-dev liblbfgs-dev ;;
     adapters) echo libhdf5-dev hdf5-plugin-lzf liblzf1 libmpich-dev mpich ;;
+    native) echo clang ;;
     run) echo pocl-opencl-icd lua-argparse ;;
     test) echo lua5.4 lua-unit gnuplot-nox tmux g++ locales ;;
     bench) echo python3-venv libfftw3-dev ;;
     lint) echo clang-format clang-tidy lua-check ;;
     fuzz) echo clang libclang-rt-dev ;;
     ci) echo make oclgrind git luarocks ;;
-    *) echo "packages.sh: the group is $1; expected build, adapters, run, test, bench, lint, fuzz or ci" >&2 && exit 2 ;;
+    *) echo "packages.sh: the group is $1; expected build, adapters, native, run, test, bench, lint, fuzz or ci" >&2 && exit 2 ;;
     esac
 }
 

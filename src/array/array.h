@@ -54,3 +54,6 @@ halo_status halo_array_histogram(halo_buffer *values, halo_buffer *weights, halo
 /* Floats, or the parts of complex numbers, from the stream of a seed. */
 halo_status halo_array_random(halo_device *dev, halo_dtype type, const halo_shape *shape,
                               bool normal, uint64_t seed, halo_buffer **out, halo_error *err);
+
+/* The text of that program, for a real type. */
+const char *halo_array_random_source(halo_dtype type, bool normal, char *text, size_t size);

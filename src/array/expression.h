@@ -38,6 +38,14 @@ typedef struct halo_expr {
     };
 } halo_expr;
 
+/* How far a leaf moves along an axis of the result, which it is broadcast to. */
+static inline size_t halo_leaf_stride(const halo_leaf *leaf, const halo_shape *result,
+                                      size_t axis) {
+    size_t missing = result->axes - leaf->shape.axes;
+    return axis < missing || leaf->shape.size[axis - missing] == 1 ? 0
+                                                                   : leaf->stride[axis - missing];
+}
+
 /* Each gives the caller a reference, or NULL if there is no memory. */
 halo_expr *halo_expr_leaf(const halo_buffer *acquired);
 halo_expr *halo_expr_number(halo_dtype type, halo_number number);

@@ -39,12 +39,6 @@ typedef struct {
     size_t leaves, stride[HALO_MOST_LEAVES][HALO_MOST_AXES];
 } walk;
 
-static size_t stride_along(const halo_leaf *leaf, const halo_shape *result, size_t axis) {
-    size_t missing = result->axes - leaf->shape.axes;
-    return axis < missing || leaf->shape.size[axis - missing] == 1 ? 0
-                                                                   : leaf->stride[axis - missing];
-}
-
 /* Leaves out axes of size 1, and merges neighbours along which every leaf moves evenly. */
 static void find_walk(walk *w, const halo_fused *fused, const halo_shape *result) {
     const halo_leaf *leaf[HALO_MOST_LEAVES];
@@ -58,12 +52,12 @@ static void find_walk(walk *w, const halo_fused *fused, const halo_shape *result
             continue;
         bool even = true;
         for (size_t l = 0; l < w->leaves; l++)
-            even = even && w->stride[l][last] == stride_along(leaf[l], result, axis) * size;
+            even = even && w->stride[l][last] == halo_leaf_stride(leaf[l], result, axis) * size;
         if (!even && w->shape.size[last] > 1)
             w->shape.size[last = w->shape.axes++] = 1;
         w->shape.size[last] *= size;
         for (size_t l = 0; l < w->leaves; l++)
-            w->stride[l][last] = stride_along(leaf[l], result, axis);
+            w->stride[l][last] = halo_leaf_stride(leaf[l], result, axis);
     }
 }
 

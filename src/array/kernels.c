@@ -87,7 +87,7 @@ halo_status halo_array_kernel(halo_device *dev, const halo_source *source, halo_
 
 halo_status halo_array_pace(halo_device *dev, size_t elements, halo_error *err) {
     /* About a tenth of a second of a costly function. */
-    size_t most = (size_t)1 << (halo_device_about(dev)->kind == HALO_CPU ? 24 : 31);
+    size_t most = (size_t)1 << (halo_device_kind_of(dev) == HALO_CPU ? 24 : 31);
     halo_arrays *arrays;
     TRY(halo_arrays_of(dev, &arrays, err));
     if (arrays->queued > most) {
@@ -100,6 +100,7 @@ halo_status halo_array_pace(halo_device *dev, size_t elements, halo_error *err) 
 
 halo_status halo_array_launch(halo_kernel *kernel, size_t items, size_t group, const halo_arg *args,
                               size_t count, halo_error *err) {
-    halo_range range = {{items, 1, 1}, {MIN(group, halo_kernel_about(kernel)->max_group), 1, 1}};
+    halo_range range = {.global = {items, 1, 1},
+                        .group = {MIN(group, halo_kernel_about(kernel)->max_group), 1, 1}};
     return halo_kernel_launch(kernel, &range, args, count, err);
 }

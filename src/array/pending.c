@@ -2,6 +2,7 @@
 
 #include "array/array.h"
 #include "array/fused.h"
+#include "array/small.h"
 #include "core/util.h"
 
 static void mark_used(halo_pending *pending) {
@@ -57,10 +58,25 @@ void halo_pending_drop(halo_buffer *buf) {
     buf->pending = NULL;
 }
 
+/* The values are whole before the target is touched. */
+static halo_status write_small(halo_buffer *target, halo_expr *expr, halo_error *err) {
+    void *values;
+    TRY(halo_small_values(expr, &target->shape, &values, err));
+    halo_status status = target->pending ? halo_pending_settle(target, false, err)
+                                         : halo_expr_shield(target, true, expr, err);
+    if (status == HALO_OK)
+        status = halo_storage_write(target->storage, halo_buffer_byte(target, 0), values,
+                                    halo_buffer_bytes(target), true, err);
+    free(values);
+    return status;
+}
+
 /* The kernel is built before the target is touched, so that a failure leaves its values. */
 halo_status halo_pending_write(halo_buffer *target, halo_expr *expr, halo_error *err) {
     if (target->count == 0)
         return halo_buffer_acquire(target, HALO_OVERWRITE, err);
+    if (halo_small_takes(halo_buffer_device(target), expr, target->count))
+        return write_small(target, expr, err);
     TRY(halo_array_pace(halo_buffer_device(target), target->count, err));
     halo_fused fused;
     TRY(halo_fused_plan(&fused, halo_buffer_device(target), expr, &target->shape, NULL, false,
@@ -76,7 +92,9 @@ halo_status halo_pending_settle(halo_buffer *buf, bool compute, halo_error *err)
     halo_buffer values = *buf;
     values.pending = NULL;
     mark_used(buf->pending); /* if this fails, a flush is not to fail for it ever after */
-    TRY(halo_storage_new(buf->pending->dev, halo_buffer_bytes(buf), &values.storage, err));
+    bool small = compute && halo_small_takes(buf->pending->dev, buf->pending->expr, buf->count);
+    TRY((small ? halo_storage_new_staged : halo_storage_new)(
+        buf->pending->dev, halo_buffer_bytes(buf), &values.storage, err));
     halo_status status = compute ? halo_pending_write(&values, buf->pending->expr, err) : HALO_OK;
     if (status != HALO_OK) {
         halo_storage_release(values.storage);

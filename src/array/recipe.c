@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "array/fused.h"
+#include "array/small.h"
 #include "core/stream.h"
 #include "core/text.h"
 #include "core/util.h"
@@ -157,6 +158,37 @@ static void write_source(FILE *out, const halo_recipe *recipe, const char *name)
         fputs("}\n", out);
     }
     fprintf(out, "#include \"halo/array/%s.cl\"\n", recipe->fold ? "fold" : "map");
+}
+
+static void write_loop(FILE *out, const halo_op *op, halo_dtype work) {
+    halo_dtype same, type;
+    if (halo_op_types(op, work, &same, &type, NULL) != HALO_OK || same != work ||
+        !(HALO_SMALL_TYPES >> type & 1))
+        return;
+    fprintf(out, "LOOP(%s_%s, %s, %s, ", op->name, halo_dtype_names[work], halo_dtype_names[work],
+            halo_dtype_names[type]);
+    write_result(out, op, work, type, (phrase[]){{"ELEMENT(1)"}, {"ELEMENT(2)"}, {"ELEMENT(3)"}});
+    fputs(")\n", out);
+}
+
+/* A conversion is named after the type that it gives. */
+void halo_small_write_source(FILE *out) {
+    fputs("#pragma OPENCL FP_CONTRACT OFF\n#define AXES 1\n#define WORDS 1\n#include "
+          "\"halo/array/walk.cl\"\n",
+          out);
+    write_types(out, HALO_SMALL_TYPES);
+    for (unsigned work = 0; work < HALO_DTYPES; work++) {
+        if (!(HALO_SMALL_TYPES >> work & 1))
+            continue;
+        write_loop(out, &halo_op_identity, work);
+        for (const halo_op *op = halo_ops; op->name; op++)
+            write_loop(out, op, work);
+        const char *from = halo_dtype_names[work];
+        for (unsigned to = 0; to < HALO_DTYPES; to++)
+            if (HALO_SMALL_TYPES >> to & 1 && to != work)
+                fprintf(out, "LOOP(%s_%s, %s, %s, %s;)\n", halo_dtype_names[to], from, from,
+                        halo_dtype_names[to], converted("ELEMENT(1)", work, to).text);
+    }
 }
 
 /* What a profile calls the kernel: "map_multiply_add", or "fold_add_multiply". */

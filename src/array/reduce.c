@@ -1,10 +1,11 @@
-/* Reductions. A pass cuts each line into parts and folds those, and passes repeat until one part is
+/* Reductions. A pass cuts each line into chunks and folds those, and passes repeat until one is
  * left. The order depends only on the shape and the device. */
 #include <string.h>
 
 #include "array/array.h"
 #include "array/fused.h"
 #include "array/pending.h"
+#include "array/small.h"
 #include "core/util.h"
 
 /* The most values that one accumulator takes. A compensated sum of n values errs by (n epsilon)^2,
@@ -46,7 +47,7 @@ static Range plan_pass(const reduction *r, const halo_fused *fused, halo_dtype t
     return range;
 }
 
-/* Gives the folded parts of each line, which are the lines of the next pass. */
+/* Gives the folded chunks of each line, which are the lines of the next pass. */
 static halo_status pass(reduction *r, halo_buffer *buf, halo_expr *expr, bool *last,
                         halo_buffer **out, halo_error *err) {
     halo_fused fused;
@@ -123,6 +124,17 @@ halo_status halo_array_reduce(halo_buffer *buf, const halo_op *op, halo_number n
                    halo_fold_is_compensated(op, buf->type),
                    axis == HALO_ALL_AXES || buf->shape.axes == 1,
                    halo_shape_lines(&buf->shape, axis)};
+    if (r.to_number && buf->count > 0 && !op->definition && halo_small_suits(r.dev, buf->count)) {
+        halo_expr *expr = halo_pending_use(buf);
+        bool small = !expr || halo_small_takes(r.dev, expr, buf->count);
+        halo_status status = !expr   ? halo_fail_memory(err)
+                             : small ? halo_small_fold(expr, &buf->shape, op, number, err)
+                                     : HALO_OK;
+        halo_expr_release(expr);
+        *out = NULL;
+        if (small)
+            return status;
+    }
     halo_buffer *result = NULL;
     halo_status status = fold(&r, buf, &result, err);
     if (status == HALO_OK && r.to_number)

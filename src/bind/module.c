@@ -34,13 +34,13 @@ static int open_core(lua_State *L) {
     luaL_newlib(L, functions);
     bind_set_string(L, "version", HALO_VERSION);
     static bind_opener *const openers[] = {
-        bind_open_support,    bind_open_devices,  bind_open_buffers, bind_open_arrays,
-        bind_open_programs,   bind_open_grids,    bind_open_models,  bind_open_plugins,
-        bind_open_sources,    bind_open_fit,      bind_open_load,    bind_open_data,
-        bind_open_operations, bind_open_writers,  bind_open_rows,    bind_open_samplers,
-        bind_open_files,      bind_open_map,      bind_open_dock,    bind_open_structures,
-        bind_open_bloch,      bind_open_crystals, bind_open_npy,     bind_open_json,
-        bind_open_figures};
+        bind_open_support,    bind_open_devices,    bind_open_buffers,  bind_open_arrays,
+        bind_open_programs,   bind_open_grids,      bind_open_models,   bind_open_native,
+        bind_open_plugins,    bind_open_sources,    bind_open_fit,      bind_open_load,
+        bind_open_data,       bind_open_operations, bind_open_writers,  bind_open_rows,
+        bind_open_samplers,   bind_open_files,      bind_open_map,      bind_open_dock,
+        bind_open_structures, bind_open_bloch,      bind_open_crystals, bind_open_npy,
+        bind_open_json,       bind_open_figures};
     for (size_t k = 0; k < COUNT_OF(openers); k++)
         openers[k](L);
     return 1;

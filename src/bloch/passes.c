@@ -159,9 +159,9 @@ static halo_status start(call *c, int pass, launch l, halo_error *err) {
                        ARG_VALUE(l.step),
                        ARG_VALUE(l.least),
                        ARG_VALUE(l.most)};
-    return halo_kernel_launch(c->kernels[pass],
-                              &(halo_range){{l.groups * team, 1, 1}, {team, 1, 1}}, args,
-                              COUNT_OF(args), err);
+    return halo_kernel_launch(
+        c->kernels[pass], &(halo_range){.global = {l.groups * team, 1, 1}, .group = {team, 1, 1}},
+        args, COUNT_OF(args), err);
 }
 
 /* Of a round: the most terms, and the most multiplications for a product with U. */

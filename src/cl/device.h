@@ -1,4 +1,4 @@
-/* OpenCL devices: what the machine has, and a context and an in-order queue on one of them. */
+/* Devices: what the machine has, and a context and an in-order queue on one of them. */
 #pragma once
 
 #include <stdbool.h>
@@ -25,17 +25,19 @@ typedef struct halo_device_info {
     bool exact_division; /* it can round f32 quotients and roots correctly */
     bool inlines_badly;  /* always_inline spoils a struct that passes between functions */
     bool checks_bounds;  /* it is a simulator that reports overruns */
-    void *id;            /* the cl_device_id */
+    bool native;         /* it is the processor, and halo has kernels for it (native.h) */
+    void *id;            /* the cl_device_id; NULL if there is no driver */
 } halo_device_info;
 
 /* Every device of every platform, the fastest first. The list lasts as long as the process.
  * Fails, saying why, if there is none. */
 halo_status halo_devices(const halo_device_info **list, size_t *count, halo_error *err);
 
-/* The position in that list of "gpu", "cpu", an index from 1 or part of a name. NULL stands for
+/* The device that is called "gpu", "cpu", an index from 1 or part of a name. NULL stands for
  * $HALO_DEVICE, or failing that for the fastest device that has the precision. Where several of
- * the best kind would do, the MPI ranks of a node take them in turn. */
-halo_status halo_device_find(const char *name, halo_dtype precision, size_t *index,
+ * the best kind would do, the MPI ranks of a node take them in turn. Finding "cpu" loads no driver
+ * if halo has kernels for it. */
+halo_status halo_device_find(const char *name, halo_dtype precision, const halo_device_info **out,
                              halo_error *err);
 
 /* A device and all that is made on it belong to one thread at a time. */
@@ -46,7 +48,11 @@ halo_status halo_device_new(const halo_device_info *info, halo_device **out, hal
 halo_device *halo_device_retain(halo_device *dev);
 void halo_device_release(halo_device *dev); /* accepts NULL */
 
+/* For the processor this loads the drivers, which the other two need not. */
 const halo_device_info *halo_device_about(const halo_device *dev);
+const char *halo_device_name(const halo_device *dev);
+halo_device_kind halo_device_kind_of(const halo_device *dev);
+
 size_t halo_device_bytes_in_use(const halo_device *dev);
 
 /* Fails, naming the way out, if the device lacks the precision. */

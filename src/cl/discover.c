@@ -118,6 +118,24 @@ static void list_platforms(cl_platform_id platforms[MOST_PLATFORMS]) {
     free(saved);
 }
 
+/* The first CPU of any driver is the processor. It has the same name with a driver or without. */
+static void add_processor(void) {
+    const halo_device_info *own = halo_native_info();
+    size_t k = 0;
+    while (k < found_count && found[k].kind != HALO_CPU)
+        k++;
+    if (!own || k == MOST_DEVICES)
+        return;
+    if (k == found_count) {
+        found[found_count++] = *own;
+        return;
+    }
+    size_t used = strlen(found[k].driver);
+    halo_format(found[k].driver + used, sizeof found[k].driver - used, " for %s", found[k].name);
+    memcpy(found[k].name, own->name, sizeof own->name);
+    found[k].native = true;
+}
+
 /* PoCL's first clGetDeviceIDs replaces 15 signal handlers and this thread's stack for them, so they
  * are put back. SIGFPE stays with PoCL: without it an integer division by zero in a kernel would
  * kill the process. */
@@ -136,6 +154,7 @@ static void discover(void) {
         if (s != SIGFPE)
             sigaction(s, &handlers[s], NULL);
     sigaltstack(&stack, NULL);
+    add_processor();
 }
 
 halo_status halo_devices(const halo_device_info **list, size_t *count, halo_error *err) {
@@ -143,10 +162,8 @@ halo_status halo_devices(const halo_device_info **list, size_t *count, halo_erro
     pthread_once(&once, discover);
     *list = found;
     *count = found_count;
-    if (platform_count == 0)
-        return halo_fail(err, HALO_EDEVICE,
-                         "no OpenCL platform is installed; expected a GPU's driver, or PoCL for "
-                         "the CPU (apt install pocl-opencl-icd)");
+    if (found_count == 0 && platform_count == 0)
+        return halo_fail(err, HALO_EDEVICE, "no OpenCL platform is installed; " HALO_NO_DRIVER);
     if (found_count == 0)
         return halo_fail(err, HALO_EDEVICE,
                          "OpenCL has a platform but no device; PoCL does this when it cannot "
@@ -162,15 +179,18 @@ static bool answers_to(size_t index, const char *name) {
     for (size_t kind = 0; halo_device_kind_names[kind]; kind++)
         if (strcasecmp(name, halo_device_kind_names[kind]) == 0)
             return found[index].kind == kind;
-    return strcasestr(found[index].name, name) || strcasestr(found[index].platform, name);
+    return strcasestr(found[index].name, name) || strcasestr(found[index].platform, name) ||
+           (found[index].native && strcasestr(found[index].driver, name));
 }
 
-halo_status halo_device_find(const char *name, halo_dtype precision, size_t *index,
+halo_status halo_device_find(const char *name, halo_dtype precision, const halo_device_info **out,
                              halo_error *err) {
     const halo_device_info *list;
     size_t count;
-    TRY(halo_devices(&list, &count, err));
     const char *wanted = name ? name : getenv("HALO_DEVICE");
+    if (wanted && strcasecmp(wanted, "cpu") == 0 && (*out = halo_native_info()))
+        return HALO_OK;
+    TRY(halo_devices(&list, &count, err));
     bool named = name || (wanted && *wanted);
     size_t fitting[MOST_DEVICES], choices = 0;
     for (size_t i = 0; i < count; i++)
@@ -178,7 +198,7 @@ halo_status halo_device_find(const char *name, halo_dtype precision, size_t *ind
             (choices == 0 || list[i].kind == list[fitting[0]].kind))
             fitting[choices++] = i;
     if (choices > 0) {
-        *index = fitting[choices > 1 ? (size_t)halo_ranks_standing().local % choices : 0];
+        *out = &list[fitting[choices > 1 ? (size_t)halo_ranks_standing().local % choices : 0]];
         return HALO_OK;
     }
     if (!named)

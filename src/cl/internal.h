@@ -7,6 +7,7 @@
 
 #include "cl/budget.h"
 #include "cl/device.h"
+#include "cl/native.h"
 #include "cl/profile.h"
 #include "cl/program.h"
 #include "cl/storage.h"
@@ -25,6 +26,9 @@ typedef struct halo_profile halo_profile;
 struct halo_device {
     const halo_device_info *info;
     int refs;
+    halo_device *twin, *owner; /* of the processor, and of its twin (native.h) */
+    halo_device *successor;
+    bool stands_in;
     cl_context context;
     cl_command_queue queue;
     size_t bytes_in_use;
@@ -55,6 +59,8 @@ struct halo_storage {
 /* Makes the context and the queue, if they are not made yet. */
 halo_status halo_device_open(halo_device *dev, halo_error *err);
 
+#define HALO_NO_DRIVER "expected a GPU's driver, or PoCL for the CPU (apt install pocl-opencl-icd)"
+
 void halo_count_objects(int change);
 
 /* Fails with: OpenCL error NAME while DOING. */
@@ -84,6 +90,8 @@ void halo_programs_release_shared(halo_device *dev);
 
 halo_status halo_profile_take_queue(halo_device *dev, halo_error *err);
 cl_command_queue halo_profile_plain_queue(const halo_device *dev); /* of an open device */
+void halo_profile_add(halo_profile *profile, const char *kernel, const char *program,
+                      double seconds);
 void halo_profile_release(halo_device *dev);
 cl_event *halo_profile_event(halo_profile *profile, halo_activity activity, size_t bytes,
                              const char *kernel, const char *program);

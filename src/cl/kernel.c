@@ -109,6 +109,10 @@ static halo_status set_argument(halo_kernel *kernel, size_t i, halo_arg arg, hal
 
 halo_status halo_kernel_launch(halo_kernel *kernel, const halo_range *range, const halo_arg *args,
                                size_t count, halo_error *err) {
+    if (kernel->native) {
+        halo_native_launch(kernel, range, args, count);
+        return HALO_OK;
+    }
     size_t global[3];
     for (int d = 0; d < 3; d++) {
         if (range->global[d] == 0) /* an error before OpenCL 2.1 */

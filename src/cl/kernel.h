@@ -8,6 +8,7 @@
 struct halo_kernel {
     halo_device *dev;
     cl_kernel handle;
+    halo_native_function *native; /* in its place, on a twin */
     halo_kernel_info info;
 };
 
@@ -15,6 +16,9 @@ struct halo_kernel {
 halo_status halo_kernel_init(halo_kernel *kernel, const halo_program_info *program,
                              cl_kernel handle, halo_error *err);
 void halo_kernel_destroy(halo_kernel *kernel);
+
+void halo_native_launch(const halo_kernel *kernel, const halo_range *range, const halo_arg *args,
+                        size_t count);
 
 /* Fills in what only a user's kernel needs. */
 halo_status halo_signature_read(halo_kernel *kernel, halo_error *err);

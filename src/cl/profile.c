@@ -46,8 +46,9 @@ static void add_up(halo_profile *profile) {
     profile->pending_count = 0;
 }
 
-cl_event *halo_profile_event(halo_profile *profile, halo_activity activity, size_t bytes,
-                             const char *kernel, const char *program) {
+/* SIZE_MAX if there is no memory. */
+static size_t row_of(halo_profile *profile, halo_activity activity, const char *kernel,
+                     const char *program) {
     halo_profile_row wanted = {.activity = activity};
     halo_format(wanted.kernel, sizeof wanted.kernel, "%s", kernel);
     halo_format(wanted.program, sizeof wanted.program, "%s", program);
@@ -59,10 +60,27 @@ cl_event *halo_profile_event(halo_profile *profile, halo_activity activity, size
     if (row == profile->row_count) {
         if (GROW(profile->rows, profile->row_capacity, row + 1, NULL) != HALO_OK) {
             profile->failure = CL_OUT_OF_HOST_MEMORY;
-            return NULL;
+            return SIZE_MAX;
         }
         profile->rows[profile->row_count++] = wanted;
     }
+    return row;
+}
+
+void halo_profile_add(halo_profile *profile, const char *kernel, const char *program,
+                      double seconds) {
+    size_t row = row_of(profile, HALO_COMPUTING, kernel, program);
+    if (row != SIZE_MAX) {
+        profile->rows[row].calls++;
+        profile->rows[row].seconds += seconds;
+    }
+}
+
+cl_event *halo_profile_event(halo_profile *profile, halo_activity activity, size_t bytes,
+                             const char *kernel, const char *program) {
+    size_t row = row_of(profile, activity, kernel, program);
+    if (row == SIZE_MAX)
+        return NULL;
     if (profile->pending_count == MOST_EVENTS)
         add_up(profile);
     size_t i = profile->pending_count++;
@@ -109,7 +127,7 @@ halo_status halo_profile_stop(halo_device *dev, halo_error *err) {
     bool timed = dev->profiling && dev->queue;
     dev->profiling = false;
     if (!timed)
-        return HALO_OK;
+        return dev->profile && dev->profile->failure ? halo_fail_memory(err) : HALO_OK;
     halo_status status = halo_device_finish(dev, err);
     add_up(dev->profile);
     swap_queues(dev);

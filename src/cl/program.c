@@ -18,6 +18,7 @@ struct halo_program {
     char *text;           /* as compiled */
     size_t after_prelude; /* the offset in that */
     bool has_math;        /* it includes halo's special functions */
+    uint64_t key; /* on a twin, where it has no text, and finds its kernels as they are asked for */
     halo_program *next;
 };
 
@@ -173,8 +174,8 @@ static void destroy(halo_program *program) {
 static halo_status begin(halo_device *dev, const halo_source *source, const halo_origin *origin,
                          const halo_define *defines, halo_program **out, halo_error *err) {
     *out = NULL;
-    TRY(halo_device_require(dev, source->precision, err));
     TRY(halo_device_open(dev, err));
+    TRY(halo_device_require(dev, source->precision, err));
     halo_program *program = *out = calloc(1, sizeof *program);
     if (!program)
         return halo_fail_memory(err);
@@ -273,8 +274,44 @@ static halo_status build_cached(halo_program *program, const halo_task *task, ha
     return make_kernels(program, err);
 }
 
+enum { MOST_NATIVE_KERNELS = 8 };
+
+static halo_status share_native(halo_device *twin, const halo_source *source, halo_program **out,
+                                halo_error *err) {
+    unsigned lanes = source->lanes ? source->lanes : twin->info->lanes[HALO_F64];
+    uint64_t key = halo_native_key(source->text, lanes);
+    for (*out = twin->programs; *out; *out = (*out)->next)
+        if ((*out)->key == key)
+            return HALO_OK;
+    halo_program *program = *out = calloc(1, sizeof *program);
+    if (!program)
+        return halo_fail_memory(err);
+    *program = (halo_program){.info = {twin, strdup(source->name), HALO_F64, lanes, 0},
+                              .kernels = calloc(MOST_NATIVE_KERNELS, sizeof(halo_kernel)),
+                              .key = key,
+                              .next = twin->programs};
+    TRY(finish(program->info.name && program->kernels ? HALO_OK : halo_fail_memory(err), out));
+    twin->programs = program;
+    return HALO_OK;
+}
+
+static halo_status add_native(halo_program *program, const char *name, halo_kernel **out,
+                              halo_error *err) {
+    halo_native_function *function = halo_native_find(halo_native_kernel_key(program->key, name));
+    if (!function || program->info.kernel_count == MOST_NATIVE_KERNELS)
+        return halo_fail(err, HALO_EDEVICE, "%s was not built into halo", program->info.name);
+    *out = &program->kernels[program->info.kernel_count++];
+    **out = (halo_kernel){.dev = program->info.dev,
+                          .native = function,
+                          .info = {.program = &program->info, .max_group = 1}};
+    halo_format((*out)->info.name, sizeof(*out)->info.name, "%s", name);
+    return HALO_OK;
+}
+
 halo_status halo_program_shared(halo_device *dev, const halo_source *source, const halo_task *task,
                                 halo_program **out, halo_error *err) {
+    if (dev->owner)
+        return share_native(dev, source, out, err);
     halo_program *program;
     TRY(finish(begin(dev, source, &(halo_origin){0}, NULL, &program, err), &program));
     for (*out = dev->programs; *out; *out = (*out)->next) {
@@ -317,6 +354,8 @@ halo_status halo_program_kernel(halo_program *program, const char *name, halo_ke
         names[i % COUNT_OF(names)] = (*out)->info.name;
     }
     *out = NULL;
+    if (program->info.dev->owner)
+        return add_native(program, name, out, err);
     return halo_fail_unknown(err, "kernel", name, names,
                              MIN(program->info.kernel_count, COUNT_OF(names)));
 }

@@ -40,7 +40,8 @@ halo_status halo_program_new(halo_device *dev, const halo_source *source, const 
                              const halo_define *defines, halo_program **out, halo_error *err);
 void halo_program_free(halo_program *program); /* accepts NULL */
 
-/* One of halo's own programs: built once for a device, which owns it, and cached on disk. */
+/* One of halo's own programs: built once for a device, which owns it, and cached on disk. On a twin
+ * nothing is built, and halo_program_kernel fails for a source that was not built into halo. */
 halo_status halo_program_shared(halo_device *dev, const halo_source *source, const halo_task *task,
                                 halo_program **out, halo_error *err);
 
@@ -95,6 +96,7 @@ typedef struct halo_arg {
  * same from call to call: PoCL compiles it again for each. */
 typedef struct halo_range {
     size_t global[3], group[3];
+    bool is_long; /* on a twin, it is known to be worth every thread */
 } halo_range;
 
 /* Checks a user's range of 1 to 3 axes, whose other sizes are 1. A group of zeros is replaced by

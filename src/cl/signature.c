@@ -145,8 +145,9 @@ halo_status halo_signature_run_probe(halo_kernel *probe, halo_kernel *kernels, s
         n++;
     halo_storage *storage;
     TRY(halo_storage_new(probe->dev, n * sizeof found, &storage, err));
-    halo_status status = halo_kernel_launch(probe, &(halo_range){{1, 1, 1}, {1, 1, 1}},
-                                            &ARG_STORAGE(storage), 1, err);
+    halo_status status =
+        halo_kernel_launch(probe, &(halo_range){.global = {1, 1, 1}, .group = {1, 1, 1}},
+                           &ARG_STORAGE(storage), 1, err);
     /* The last first, so that the others keep their positions. */
     while (status == HALO_OK && n-- > 0) {
         status = halo_storage_read(storage, n * sizeof found, found, sizeof found, err);

@@ -8,6 +8,8 @@
 /* Pinned memory cannot be paged out, so large arrays do not get it. */
 #define MOST_PINNED ((size_t)64 << 20)
 
+enum { MOST_UNOPENED = 256 << 10 }; /* bytes */
+
 typedef enum { PLAIN, PINNED, STAGED, DEVICE } placement;
 
 static _Thread_local size_t tally;
@@ -56,9 +58,16 @@ static halo_status take_memory(halo_storage *storage, halo_device *dev, size_t b
     return HALO_OK;
 }
 
+/* The processor's driver is not opened for the sake of memory, unless that is large. */
+static bool stays_in_host(const halo_device *dev, size_t bytes) {
+    return dev->owner ||
+           (dev->twin && !dev->queue && (bytes <= MOST_UNOPENED || !halo_device_has_driver(dev)));
+}
+
 static halo_status allocate(halo_device *dev, size_t bytes, placement where, halo_storage **out,
                             halo_error *err) {
-    if (bytes == 0 && where == DEVICE) /* OpenCL has no empty buffer */
+    if (where == DEVICE &&
+        (bytes == 0 || stays_in_host(dev, bytes))) /* OpenCL has no empty buffer */
         where = STAGED;
     bool on_device = where == STAGED || where == DEVICE;
     if (on_device)
@@ -89,7 +98,8 @@ halo_status halo_storage_new(halo_device *dev, size_t bytes, halo_storage **out,
 
 halo_status halo_storage_new_pinned(halo_device *dev, size_t bytes, halo_storage **out,
                                     halo_error *err) {
-    bool pin = bytes > 0 && bytes <= MIN(MOST_PINNED, dev->info->max_alloc);
+    bool pin = !dev->owner && (dev->queue || !dev->twin) && bytes > 0 &&
+               bytes <= MIN(MOST_PINNED, dev->info->max_alloc);
     return allocate(dev, bytes, pin ? PINNED : PLAIN, out, err);
 }
 
@@ -195,14 +205,18 @@ halo_status halo_storage_mem(halo_storage *storage, cl_mem *out, halo_error *err
     return HALO_OK;
 }
 
-/* The device's block is mapped and handed to an owner; the storage is then as if staged. */
+/* The memory, for which the device's block is mapped, is handed to an owner; the storage is then as
+ * if staged. */
 halo_status halo_storage_share(halo_storage *storage, halo_storage **out, halo_error *err) {
     halo_device *dev = halo_storage_device(storage);
     *out = NULL;
-    if (!dev || dev->info->kind != HALO_CPU || storage->joint ||
-        (storage->host && !storage->shared))
+    if (!dev || dev->info->kind != HALO_CPU || storage->joint)
         return HALO_OK;
-    if (!storage->shared) {
+    if (!storage->shared && storage->host) {
+        if (!(storage->shared = malloc(sizeof *storage)))
+            return halo_fail_memory(err);
+        *storage->shared = (halo_storage){.refs = 1, .host = storage->host};
+    } else if (!storage->shared) {
         halo_storage *owner = malloc(sizeof *owner);
         if (!owner)
             return halo_fail_memory(err);

@@ -6,6 +6,13 @@
 
 #include "core/error.h"
 
+/* The function is compiled for each width of vector, and the loader chooses. */
+#ifdef __x86_64__
+#define HALO_WIDE_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define HALO_WIDE_VECTORS
+#endif
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 static inline size_t ceil_div(size_t a, size_t b) { return (a + b - 1) / b; }

@@ -93,8 +93,8 @@ static halo_status choose_engine(halo_dock_place place, const halo_vectors **vec
     if (forced && !*forced)
         forced = NULL;
     *vectors = NULL;
-    if (place.device && (forced ? strcmp(forced, "opencl") == 0
-                                : halo_device_about(place.device)->kind != HALO_CPU))
+    if (place.device &&
+        (forced ? strcmp(forced, "opencl") == 0 : halo_device_kind_of(place.device) != HALO_CPU))
         return HALO_OK;
     *vectors = halo_vectors_find(forced);
     if (*vectors)

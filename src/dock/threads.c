@@ -1,8 +1,9 @@
-/* The search in C: threads take one rotation after another, and the caller watches them. */
+/* The search in C: the pool's threads take one rotation after another, and the caller watches them.
+ */
 #include <pthread.h>
-#include <string.h>
 #include <time.h>
 
+#include "core/threads.h"
 #include "core/util.h"
 #include "dock/sweep.h"
 
@@ -16,9 +17,11 @@ typedef struct crew {
     pthread_cond_t ended;
     size_t done;
     bool out_of_memory;
+    halo_error *alone; /* if the pool is in use, the caller works, and reports between rotations */
+    halo_status status;
 } crew;
 
-static void *work(void *data) {
+static void work(void *data) {
     crew *c = data;
     halo_sweep *sweep = halo_sweep_new(c->dock, c->vectors, &c->stop);
     for (size_t i; !c->stop && (i = c->taken++) < c->range->count;) {
@@ -31,9 +34,12 @@ static void *work(void *data) {
         if (++c->done == c->range->count || c->stop)
             pthread_cond_signal(&c->ended);
         pthread_mutex_unlock(&c->lock);
+        if (c->alone && !c->stop &&
+            (c->status = halo_task_step(c->range->task, (double)c->done, (double)c->range->count,
+                                        c->alone)) != HALO_OK)
+            break;
     }
     halo_sweep_free(sweep);
-    return NULL;
 }
 
 /* Reports twenty times a second, until the work ends. */
@@ -65,18 +71,19 @@ halo_status halo_dock_on_threads(halo_dock *dock, const halo_vectors *vectors, s
               .ended = PTHREAD_COND_INITIALIZER};
     size_t spare = MIN(halo_dock_host_bytes() / 2, halo_budget_limit());
     threads = MIN(MIN(threads, range->count), 1 + spare / halo_dock_thread_bytes(&dock->plan));
-    pthread_t ids[HALO_DOCK_MOST_THREADS];
-    size_t started = 0;
-    int code = 0;
-    while (started < threads && (code = pthread_create(&ids[started], NULL, work, &c)) == 0)
-        started++;
-    halo_status status = code == 0
-                             ? watch(&c, err)
-                             : halo_fail(err, HALO_ENOMEM, "cannot start thread %zu of %zu: %s",
-                                         started + 1, threads, strerror(code));
-    c.stop = true;
-    while (started > 0)
-        pthread_join(ids[--started], NULL);
+    halo_status status;
+    if (halo_threads_begin(threads, work, &c) > 0) {
+        status = watch(&c, err);
+        c.stop = true;
+        halo_threads_end();
+    } else {
+        halo_error why;
+        c.alone = &why;
+        work(&c);
+        status = c.out_of_memory ? halo_fail_memory(err)
+                 : c.status      ? halo_fail(err, c.status, "%s", why.message)
+                                 : HALO_OK;
+    }
     pthread_cond_destroy(&c.ended);
     pthread_mutex_destroy(&c.lock);
     return status;

@@ -59,10 +59,7 @@ static int make(lua_State *L) {
 }
 
 static halo_status fill(request *r, halo_error *err) {
-    const halo_device_info *devices;
-    size_t count;
     halo_curve *curve = r->curve;
-    TRY(halo_devices(&devices, &count, err)); /* for its own status */
     TRY(host_protect(curve->host, make, r, 0, HALO_EINVAL, err));
     curve->memory = malloc(halo_pars_bytes(curve->model));
     curve->lists = calloc(curve->model->setting_count, sizeof *curve->lists);

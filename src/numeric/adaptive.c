@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/threads.h"
 #include "core/util.h"
 #include "numeric/panel.h"
 
@@ -30,9 +31,19 @@ halo_status halo_adaptive_add(halo_adaptive *a, unsigned integral, unsigned piec
     return HALO_OK;
 }
 
+typedef struct {
+    const halo_cell_rule *rule;
+    halo_adaptive_cell *cells;
+    const double *values;
+} evaluated;
+
 /* At a corner or a step the error is about one of the last coefficients. Where those fall fast it
  * is over a hundred times less, of which only some is believed. */
-static void estimate(const halo_cell_rule *rule, halo_adaptive_cell *cell, const double *values) {
+static void estimate(void *user, size_t index) {
+    const evaluated *all = user;
+    const halo_cell_rule *rule = all->rule;
+    halo_adaptive_cell *cell = all->cells + index;
+    const double *values = all->values + index * NODES;
     double last = 0, earlier = 0, width = cell->to - cell->from;
     for (int k = 0; k < 8; k++)
         *(k < 4 ? &last : &earlier) += fabs(halo_dot(rule->top[k], values, NODES));
@@ -45,8 +56,7 @@ static halo_status evaluate(halo_adaptive *a, size_t first, double *values, halo
     for (size_t count; first < a->count; first += count) {
         count = MIN(a->count - first, a->most_at_once);
         TRY(a->integrand(a->user, a->cells + first, count, values, err));
-        for (size_t k = 0; k < count; k++)
-            estimate(a->rule, &a->cells[first + k], values + k * NODES);
+        halo_threads_for(count, estimate, &(evaluated){a->rule, a->cells + first, values}, false);
     }
     return HALO_OK;
 }

@@ -65,8 +65,8 @@ end
 
 function TestProfile.test_a_device_may_open_and_the_script_may_end_within_it()
   local code = [[
-    print(halo.profile(function() halo.device():buffer("f32", 1000):fill(1) end).filled.bytes >= 4000)
-    halo.profile(function() halo.device():buffer("f32", 1000) os.exit(0, true) end)]]
+    print(halo.profile(function() halo.device():buffer("f32", 100000):fill(1) end).filled.bytes >= 400000)
+    halo.profile(function() halo.device():buffer("f32", 100000) os.exit(0, true) end)]]
   lu.assertEquals({ support.halo({ "-e", code }, { env = { HALO_CHECK_LEAKS = "1" } }) }, { 0, "true\n", "" })
   code = "print(#halo.profile(os.time).kernels)"
   lu.assertEquals({ support.halo({ "-e", code }, { env = support.without_opencl() }) }, { 0, "0\n", "" })

@@ -203,8 +203,7 @@ end
 
 function TestPrograms.test_the_binary_cache_drops_what_was_used_longest_ago()
   local base = support.folder "full-cache"
-  local usual = os.getenv "XDG_CACHE_HOME" or (os.getenv "HOME" or base) .. "/.cache"
-  local env = { XDG_CACHE_HOME = base, POCL_CACHE_DIR = os.getenv "POCL_CACHE_DIR" or usual .. "/pocl/kcache" }
+  local env = support.cache_in(base)
   local function shell(command) return select(2, support.run { "sh", "-c", 'cd "$0"/halo && ' .. command, base }) end
   local function evaluate(precision)
     local code = ("halo.model('sphere', {precision = %q}):eval(halo.grid {q = {0.1}})"):format(precision)

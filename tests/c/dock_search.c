@@ -346,11 +346,9 @@ static void bad_requests_are_refused(void) {
 
 int main(void) {
     const halo_device_info *devices;
-    size_t count, index;
     halo_device *dev;
-    OK(halo_devices(&devices, &count, &err));
-    OK(halo_device_find(NULL, HALO_F32, &index, &err));
-    OK(halo_device_new(&devices[index], &dev, &err));
+    OK(halo_device_find(NULL, HALO_F32, &devices, &err));
+    OK(halo_device_new(devices, &dev, &err));
     for (size_t i = 0; i < COUNT_OF(scenes); i++)
         each_engine_counts_as_plainly(&scenes[i], dev);
     halo_device_release(dev);

@@ -52,7 +52,7 @@ end
 
 function TestFitCommand.test_the_readers_warnings_reach_every_output_once()
   local function doubtful(name)
-    return support.write(name, "# the instrument gives 1/nm\n" .. support.read(in_nanometres("plain_" .. name)))
+    return support.write(name, support.read(in_nanometres("plain_" .. name)) .. "\n1.3 0.001 -0.5\n")
   end
   local a, b, saved = doubtful "c.dat", doubtful "d.dat", support.path "warned.json"
   local function once(args, ...)

@@ -206,10 +206,14 @@ function TestBadInput.test_an_unknown_device_lists_the_known()
 end
 
 function TestBadInput.test_a_machine_without_opencl_is_told_what_to_install()
-  local code = "halo.model('sphere'):eval(halo.grid { q = { 0.1 } })"
-  local status, _, errors = support.halo({ "-e", code }, { env = support.without_opencl() })
-  lu.assertEquals(status, 1)
-  support.contains(errors, { "no OpenCL platform", "PoCL" })
+  local code = "halo.model('sphere', { precision = 'f32' }):eval(halo.grid { q = { 0.1 } })"
+  local env = support.without_opencl()
+  for kernels, words in pairs { [""] = "OpenCL", opencl = "no OpenCL platform" } do
+    env.HALO_CPU_KERNELS = kernels
+    local status, _, errors = support.halo({ "-e", code }, { env = env })
+    lu.assertEquals(status, 1)
+    support.contains(errors, { words, "PoCL" })
+  end
 end
 
 function TestBadInput.test_an_overflow_is_not_blamed_on_the_next_call()
@@ -224,7 +228,8 @@ end
 function TestBadInput.test_a_device_without_f64_names_the_way_out()
   local function run(options)
     local code = 'print(halo.model("sphere", { %s }):eval(halo.grid { q = { 0 } }, { background = 0 })[1])'
-    return support.run { support.build .. "/tests/no_f64", code:format(options) }
+    local env = { HALO_CPU_KERNELS = "opencl" }
+    return support.run({ support.build .. "/tests/no_f64", code:format(options) }, { env = env })
   end
   for _, options in ipairs { "", "device = 1" } do
     local status, _, errors = run(options)

@@ -148,10 +148,12 @@ function support.with_german()
   return { LOCPATH = locales }
 end
 
----The environment in which halo's cache is under `folder`. PoCL's stays where it is, which spares most compiling.
+---The environment in which every model is compiled, and halo's cache is under `folder`. PoCL's stays where it is, which
+---spares most compiling.
 function support.cache_in(folder)
   local usual = os.getenv "XDG_CACHE_HOME" or (os.getenv "HOME" or folder) .. "/.cache"
-  return { XDG_CACHE_HOME = folder, POCL_CACHE_DIR = os.getenv "POCL_CACHE_DIR" or usual .. "/pocl/kcache" }
+  local pocl = os.getenv "POCL_CACHE_DIR" or usual .. "/pocl/kcache"
+  return { XDG_CACHE_HOME = folder, POCL_CACHE_DIR = pocl, HALO_CPU_KERNELS = "opencl" }
 end
 
 ---Runs the halo under test with the list `args`, as support.run does.

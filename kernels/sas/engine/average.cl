@@ -147,27 +147,6 @@ INLINE void sum_tiers(realv *square, realv *mean, Work *work, real *p, Launch la
     }
 }
 
-/* The last vector of a curve may be short. Missing lanes repeat its last value. */
-INLINE realv load_some(global const real *from, uint count) {
-    if (LANES == 1 || count >= LANES)
-        return load_lanes(from);
-    real lane[LANES];
-    for (uint i = 0; i < LANES; i++)
-        lane[i] = from[min(i, count - 1)];
-    return load_lanes(lane);
-}
-
-INLINE void store_some(realv value, global real *to, uint count) {
-    if (LANES == 1 || count >= LANES) {
-        store_lanes(value, to);
-        return;
-    }
-    real lane[LANES];
-    store_lanes(value, lane);
-    for (uint i = 0; i < count; i++)
-        to[i] = lane[i];
-}
-
 INLINE bool within_bounds(global const real *summary, Launch launch) {
     bool within = summary[SUM_WEIGHT] > 0;
     for (int k = 0; k < REACH_COUNT; k++)

@@ -132,3 +132,42 @@ GROUP_KERNEL void gather(global const real *table, global const real *curves, gl
         out[launch.to.start + set->out + pixel] = sum + table[set->values + VALUE_BACKGROUND];
     }
 }
+
+#if HALO_F64
+/* Neighbouring points mostly share a cell. The lanes take their turns, from the highest q down. */
+INLINE realv read_off(global const real *radial, realv u) {
+    realv I = radial[RADIAL_BELOW];
+    for (realv left = u; any_lane(left >= radial[RADIAL_LEAST]);) {
+        ulong bits = as_ulong(max_lane(left));
+        global const real *row = radial + RADIAL_HEAD + RADIAL_ROW * (1022 - (bits >> 52));
+        uint shift = 52 - (uint)row[RADIAL_LEVEL];
+        global const real *cell =
+            radial + (uint)row[RADIAL_FIRST] + (bits << 12 >> 12 >> shift) * RADIAL_ORDER;
+        real from = as_double(bits >> shift << shift);
+        realv t = (u - from) * row[RADIAL_STRETCH] - 1, square = t * t, even = 0, odd = 0;
+#pragma unroll
+        for (int k = RADIAL_ORDER - 2; k >= 0; k -= 2) {
+            even = even * square + cell[k];
+            odd = odd * square + cell[k + 1];
+        }
+        I = left >= from ? even + odd * t : I;
+        left = left >= from ? (realv)0 : left;
+    }
+    return I;
+}
+
+/* The pattern of one set, from its radial table. */
+GROUP_KERNEL void interpolate(global const real *table, global const real *radial,
+                              global const real *qx, global const real *qy, global real *out,
+                              Launch launch) {
+    global const Set *set = set_at(table, launch, 0);
+    real background = launch.to.result ? table[set->values + VALUE_BACKGROUND] : 0;
+    out += curve_start(launch.to, set, 0, 0, launch.points);
+    EACH_POINT(vector, launch) {
+        uint point = vector * LANES, count = launch.points - point;
+        realv x = load_some(qx + point, count), y = load_some(qy + point, count);
+        realv u = sqrt(x * x + y * y) * radial[RADIAL_SCALE];
+        store_some(read_off(radial, u < 1 ? u : (realv)0.5) + background, out + point, count);
+    }
+}
+#endif

@@ -47,6 +47,7 @@ end
 return {
   summary = "Compute a curve or a 2D pattern.",
   computes = true,
+  starts_small = true,
   declare = function(parser)
     parser:argument("model", "A name, a plug-in's .lua file, such models joined by +, * and @, or a saved .json file.")
     settings.declare_model(parser)

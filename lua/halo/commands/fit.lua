@@ -53,6 +53,7 @@ return {
   summary = "Fit a model to measured curves: one, several at once, or each of a series. "
     .. "The exit status is 1 if a fit does not converge.",
   computes = true,
+  starts_small = true,
   declare = words.declare,
   check = words.sort_out,
   saves = function(path) return path:lower():find "%.json$" and "a fit" or "a fitted curve" end,

@@ -6,6 +6,7 @@ local output = require "halo.commands.output"
 ---@class halo.Command
 ---@field summary string
 ---@field computes? boolean it takes --device, --precision, --plot and --force
+---@field starts_small? boolean given no device, it loads no driver until its work proves long
 ---@field declare fun(parser: any) adds its own arguments
 ---@field check? fun(args: table): string? says what is wrong with them
 ---@field saves? fun(path: string): halo.FileKind what --save writes there
@@ -35,7 +36,7 @@ return function(name, words)
   local parser = argparse("halo " .. name, command.summary):help_max_width(100):usage_max_width(100)
   command.declare(parser)
   if command.computes then
-    parser:option("--device", '"gpu", "cpu", an index or part of a name. Default: $HALO_DEVICE, or the fastest.')
+    parser:option("--device", '"gpu", "cpu", an index or part of a name. Default: $HALO_DEVICE, or the quickest.')
     parser:option("--precision", "Default: f64."):choices { "f64", "f32", name == "eval" and "f16" or nil }
     parser:option("--plot", "Draw the result: a .png, .svg or .pdf, or - for text."):argname "<file>":convert(plot_file)
     parser:flag("--force", "Replace any file. By default only what halo wrote as the same kind, and has not loaded.")
@@ -51,6 +52,7 @@ return function(name, words)
   end
   if args.quiet or core.rank > 0 then warn "@off" end
   if core.rank == 0 then output.prepare(args, command.saves) end
+  if command.starts_small and not args.device and (args.precision or "f64") == "f64" then core.start_on_processor() end
   local outcome = command.run(args)
   if core.rank > 0 then return 0 end
   -- A closed pipe must not cost the files, nor a full disk the report.

@@ -44,9 +44,15 @@ function fit.one(spec) return search.one(objectives.prepare(spec, "halo.fit")) e
 
 ---Fits that advance together, and so share launches. Each gives a result, or the message of its error.
 ---@param specs halo.FitSpec[]
+---@param alike? boolean they have no parts, and differ only in their data
 ---@return (halo.Fit|string)[]
-function fit.many(specs)
-  return search.many(#specs, function(k) return objectives.prepare(specs[k], "halo.fit") end)
+function fit.many(specs, alike)
+  local first
+  return search.many(#specs, function(k)
+    if first and alike then return objectives.again(first, specs[k].data) end
+    first = objectives.prepare(specs[k], "halo.fit")
+    return first
+  end)
 end
 
 return fit

@@ -60,4 +60,15 @@ function objectives.prepare(spec, what)
   return objectives.join(spec, parts, list_unknowns(spec, parts))
 end
 
+---The same fit of other data. It has one part.
+---@param prepared halo.fit.Prepared
+---@param data halo.Data
+---@return halo.fit.Prepared
+function objectives.again(prepared, data)
+  local spec, part = check.copy(prepared.spec), check.copy(prepared.parts[1])
+  spec.data, part.spec = data, spec
+  list_parts.measure(part, data)
+  return objectives.join(spec, { part }, prepared.unknowns)
+end
+
 return objectives

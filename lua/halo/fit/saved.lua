@@ -197,7 +197,7 @@ function saved.read(given, options, page, own)
   if not text:find "^%s*{" then
     check.fail("%s is neither a saved fit nor SasView's; expected JSON, its parameters, a page or a project", path)
   end
-  if page or number then check.fail("%s is a saved fit, which has no pages", path) end
+  if page or number then check.fail("%s is a saved fit; expected no page", path) end
   local file = core.parse_json(text, path)
   return blame.within(path .. ": ", open, file, options), file
 end

@@ -1,40 +1,45 @@
 /* halo.devices, halo.device and halo.host. A state has one object for each device. */
 #include "bind/array/device.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "array/array.h"
+#include "cl/native.h"
 #include "core/text.h"
 
-static halo_device *push_device_at(lua_State *L, size_t position) {
-    const halo_device_info *list;
-    size_t count;
-    CHECKED(L, halo_devices(&list, &count, &err));
+/* The processor has two descriptions: its own, and then its driver's. */
+static const void *key_of(const halo_device_info *info) {
+    return info->native ? halo_native_info() : info;
+}
+
+/* If the state has none yet, it takes the one given, or a new one. */
+static halo_device *push_device_of(lua_State *L, const halo_device_info *info, halo_device *given) {
     luaL_getsubtable(L, LUA_REGISTRYINDEX, "halo.devices");
-    if (lua_rawgeti(L, -1, (lua_Integer)position + 1) == LUA_TNIL) {
+    if (lua_rawgetp(L, -1, key_of(info)) == LUA_TNIL) {
         lua_pop(L, 1);
         void **box = bind_new(L, &bind_device_class);
-        CHECKED(L, halo_device_new(&list[position], (halo_device **)box, &err));
+        if (given)
+            *box = halo_device_retain(given);
+        else
+            CHECKED(L, halo_device_new(info, (halo_device **)box, &err));
         lua_pushvalue(L, -1);
-        lua_rawseti(L, -3, (lua_Integer)position + 1);
+        lua_rawsetp(L, -3, key_of(info));
     }
     lua_remove(L, -2);
     return bind_check(L, -1, &bind_device_class);
 }
 
-static size_t position_of(const halo_device *dev) {
-    const halo_device_info *list;
-    size_t count;
-    halo_devices(&list, &count, NULL);
-    return (size_t)(halo_device_about(dev) - list);
+static const halo_device_info *info_of(const halo_device *dev) {
+    return halo_device_about(halo_device_twin(dev) ? halo_device_twin(dev) : dev);
 }
 
 void bind_prefer_device(lua_State *L, int index) {
     index = lua_absindex(L, index);
-    size_t position = position_of(bind_check(L, index, &bind_device_class));
+    const halo_device_info *info = info_of(bind_check(L, index, &bind_device_class));
     luaL_getsubtable(L, LUA_REGISTRYINDEX, "halo.devices");
     lua_pushvalue(L, index);
-    lua_rawseti(L, -2, (lua_Integer)position + 1);
+    lua_rawsetp(L, -2, key_of(info));
     lua_pushvalue(L, index);
     lua_setfield(L, LUA_REGISTRYINDEX, "halo.preferred");
     lua_pop(L, 1);
@@ -42,7 +47,7 @@ void bind_prefer_device(lua_State *L, int index) {
 
 void bind_push_place(lua_State *L, halo_device *dev) {
     if (dev)
-        push_device_at(L, position_of(dev));
+        push_device_of(L, info_of(dev), dev);
     else
         lua_getfield(L, LUA_REGISTRYINDEX, "halo.host");
 }
@@ -65,14 +70,23 @@ halo_device *bind_push_device(lua_State *L, int index, halo_dtype precision) {
     const char *name = numeric ? number : lua_tostring(L, index);
     if (!lua_isnoneornil(L, index) && !(name && *name))
         bind_expected(L, index, "device", "a device, \"gpu\", \"cpu\", an index or part of a name");
-    size_t position;
-    CHECKED(L, halo_device_find(name, precision, &position, &err));
-    return push_device_at(L, position);
+    const halo_device_info *info;
+    CHECKED(L, halo_device_find(name, precision, &info, &err));
+    return push_device_of(L, info, NULL);
 }
 
 static int find_device(lua_State *L) {
     bind_push_device(L, 1, HALO_F32);
     return 1;
+}
+
+static int start_on_processor(lua_State *L) {
+    const char *named = getenv("HALO_DEVICE");
+    if (halo_native_info() && !(named && *named)) {
+        halo_device_stand_in(push_device_of(L, halo_native_info(), NULL));
+        bind_prefer_device(L, -1);
+    }
+    return 0;
 }
 
 static int list_devices(lua_State *L) {
@@ -81,7 +95,7 @@ static int list_devices(lua_State *L) {
     CHECKED(L, halo_devices(&list, &count, &err));
     lua_newtable(L);
     for (size_t i = 0; i < count; i++) {
-        push_device_at(L, i);
+        push_device_of(L, &list[i], NULL);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
@@ -114,19 +128,18 @@ static int describe(lua_State *L) {
 }
 
 static bool property(lua_State *L, void *object, const char *key) {
-    const halo_device_info *info = halo_device_about(object);
     if (strcmp(key, "name") == 0)
-        lua_pushstring(L, info->name);
+        lua_pushstring(L, halo_device_name(object));
     else if (strcmp(key, "platform") == 0)
-        lua_pushstring(L, info->platform);
+        lua_pushstring(L, halo_device_about(object)->platform);
     else if (strcmp(key, "kind") == 0)
-        lua_pushstring(L, halo_device_kind_names[info->kind]);
+        lua_pushstring(L, halo_device_kind_names[halo_device_kind_of(object)]);
     else if (strcmp(key, "memory") == 0)
-        lua_pushinteger(L, (lua_Integer)info->memory);
+        lua_pushinteger(L, (lua_Integer)halo_device_about(object)->memory);
     else if (strcmp(key, "compute_units") == 0)
-        lua_pushinteger(L, info->units);
+        lua_pushinteger(L, halo_device_about(object)->units);
     else if (strcmp(key, "warp") == 0)
-        lua_pushinteger(L, info->warp);
+        lua_pushinteger(L, halo_device_about(object)->warp);
     else
         return false;
     return true;
@@ -164,8 +177,10 @@ static void push_host(lua_State *L) {
 }
 
 void bind_open_devices(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"device", find_device}, {"devices", list_devices}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"device", find_device},
+                                         {"devices", list_devices},
+                                         {"start_on_processor", start_on_processor},
+                                         {NULL, NULL}};
     bind_register(L, &bind_device_class);
     luaL_setfuncs(L, functions, 0);
     bind_push_methods(L, &bind_device_class);

@@ -37,7 +37,7 @@ static size_t read_sizes(lua_State *L, const char *name, size_t least, size_t si
 }
 
 static halo_range check_range(lua_State *L, const halo_kernel *kernel) {
-    halo_range range = {{1, 1, 1}, {0, 0, 0}};
+    halo_range range = {.global = {1, 1, 1}};
     size_t axes = 1;
     if (lua_istable(L, RANGE)) {
         if (lua_rawlen(L, RANGE) > 0)

@@ -247,8 +247,7 @@ int bind_buffer_describe(lua_State *L) {
     luaL_Buffer text;
     luaL_buffinit(L, &text);
     lua_pushfstring(L, "%s buffer of %s on %s: ", halo_dtype_names[buf->type],
-                    halo_shape_say(&buf->shape).text,
-                    dev ? halo_device_about(dev)->name : "the host");
+                    halo_shape_say(&buf->shape).text, dev ? halo_device_name(dev) : "the host");
     luaL_addvalue(&text);
     add_entries(L, &text, buf, 0, 0);
     luaL_pushresult(&text);

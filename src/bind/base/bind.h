@@ -147,8 +147,8 @@ void *bind_push_array(lua_State *L, halo_dtype type, halo_shape shape);   /* ret
 /* Each adds its functions to the table on top of the stack, which is the module halo.core. */
 typedef void bind_opener(lua_State *L);
 bind_opener bind_open_support, bind_open_devices, bind_open_buffers, bind_open_arrays,
-    bind_open_programs, bind_open_grids, bind_open_models, bind_open_plugins, bind_open_sources,
-    bind_open_fit, bind_open_load, bind_open_data, bind_open_operations, bind_open_writers,
-    bind_open_rows, bind_open_samplers, bind_open_files, bind_open_map, bind_open_dock,
-    bind_open_structures, bind_open_bloch, bind_open_crystals, bind_open_npy, bind_open_json,
-    bind_open_figures;
+    bind_open_programs, bind_open_grids, bind_open_models, bind_open_native, bind_open_plugins,
+    bind_open_sources, bind_open_fit, bind_open_load, bind_open_data, bind_open_operations,
+    bind_open_writers, bind_open_rows, bind_open_samplers, bind_open_files, bind_open_map,
+    bind_open_dock, bind_open_structures, bind_open_bloch, bind_open_crystals, bind_open_npy,
+    bind_open_json, bind_open_figures;

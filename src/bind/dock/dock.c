@@ -3,7 +3,7 @@
 
 #include "bind/array/buffer.h"
 #include "bind/util/rows.h"
-#include "core/ranks.h"
+#include "core/threads.h"
 #include "core/util.h"
 #include "dock/search.h"
 
@@ -105,7 +105,7 @@ static halo_dock_place place_at(lua_State *L, int options) {
         place.device = bind_check(L, -1, &bind_device_class);
     place.threads = bind_option(L, options, "threads")
                         ? bind_count(L, -1, "threads")
-                        : (size_t)MIN(halo_ranks_standing().cores, HALO_DOCK_MOST_THREADS);
+                        : MIN(halo_threads_count(), HALO_DOCK_MOST_THREADS);
     return place;
 }
 

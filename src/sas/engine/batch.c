@@ -70,7 +70,7 @@ static halo_status prepare(const halo_batch *batch, size_t member, halo_error *e
     Launch launch = launch_for(batch, member, 0);
     const halo_arg args[] = {ARG_STORAGE(work->on_device), ARG_STORAGE(work->exchange),
                              ARG_STORAGE(work->constants), ARG_VALUE(launch)};
-    halo_range range = {{1, 1, batch->count}, {work->group, 1, 1}};
+    halo_range range = {.global = {1, 1, batch->count}, .group = {work->group, 1, 1}};
     size_t most = 1; /* a member that is left out still gets a summary */
     for (size_t s = member; s < work->set_count; s += launch.members)
         most = MAX(most, work->sets[s].visited);
@@ -90,8 +90,8 @@ static halo_status run_fixed(const halo_workspace *work, halo_kernel *kernel, La
                              halo_error *err) {
     launch->end_point = (unsigned)rows;
     launch->span = work->group > 1 ? 1 : (unsigned)MIN(rows * sets / work->fill + 1, 1024);
-    halo_range range = {{ceil_div(rows, launch->span) * launch->team, 1, sets},
-                        {work->group, 1, 1}};
+    halo_range range = {.global = {ceil_div(rows, launch->span) * launch->team, 1, sets},
+                        .group = {work->group, 1, 1}};
     return halo_kernel_launch(kernel, &range, args, count, err);
 }
 
@@ -107,7 +107,7 @@ static halo_status lay_out(const halo_batch *batch, outputs *at, halo_error *err
     halo_workspace *work = batch->model->work;
     size_t members = batch->model->member_count, curves = batch->count * batch->plan->nodes,
            used = 0;
-    *at = (outputs){.composed = members > 1 || batch->sharing[0].splits > 1};
+    *at = (outputs){.composed = !batch->table && (members > 1 || batch->sharing[0].splits > 1)};
     at->result_storage = batch->result ? batch->result : work->exchange;
     at->result =
         (Output){batch->result ? 0 : (unsigned)(work->set_count * SUMMARY_SIZE), 1, 0, true, true};
@@ -120,10 +120,25 @@ static halo_status lay_out(const halo_batch *batch, outputs *at, halo_error *err
             (Output){(unsigned)used, batch->sharing[m].splits, (unsigned)mean, false, false};
         used += size + mean;
     }
-    if (used == 0)
+    if (used == 0 && !batch->table)
         return HALO_OK;
     TRY(halo_workspace_build_fixed(work, batch->progress.task, err));
     return reserve(work, &work->curves, used + work->lanes[0], false, err);
+}
+
+static halo_status read_off(const halo_batch *batch, const outputs *at, halo_storage *qx,
+                            halo_storage *qy, size_t nodes, halo_error *err) {
+    const halo_workspace *work = batch->model->work;
+    Launch launch = launch_for(batch, 0, nodes);
+    launch.to = at->joined;
+    const halo_arg args[] = {ARG_STORAGE(work->on_device),
+                             ARG_STORAGE(batch->table),
+                             ARG_STORAGE(qx),
+                             ARG_STORAGE(qy),
+                             ARG_STORAGE(launch.to.result ? at->result_storage : work->curves),
+                             ARG_VALUE(launch)};
+    return run_fixed(work, work->interpolate, &launch, ceil_div(nodes, work->lanes[0]), 1, args,
+                     COUNT_OF(args), err);
 }
 
 /* The whole model, without resolution, at some nodes. */
@@ -132,6 +147,8 @@ static halo_status compute_nodes(const halo_batch *batch, const outputs *at, hal
                                  halo_error *err) {
     const halo_workspace *work = batch->model->work;
     const halo_model *model = batch->model;
+    if (batch->table)
+        return read_off(batch, at, qx, qy, nodes, err);
     bool waits = model->component_count > 1 && !halo_batch_is_short(batch);
     double span[2] = {progress[0], progress[0]};
     for (size_t m = 0; m < model->member_count; m++) {
@@ -252,7 +269,7 @@ halo_status halo_batch_run(const halo_batch *batch, halo_error *err) {
     TRY(reserve(work, &work->exchange, back, false, err));
     TRY(reserve(work, &work->download, back, true, err));
     TRY(reserve(work, &work->constants, work->constant_count, false, err));
-    if (batch->plan)
+    if (batch->plan && !batch->table)
         TRY(store_rules(batch, err));
     double start = halo_clock();
     TRY(upload(work, &batch->progress, err));

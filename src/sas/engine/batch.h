@@ -17,6 +17,7 @@ typedef struct halo_batch {
     bool magnetic;         /* they all are, or none is */
     halo_bounds bounds;
     halo_sharing sharing[HALO_MOST_MEMBERS];
+    halo_storage *table;  /* the radial table of its one set, or NULL */
     halo_storage *result; /* NULL: the curves come back with the summaries */
     halo_progress progress;
 } halo_batch;

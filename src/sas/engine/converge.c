@@ -34,7 +34,7 @@ static size_t find_knobs(const halo_model *model, halo_job *job, uint8_t knobs[K
     bool band_limited = !job->grid->open_ended;
     if (job->pinned)
         return 0;
-    size_t count = halo_job_assign_knobs(model, job, knobs);
+    size_t count = job->table ? 0 : halo_job_assign_knobs(model, job, knobs);
     for (size_t m = 0; m < model->member_count; m++)
         band_limited &= model->members[m].def.band_limited || !halo_job_uses(model, job, m);
     if (job->grid->smeared && !band_limited)
@@ -262,7 +262,7 @@ static halo_status converge(refiner *r, halo_job *jobs, size_t count, size_t poi
     for (size_t j = 0, start = 0; j < count; start += jobs[j++].grid->count) {
         climber *c = &r->group[j];
         *c = (climber){.job = &jobs[j], .curve = r->curves + start};
-        if (!jobs[j].pinned)
+        if (!jobs[j].pinned && !jobs[j].table)
             jobs[j].nodes = (halo_nodes){0};
         c->count = find_knobs(r->model, &jobs[j], c->knobs);
     }
@@ -317,7 +317,7 @@ halo_status halo_converge(halo_model *model, halo_job *jobs, size_t count,
     uint8_t knobs[KNOB_COUNT];
     bool one_pass = true;
     for (size_t j = 0; j < count; j++) {
-        if (!jobs[j].pinned)
+        if (!jobs[j].pinned && !jobs[j].table)
             jobs[j].nodes = (halo_nodes){0};
         one_pass = one_pass && find_knobs(model, &jobs[j], knobs) == 0 &&
                    !halo_job_goes_by_terms(model, &jobs[j]) &&

@@ -26,6 +26,8 @@ typedef struct halo_nodes {
     uint16_t refined[KNOB_RADIUS]; /* the slot of the parameter that each knob is for, or 0 */
     uint8_t spared[KNOB_RADIUS][KNOB_OCTAVES]; /* its turns that an octave did not need */
     bool pointwise; /* refining the resolution has left some points to pointwise.c */
+    bool tabulated; /* radial_table.c made a table, with these levels */
+    uint8_t levels[RADIAL_OCTAVES];
     halo_features features;
 } halo_nodes;
 
@@ -58,6 +60,8 @@ typedef struct halo_job {
     halo_summaries *summaries; /* if not NULL, evaluation fills them in */
     /* If not NULL, the job is one point of a mesh with these summaries (local_monodisperse.c). */
     const halo_summaries *whole;
+    /* If not NULL, the pattern is read off this, and the nodes are those that it was made on. */
+    const struct halo_radial_table *table;
 } halo_job;
 
 bool halo_job_uses(const halo_model *model, const halo_job *job, size_t member);

@@ -15,6 +15,7 @@
 #include "sas/engine/diagnose.h"
 #include "sas/engine/magnetism.h"
 #include "sas/engine/pointwise.h"
+#include "sas/engine/radial_table.h"
 #include "sas/engine/table/sets.h"
 
 enum {
@@ -145,8 +146,9 @@ static halo_status choose_plan(pass *p, size_t first, halo_batch *batch, halo_er
 
 static bool may_join(const pass *p, const halo_batch *batch, size_t first, size_t j) {
     const halo_job *job = &p->jobs[j];
-    if (p->of[j].state != p->of[first].state || job->grid != batch->grid ||
-        halo_job_is_magnetic(p->model, job) != batch->magnetic || (batch->plan && is_unripe(p, j)))
+    if ((batch->table && j != first) || p->of[j].state != p->of[first].state ||
+        job->grid != batch->grid || halo_job_is_magnetic(p->model, job) != batch->magnetic ||
+        (batch->plan && is_unripe(p, j)))
         return false;
     const halo_bounds *bounds = p->of[j].state == FRESH ? &batch->bounds : &p->of[j].bounds;
     return !batch->plan || halo_fineness_equal(fineness_of(p, job, bounds), batch->plan->fineness);
@@ -155,7 +157,7 @@ static bool may_join(const pass *p, const halo_batch *batch, size_t first, size_
 /* Whether the Sets of a job are shared out as the batch's are. The first job decides how. */
 static bool shares_alike(halo_batch *batch, Set *sets) {
     bool alike = true;
-    for (size_t m = 0; m < batch->model->member_count && batch->plan; m++) {
+    for (size_t m = 0; m < batch->model->member_count && batch->plan && !batch->table; m++) {
         const Set *first = &batch->model->work->sets[m];
         if (batch->count > 0 && halo_set_is_like(&sets[m], first)) {
             sets[m].slice = first->slice;
@@ -176,9 +178,10 @@ static halo_status join(pass *p, halo_batch *batch, size_t j, halo_error *err) {
     halo_workspace *work = p->model->work;
     size_t reals = work->table.count, sets = work->set_count, constants = work->constant_count;
     size_t tiers = work->tier_count;
-    halo_set_options options = {p->options->cutoff, batch->plan ? batch->plan->nodes : 0,
+    const halo_plan *plan = batch->table ? NULL : batch->plan; /* of the meshes */
+    halo_set_options options = {p->options->cutoff, plan ? plan->nodes : 0,
                                 batch->grid->smeared ? 0 : batch->grid->q_min,
-                                batch->plan ? batch->plan->q_max : 0, &p->progress};
+                                plan ? plan->q_max : 0, &p->progress};
     halo_error why;
     halo_status status = halo_sets_add(p->model, &p->jobs[j], &options, &why);
     if (status == HALO_ECANCELLED || halo_is_fault(status))
@@ -296,7 +299,11 @@ static halo_status run_batch(pass *p, size_t first, halo_error *err) {
     halo_batch batch = {.model = p->model,
                         .grid = p->jobs[first].grid,
                         .magnetic = halo_job_is_magnetic(p->model, &p->jobs[first]),
-                        .result = !p->result || halo_storage_host(p->result) ? NULL : p->result};
+                        .table = p->jobs[first].table ? p->jobs[first].table->reals : NULL,
+                        .result =
+                            !p->result || (halo_storage_host(p->result) && !p->model->work->native)
+                                ? NULL
+                                : p->result};
     halo_error why;
     halo_status status = choose_plan(p, first, &batch, &why);
     if (status == HALO_ERANGE) {
@@ -330,8 +337,8 @@ static halo_status run(pass *p, bool curves, halo_error *err) {
                          INT32_MAX);
     size_t bytes = points * halo_dtype_size(work->type);
     if (curves)
-        TRY((bytes <= SMALL_RESULT ? halo_storage_new_staged : halo_storage_new)(work->dev, bytes,
-                                                                                 &p->result, err));
+        TRY((bytes <= SMALL_RESULT || work->native ? halo_storage_new_staged : halo_storage_new)(
+            p->model->dev, bytes, &p->result, err));
     p->progress = (halo_progress){p->options->task, 0, (double)points};
     halo_bounds all = {0};
     for (size_t j = 0; j < p->count; j++) {
@@ -361,7 +368,7 @@ halo_status halo_model_pass(halo_model *model, halo_job *jobs, size_t count,
     p.batched = calloc(count + 1, sizeof *p.batched);
     halo_status status = p.of && p.batched ? run(&p, out, err) : halo_fail_memory(err);
     if (status != HALO_OK) /* the next call writes where an upload may still read */
-        halo_device_finish(model->dev, NULL);
+        halo_device_finish(model->work->dev, NULL);
     else if (out)
         status = halo_buffer_view(p.result, 0, model->work->type,
                                   HALO_LIST((size_t)p.progress.total), out, err);

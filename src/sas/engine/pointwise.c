@@ -8,13 +8,16 @@
 
 #include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/text.h"
+#include "core/threads.h"
 #include "core/util.h"
 #include "numeric/adaptive.h"
 #include "numeric/gauss.h"
 #include "numeric/panel.h"
 #include "sas/engine/magnetism.h"
+#include "sas/engine/radial_table.h"
 #include "sas/engine/terms.h"
 #include "sas/engine/workspace.h"
 #include "sas/grid/polar.h"
@@ -25,7 +28,7 @@ enum {
     BARE_CELLS = 2048, /* of one launch */
     RING_CELLS = 128,  /* whose circles go side by side */
     CIRCLES = RING_CELLS * NODES,
-    ARC_NODES = 16 /* for the weight of an arc alone, to 1e-10 */
+    ARC_NODES = HALO_ARC_NODES /* for the weight of an arc alone, to 1e-10 */
 };
 
 /* A pixel of a lattice that has taken so many nodes settles for less. */
@@ -54,8 +57,9 @@ typedef struct {
     halo_error *refusal;
     bool isotropic, lattice, loosened;
     halo_cell_rule rule;
-    double arc_x[ARC_NODES], arc_w[ARC_NODES];
+    double cell_x[ARC_NODES], arc_x[ARC_NODES], arc_w[ARC_NODES];
     halo_adaptive outer, inner;
+    const halo_adaptive_cell *cells; /* whose nodes the threads are placing */
     point points[POINTS];
     halo_integral of_points[POINTS], of_circles[CIRCLES];
     circle circles[CIRCLES];
@@ -164,6 +168,8 @@ static halo_status compute_bare(integrator *in, size_t count, double *values, ha
     halo_job bare = *in->job;
     bare.no_background = true;
     TRY(halo_grid_new(fields, &bare.grid, err));
+    if (bare.table && bare.grid->q_min < bare.table->least)
+        bare.table = NULL;
     halo_status status = compute(in, &bare, values, err);
     halo_grid_free(bare.grid);
     for (size_t n = 0; n < count && status == HALO_OK; n++)
@@ -200,22 +206,26 @@ static halo_status refuse_pole(integrator *in) {
                                        in->model->expression, name, qmin);
 }
 
+static void place_on_arc(void *user, size_t k) {
+    integrator *in = user;
+    const halo_adaptive_cell cell = in->cells[k];
+    const circle *c = &in->circles[cell.integral];
+    halo_arc_nodes nodes;
+    halo_polar_angular(&in->points[c->point].polar, c->r,
+                       (halo_arc){c->arcs[cell.piece].side, cell.from, cell.to}, in->cell_x,
+                       &nodes);
+    memcpy(in->qx + k * NODES, nodes.qx, NODES * sizeof(double));
+    memcpy(in->qy + k * NODES, nodes.qy, NODES * sizeof(double));
+    memcpy(in->weights + k * NODES, nodes.weight, NODES * sizeof(double));
+}
+
 static halo_status along_arcs(void *user, const halo_adaptive_cell *cells, size_t count,
                               double *values, halo_error *err) {
     integrator *in = user;
-    for (size_t k = 0, n = 0; k < count; k++) {
-        const circle *c = &in->circles[cells[k].integral];
-        const halo_polar *p = &in->points[c->point].polar;
-        double side = c->arcs[cells[k].piece].side;
-        in->points[c->point].spent += NODES;
-        for (size_t j = 0; j < NODES; j++, n++) {
-            double t = cells[k].from + (cells[k].to - cells[k].from) * in->rule.x[j];
-            double scale = side * c->r / (1 + t * t), u = scale * (1 - t * t), v = scale * 2 * t;
-            in->qx[n] = u * p->x - v * p->y;
-            in->qy[n] = u * p->y + v * p->x;
-            in->weights[n] = halo_polar_angular(p, c->r, side, t);
-        }
-    }
+    for (size_t k = 0; k < count; k++)
+        in->points[in->circles[cells[k].integral].point].spent += NODES;
+    in->cells = cells;
+    halo_threads_for(count, place_on_arc, in, false);
     return compute_bare(in, count * NODES, values, err);
 }
 
@@ -240,24 +250,32 @@ static double weight_of_circle(const integrator *in, const halo_polar *p, double
     size_t count = p->along > 0 ? halo_polar_arcs(p, r, arcs) : 0;
     double sum = p->along > 0 ? 0 : 1;
     for (const halo_arc *arc = arcs; arc < arcs + count; arc++) {
-        double from = fmax(arc->from, 0), width = arc->to - from; /* the rest is its mirror image */
-        for (size_t j = 0; j < ARC_NODES && width > 0; j++)
-            sum += 2 * width * in->arc_w[j] *
-                   halo_polar_angular(p, r, arc->side, from + width * in->arc_x[j]);
+        halo_arc half = {arc->side, fmax(arc->from, 0), arc->to}; /* the rest is its mirror image */
+        halo_arc_nodes nodes;
+        if (half.to <= half.from)
+            continue;
+        halo_polar_angular(p, r, half, in->arc_x, &nodes);
+        sum += 2 * (half.to - half.from) * halo_dot(in->arc_w, nodes.weight, ARC_NODES);
     }
     return sum;
+}
+
+static void place_on_ray(void *user, size_t k) {
+    integrator *in = user;
+    const halo_polar *p = &in->points[in->cells[k].integral].polar;
+    for (size_t j = 0, n = k * NODES; j < NODES; j++, n++) {
+        double r, weight = radial_node(in, &in->cells[k], j, &r);
+        in->qx[n] = r * p->x;
+        in->qy[n] = r * p->y;
+        in->weights[n] = weight * weight_of_circle(in, p, r);
+    }
 }
 
 /* Where the direction plays no part. */
 static halo_status on_one_ray(integrator *in, const halo_adaptive_cell *cells, size_t count,
                               double *values, halo_error *err) {
-    for (size_t n = 0; n < count * NODES; n++) {
-        const halo_polar *p = &in->points[cells[n / NODES].integral].polar;
-        double r, weight = radial_node(in, &cells[n / NODES], n % NODES, &r);
-        in->qx[n] = r * p->x;
-        in->qy[n] = r * p->y;
-        in->weights[n] = weight * weight_of_circle(in, p, r);
-    }
+    in->cells = cells;
+    halo_threads_for(count, place_on_ray, in, false);
     return compute_bare(in, count * NODES, values, err);
 }
 
@@ -370,6 +388,8 @@ static halo_status finish(integrator *in, double *curve, double *earlier, bool *
         in->lattice |= in->model->members[m].def.own_average;
     in->lattice &= in->model->work->tolerance >= 1e-6; /* a caller who asks for more will wait */
     halo_cell_rule_init(&in->rule);
+    for (size_t j = 0; j < ARC_NODES; j++)
+        in->cell_x[j] = in->rule.x[MIN(j, NODES - 1)];
     halo_legendre_rule(ARC_NODES, 0, 1, in->arc_x, in->arc_w);
     in->inner = (halo_adaptive){.rule = &in->rule,
                                 .integrand = along_arcs,

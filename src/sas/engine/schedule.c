@@ -2,6 +2,8 @@
 #include <assert.h>
 #include <math.h>
 
+#include "cl/native.h"
+#include "core/threads.h"
 #include "core/util.h"
 #include "sas/engine/batch.h"
 #include "sas/engine/table/sets.h"
@@ -18,10 +20,15 @@ enum {
         256, /* and when it is full, since in 1D the highest q take far the longest */
     LEAST_SPLIT_SHARE = 32, /* that pays for a work-item of one more group, and its partial curve */
     MOST_SPLITS = 64,
+    LONG_LAUNCH = 20000, /* in vectors, which at 4 ns or more are worth sixteen threads */
     /* The sums may not depend on the extent, so these stand in for the true numbers of nodes. */
     USUAL_DIRECTIONS = 64,
     USUAL_NODES = 16 /* round the c axis, or of a model's own integral */
 };
+
+/* For each thread. They take 0.25 to 2 s, and so does starting a GPU's driver and compiling. It is
+ * a count, not a time, so that a command always gives the same digits. */
+#define WORTH_A_DRIVER 1e9
 
 /* Evaluations of factors in one item, with that many nodes round the c axis, and that many
  * evaluations for a factor's own integral. */
@@ -138,7 +145,7 @@ static double breadth(const halo_batch *batch, size_t member, size_t points, siz
 
 bool halo_batch_is_short(const halo_batch *batch) {
     double work = 0;
-    for (size_t m = 0; m < batch->model->member_count; m++)
+    for (size_t m = 0; m < batch->model->member_count && !batch->table; m++)
         work += load_of(batch, m).work * breadth(batch, m, batch->plan->nodes, batch->count);
     return batch->plan->stretch_count <= 1 && work <= batch->model->work->launch_work;
 }
@@ -159,7 +166,8 @@ static halo_status launch_once(const job_of_launches *job, Launch launch, size_t
     /* On a CPU, starting a work-item costs about as much as a few evaluations. */
     launch.span = work->group > 1 ? 1 : (unsigned)MIN(vectors * sets / (4 * work->fill) + 1, 256);
     halo_range range = {{ceil_div(vectors, launch.span) * launch.team, launch.to.splits, sets},
-                        {work->group, 1, 1}};
+                        {work->group, 1, 1},
+                        job->load.work * (double)(vectors * sets * launch.to.splits) > LONG_LAUNCH};
     const halo_arg args[] = {ARG_STORAGE(work->on_device), ARG_STORAGE(work->exchange),
                              ARG_STORAGE(work->constants), ARG_STORAGE(work->rules),
                              ARG_STORAGE(job->qx),         ARG_STORAGE(job->qy),
@@ -222,6 +230,11 @@ halo_status halo_batch_average(const halo_batch *batch, Launch launch, halo_stor
     if (job.load.slices > UINT32_MAX / 2 || job.load.directions > INT32_MAX)
         return halo_fail(err, HALO_ERANGE,
                          "each point is a sum of %.2g terms, which would take days", job.load.work);
+    double done = job.load.work * breadth(batch, launch.member, launch.points, batch->count);
+    work->evaluations += done;
+    if (work->may_move && work->evaluations > WORTH_A_DRIVER * (double)halo_threads_count() &&
+        (work->outgrown = halo_device_successor(batch->model->dev)))
+        return halo_fail(err, HALO_ECANCELLED, "the work goes to another device");
     launch.end_point = launch.points;
     launch.end_slice = (unsigned)job.load.slices;
     for (size_t sets; launch.first_set < batch->count; launch.first_set += (unsigned)sets) {
@@ -239,7 +252,6 @@ halo_status halo_batch_average(const halo_batch *batch, Launch launch, halo_stor
     }
     /* The device may be faster than was assumed. Aiming at 0.02 s leaves room for a later call
      * whose true work is nearer to its upper bound than this one's was. */
-    double done = job.load.work * breadth(batch, launch.member, launch.points, batch->count);
     work->launch_work =
         fmax(work->launch_work, fmin(done * 0.02 / (halo_clock() - start), work->most_work));
     return HALO_OK;

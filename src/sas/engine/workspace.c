@@ -4,10 +4,14 @@
 #include <unistd.h>
 
 #include "array/buffer.h"
+#include "cl/native.h"
 #include "core/ranks.h"
 #include "core/text.h"
 #include "core/util.h"
 #include "numeric/gauss.h"
+
+/* It shapes the sums, which may not depend on the number of threads. */
+enum { NATIVE_FILL = 48 };
 
 /* A tenth of a second's work. A CPU lane takes up to 25 ns for a factor (ellipsoid, on two hardware
  * threads of a Zen 3). A GPU is taken to be of the slowest kind, with two f64 or eight f32
@@ -18,14 +22,37 @@ static double launch_work(const halo_device_info *info, halo_dtype type) {
     return (type == HALO_F64 ? 2e3 : 1e4) * info->units * MAX(info->megahertz, 300);
 }
 
+static halo_status is_built_in(const halo_model *model, bool *out, halo_error *err) {
+    const halo_device_info *info = halo_native_info();
+    *out = info && model->options.precision == HALO_F64; /* fast means nothing there */
+    for (size_t m = 0; m < model->member_count && *out; m++) {
+        const halo_member *own = &model->members[m];
+        char *text;
+        TRY(halo_definition_source(&own->def, own->physics, VARIANT_1D, 1, &text, err));
+        uint64_t key = halo_native_key(text, own->def.scalar ? 1 : info->lanes[HALO_F64]);
+        *out = halo_native_find(halo_native_kernel_key(key, "average"));
+        free(text);
+    }
+    return HALO_OK;
+}
+
 halo_status halo_model_place(halo_model *model, halo_device *dev, halo_error *err) {
     const halo_model_options *options = &model->options;
-    TRY(halo_device_require(dev, options->precision, err));
-    halo_workspace *work = model->work = calloc(1, sizeof *work);
+    bool native = false;
+    if (halo_device_twin(dev))
+        TRY(is_built_in(model, &native, err));
+    if (!native && halo_device_successor(dev))
+        dev = halo_device_successor(dev);
+    halo_device *engine = native ? halo_device_twin(dev) : dev;
+    const halo_device_info *info = halo_device_about(engine);
+    TRY(halo_device_require(engine, options->precision, err));
+    halo_workspace *work = calloc(1, sizeof *work);
     if (!work)
         return halo_fail_memory(err);
-    const halo_device_info *info = halo_device_about(dev);
-    work->dev = model->dev = halo_device_retain(dev);
+    model->work = work;
+    model->dev = dev;
+    work->dev = halo_device_retain(engine);
+    work->native = native;
     work->type = options->precision;
     work->fast = options->fast;
     work->tolerance = fmax(options->tolerance, work->type == HALO_F32 ? 1e-4 : 0);
@@ -41,7 +68,7 @@ halo_status halo_model_place(halo_model *model, halo_device *dev, halo_error *er
     /* It shapes the sums, so an MPI rank goes by all of a CPU's cores, as a lone process does. */
     bool shared = info->kind == HALO_CPU && halo_ranks_standing().ranks > 1;
     size_t units = shared ? (size_t)sysconf(_SC_NPROCESSORS_ONLN) : info->units;
-    work->fill = units * (info->kind == HALO_CPU ? 8 : 1024);
+    work->fill = native ? NATIVE_FILL : units * (info->kind == HALO_CPU ? 8 : 1024);
     work->launch_work = launch_work(info, work->type);
     work->most_work = 32 * work->launch_work;
     return HALO_OK;
@@ -62,6 +89,13 @@ static void free_workspace(halo_workspace *work) {
     halo_gauss_rules_free(&work->gauss_rules);
     halo_device_release(work->dev);
     free(work);
+}
+
+halo_status halo_model_move_on(halo_model *model, halo_error *err) {
+    halo_workspace *old = model->work;
+    TRY(halo_model_place(model, halo_device_successor(model->dev), err));
+    free_workspace(old);
+    return HALO_OK;
 }
 
 void halo_model_close(halo_model *model) {
@@ -86,7 +120,7 @@ halo_status halo_workspace_build_member(halo_model *model, size_t member, halo_v
     halo_program *program;
     halo_source source = {
         text, name, work->type, work->fast,
-        halo_member_lanes(model, member, variant == VARIANT_2D || variant == VARIANT_MAGNETIC)};
+        variant == VARIANT_CUTS ? 1 : halo_member_lanes(model, member, variant != VARIANT_1D)};
     halo_status status = halo_program_shared(work->dev, &source, task, &program, err);
     free(text);
     TRY(status);
@@ -96,13 +130,17 @@ halo_status halo_workspace_build_member(halo_model *model, size_t member, halo_v
     return halo_program_kernel(program, "average", &work->average[member][variant], err);
 }
 
+const char *halo_workspace_fixed_source(size_t group, char *text, size_t size) {
+    halo_format(text, size, "#define GROUP %zu\n#include \"halo/sas/engine/compose.cl\"", group);
+    return text;
+}
+
 halo_status halo_workspace_build_fixed(halo_workspace *work, const halo_task *task,
                                        halo_error *err) {
     if (work->gather)
         return HALO_OK;
     char text[80];
-    halo_format(text, sizeof text, "#define GROUP %zu\n#include \"halo/sas/engine/compose.cl\"",
-                work->group);
+    halo_workspace_fixed_source(work->group, text, sizeof text);
     halo_program *program;
     TRY(halo_program_shared(work->dev,
                             &(halo_source){text, "the common kernels", work->type, false, 0}, task,
@@ -110,6 +148,8 @@ halo_status halo_workspace_build_fixed(halo_workspace *work, const halo_task *ta
     TRY(halo_program_kernel(program, "compose", &work->compose, err));
     TRY(halo_program_kernel(program, "smear", &work->smear, err));
     TRY(halo_program_kernel(program, "spread", &work->spread, err));
+    if (work->type == HALO_F64)
+        TRY(halo_program_kernel(program, "interpolate", &work->interpolate, err));
     return halo_program_kernel(program, "gather", &work->gather, err);
 }
 

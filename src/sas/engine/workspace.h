@@ -27,7 +27,10 @@ static inline halo_status halo_progress_step(const halo_progress *progress, doub
 }
 
 typedef struct halo_workspace {
-    halo_device *dev;
+    halo_device *dev; /* the model's or, if native, its twin (cl/native.h) */
+    bool native;
+    bool may_move, outgrown; /* the call in hand can start again elsewhere; and is to */
+    double evaluations;      /* so far, or more */
     halo_dtype type;
     bool fast;
     double tolerance;   /* the model's, or what the precision can give */
@@ -41,7 +44,7 @@ typedef struct halo_workspace {
     /* The one kernel of VARIANT_CUTS is under prepare. */
     halo_kernel *prepare[HALO_MOST_MEMBERS][VARIANT_COUNT],
         *average[HALO_MOST_MEMBERS][VARIANT_COUNT];
-    halo_kernel *compose, *smear, *spread, *gather;
+    halo_kernel *compose, *smear, *spread, *gather, *interpolate;
 
     /* The batch in hand. */
     halo_points points[HALO_MOST_PARAMETERS];
@@ -65,6 +68,12 @@ typedef struct halo_workspace {
 /* Puts a model on a device, with a workspace. halo_model_close then frees both; it accepts NULL. */
 halo_status halo_model_place(halo_model *model, halo_device *dev, halo_error *err);
 void halo_model_close(halo_model *model);
+
+/* Places a model that has outgrown the processor on that one's successor (cl/native.h). */
+halo_status halo_model_move_on(halo_model *model, halo_error *err);
+
+/* The text of the kernels that know no model. */
+const char *halo_workspace_fixed_source(size_t group, char *text, size_t size);
 
 /* The width of realv in a member's program. */
 static inline unsigned halo_member_lanes(const halo_model *model, size_t member, bool planar) {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/threads.h"
 #include "core/util.h"
 #include "optimise/lm/jacobian.h"
 #include "sas/engine/idle_settings.h"
@@ -11,8 +12,9 @@
 typedef struct {
     halo_lm *lm;
     halo_base *bases;
-    double *residuals; /* of as many points as the stepper may ask for */
-    double *refused;   /* the last point that had no curve */
+    double *residuals;  /* of as many points as the stepper may ask for */
+    double *refused;    /* the last point that had no curve */
+    halo_status status; /* of its step on a thread */
 } runner;
 
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
     halo_grid **grids; /* those that differ */
     size_t grid_count, grid_capacity;
     const halo_task *task;
+    bool tied; /* a tie runs only on the caller's thread */
 } driver;
 
 static halo_status share_grid(driver *d, halo_grid **grid, halo_error *err) {
@@ -42,6 +45,7 @@ static halo_status begin(driver *d, const halo_fit *fit, runner *r, halo_error *
     const halo_objective *o = fit->objective;
     size_t n = o->count, m = halo_objective_rows(o);
     TRY(halo_bases_new(o, &r->bases, err));
+    d->tied |= o->tie != NULL;
     double squares = 0, epsilon = 1e-15;
     for (size_t p = 0; p < o->part_count; p++) {
         const halo_data *data = o->parts[p].data;
@@ -78,6 +82,25 @@ static halo_status tell(const driver *d, runner *r, const halo_request *request,
     return HALO_OK;
 }
 
+/* Solving for scale and background needs no new curve, so only memory can fail. */
+static void tell_untied(void *user, size_t k) {
+    const driver *d = user;
+    if (d->requests[k].count > 0)
+        d->runners[k].status = tell(d, &d->runners[k], &d->requests[k], NULL);
+}
+
+static halo_status tell_all(driver *d, halo_error *err) {
+    if (!d->tied)
+        halo_threads_for(d->count, tell_untied, d, false);
+    for (size_t k = 0; k < d->count; k++) {
+        if (d->tied && d->requests[k].count > 0)
+            TRY(tell(d, &d->runners[k], &d->requests[k], err));
+        if (d->runners[k].status != HALO_OK)
+            return halo_fail_memory(err);
+    }
+    return HALO_OK;
+}
+
 static halo_status advance(driver *d, halo_error *err) {
     for (;;) {
         size_t asked = 0;
@@ -94,14 +117,15 @@ static halo_status advance(driver *d, halo_error *err) {
         if (asked == 0)
             return HALO_OK;
         TRY(halo_requests_answer(d->requests, d->count, d->task, NULL, err));
-        for (size_t k = 0; k < d->count; k++)
-            if (d->requests[k].count > 0)
-                TRY(tell(d, &d->runners[k], &d->requests[k], err));
+        TRY(tell_all(d, err));
         TRY(halo_task_step(d->task, steps, most_steps, err));
     }
 }
 
-static void take_result(halo_fit *fit, const runner *r) {
+static void take_result(void *user, size_t index) {
+    const driver *d = user;
+    halo_fit *fit = &d->fits[index];
+    const runner *r = &d->runners[index];
     const halo_lm_state *state = halo_lm_progress(r->lm);
     size_t n = fit->objective->count;
     fit->outcome = state->started ? state->outcome : LM_NO_START;
@@ -167,8 +191,7 @@ static halo_status drive(driver *d, halo_error *err) {
     for (size_t k = 0; k < d->count; k++)
         TRY(begin(d, &d->fits[k], &d->runners[k], err));
     halo_status status = advance(d, err);
-    for (size_t k = 0; k < d->count; k++)
-        take_result(&d->fits[k], &d->runners[k]);
+    halo_threads_for(d->count, take_result, d, false);
     for (size_t k = 0; k < d->count && status == HALO_OK; k++)
         status = explain(&d->fits[k], &d->runners[k], d->task, err);
     return status == HALO_OK ? check_sums(d, err) : status;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/threads.h"
 #include "core/util.h"
 
 size_t halo_objective_rows(const halo_objective *objective) {
@@ -77,13 +78,21 @@ typedef struct {
     halo_base *base;
     bool nearby, done;
     double scale, *residuals;
+    const double *shape; /* that the engine has just given */
 } curve;
 
-/* The lists have an entry for each curve, and pars_memory is what its pars have not taken. */
+/* Where a request's curves start, and the memory of their pars. */
+typedef struct {
+    size_t curve, byte;
+} cursor;
+
+/* The first three lists have an entry for each curve. */
 typedef struct {
     curve *curves;
     halo_pars *pars;
     halo_job *jobs;
+    const halo_request *requests;
+    cursor *starts;
     char *pars_memory;
     size_t count;
     double *shapes;
@@ -122,14 +131,14 @@ static halo_status set_point(const halo_objective *o, const double *x, halo_pars
 }
 
 /* Lists the point's curves, and answers those that need no launch. */
-static halo_status add_point(answering *a, const halo_request *request, const double *x,
+static halo_status add_point(answering *a, cursor *at, const halo_request *request, const double *x,
                              double *residuals, halo_error *err) {
     const halo_objective *o = request->objective;
-    halo_pars *pars = a->pars + a->count;
+    halo_pars *pars = a->pars + at->curve;
     for (size_t p = 0; p < o->part_count; p++) {
-        pars[p] = halo_pars_init(o->parts[p].model, a->pars_memory);
+        pars[p] = halo_pars_init(o->parts[p].model, a->pars_memory + at->byte);
         halo_pars_copy(o->parts[p].model, &pars[p], &o->parts[p].fixed);
-        a->pars_memory += halo_pars_bytes(o->parts[p].model);
+        at->byte += halo_pars_bytes(o->parts[p].model);
     }
     halo_error why;
     halo_status status = set_point(o, x, pars, &why);
@@ -138,7 +147,7 @@ static halo_status add_point(answering *a, const halo_request *request, const do
     if (status != HALO_OK && status != HALO_EINVAL)
         return status;
     for (size_t p = 0; p < o->part_count; residuals += o->parts[p++].data->grid->count) {
-        curve *c = &a->curves[a->count++];
+        curve *c = &a->curves[at->curve++];
         *c = (curve){.part = &o->parts[p],
                      .base = request->bases ? &request->bases[p] : NULL,
                      .nearby = request->nearby,
@@ -164,7 +173,11 @@ static bool goes_with(const curve *c, const halo_fit_part *part) {
            a->q_limit == b->q_limit;
 }
 
-static void take_job(curve *c, const halo_job *job, const double *shape) {
+static void take_job(void *user, size_t j) {
+    const answering *a = user;
+    const halo_job *job = &a->jobs[j];
+    curve *c = &a->curves[job->pars - a->pars];
+    const double *shape = c->shape;
     take_shape(c, job->pars, job->status == HALO_OK ? shape : NULL);
     if (!c->base || c->nearby || job->status != HALO_OK)
         return;
@@ -199,17 +212,30 @@ static halo_status compute_from(answering *a, size_t first, halo_error *err) {
     halo_buffer_free(shapes);
     TRY(status);
     for (size_t j = 0, start = 0; j < jobs; start += a->jobs[j++].grid->count)
-        take_job(&a->curves[a->jobs[j].pars - a->pars], &a->jobs[j], a->shapes + start);
+        a->curves[a->jobs[j].pars - a->pars].shape = a->shapes + start;
+    halo_threads_for(jobs, take_job, a, false);
     return HALO_OK;
 }
 
-static halo_status answer(answering *a, const halo_request *requests, size_t count,
-                          halo_error *err) {
-    for (const halo_request *r = requests; r < requests + count; r++) {
-        size_t n = r->objective->count, rows = halo_objective_rows(r->objective);
-        for (size_t k = 0; k < r->count; k++)
-            TRY(add_point(a, r, r->points + k * n, r->residuals + k * rows, err));
-    }
+static halo_status add_request(answering *a, size_t k, halo_error *err) {
+    const halo_request *r = &a->requests[k];
+    size_t n = r->objective->count, rows = r->count ? halo_objective_rows(r->objective) : 0;
+    for (size_t i = 0; i < r->count; i++)
+        TRY(add_point(a, &a->starts[k], r, r->points + i * n, r->residuals + i * rows, err));
+    return HALO_OK;
+}
+
+/* Only a tie can fail, or needs the caller's thread. */
+static void add_untied(void *a, size_t k) { add_request(a, k, NULL); }
+
+static halo_status answer(answering *a, size_t count, halo_error *err) {
+    bool in_turn = a->refusal;
+    for (size_t k = 0; k < count; k++)
+        in_turn |= a->requests[k].objective->tie != NULL;
+    if (!in_turn)
+        halo_threads_for(count, add_untied, a, false);
+    for (size_t k = 0; k < count && in_turn; k++)
+        TRY(add_request(a, k, err));
     for (size_t k = 0; k < a->count; k++)
         if (!a->curves[k].done)
             TRY(compute_from(a, k, err));
@@ -218,20 +244,25 @@ static halo_status answer(answering *a, const halo_request *requests, size_t cou
 
 halo_status halo_requests_answer(const halo_request *requests, size_t count, const halo_task *task,
                                  halo_error *refusal, halo_error *err) {
-    size_t curves = 0, bytes = 1;
-    for (const halo_request *r = requests; r < requests + count; r++) {
-        curves += r->count * r->objective->part_count;
-        for (size_t p = 0; p < r->objective->part_count; p++)
+    answering a = {.requests = requests,
+                   .starts = malloc(count * sizeof *a.starts + 1),
+                   .task = task ? *task : (halo_task){0},
+                   .refusal = refusal};
+    size_t bytes = 0;
+    for (size_t k = 0; k < count && a.starts; k++) {
+        const halo_request *r = &requests[k];
+        a.starts[k] = (cursor){a.count, bytes};
+        for (size_t p = 0; r->count > 0 && p < r->objective->part_count; p++, a.count += r->count)
             bytes += r->count * halo_pars_bytes(r->objective->parts[p].model);
     }
-    answering a = {.task = task ? *task : (halo_task){0}, .refusal = refusal};
     a.task.progress = NULL;
-    a.curves = malloc(curves * sizeof *a.curves + 1);
-    a.jobs = malloc(curves * sizeof *a.jobs + 1);
-    a.pars = malloc(curves * sizeof *a.pars + bytes);
-    a.pars_memory = a.pars ? (char *)(a.pars + curves) : NULL;
+    a.curves = malloc(a.count * sizeof *a.curves + 1);
+    a.jobs = malloc(a.count * sizeof *a.jobs + 1);
+    a.pars = malloc(a.count * sizeof *a.pars + bytes + 1);
+    a.pars_memory = a.pars ? (char *)(a.pars + a.count) : NULL;
     halo_status status =
-        a.curves && a.jobs && a.pars ? answer(&a, requests, count, err) : halo_fail_memory(err);
+        a.starts && a.curves && a.jobs && a.pars ? answer(&a, count, err) : halo_fail_memory(err);
+    free(a.starts);
     free(a.curves);
     free(a.jobs);
     free(a.pars);

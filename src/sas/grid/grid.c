@@ -1,5 +1,6 @@
 #include "sas/grid/grid.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,13 +38,18 @@ static halo_status check_kind(const halo_list *f, halo_error *err) {
     return HALO_OK;
 }
 
-/* What the field expects in place of that value, or NULL if it will do. */
-static const char *objection(int field, double value) {
-    if (field == GRID_Q_ACCEPT)
-        return value > 0 ? NULL : "a number > 0";
-    if (field == GRID_QX || field == GRID_QY)
-        return fabs(value) < LARGEST ? NULL : "a finite number, under 1e15 in size";
-    return value >= 0 && value < LARGEST ? NULL : "a finite number >= 0, under 1e15";
+/* The place of the first value that a field does not admit, or the count. */
+static size_t first_wrong(int field, halo_list list, const char **expected) {
+    bool accept = field == GRID_Q_ACCEPT, component = field == GRID_QX || field == GRID_QY;
+    double least = accept ? DBL_TRUE_MIN : component ? nextafter(-LARGEST, 0) : 0;
+    double most = accept ? INFINITY : nextafter(LARGEST, 0);
+    size_t i = 0;
+    while (i < list.count && list.values[i] >= least && list.values[i] <= most)
+        i++;
+    *expected = accept      ? "a number > 0"
+                : component ? "a finite number, under 1e15 in size"
+                            : "a finite number >= 0, under 1e15";
+    return i;
 }
 
 static halo_status check_fields(const halo_list *f, halo_error *err) {
@@ -59,12 +65,11 @@ static halo_status check_fields(const halo_list *f, halo_error *err) {
         if (f[k].values && f[k].count != count && !(k >= GRID_DQ && f[k].count == 1))
             return halo_fail(err, HALO_EINVAL, "%s has %zu values; expected %zu, as %s has", name,
                              f[k].count, count, halo_grid_field_names[first]);
-        for (size_t i = 0; f[k].values && i < f[k].count; i++) {
-            const char *expected = objection(k, f[k].values[i]);
-            if (expected)
-                return halo_fail(err, HALO_EINVAL, "%s[%zu] is %g; expected %s", name, i + 1,
-                                 halo_shown(f[k].values[i]), expected);
-        }
+        const char *expected;
+        size_t i = f[k].values ? first_wrong(k, f[k], &expected) : f[k].count;
+        if (i < f[k].count)
+            return halo_fail(err, HALO_EINVAL, "%s[%zu] is %g; expected %s", name, i + 1,
+                             halo_shown(f[k].values[i]), expected);
     }
     return HALO_OK;
 }
@@ -82,6 +87,24 @@ void halo_grid_name_point(const halo_grid *grid, size_t i, char *name, size_t si
         halo_format(name, size, "point %zu (q = %g)", i + 1, halo_grid_length(grid, i));
 }
 
+/* A pattern's is found in squares. */
+static void find_range(halo_grid *grid) {
+    const double *x = grid->field[GRID_QX], *y = grid->field[GRID_QY];
+    double least = INFINITY, most = 0;
+    bool has_zero = false;
+    for (size_t i = 0; i < grid->count; i++) {
+        double q = x ? x[i] * x[i] + y[i] * y[i] : halo_grid_at(grid, GRID_Q, i);
+        has_zero |= q == 0;
+        if (q < least && q > 0)
+            least = q;
+        if (q > most)
+            most = q;
+    }
+    grid->q_least = x ? sqrt(least) : least;
+    grid->q_min = has_zero ? 0 : grid->q_least;
+    grid->q_max = x ? sqrt(most) : most;
+}
+
 static halo_status fill(halo_grid *grid, const halo_list *fields, halo_error *err) {
     for (int k = 0; k < GRID_FIELDS; k++) {
         halo_list list = fields[k];
@@ -96,15 +119,13 @@ static halo_status fill(halo_grid *grid, const halo_list *fields, halo_error *er
         size_t bytes = MAX(grid->count, 1) * sizeof(double);
         if (!(grid->field[k] = halo_huge_pages(malloc(bytes), bytes)))
             return halo_fail_memory(err);
-        for (size_t i = 0; i < grid->count; i++)
-            grid->field[k][i] = list.values[list.count == 1 ? 0 : i];
+        memcpy(grid->field[k], list.values, list.count * sizeof(double));
+        for (size_t i = list.count; i < grid->count; i++)
+            grid->field[k][i] = list.values[0];
         grid->smeared |= k >= GRID_DQ;
     }
-    grid->q_min = INFINITY;
-    for (size_t i = 0; i < grid->count; i++) {
-        double q = halo_grid_length(grid, i);
-        grid->q_min = MIN(grid->q_min, q);
-        grid->q_max = MAX(grid->q_max, q);
+    find_range(grid);
+    for (size_t i = 0; i < grid->count && grid->smeared; i++) {
         if (halo_grid_at(grid, GRID_DQ, i) > 0 &&
             halo_grid_at(grid, GRID_SLIT_LENGTH, i) + halo_grid_at(grid, GRID_SLIT_WIDTH, i) > 0)
             return halo_fail(err, HALO_EINVAL, "point %zu has both dq and a slit; expected one",

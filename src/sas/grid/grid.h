@@ -39,6 +39,7 @@ typedef struct halo_grid {
     bool open_ended;    /* its integral runs to infinite q, so it is refined whatever the model */
     double *field[GRID_FIELDS]; /* NULL if absent, as is a width that changes nothing */
     double q_min, q_max;        /* of |q|; 0 for SESANS */
+    double q_least;             /* above 0, or infinite */
     double q_range[2];          /* of the SESANS integral */
     halo_sector sector;
     struct halo_plan *plans; /* the most recently used first */

@@ -1,5 +1,7 @@
 #include "sas/grid/polar.h"
 
+#include "core/util.h"
+
 #define RIM 3.0       /* of a pixel, in standard deviations */
 #define THINNEST 1e-6 /* ellipse, whose mean differs from that of a line by the square of this */
 
@@ -37,6 +39,35 @@ halo_polar halo_polar_at(const halo_grid *grid, size_t point) {
 
 double halo_polar_radial(const halo_polar *p, double edge, double above) {
     return (p->along > 0 ? edge + above : halo_window_density(&p->window, edge, above)) / p->mass;
+}
+
+/* exp(-square/2) within the rim, to 1e-14, in a form that a compiler can put in vectors. */
+static inline double bell(double square) {
+    double x = (RIM * RIM / 2 - square) / 32, e = 1; /* from -0.14 to 0.14 */
+#pragma GCC unroll 9
+    for (int k = 9; k > 0; k--)
+        e = 1 + x * (1.0 / k) * e;
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; k++)
+        e *= e;
+    return e * exp(-RIM * RIM / 4);
+}
+
+HALO_WIDE_VECTORS void halo_polar_angular(const halo_polar *p, double r, halo_arc arc,
+                                          const double x[HALO_ARC_NODES],
+                                          halo_arc_nodes *restrict out) {
+    bool pixel = p->along > 0;
+    double along = pixel ? 1 / p->along : 0, across = pixel ? 1 / p->across : 0;
+    double gain = pixel ? 1 : 1 / (2 * p->half_angle), gap = r - arc.side * p->window.q;
+    double to_x = arc.side * p->x, to_y = arc.side * p->y;
+    for (size_t j = 0; j < HALO_ARC_NODES; j++) {
+        double t = arc.from + (arc.to - arc.from) * x[j], step = 2 / (1 + t * t);
+        double aside = r * t * step, back = aside * t;
+        double u = (gap - back) * along, v = aside * across;
+        out->qx[j] = (r - back) * to_x - aside * to_y;
+        out->qy[j] = (r - back) * to_y + aside * to_x;
+        out->weight[j] = gain * step * bell(u * u + v * v);
+    }
 }
 
 /* On one side of the origin, with y = 1 - cos(angle) from 0 to 1, the ellipse is where

@@ -31,11 +31,12 @@ size_t halo_polar_arcs(const halo_polar *p, double r, halo_arc arcs[HALO_MOST_AR
 /* The weight is the product of these two: one of r = edge + above, and one of t on an arc. */
 double halo_polar_radial(const halo_polar *p, double edge, double above);
 
-static inline double halo_polar_angular(const halo_polar *p, double r, double side, double t) {
-    double step = 2 / (1 + t * t);
-    if (p->along == 0)
-        return step / (2 * p->half_angle);
-    double u = ((r - side * p->window.q) - r * t * t * step) / p->along;
-    double v = r * t * step / p->across;
-    return step * exp(-(u * u + v * v) / 2);
-}
+enum { HALO_ARC_NODES = 24 };
+
+typedef struct halo_arc_nodes {
+    double qx[HALO_ARC_NODES], qy[HALO_ARC_NODES], weight[HALO_ARC_NODES];
+} halo_arc_nodes;
+
+/* x has their places, from 0 to 1. */
+void halo_polar_angular(const halo_polar *p, double r, halo_arc arc, const double x[HALO_ARC_NODES],
+                        halo_arc_nodes *restrict out);

@@ -5,8 +5,8 @@
  * by the same Gaussian beforehand, as in a non-uniform FFT. */
 #include <math.h>
 
-#include "array/fft.h"
 #include "core/util.h"
+#include "numeric/fourier.h"
 #include "sas/multiple/plane.h"
 
 enum { LEAST_SIDE = 128, MOST_SIDE = 4096, STRETCH = 1 << 18, MOST_TAPS = 32 };
@@ -105,9 +105,6 @@ halo_status halo_lattice_sample(const halo_plane *p, halo_sampling *s, halo_erro
     lattice l = lattice_of(p, s);
     if (l.side == 0)
         return HALO_ERANGE;
-    if (halo_device_require(p->model->dev, HALO_F64, NULL) != HALO_OK)
-        return halo_fail(err, HALO_EINVAL,
-                         "the multiple scattering of an oriented pattern needs a device with f64");
     l.values = calloc(l.side * l.side, sizeof *l.values);
     s->values = (double *)l.values;
     stretch *points = malloc(sizeof *points);
@@ -117,29 +114,20 @@ halo_status halo_lattice_sample(const halo_plane *p, halo_sampling *s, halo_erro
     return status;
 }
 
-static halo_status transform(const halo_plane *p, const lattice *l, halo_buffer *on_device,
-                             halo_error *err) {
-    TRY(halo_task_step(p->options.task, 0, 1, err));
-    TRY(halo_buffer_write(on_device, 0, on_device->count, l->values, err));
-    TRY(halo_array_fft(on_device, 2, err));
-    return halo_buffer_read(on_device, 0, on_device->count, l->values, err);
-}
-
 /* The inverse is the forward transform of the conjugate, since the result is real. */
-static halo_status convolve(const halo_plane *p, const lattice *l, double total,
-                            halo_buffer *on_device, halo_error *err) {
+static halo_status convolve(const halo_plane *p, const lattice *l, double total, halo_error *err) {
     double sharpen[MOST_SIDE] = {0}, side = (double)l->side;
     for (size_t i = 0; i < l->side; i++)
         sharpen[i] = exp(2 * l->variance * pow(M_PI * signed_index(l, i) / side, 2)) /
                      (side * l->step * sqrt(2 * M_PI * l->variance));
-    TRY(transform(p, l, on_device, err));
+    TRY(halo_fourier_square(l->values, l->side, err));
     for (size_t y = 0; y < l->side; y++) {
         double complex *row = l->values + y * l->side;
         TRY(halo_task_step(p->options.task, 0, 1, err));
         for (size_t x = 0; x < l->side; x++)
             row[x] = total * sharpen[y] * sharpen[x] * halo_plane_series(p, conj(row[x]) / total);
     }
-    return transform(p, l, on_device, err);
+    return halo_fourier_square(l->values, l->side, err);
 }
 
 /* The Gaussian's weights along one axis, and the first of their nodes, which wraps round. */
@@ -169,11 +157,6 @@ static double read_off(const void *user, double qx, double qy) {
 halo_status halo_lattice_convolve(const halo_plane *p, halo_sampling *s, double *added,
                                   halo_error *err) {
     lattice l = lattice_of(p, s);
-    halo_buffer *on_device;
-    TRY(halo_buffer_new(p->model->dev, HALO_C128, &(halo_shape){2, {l.side, l.side}}, &on_device,
-                        err));
-    halo_status status = convolve(p, &l, s->total, on_device, err);
-    halo_buffer_free(on_device);
-    TRY(status);
+    TRY(convolve(p, &l, s->total, err));
     return halo_plane_measure(p, read_off, &l, added, err);
 }

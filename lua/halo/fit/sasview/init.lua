@@ -26,7 +26,7 @@ end
 ---@param reading? halo.Reading
 ---@return halo.sasview.Pages
 local function read_pages(text, path, reading)
-  local read = pages.reader(text) or check.fail("%s is no project of SasView, so it has no pages", path)
+  local read = pages.reader(text) or check.fail("%s is no project of SasView; expected no page", path)
   local list = read(text, path, reading)
   if not list[1] then check.fail("%s has no fit page; expected halo.load for its data", path) end
   return list

@@ -192,7 +192,7 @@ function Job:fit_together(tasks)
       self:finish(task, tostring(spec))
     end
   end
-  for j, fit in ipairs(fitting.many(specs)) do self:finish(owners[j], fit) end
+  for j, fit in ipairs(fitting.many(specs, not self.varying[1])) do self:finish(owners[j], fit) end
 end
 
 ---@param pieces integer[]

@@ -82,8 +82,8 @@ static halo_status find_cuts(search *s, size_t i, halo_error *err) {
                              ARG_VALUE(geometric), ARG_VALUE(from->radius_mode)};
     TRY(halo_buffer_set(&view, 0, view.count, s->lines.values, err));
     TRY(halo_kernel_launch(work->prepare[from->m][VARIANT_CUTS],
-                           &(halo_range){{count, 1, 1}, {work->group, 1, 1}}, args, COUNT_OF(args),
-                           err));
+                           &(halo_range){.global = {count, 1, 1}, .group = {work->group, 1, 1}},
+                           args, COUNT_OF(args), err));
     TRY(halo_buffer_get(&view, 0, view.count, s->lines.values, err));
     for (size_t k = 0; k < count; k++) {
         double *cuts = line_at(s, k) + 1 + s->sizes;
