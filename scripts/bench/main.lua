@@ -4,8 +4,8 @@ warn "@off"
 
 local common = require "common"
 local sections = {
-  "ratios", "dispersion", "limits", "batch", "startup", "growth", "arrays", "models", "loading", "fits",
-  "series", "sampling", "dock", "bloch",
+  "ratios", "dispersion", "limits", "batch", "startup", "growth", "arrays", "models", "patterns", "loading",
+  "fits", "series", "sampling", "dock", "bloch",
 }
 
 local processor = common.run "sed -n 's/^model name[^:]*: //p' /proc/cpuinfo":match "[^\n]*"

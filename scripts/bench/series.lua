@@ -5,7 +5,7 @@ local count = math.tointeger(tonumber(os.getenv "SERIES_COUNT" or "")) or halo.d
 local grid, sphere = halo.grid.log(0.005, 0.3, 200), halo.model "sphere"
 local q, folder = grid.q:totable(), common.run "mktemp -d":match "[^\n]+"
 
-local truths, sets = {}, {}
+local truths, sets, own_q = {}, {}, {}
 math.randomseed(1)
 for k = 1, count do
   truths[k] = {
@@ -21,6 +21,7 @@ for k, I in ipairs(sphere:eval_many(grid, truths):totable()) do
     lines[i] = ("%.6e %.6e %.6e\n"):format(q[i], I[i], dI[i])
   end
   sets[k] = halo.data { q = grid.q, I = I, dI = dI }
+  own_q[k] = halo.data { q = halo.grid.log(0.005, 0.3 * (1 + 1e-9 * k), 200).q, I = I, dI = dI }
   local file <close> = assert(io.open(("%s/run%d.dat"):format(folder, k), "w"))
   assert(file:write(table.concat(lines)))
 end
@@ -42,6 +43,7 @@ common.header(("%d curves of 200 points, 4 free"):format(count), "in all, s", "a
   "radius within 1 sigma")
 for _, case in ipairs {
   { "from memory", sets },
+  { "from memory, each with its own q", own_q },
   { "from files", folder .. "/*.dat" },
   { "from files, with a checkpoint", folder .. "/*.dat", folder .. "/checkpoint" },
 } do

@@ -1,4 +1,4 @@
--- A whole process that prints one sphere curve, with warm caches.
+-- A whole process that prints one sphere curve. The peer's caches are warm, and the command's are empty.
 local common = require "common"
 
 local in_lua = [[
@@ -16,11 +16,14 @@ print(*call_kernel(kernel, {"radius": 60}), sep="\n")]]
 ---@return number
 local function time(command) return common.median(function() common.run(command .. " 2>/dev/null") end, 9) end
 
-local ours = time(common.halo .. " -e " .. common.quote(in_lua))
-common.header("process", "ms", "against halo")
+local empty = common.run "mktemp -d":match "[^\n]+"
+local ours = time(("HALO_DEVICE= XDG_CACHE_HOME=%s %s eval sphere radius=60"):format(common.quote(empty), common.halo))
+assert(os.remove(empty))
+common.header("process", "ms", "against the command")
 common.row('halo -e "x=1"', common.digits(1e3 * time(common.halo .. " -e x=1")), "")
 common.row("halo, only finding the devices", common.digits(1e3 * time(common.halo .. " -e 'halo.devices()'")), "")
-common.row("halo, one curve", common.digits(1e3 * ours), "")
+common.row("halo, a script", common.digits(1e3 * time(common.halo .. " -e " .. common.quote(in_lua))), "")
+common.row("halo eval sphere", common.digits(1e3 * ours), "")
 for _, platform in ipairs { "dll", "ocl" } do
   local theirs = time(common.python .. " -c " .. common.quote(in_python:format(platform)))
   common.row("sasmodels (" .. platform .. "), one curve", common.digits(1e3 * theirs), common.digits(theirs / ours))

@@ -40,3 +40,16 @@ double halo_panel_widest(double extent, double error);
 /* Shares out a mass at q over the panel's nodes, as interpolation does. */
 void halo_panel_deposit(const halo_panel_rule *r, halo_interval panel, double q, double mass,
                         double *weights);
+
+/* Row k holds what the Legendre moment k of some masses gives to each node's weight. */
+typedef struct halo_panel_basis {
+    size_t order;
+    double of[HALO_PANEL_ORDER][HALO_PANEL_ORDER];
+} halo_panel_basis;
+
+/* The rule has at most HALO_PANEL_ORDER nodes. */
+void halo_panel_basis_init(halo_panel_basis *basis, const halo_panel_rule *r);
+
+/* The same for HALO_PANEL_MOST_ORDER masses within the panel, with no division. */
+void halo_panel_deposit_all(const halo_panel_basis *basis, halo_interval panel, const double *q,
+                            const double *masses, double *weights);

@@ -44,13 +44,13 @@ function TestNative.test_the_commands_need_no_driver()
   local curve = command("eval", "sphere", "radius=40", "sld=5", "background=0", "--q", "0.01,0.1")
   support.near(curve.I, { oracle.sphere(0.01, 40), oracle.sphere(0.1, 40) }, 1e-12)
   command("eval", "cylinder", "theta_pd=5", "--q", "square:0.1:80", "--dq", "0.002", "--plot", support.path "2d.png")
-  command("eval", "cylinder", "--q", "square:0.1:16", "--multiple-scattering", "0.1", "--tolerance", "1e-3")
+  command("eval", "cylinder", "--q", "square:0.1:16", "--multiple-scattering", "0.1", "--q-limit", "0.2")
   local a, b = spheres("a.dat", 40), spheres("b.dat", 42)
   local fit = command("fit", a, "sphere", "radius=38:", "sld=5", "scale=1:", "--sample", "--seed", "1",
     "--plot", support.path "fit.png", "--corner", support.path "corner.png")
-  support.near(fit.values.radius, 40, 1e-6)
+  support.near(fit.best.radius, 40, 1e-6)
   local series = command("fit", a, b, "sphere", "radius=41:", "sld=5", "--plot", support.path "series.png")
-  support.near({ series.rows[1].values.radius, series.rows[2].values.radius }, { 40, 42 }, 1e-6)
+  support.near({ series.rows[1].best.radius, series.rows[2].best.radius }, { 40, 42 }, 1e-6)
 end
 
 local CURVES = [[

@@ -13,9 +13,12 @@ static const char *line_from(const halo_input *source, const char *at) {
     return at - source->bytes < HALO_HEAD_SIZE ? at : source->bytes + source->size;
 }
 
+enum { MOST_ROWS = 16 }; /* that open with a digit, one after another, before a signature */
+
 bool halo_head_has(const halo_input *source, size_t most, halo_signature *signature) {
     const char *lines[4] = {"", "", "", line_from(source, halo_past_mark(source->bytes))};
-    for (size_t i = 0; i < most + 3 && (i < 3 || *lines[0]); i++) {
+    for (size_t i = 0, rows = 0; i < most + 3 && (i < 3 || *lines[0]) && rows < MOST_ROWS; i++) {
+        rows = *lines[0] >= '0' && *lines[0] <= '9' ? rows + 1 : 0;
         if (i >= 3 && signature(lines))
             return true;
         memmove(lines, lines + 1, 3 * sizeof *lines);

@@ -8,8 +8,8 @@ enum { HALO_HEAD_SIZE = 16384 }; /* bytes */
 
 #define HALO_PADDING " \t,;|\""
 
-/* Tells a format, or a section of it, by a line and the three that follow. Blank lines do not
- * count, and those past the end are empty. */
+/* Tells a format, or a section of it, by a line and the three that follow. Each starts past its
+ * padding. Blank lines do not count, and those past the end are empty. */
 typedef bool halo_signature(const char *const lines[4]);
 
 /* Whether one of the first so many lines, within the head, bears the signature. */

@@ -89,7 +89,7 @@ static halo_status run_fixed(const halo_workspace *work, halo_kernel *kernel, La
                              size_t rows, size_t sets, const halo_arg *args, size_t count,
                              halo_error *err) {
     launch->end_point = (unsigned)rows;
-    launch->span = work->group > 1 ? 1 : (unsigned)MIN(rows * sets / work->fill + 1, 1024);
+    launch->span = work->group > 1 ? 1 : (unsigned)MIN(rows * sets / work->fill + 16, 1024);
     halo_range range = {.global = {ceil_div(rows, launch->span) * launch->team, 1, sets},
                         .group = {work->group, 1, 1}};
     return halo_kernel_launch(kernel, &range, args, count, err);

@@ -20,6 +20,7 @@ enum {
         256, /* and when it is full, since in 1D the highest q take far the longest */
     LEAST_SPLIT_SHARE = 32, /* that pays for a work-item of one more group, and its partial curve */
     MOST_SPLITS = 64,
+    LEAST_SPAN = 32,     /* of a work-item on a CPU */
     LONG_LAUNCH = 20000, /* in vectors, which at 4 ns or more are worth sixteen threads */
     /* The sums may not depend on the extent, so these stand in for the true numbers of nodes. */
     USUAL_DIRECTIONS = 64,
@@ -164,7 +165,8 @@ static halo_status launch_once(const job_of_launches *job, Launch launch, size_t
         ceil_div(launch.end_point - launch.first_point, lanes_of(job->batch, launch.member));
     launch.last = launch.end_slice == job->load.slices;
     /* On a CPU, starting a work-item costs about as much as a few evaluations. */
-    launch.span = work->group > 1 ? 1 : (unsigned)MIN(vectors * sets / (4 * work->fill) + 1, 256);
+    size_t span = MAX(vectors * sets / (4 * work->fill) + 1, (size_t)(LEAST_SPAN / job->load.work));
+    launch.span = work->group > 1 ? 1 : (unsigned)MIN(span, 256);
     halo_range range = {{ceil_div(vectors, launch.span) * launch.team, launch.to.splits, sets},
                         {work->group, 1, 1},
                         job->load.work * (double)(vectors * sets * launch.to.splits) > LONG_LAUNCH};

@@ -6,6 +6,7 @@
  * no further than the windows do. */
 #include <math.h>
 
+#include "core/threads.h"
 #include "core/util.h"
 #include "numeric/panel.h"
 #include "sas/grid/resolution.h"
@@ -13,13 +14,18 @@
 
 enum { ORDER = HALO_PANEL_ORDER, NARROW_ORDER = 6, FINE = HALO_PANEL_MOST_ORDER };
 enum { MOST_PANELS = 1 << 16, MOST_WEIGHTS = 1 << 26 };
+enum { STRETCH = 1 << 18 }; /* weights between two looks at the task */
 
 typedef struct {
     const halo_fineness *fineness;
     double phase; /* a panel's width times the highest frequency */
     halo_panel_rule shared, narrow, fine;
+    halo_panel_basis shared_basis, narrow_basis;
     halo_interval *panels; /* ascending */
     size_t panel_count, panel_capacity;
+    const halo_grid *grid;
+    halo_map *map;
+    size_t first_row; /* of those that the threads are weighing */
 } planner;
 
 static halo_interval span_of(const halo_q_window *w) {
@@ -110,13 +116,15 @@ static void integrate_piece(const planner *p, const halo_q_window *w, size_t e,
     double from = fmax(panel.from, edge) - edge, to = fmin(panel.to, w->edges[e + 1]) - edge;
     if (from >= to)
         return;
+    const halo_panel_basis *basis = r == &p->shared ? &p->shared_basis : &p->narrow_basis;
+    double q[FINE], masses[FINE];
     if (w->length == 0) {
         for (size_t k = 0; k < FINE; k++) {
             double above = halo_panel_node(&p->fine, (halo_interval){from, to}, k);
-            halo_panel_deposit(r, panel, edge + above,
-                               halo_window_density(w, edge, above) * p->fine.w[k] * (to - from) / 2,
-                               weights);
+            q[k] = edge + above;
+            masses[k] = halo_window_density(w, edge, above) * p->fine.w[k] * (to - from) / 2;
         }
+        halo_panel_deposit_all(basis, panel, q, masses, weights);
         return;
     }
     double gap = e > 0 ? edge - w->edges[e - 1] : edge, near = fmax(sqrt(gap), 1e-6 * sqrt(to));
@@ -127,9 +135,10 @@ static void integrate_piece(const planner *p, const halo_q_window *w, size_t e,
         for (size_t k = 0; k < FINE; k++) {
             double root = halo_panel_node(&p->fine, t, k),
                    step = root * p->fine.w[k] * (t.to - t.from);
-            halo_panel_deposit(r, panel, edge + root * root,
-                               halo_window_density(w, edge, root * root) * step, weights);
+            q[k] = edge + root * root;
+            masses[k] = halo_window_density(w, edge, root * root) * step;
         }
+        halo_panel_deposit_all(basis, panel, q, masses, weights);
     }
 }
 
@@ -171,19 +180,22 @@ static size_t first_panel(const planner *p, double q) {
     return low;
 }
 
-static halo_status add_row(const planner *p, const halo_q_window *w, unsigned *row, halo_map *map,
-                           halo_error *err) {
+static const halo_panel_rule *rule_for(const planner *p, const halo_q_window *w) {
     static const halo_panel_rule single = {.order = 1};
-    halo_interval span = span_of(w);
-    const halo_interval *panels = &span;
-    const halo_panel_rule *r = w->edge_count == 1   ? &single
-                               : is_narrow(p, span) ? &p->narrow
-                                                    : &p->shared;
+    return w->edge_count == 1 ? &single : is_narrow(p, span_of(w)) ? &p->narrow : &p->shared;
+}
+
+/* Gives a point its nodes, and room for its weights. */
+static halo_status add_row(const planner *p, size_t i, halo_error *err) {
+    halo_q_window w = halo_window_at(p->grid, i);
+    halo_interval span = span_of(&w);
+    const halo_panel_rule *r = rule_for(p, &w);
+    halo_map *map = p->map;
+    unsigned *row = map->rows + 3 * i;
     size_t count = 1;
     if (r == &p->shared) {
         size_t first = first_panel(p, span.from);
-        panels = p->panels + first;
-        while (first + count < p->panel_count && panels[count].from < span.to)
+        while (first + count < p->panel_count && p->panels[first + count].from < span.to)
             count++;
         row[0] = (unsigned)(first * ORDER);
     } else {
@@ -192,18 +204,27 @@ static halo_status add_row(const planner *p, const halo_q_window *w, unsigned *r
     }
     row[1] = (unsigned)(count * r->order);
     row[2] = (unsigned)map->weights.count;
-    if (map->weights.count + row[1] > MOST_WEIGHTS)
-        return fail_size(p, err);
-    double *weights, total = 0;
-    TRY(halo_reals_add(&map->weights, row[1], &weights, err));
-    weights[0] = r == &single;
-    for (size_t k = 0; k < count; k++)
-        integrate_panel(p, w, r, panels[k], weights + k * r->order);
+    double *weights;
+    return map->weights.count + row[1] > MOST_WEIGHTS
+               ? fail_size(p, err)
+               : halo_reals_add(&map->weights, row[1], &weights, err);
+}
+
+static void weigh_row(void *user, size_t k) {
+    const planner *p = user;
+    halo_q_window w = halo_window_at(p->grid, p->first_row + k);
+    const halo_panel_rule *r = rule_for(p, &w);
+    const unsigned *row = p->map->rows + 3 * (p->first_row + k);
+    double *weights = p->map->weights.values + row[2], total = 0;
+    weights[0] = r->order == 1;
+    for (size_t j = 0; j < row[1]; j += r->order)
+        integrate_panel(p, &w, r, r == &p->shared ? p->panels[(row[0] + j) / ORDER] : span_of(&w),
+                        weights + j);
     for (size_t j = 0; j < row[1]; j++)
         total += weights[j];
+    double inverse = 1 / total;
     for (size_t j = 0; j < row[1]; j++)
-        weights[j] /= total;
-    return HALO_OK;
+        weights[j] *= inverse;
 }
 
 static halo_status build(planner *p, const halo_grid *grid, halo_interval *spans, halo_map *map,
@@ -218,10 +239,13 @@ static halo_status build(planner *p, const halo_grid *grid, halo_interval *spans
     TRY(lay_panels(p, spans, wide, err));
     for (size_t k = 0; k < p->panel_count; k++)
         TRY(add_nodes(map, &p->shared, p->panels[k], err));
-    for (size_t i = 0; i < grid->count; i++) {
+    for (size_t count; p->first_row < grid->count; p->first_row += count) {
+        size_t weights = map->weights.count;
         TRY(halo_task_step(&map->task, 0, 1, err));
-        halo_q_window w = halo_window_at(grid, i);
-        TRY(add_row(p, &w, map->rows + 3 * i, map, err));
+        for (count = 0;
+             p->first_row + count < grid->count && map->weights.count - weights < STRETCH; count++)
+            TRY(add_row(p, p->first_row + count, err));
+        halo_threads_for(count, weigh_row, p, false);
     }
     return HALO_OK;
 }
@@ -234,7 +258,11 @@ halo_status halo_resolution_1d(const halo_grid *grid, const halo_fineness *finen
                  .phase = halo_panel_widest(1, 1e-4 * fineness->tolerance),
                  .shared = halo_panel_rule_of(ORDER),
                  .narrow = halo_panel_rule_of(NARROW_ORDER + 2 * MIN(fineness->refinement, 8)),
-                 .fine = halo_panel_rule_of(FINE)};
+                 .fine = halo_panel_rule_of(FINE),
+                 .grid = grid,
+                 .map = map};
+    halo_panel_basis_init(&p.shared_basis, &p.shared);
+    halo_panel_basis_init(&p.narrow_basis, &p.narrow);
     halo_interval *spans = calloc(grid->count, sizeof *spans);
     map->rows = calloc(grid->count, 3 * sizeof *map->rows);
     halo_status status =
