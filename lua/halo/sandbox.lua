@@ -7,7 +7,8 @@ local set_of = require "halo.util.check".set_of
 -- What C implements. None of these may open a file, or build source that a script wrote.
 local FUNCTIONS = set_of [[
   check_buffer check_pars choose clock device device_of devices embedded embedded_paths empty expected fail fft
-  fit grid histogram index json measure model_words nearest position promote random reduce residuals scan spaced square take try
+  fit grid histogram index json measure model_words nearest position promote random reduce residuals scan spaced square
+  take try
   data data_adjust data_bin data_complete data_merge data_select data_subtract
   chi2_chance evolve sample draws_column draws_mean_where draws_quantiles draws_summary
   buffer_methods device_methods pattern_methods pattern_metatable host ops]]

@@ -27,7 +27,7 @@ local rate = range.global[1] * rounds * 10 / common.median(function()
   peak:run(range, cell, 0.5, rounds)
   dev:finish()
 end) * cell[256]
-local round_trip = common.median(function()
+local round_trip = not gpu and 0 or common.median(function() -- a CPU needs no driver
   peak:run({ global = { 1 }, group = range.group }, cell, 0.5, 0)
   cell:to(halo.host)
 end)

@@ -12,12 +12,12 @@ extern const char *const halo_device_kind_names[];
 
 typedef struct halo_device_info {
     char name[256], platform[256], driver[256];
-    halo_device_kind kind;
     size_t memory, max_alloc;             /* bytes */
     size_t max_group, max_items[3];       /* work-items in a group, and along each of its sides */
     size_t local_memory, constant_memory; /* bytes that one launch may have */
     size_t alignment;                     /* in bytes, of a window's start */
     size_t max_image[2][3]; /* width, height and depth in 2D and in 3D; 0 if it has no images */
+    halo_device_kind kind;
     unsigned units, megahertz;
     unsigned warp;     /* work-items that run in step */
     unsigned lanes[2]; /* the width of realv, by HALO_F32 and HALO_F64 */

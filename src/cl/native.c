@@ -32,11 +32,10 @@ uint64_t halo_native_key(const char *text, unsigned lanes) {
 
 uint64_t halo_native_kernel_key(uint64_t program, const char *name) { return hash(program, name); }
 
-/* $HALO_CPU_KERNELS may be avx2 or opencl. $HALO_LANES is for testing the other widths in OpenCL.
- */
+/* $HALO_CPU_KERNELS may be avx2 or opencl. $HALO_LANES tests other widths, in OpenCL. */
 static void describe(void) {
 #ifdef __x86_64__
-    const char *wanted = getenv("HALO_CPU_KERNELS") ? getenv("HALO_CPU_KERNELS") : "";
+    const char *given = getenv("HALO_CPU_KERNELS"), *wanted = given ? given : "";
     if (!halo_native_table || getenv("HALO_LANES") || strcmp(wanted, "opencl") == 0 ||
         !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
         return;

@@ -19,7 +19,7 @@ typedef struct halo_token {
     } kind;
 } halo_token;
 
-halo_token halo_token_at(const char *text);
+halo_token halo_token_at(const char *at);
 
 /* The next that is no TOKEN_SPACE. Moves *text past it. */
 halo_token halo_token_next(const char **text);

@@ -63,8 +63,10 @@ static unsigned next_round(size_t seat, unsigned last) {
     }
 }
 
-static void *serve(void *number) {
-    size_t seat = (uintptr_t)number;
+static char seats[HALO_MOST_THREADS]; /* a thread is told its number by an address */
+
+static void *serve(void *own) {
+    size_t seat = (size_t)((char *)own - seats);
     for (unsigned round = 0;;) {
         round = next_round(seat, round);
         pool.active++;
@@ -76,8 +78,11 @@ static void *serve(void *number) {
 }
 
 static void forget_threads(void) {
-    pool.round = pool.active = 0;
-    pool.started = pool.count = pool.sleeping = 0;
+    pool.round = 0;
+    pool.active = 0;
+    pool.started = 0;
+    pool.count = 0;
+    pool.sleeping = 0;
     pool.taken = false;
 }
 
@@ -111,11 +116,11 @@ static void start_threads(size_t count) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): a thread's one argument is its seat
-    for (pthread_t id;
-         pool.started < count && pthread_create(&id, NULL, serve, (void *)pool.started) == 0;
-         pool.started++)
+    for (pthread_t id; pool.started < count; pool.started++) {
+        if (pthread_create(&id, NULL, serve, &seats[pool.started]) != 0)
+            break;
         pthread_detach(id);
+    }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 

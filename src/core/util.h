@@ -6,7 +6,8 @@
 
 #include "core/error.h"
 
-/* The function is compiled for each width of vector, and the loader chooses. */
+/* The function is compiled for each width of vector, and the loader chooses. It must be static, or
+ * gcc exports it. */
 #ifdef __x86_64__
 #define HALO_WIDE_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
 #else

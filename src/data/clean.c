@@ -88,7 +88,7 @@ static halo_status check_unstated(halo_dataset *set, const char *name, bool impl
 /* Leaves q in a unit that is known, and reports the options that have no effect. */
 static halo_status settle_axis(halo_dataset *set, const char *name, const halo_reading *options,
                                halo_error *err) {
-    bool stated = set->unit[set->column[DATA_QX] ? DATA_QX : DATA_Q];
+    bool stated = set->unit[set->column[DATA_QX] ? DATA_QX : DATA_Q] != 0;
     if (options->columns[DATA_I] && !set->chosen)
         halo_dataset_warn(
             set, "%s: the format names its own columns, so the option columns has no effect", name);

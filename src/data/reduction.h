@@ -24,7 +24,7 @@ double halo_row_value(const halo_dataset *set, halo_column column, size_t row);
 
 /* The rows in order of q, of xi, or of qy and then qx. Equals keep their order. Free *out. */
 halo_status halo_rows_order(const halo_dataset *set, size_t **out, halo_error *err);
-int halo_rows_compare(const void *left, const void *right, void *set); /* for qsort_r */
+int halo_rows_compare(const void *left, const void *right, void *rows_of); /* for qsort_r */
 halo_status halo_rows_sort(halo_dataset *set, halo_error *err);
 
 /* Puts the rows of set into out from that row on. The rows before it are filled in already, and

@@ -152,12 +152,12 @@ static double inverse_length(unit u) {
 
 /* Whether a unit may start here, within other text. A bare number there is part of a name. */
 static bool may_start(const char *text, const char *at, bool in_bracket) {
-    char before = at > text ? at[-1] : ' ';
+    char before = (char)(at > text ? at[-1] : ' ');
     if (*at == '/')
         return !in_bracket || !is_letter(before);
     if (is_letter(before) || is_digit(before) || is_among(before, "^.-"))
         return false;
-    bool times = is_among(before == ' ' && at > text + 1 ? at[-2] : before, "x*");
+    bool times = is_among((char)(before == ' ' && at > text + 1 ? at[-2] : before), "x*");
     if (is_digit(*at) && !in_bracket &&
         (times || is_among(at[strspn(at, "0123456789.e^+- ")], "([")))
         return false; /* as in "q x 10^3 (1/A)" */

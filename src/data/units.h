@@ -14,7 +14,7 @@
 #define HALO_CENTIMETRE 1e8
 
 /* All of text must be an inverse length. */
-halo_status halo_unit_parse(const char *text, double *unit, halo_error *err);
+halo_status halo_unit_parse(const char *text, double *out, halo_error *err);
 
 /* How many Å^power the text is, as "nm" or "A-2 cm-1"; or 0 if it is no such unit. */
 double halo_unit_size(const char *text, int power);
@@ -28,7 +28,7 @@ typedef enum halo_unit_use { UNIT_OF_AXIS, UNIT_OF_WIDTH, UNIT_OF_INTENSITY } ha
  * and NaN if there is one that cannot be read. An intensity in counts or the like keeps its values,
  * but for a factor, and so passes for one in 1/cm. */
 double halo_unit_of(const char *label, halo_unit_use use);
-double halo_unit_stated(const char *unit, halo_unit_use use); /* the same for a unit alone */
+double halo_unit_stated(const char *text, halo_unit_use use); /* the same for a unit alone */
 
 /* For telling units from other text: the first inverse length in it, or 0; the one with which it
  * opens, perhaps after a bracket; and whether it has 1/nm anywhere. */

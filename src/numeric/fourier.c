@@ -1,5 +1,6 @@
 #include "numeric/fourier.h"
 
+#include <complex.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -67,8 +68,8 @@ halo_status halo_fourier_square(double complex *values, size_t side, halo_error 
         return halo_fail_memory(err);
     for (size_t k = 0; k < side / 2; k++)
         roots[k] = cexp(-2 * M_PI * I * (double)k / (double)side);
-    pass rows = {values, roots, side, 1, side, false};
-    pass columns = {values, roots, side, side, 1, false};
+    pass rows = {NULL, roots, side, 1, side, false}, columns = {NULL, roots, side, side, 1, false};
+    rows.values = columns.values = values;
     halo_threads_for(side / LINES, transform_lines, &rows, false);
     halo_threads_for(side / LINES, transform_lines, &columns, false);
     free(roots);

@@ -45,7 +45,7 @@ void halo_panel_basis_init(halo_panel_basis *basis, const halo_panel_rule *r) {
     }
 }
 
-HALO_WIDE_VECTORS void halo_panel_deposit_all(const halo_panel_basis *basis, halo_interval panel,
+HALO_WIDE_VECTORS static void deposit_moments(const halo_panel_basis *basis, halo_interval panel,
                                               const double *q, const double *masses,
                                               double *weights) {
     enum { COUNT = HALO_PANEL_MOST_ORDER, QUARTER = COUNT / 4 };
@@ -71,4 +71,9 @@ HALO_WIDE_VECTORS void halo_panel_deposit_all(const halo_panel_basis *basis, hal
     }
     for (size_t j = 0; j < basis->order; j++)
         weights[j] += shares[j];
+}
+
+void halo_panel_deposit_all(const halo_panel_basis *basis, halo_interval panel, const double *q,
+                            const double *masses, double *weights) {
+    deposit_moments(basis, panel, q, masses, weights);
 }

@@ -24,7 +24,8 @@ function TestProfile.test_it_counts_every_launch_within_and_none_outside()
   lu.assertEquals({ row.name, row.calls }, { "bump", 2500 })
   lu.assertIs(row.device, halo.device())
   lu.assertTrue(0 < row.seconds and row.seconds < report.seconds)
-  lu.assertStrMatches(tostring(report), ".*\n +2500 [ .%d]+ bump of tests/array/test_profile.lua\n.* 0  to a device\n.*")
+  lu.assertStrMatches(tostring(report),
+    ".*\n +2500 [ .%d]+ bump of tests/array/test_profile.lua\n.* 0  to a device\n.*")
 end
 
 function TestProfile.test_it_counts_the_bytes_that_move()

@@ -31,7 +31,9 @@ local function spreadsheet(text, separator)
     end
     lines[#lines + 1], widest = cells, math.max(widest, #cells)
   end
-  for k, cells in ipairs(lines) do lines[k] = table.concat(cells, separator) .. separator:rep(widest - math.max(#cells, 1)) end
+  for k, cells in ipairs(lines) do
+    lines[k] = table.concat(cells, separator) .. separator:rep(widest - math.max(#cells, 1))
+  end
   return "\u{FEFF}" .. table.concat(lines, "\r\n") .. "\r\n"
 end
 
@@ -53,7 +55,9 @@ local SAMPLES = {
 local function assert_sample(data, want, label)
   lu.assertEquals(#data, want[1], label)
   for name, value in pairs(want) do
-    if name ~= 1 then support.near({ data[name] and data[name][2] }, { value or nil }, 1e-12, 1e-15, label .. " " .. name) end
+    if name ~= 1 then
+      support.near({ data[name] and data[name][2] }, { value or nil }, 1e-12, 1e-15, label .. " " .. name)
+    end
   end
 end
 
@@ -115,7 +119,8 @@ function TestUnits.test_the_same_grammar_reads_that_of_an_intensity()
     return ('<SASroot><SASdata><Idata><Q unit="1/A">1</Q><I unit="%s">1</I></Idata></SASdata></SASroot>'):format(unit)
   end
   for unit, size in pairs {
-    ["1/(m sr)"] = 0.01, ["1/m/sr"] = 0.01, ["m2/m3"] = 0.01, ["m^-1 sr^-1"] = 0.01, ["1e-3 1/cm"] = 1e-3, ["cm²/cm³"] = 1,
+    ["1/(m sr)"] = 0.01, ["1/m/sr"] = 0.01, ["m2/m3"] = 0.01, ["m^-1 sr^-1"] = 0.01, ["1e-3 1/cm"] = 1e-3,
+    ["cm²/cm³"] = 1,
     ["a.u."] = 1, ["counts/mm"] = 1, ["10^3 counts"] = 1e3, ["sample 7"] = 1, ["cm^2/g"] = 1,
   } do
     local data = load(("q\tI (%s)\tdI\n0.1\t1\t0.5\n0.2\t5\t1\n"):format(unit))
@@ -149,7 +154,8 @@ TestDoubts = {}
 local function measured(k) return 0.02 * k, 0.0061 / k, 0.0002 / k, 0.006 / k end
 
 function TestDoubts.test_what_is_no_resolution_or_error_is_left_out()
-  for words, format in pairs { ["fitted curve"] = "%g %g %g %g", ["1 throughout"] = "%g %g %g 1", exceeds = "%g %g %g 7" } do
+  for words, format in pairs { ["fitted curve"] = "%g %g %g %g", ["1 throughout"] = "%g %g %g 1",
+    exceeds = "%g %g %g 7" } do
     local data = warns({ words, "columns" }, rows(format, measured))
     lu.assertEquals({ data.dI[1], data.dq }, { 0.0002 })
   end
@@ -164,7 +170,8 @@ function TestDoubts.test_a_true_resolution_stays_where_it_meets_a_weak_intensity
 end
 
 function TestDoubts.test_a_few_negative_errors_cost_their_rows()
-  local data = warns({ "run.dat:1:", "dI is -1" }, rows("%g %g %g", function(k) return 0.02 * k, 61 / k, k < 3 and -1 or 1 end))
+  local data = warns({ "run.dat:1:", "dI is -1" },
+    rows("%g %g %g", function(k) return 0.02 * k, 61 / k, k < 3 and -1 or 1 end))
   lu.assertEquals({ #data, data.dropped }, { 6, 2 })
   data = load(rows("%g %g -1 -1", measured))
   lu.assertEquals({ #data, data.warnings, data.dI, data.slit_length }, { 8, {} })
@@ -200,9 +207,11 @@ function TestColumns.test_the_option_settles_any_table()
 end
 
 function TestColumns.test_a_fit_and_a_series_keep_how_the_file_was_read()
-  local path = support.write("odd.txt", rows("%.17g 0.1 %g", function(k) return 7 * math.exp(-(0.01 * k * 20) ^ 2 / 3), 0.1 * k end))
+  local path = support.write("odd.txt", rows("%.17g 0.1 %g", function(k) return 7 * math.exp(-(0.01 * k * 20) ^ 2 / 3),
+    0.1 * k end))
   local saved = support.path "odd.json"
-  local status = support.halo { "fit", path, "guinier", "rg=15:", "scale=5:", "background=0", "--columns", "q=3,I=1,dI=2",
+  local status = support.halo { "fit", path, "guinier", "rg=15:", "scale=5:", "background=0", "--columns",
+    "q=3,I=1,dI=2",
     "--q-unit", "1/nm", "--save", saved }
   local spec = halo.load_fit(saved)
   support.near({ status, spec.data.q[1], spec.free.rg.start }, { 0, 0.01, 20 }, 1e-6)
@@ -222,7 +231,8 @@ end
 
 function TestColumns.test_a_series_reads_a_file_of_many_sets_once()
   local core, list, reads = require "halo.core", {}, 0
-  local set = '<SASdata><Idata><Q unit="1/A">0.1</Q><I>2</I></Idata><Idata><Q unit="1/A">0.2</Q><I>3</I></Idata></SASdata>'
+  local set = '<SASdata><Idata><Q unit="1/A">0.1</Q><I>2</I></Idata>'
+    .. '<Idata><Q unit="1/A">0.2</Q><I>3</I></Idata></SASdata>'
   local path, plain = support.write("many.xml", "<SASroot>" .. set:rep(20) .. "</SASroot>"), core.load
   for k = 1, 20 do list[k] = path .. "#" .. k end
   function core.load(...)

@@ -32,7 +32,8 @@ end
 
 function TestPdb:test_a_chain_may_have_two_letters_and_a_residue_four()
   local lines = {}
-  for k, columns in ipairs { "ALAAA   1", "GLYAA   2", "ALAAB   1", "ALA B   7", "HISDB   8", "ALA B   9", "TIP3W   1", "ALA ZA000",
+  for k, columns in ipairs { "ALAAA   1", "GLYAA   2", "ALAAB   1", "ALA B   7", "HISDB   8", "ALA B   9", "TIP3W   1",
+    "ALA ZA000",
     "ALA Za00a" } do
     lines[k] = ("ATOM  A0000  CA  %s       1.000   2.000   3.000"):format(columns)
   end

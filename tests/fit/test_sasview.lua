@@ -5,7 +5,9 @@ local support = require "support"
 
 local JSON, XML = "tests/fuzz/seeds/saved/sasview_project.json", "tests/fuzz/seeds/saved/sasview_project.svs"
 
-local function open(...) return (halo.load_fit(support.write("saved.txt", "sasview_parameter_values\n" .. table.concat({ ... }, "\n")))) end
+local function open(...)
+  return (halo.load_fit(support.write("saved.txt", "sasview_parameter_values\n" .. table.concat({ ... }, "\n"))))
+end
 
 local function changed(path, from, to)
   local file <close> = assert(io.open(path))
@@ -18,9 +20,11 @@ function TestProjects.test_a_simultaneous_fit_gives_its_parts()
   for _, path in ipairs { JSON, XML } do
     local spec = halo.load_fit(path)
     local first, second = table.unpack(spec.parts)
-    lu.assertEquals({ first.name, first.model.name, second.name, second.model.name }, { "M1", "sphere", "M2", "sphere@hardsphere" })
+    lu.assertEquals({ first.name, first.model.name, second.name, second.model.name },
+      { "M1", "sphere", "M2", "sphere@hardsphere" })
     lu.assertEquals({ first.free, first.qmax }, { { radius = { start = 47, min = 10, max = 90 } }, 0.07 })
-    lu.assertEquals({ first.fixed.radius_pd, first.fixed.radius_pd_n, first.fixed.radius_pd_type }, { 0.12, 80, "lognormal" })
+    lu.assertEquals({ first.fixed.radius_pd, first.fixed.radius_pd_n, first.fixed.radius_pd_type },
+      { 0.12, 80, "lognormal" })
     lu.assertEquals({ second.tied, second.free }, { { radius = "2*M1.radius^1" }, {} })
     lu.assertEquals({ first.resolution, first.errors, second.resolution, second.errors },
       { [3] = { dq_over_q = 0.05 }, [4] = { counting = 1 } })
@@ -50,7 +54,9 @@ function TestProjects.test_the_command_fits_a_page_and_its_fit_opens_again()
 end
 
 function TestProjects.test_the_number_of_a_smearing_depends_on_the_data()
-  local function resolution(index) return halo.load_fit(changed(JSON, '"smearing": %["1"%]', '"smearing": ["' .. index .. '"]')).parts end
+  local function resolution(index)
+    return halo.load_fit(changed(JSON, '"smearing": %["1"%]', '"smearing": ["' .. index .. '"]')).parts
+  end
   lu.assertEquals({ resolution(0)[1].resolution, resolution(2)[1].resolution, resolution(2)[2].resolution },
     { false, { dq_over_q = 0.07 }, { slit_length = 5, slit_width = 0.01 } })
 end

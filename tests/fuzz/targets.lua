@@ -197,7 +197,8 @@ function targets.series(bytes)
   assert(io.open(PATH, "wb")):write(series_start, record, ("<I4"):pack(core.crc32(record))):close()
   local taken, series = pcall(halo.fit_all, spec)
   if not taken then return assert(series:find "the checkpoint .* is damaged at item 1", series) end
-  return tostring(series), require "halo.util.document".json(series:totable()), require "halo.fit.series.columns".csv(series)
+  return tostring(series), require "halo.util.document".json(series:totable()),
+    require "halo.fit.series.columns".csv(series)
 end
 
 local target = targets[name] or error(("HALO_FUZZ is %s; expected a target of tests/fuzz/targets.lua"):format(name))

@@ -1,5 +1,5 @@
 -- Every model with sizes, with plausible parameters and widths that have no number of points, against a dense sum.
--- From the repository root: build/halo tests/sas/sweep_dispersion.lua [--seed N] [--draws N] [--only KIND,...] [MODEL...]
+-- From the root: build/halo tests/sas/sweep_dispersion.lua [--seed N] [--draws N] [--only KIND,...] [MODEL...]
 package.path = "tests/?.lua;tests/support/?.lua;" .. package.path
 
 local dispersed = require "dispersed"

@@ -58,6 +58,7 @@ function TestRadialTable.test_a_fit_finds_the_truth_through_it()
   local model, grid = halo.model "sphere", halo.grid.square(0.1, 96)
   local I = model:eval_many(grid, { { radius = 61, radius_pd = 0.13 }, { radius = 30 } }):totable()[1]
   local data = halo.data { qx = grid.qx, qy = grid.qy, I = I }
-  local fit = halo.fit { data = data, model = model, free = { radius = 55, radius_pd = 0.1 }, errors = { relative = 0.1 } }
+  local fit = halo.fit { data = data, model = model, free = { radius = 55, radius_pd = 0.1 },
+    errors = { relative = 0.1 } }
   support.near({ fit.best.radius, fit.best.radius_pd }, { 61, 0.13 }, 1e-5)
 end

@@ -79,7 +79,8 @@ function words.declare(parser)
     numeric(parser, "--qmin", "The least q to fit, in 1/Ang."),
     numeric(parser, "--qmax", "The greatest q to fit, in 1/Ang."),
     parser:option("--q-unit", "The unit of q in the file, as 1/nm."),
-    parser:option("--columns", "Which column of text is which, as q=4,I=2,dI=5."):argname "<name=n,...>":convert(columns),
+    parser:option("--columns", "Which column of text is which, as q=4,I=2,dI=5."):argname "<name=n,...>"
+      :convert(columns),
     numeric(parser, "--wavelength", "For a scan in 2 theta, in Ang."),
     numeric(parser, "--errors", "Take dI as this share of I, in place of the file's."),
     numeric(parser, "--dq-over-q", "Take a pinhole of this share of q, in place of the file's."),

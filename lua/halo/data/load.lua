@@ -123,7 +123,8 @@ end
 local LOAD_TYPES = reading.with { dataset = "number", page = "number|string" }
 
 ---One data set of a file; `"a.xml#2"` is its second. The content tells the format: columns, canSAS XML, NXcanSAS,
----SESANS, a SasView project, or the text of ATSAS, RAW, ESRF, pyFAI, FIT2D, ISIS, NIST, ORNL, Anton Paar, Rigaku or Bruker.
+---SESANS, a SasView project, or the text of ATSAS, RAW, ESRF, pyFAI, FIT2D, ISIS, NIST, ORNL, Anton Paar,
+---Rigaku or Bruker.
 ---@param path string
 ---@param options? halo.LoadOptions
 ---@return halo.Data
@@ -134,7 +135,8 @@ function files.load(path, options)
     check.fail("the data set of %s is chosen twice; expected one of #NUMBER, dataset and page", file)
   end
   if options.page then
-    return require "halo.fit.sasview".data(require "halo.model.shelf".read(file), file, options.page, reading.of(options))
+    return require "halo.fit.sasview".data(require "halo.model.shelf".read(file), file, options.page,
+      reading.of(options))
   end
   return files.announce(files.one(file, number or options.dataset, reading.of(options)))
 end

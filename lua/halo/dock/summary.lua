@@ -30,7 +30,8 @@ local function partner_line(partner)
       partner.model, partner.models)
   end
   if partner.locations ~= "" then
-    segments[#segments + 1] = ("alternate location %s (it has %s)"):format(spelt(partner.location), spelt(partner.locations))
+    segments[#segments + 1] = ("alternate location %s (it has %s)"):format(spelt(partner.location),
+      spelt(partner.locations))
   end
   return table.concat(segments, ", ")
 end

@@ -48,7 +48,7 @@ data_list.split = files.split
 
 ---A function that loads a source, and shows no warning. In place of a data set it may give why that cannot be used.
 ---It keeps the last file whose sets were asked for by number, and others until they are collected.
----@return fun(source: halo.Source, options: halo.Reading): (halo.Data|string)[]
+---@return function # of a source and a halo.Reading; it gives a list
 function data_list.loader()
   local kept, last = setmetatable({}, { __mode = "v" }), nil
   return function(source, options)
@@ -58,7 +58,8 @@ function data_list.loader()
     local key = pack.key({ file, options }, "the options")
     last = kept[key] or files.each(file, options)
     kept[key] = last
-    return { type(last[dataset]) == "table" and last[dataset] or files.one(file, dataset, options) } -- which says why not
+    -- files.one says why there is none.
+    return { type(last[dataset]) == "table" and last[dataset] or files.one(file, dataset, options) }
   end
 end
 

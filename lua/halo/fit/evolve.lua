@@ -17,7 +17,9 @@ local search_options = require "halo.fit.search_options"
 local function reach_of_background(prepared, j)
   local least = math.huge
   for _, part in ipairs(prepared.parts) do
-    if part.unknown_of.background == j then least = math.min(least, (part.fitted.I:abs() + 3 * part.fitted.dI):min()) end
+    if part.unknown_of.background == j then
+      least = math.min(least, (part.fitted.I:abs() + 3 * part.fitted.dI):min())
+    end
   end
   return least
 end

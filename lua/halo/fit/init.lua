@@ -16,7 +16,7 @@ local fit = {}
 ---@field variables? table<string, number|halo.Range> free, and no parameter of the model
 ---@field tied? table<string, string|fun(p: table<string, any>): number> a formula or function of the other values
 ---@field resolution? boolean|halo.FitResolution in place of the data's; false for none
----@field errors? {relative?: number, absolute?: number, counting?: number} in place of dI: times |I|, 1 and √|I|, in quadrature
+---@field errors? {relative?: number, absolute?: number, counting?: number} as dI: of |I|, 1, √|I|, in quadrature
 ---@field sector? halo.Sector says that 1D data are a cut through the 2D pattern
 ---@field cutoff? number leaves out the points of a dispersion mesh with less weight; 0 by default
 ---@field multiple_scattering? number|halo.MultipleScattering as for `model:eval`; a number is the probability

@@ -66,7 +66,7 @@ end
 ---@return halo.fit.Prepared
 function objectives.again(prepared, data)
   local spec, part = check.copy(prepared.spec), check.copy(prepared.parts[1])
-  spec.data, part.spec = data, spec
+  spec.data, part.spec = data, spec --[[@as halo.FitPart]]
   list_parts.measure(part, data)
   return objectives.join(spec, { part }, prepared.unknowns)
 end

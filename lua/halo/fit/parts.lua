@@ -117,7 +117,8 @@ local function new_part(list, top, own)
     core.fail 'precision is "f16", which is too coarse for a fit; expected "f32" or "f64"'
   end
   local part = {
-    own = own, spec = spec, model = model, names = names_of(model), fixed = {}, ties = {}, formulas = {}, unknown_of = {},
+    own = own, spec = spec, model = model, names = names_of(model), fixed = {}, ties = {}, formulas = {},
+    unknown_of = {},
   }
   for name, value in pairs(top.fixed or {}) do
     if not top.parts or part.names:has(name) then part.fixed[name] = value end

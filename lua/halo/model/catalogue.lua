@@ -40,7 +40,8 @@ function catalogue.find(name, shelf, depth)
   elseif depth > 8 then
     check.fail("%s is its own base, or lies too deep; expected at most 8 bases in a row", name)
   elseif path then
-    return require "halo.model.plugin.load" (shelf, path, function(base) return catalogue.find(base, shelf, depth + 1) end)
+    return require "halo.model.plugin.load" (shelf, path,
+      function(base) return catalogue.find(base, shelf, depth + 1) end)
   elseif not built_in then
     core.choose(name, "model", catalogue.names())
     check.fail("the saved model lacks the file of %s", name)

@@ -23,4 +23,4 @@ halo_status halo_columns_take(halo_table *table, const halo_line *names,
                               const halo_column *meanings, int count, halo_error *err);
 
 /* Gives the axis the unit, or the angle, that a label states. */
-halo_status halo_columns_axis(halo_table *table, const char *label, uint32_t line, halo_error *err);
+halo_status halo_columns_axis(halo_table *table, const char *text, uint32_t line, halo_error *err);

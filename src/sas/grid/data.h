@@ -12,7 +12,7 @@ typedef struct halo_data {
 
 /* On success these take *set, and leave NULL there. The first puts it on a grid that there is. The
  * second makes one from its columns, with the sector or range of q of like, which may be NULL. */
-halo_status halo_data_on(halo_grid *grid, halo_dataset **set, halo_data **out, halo_error *err);
+halo_status halo_data_on(halo_grid *grid, halo_dataset **taken, halo_data **out, halo_error *err);
 halo_status halo_data_new(halo_dataset **set, const halo_grid *like, halo_data **out,
                           halo_error *err);
 void halo_data_free(halo_data *data); /* accepts NULL */

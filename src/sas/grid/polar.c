@@ -53,7 +53,7 @@ static inline double bell(double square) {
     return e * exp(-RIM * RIM / 4);
 }
 
-HALO_WIDE_VECTORS void halo_polar_angular(const halo_polar *p, double r, halo_arc arc,
+HALO_WIDE_VECTORS static void place_nodes(const halo_polar *p, double r, halo_arc arc,
                                           const double x[HALO_ARC_NODES],
                                           halo_arc_nodes *restrict out) {
     bool pixel = p->along > 0;
@@ -68,6 +68,11 @@ HALO_WIDE_VECTORS void halo_polar_angular(const halo_polar *p, double r, halo_ar
         out->qy[j] = (r - back) * to_y + aside * to_x;
         out->weight[j] = gain * step * bell(u * u + v * v);
     }
+}
+
+void halo_polar_angular(const halo_polar *p, double r, halo_arc arc, const double x[HALO_ARC_NODES],
+                        halo_arc_nodes *restrict out) {
+    place_nodes(p, r, arc, x, out);
 }
 
 /* On one side of the origin, with y = 1 - cos(angle) from 0 to 1, the ellipse is where

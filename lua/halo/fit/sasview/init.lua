@@ -18,7 +18,8 @@ local function choose(list, page)
   for k, each in ipairs(list) do
     if k == page or each.keys.tab_name == page then return each end
   end
-  return core.expected(page, "page", (#list == 1 and "1, as there is one page" or "1 to " .. #list) .. ", or a page's name")
+  return core.expected(page, "page", (#list == 1 and "1, as there is one page" or "1 to " .. #list)
+    .. ", or a page's name")
 end
 
 ---@param text string
@@ -26,7 +27,8 @@ end
 ---@param reading? halo.Reading
 ---@return halo.sasview.Pages
 local function read_pages(text, path, reading)
-  local read = pages.reader(text) or check.fail("%s is no project of SasView; expected no page", path)
+  local read = pages.reader(text)
+  if not read then check.fail("%s is no project of SasView; expected no page", path) end ---@cast read -nil
   local list = read(text, path, reading)
   if not list[1] then check.fail("%s has no fit page; expected halo.load for its data", path) end
   return list
@@ -48,7 +50,9 @@ end
 ---@param reading halo.Reading
 ---@return halo.Data
 function sasview.data(text, path, page, reading)
-  return data_of(choose(read_pages(text, path, reading), page)) or check.fail("%s holds no data for that page", path)
+  local data = data_of(choose(read_pages(text, path, reading), page))
+  if not data then check.fail("%s holds no data for that page", path) end
+  return data --[[@as halo.Data]]
 end
 
 ---Saved parameters do not say what their page was called. It is the one that a constraint on another value names.
@@ -81,7 +85,8 @@ local function open_page(page, options, tabs)
       spec.tied = spec.tied or {}
       spec.tied[name] = tie
     else
-      warn(("The constraint %s = %s needs another page, so %s is fixed at its value."):format(name, formulas[name], name))
+      warn(("The constraint %s = %s needs another page, so %s is fixed at its value."):format(name, formulas[name],
+        name))
     end
   end
   return spec
@@ -94,7 +99,8 @@ local function joined(list)
   for _, page in ipairs(list) do
     together[#together + 1] = not page.left_out and page or nil
     for _, row in ipairs(page.rows) do
-      linked = linked or row.formula and not part.tie(row.formula, function(tab) return tab == page.keys.tab_name and "" or nil end)
+      linked = linked or row.formula and not part.tie(row.formula, function(tab) return tab == page.keys.tab_name
+        and "" or nil end)
     end
   end
   return linked and together or {}

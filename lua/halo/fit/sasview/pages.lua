@@ -76,7 +76,9 @@ end
 
 ---@param value any
 ---@return table
-local function as_table(value) return type(value) == "table" and (value.__type__ and as_table(value.data) or value) or {} end
+local function as_table(value)
+  return type(value) == "table" and (value.__type__ and as_table(value.data) or value) or {}
+end
 
 ---@param value any a cell of a row in JSON
 ---@return string
@@ -122,12 +124,14 @@ end
 
 -- Version 4's settings, and their later names.
 local KEYS_4 = {
-  formfactorcombobox = "model_name", structurecombobox = "fitpage_structure", qmin = "q_range_min", qmax = "q_range_max",
+  formfactorcombobox = "model_name", structurecombobox = "fitpage_structure", qmin = "q_range_min",
+  qmax = "q_range_max",
   multi_factor = "multiplicity", enable_disp = "polydisperse_params", magnetic_on = "magnetic_params",
   m_name = "tab_name", enable2D = "2D_params",
 }
 local WEIGHTING_4 = { dI_noweight = "0", dI_didata = "1", dI_sqrdata = "2", dI_idata = "3" }
-local SMEARING_4 = { disable_smearer = "none", enable_smearer = "own", pinhole_smearer = "pinhole", slit_smearer = "slit" }
+local SMEARING_4 = { disable_smearer = "none", enable_smearer = "own", pinhole_smearer = "pinhole",
+  slit_smearer = "slit" }
 
 ---Each element of the XML in turn: its parent's name, its own, and its attributes.
 ---@param text string
@@ -137,8 +141,8 @@ local function elements(text, path)
   local outline, at = core.outline_xml(text, path), 1
   return function()
     if at > #outline then return end
-    local attributes, parent, name, key = {}, nil, nil, nil
-    parent, name, key, at = ("zzz"):unpack(outline, at)
+    local attributes, parent, name, key, after = {}, ("zzz"):unpack(outline, at)
+    at = after
     while key ~= "" do attributes[key], key, at = ("zz"):unpack(outline, at) end
     return parent, name, attributes
   end
@@ -149,14 +153,17 @@ end
 ---@param settings table<string, string>
 local function finish_4(page, settings)
   for old, new in pairs(KEYS_4) do page.keys[new] = settings[old] ~= "" and settings[old] or nil end
-  for old, code in pairs(WEIGHTING_4) do page.keys.weighting = settings[old] == "True" and code or page.keys.weighting end
+  for old, code in pairs(WEIGHTING_4) do
+    page.keys.weighting = settings[old] == "True" and code or page.keys.weighting
+  end
   for old, kind in pairs(SMEARING_4) do page.smearing = settings[old] == "True" and kind or page.smearing end
   page.keys.smearing_min = settings.dxw
   page.keys.smearing_max = page.smearing == "slit" and settings.dxl or settings.dx_percent
   for _, row in ipairs(page.rows) do
     local size = row.name:match "^(.*)%.width$"
     if size then
-      row.points, row.sigmas, row.distribution = settings[size .. ".npts"], settings[size .. ".nsigmas"], settings[row.name]
+      row.points, row.sigmas, row.distribution = settings[size .. ".npts"], settings[size .. ".nsigmas"],
+        settings[row.name]
     end
   end
 end

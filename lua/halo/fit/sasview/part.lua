@@ -71,7 +71,8 @@ end
 ---@param p? halo.Parameter that it is, or is the width of
 ---@return boolean
 local function is_in_use(page, row, p)
-  if row.name:find "%.width$" and (page.keys.polydisperse_params == "False" or number(row.value) == 0 and not row.fitted) then
+  if row.name:find "%.width$" and (page.keys.polydisperse_params == "False" or number(row.value) == 0
+    and not row.fitted) then
     return false
   end
   if p and p.kind == "orientation" then return page.keys["2D_params"] ~= "False" end
@@ -86,7 +87,8 @@ function part.resolution(page, data)
   local kind, index = page.smearing, number(page.keys.smearing)
   if not kind and index then
     if not data and (index == 1 or index == 2) then
-      warn "What SasView's smearing means depends on the data, so it is not carried over; the data's own resolution is used."
+      warn("What SasView's smearing means depends on the data, so it is not carried over; "
+        .. "the data's own resolution is used.")
       return nil
     end
     local has_own = not data or data.dq or data.slit_length or data.slit_width

@@ -47,6 +47,8 @@ local BATCH = 512 -- fits that advance together
 ---@field varying string[] the settings that depend on the data set
 ---@field model halo.Model
 ---@field list halo.Source[]
+---@field load function
+---@field reading halo.Reading
 ---@field last? table<string, number> in a chain, the values that the next fit starts from
 local Job = {}
 Job.__index = Job

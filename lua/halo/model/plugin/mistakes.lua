@@ -77,7 +77,9 @@ local function check_sums(list, fn, in_macros)
     while k < last and list[k].text ~= ";" do
       local bare = (k == start + 1 or list[k - 1].text == ",") and list[k + 1].text:find "^[,;]$"
       local update = bare and not in_macros[list[k].text] and unset_update(list, k, last)
-      if update then check.fail("%s: %s has no value yet; expected a start, such as 0", update.location, update.text) end
+      if update then
+        check.fail("%s: %s has no value yet; expected a start, such as 0", update.location, update.text)
+      end
       k = (list[k].partner or k) + 1
     end
   end

@@ -127,7 +127,8 @@ local function convert_number(list, k)
   if text:find(text:find "^0[xX]" and "[pP]" or "[.eE]") then
     token.text = "R(" .. text:gsub("[fFlL]$", "") .. ")"
   elseif divisor and text:find "^%d+$" and not at(list, k - 1):find "^[*/)]$" and text % divisor ~= 0 then
-    check.fail("%s: %s/%s is %.0f in C; expected %s.0/%s", token.location, text, divisor, text // divisor, text, divisor)
+    check.fail("%s: %s/%s is %.0f in C; expected %s.0/%s", token.location, text, divisor, text // divisor, text,
+      divisor)
   end
 end
 

@@ -48,7 +48,8 @@ local function pair_brackets(list)
     elseif token.text:find "^[])}]$" then
       local opener = table.remove(open) or check.fail("%s: this %s closes nothing", token.location, token.text)
       if CLOSERS[opener.text] ~= token.text then
-        check.fail("%s: this %s meets a %s at %s; expected %s", opener.location, opener.text, token.text, token.location,
+        check.fail("%s: this %s meets a %s at %s; expected %s", opener.location, opener.text, token.text,
+          token.location,
           CLOSERS[opener.text])
       end
       opener.partner = k

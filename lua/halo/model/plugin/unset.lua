@@ -159,7 +159,8 @@ return function(list, functions, entry, called)
     refuse_unseen(fn, found[fn].reads)
     for _, variable in ipairs(found[fn].bare) do
       local token = variable.token
-      suspects[#suspects + 1] = variable.doubtful and ("%s (%s)"):format(token.text, token.location:match "[^/]*$") or nil
+      suspects[#suspects + 1] = variable.doubtful and ("%s (%s)"):format(token.text, token.location:match "[^/]*$")
+        or nil
       flagged = flagged or variable.doubtful == true
     end
     suspects[#suspects + 1] = fn.fills and ("what %s() is to fill"):format(fn.name)

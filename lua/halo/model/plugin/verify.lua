@@ -223,7 +223,8 @@ return function(given, options)
   local model <close> = make { device = device }
   local members = catalogue.recipe(model).members
   if #members ~= 1 then core.expected(given, "the model to check", "one model, with no +, * or @") end
-  local subject = { model = model, entry = members[1].entry, physics = members[1].physics, location = members[1].location }
+  local subject = { model = model, entry = members[1].entry, physics = members[1].physics,
+    location = members[1].location }
   function subject.remake(changed)
     changed.device = model.device
     return make(changed)
