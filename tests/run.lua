@@ -1,5 +1,5 @@
--- Runs the LuaUnit suite. From the repository root: build/halo tests/run.lua [FILE] [LuaUnit arguments]
--- That file is loaded, or else every tests/*/test_*.lua. Each defines global tables named TestSomething.
+-- Runs the LuaUnit suite. From the repository root: build/halo tests/run.lua [FILE...] [LuaUnit arguments]
+-- Those files are loaded, or else every tests/*/test_*.lua. Each defines global tables named TestSomething.
 package.path = "tests/?.lua;tests/support/?.lua;" .. package.path
 
 local lu = require "luaunit"
@@ -8,7 +8,9 @@ local support = require "support"
 warn("@off")
 
 local listing = assert(io.popen("ls tests/*/test_*.lua"))
-local files = arg[1] and arg[1]:find "%.lua$" and table.remove(arg, 1) or listing:read("a")
+local files = ""
+while arg[1] and arg[1]:find "%.lua$" do files = files .. table.remove(arg, 1) .. "\n" end
+if files == "" then files = listing:read("a") end
 listing:close()
 for path in files:gmatch("[^\n]+") do
   dofile(path)

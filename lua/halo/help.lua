@@ -17,7 +17,8 @@ local function overview()
     reference.index "halo",
     {
       text = 'help(x) explains a function, an object or a model: help(halo.fit), help(grid), help "Model:eval", '
-        .. 'help "cylinder". help "models" lists the models, and help "arrays" the array functions.',
+        .. 'help "cylinder". help "models" lists the models, and help "arrays" the array functions. '
+        .. 'Any other word, as in help "micelle", is searched for.',
     },
   }
 end
@@ -58,6 +59,47 @@ local function topics()
   return pages
 end
 
+-- What a sample is called, and the pages that serve it though their words may not say so.
+local SAMPLES = {
+  micelle = "core_shell_sphere core_shell_ellipsoid polymer_micelle flexible_cylinder hayter_msa pair_distribution",
+  protein = "guinier kratky pair_distribution molecular_weight ellipsoid hayter_msa two_yukawa",
+  liposome = "vesicle multilayer_vesicle core_multi_shell lamellar_hg",
+  bilayer = "lamellar lamellar_hg lamellar_hg_stack_caille vesicle core_shell_bicelle",
+  nanoparticle = "sphere core_shell_sphere size_distribution",
+  pore = "invariant porod dab size_distribution",
+  fibre = "cylinder core_shell_cylinder flexible_cylinder elliptical_cylinder",
+  polydispersity = "size_distribution",
+  contrast = "sld invariant",
+  rg = "guinier pair_distribution",
+}
+SAMPLES.fiber, SAMPLES.membrane, SAMPLES.nanodisc = SAMPLES.fibre, SAMPLES.bilayer, "core_shell_bicelle"
+
+---The functions and models that speak of a word.
+---@param word string
+---@return halo.manual.Page?
+local function search(word)
+  local stem, rows = word:lower():gsub("s$", ""), {}
+  local meant = require "halo.util.check".set_of(SAMPLES[stem] or "")
+  local pattern = #stem > 3 and "%f[%w]" .. stem:gsub("%p", "%%%0") .. "s?%f[%W]"
+  ---@param name string
+  ---@param shown string
+  ---@param title string
+  ---@param text string
+  local function consider(name, shown, title, text)
+    if meant[name] or pattern and (name .. " " .. text):lower():find(pattern) then
+      rows[#rows + 1] = { shown, title }
+    end
+  end
+  for _, entry in ipairs(reference.entries) do
+    consider(entry.path:sub(#"halo." + 1), entry.path, entry.item.doc:match "^[^.:]*":gsub("%s+", " "), entry.item.doc)
+  end
+  for _, name in ipairs(halo.models()) do
+    local made, about = core.try(model_page.about, name)
+    if made then consider(name, name, about.title, about.title .. " " .. about.help) end
+  end
+  return rows[1] and { title = ("These speak of %q"):format(word), { header = { "Name", "Meaning" }, rows = rows } }
+end
+
 ---@param name string
 ---@return halo.manual.Page
 local function named(name)
@@ -65,7 +107,8 @@ local function named(name)
   local make = pages[name] or pages[name:gsub("%.([%w_]+)$", ":%1")]
   if make then return make() end
   if name:find "[@+*/]" or name:find "%.lua$" then return model_page.page(model_page.about(name)) end
-  local names = {}
+  local names, found = {}, search(name)
+  if found then return found end
   for known in pairs(pages) do names[#names + 1] = known end
   table.sort(names)
   local meant = core.nearest(name, names)

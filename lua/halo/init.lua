@@ -35,6 +35,61 @@ halo.bloch = require "halo.bloch"
 ---@return any[]
 function halo.map(list, fn, options) return require "halo.jobs.map" (list, fn, options) end
 
+---The scattering length densities of a compound, such as "D2O", "B[10]4C" or "CaSO4+2H2O", or of a mixture: for
+---neutrons and X-rays, with absorption, the incoherent background and the contrast match point.
+---@param formula string|halo.Ingredient[]
+---@param options? halo.SldOptions
+---@return halo.Sld
+function halo.sld(formula, options) return require "halo.analysis.sld" (formula, options) end
+
+---The radius of gyration and the forward intensity, by Guinier's law over a range that it finds. It warns of
+---aggregation and of repulsion.
+---@param data halo.Data
+---@param options? halo.GuinierOptions
+---@return halo.Guinier
+function halo.guinier(data, options) return require "halo.analysis.guinier".fit(data, options) end
+
+---The dimensionless Kratky plot, which tells a folded protein from a flexible chain.
+---@param data halo.Data
+---@param options? halo.AnalysisOptions
+---@return halo.Kratky
+function halo.kratky(data, options) return require "halo.analysis.guinier".kratky(data, options) end
+
+---The molecular weight of a protein from its X-ray curve, by the correlation volume. It needs no concentration.
+---@param data halo.Data
+---@param options? halo.AnalysisOptions
+---@return halo.Weight
+function halo.molecular_weight(data, options) return require "halo.analysis.guinier".weight(data, options) end
+
+---Fits a power law and a background to the tail of a curve: from `qmin`, or else over a range that it finds.
+---@param data halo.Data
+---@param options? halo.PorodOptions
+---@return halo.Porod
+function halo.porod(data, options) return require "halo.analysis.porod".fit(data, options) end
+
+---Porod's invariant and constant, and from them the volume fraction or contrast, and the specific surface.
+---@param data halo.Data
+---@param options? halo.InvariantOptions
+---@return halo.Invariant
+function halo.invariant(data, options) return require "halo.analysis.porod".invariant(data, options) end
+
+---The correlation function of a stack of lamellae, and its long period.
+---@param data halo.Data
+---@param options? halo.AnalysisOptions
+---@return halo.Correlation
+function halo.correlation_function(data, options) return require "halo.analysis.porod".correlation(data, options) end
+
+---The pair distribution p(r), with its band and Dmax, by a Bayesian indirect Fourier transform.
+---@param data halo.Data
+---@param options? halo.PairOptions
+---@return halo.PairDistribution
+function halo.pair_distribution(data, options) return require "halo.analysis.pair" (data, options) end
+
+---A distribution of one size of any form factor, by volume and free of form, with its band.
+---@param spec halo.SizeSpec
+---@return halo.SizeDistribution
+function halo.size_distribution(spec) return require "halo.analysis.sizes" (spec) end
+
 ---Fits a model to a data set, or several at once, by bounded Levenberg-Marquardt.
 ---@param spec halo.FitSpec
 ---@return halo.Fit

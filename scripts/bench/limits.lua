@@ -64,8 +64,8 @@ local work = {
   end,
 }
 
-print(("Peak: %s G multiply-adds a second in f64. Round trip: %s ms.\n"):format(common.digits(rate / 1e9),
-  common.digits(1e3 * round_trip)))
+print(("Peak: %s G multiply-adds a second in f64. Round trip: %.2g ms.\n"):format(common.digits(rate / 1e9),
+  1e3 * round_trip))
 common.header("workload", "halo, ms", "arithmetic, ms", "transfer, ms", "limit", "halo / limit")
 for _, workload in ipairs(common.workloads()) do
   local grid, instructions = workload.grid, 0

@@ -12,7 +12,7 @@ members() {
         libjansson-dev zlib1g-dev libedit-dev libvkfft-dev librandom123-dev libexpat1-dev liblbfgs-dev ;;
     adapters) echo libhdf5-dev hdf5-plugin-lzf liblzf1 libmpich-dev mpich ;;
     native) echo clang ;;
-    run) echo pocl-opencl-icd lua-argparse ;;
+    run) echo pocl-opencl-icd lua-argparse liblapack3 ;;
     test) echo lua5.4 lua-unit gnuplot-nox tmux g++ locales ;;
     bench) echo python3-venv libfftw3-dev ;;
     lint) echo clang-format clang-tidy lua-check ;;
@@ -64,6 +64,7 @@ present() {
     mpich) has_program mpiexec.mpich ;;
     zlib1g-dev) has_library zlib "$1" ;;
     pocl-opencl-icd) has_driver ;;
+    liblapack3) PATH=$PATH:/sbin ldconfig -p | grep -F liblapack.so.3 ;;
     lua-argparse) has_module argparse ;;
     lua-unit) has_module luaunit ;;
     lua-check) has_program luacheck ;;

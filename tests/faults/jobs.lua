@@ -153,6 +153,16 @@ function jobs.merging()
   return function() return data:merge(others, { scale = true }):rebin { bins = 3 }:subtract(0.05).I:totable() end
 end
 
+function jobs.analysis()
+  local grid = halo.grid.log(0.005, 0.2, 40, { dq = 0.001 })
+  local I = halo.model "sphere":eval(grid, { radius = 40, radius_pd = 0.2 })
+  local data = halo.data { q = grid.q, dq = grid.dq, I = I, dI = 0.02 * I }
+  return function()
+    local sizes = halo.size_distribution { data = data }
+    return { halo.invariant(data).invariant, halo.guinier(data).rg, halo.pair_distribution(data).rg, sizes.volume_mean }
+  end
+end
+
 local function loading(make)
   return function()
     local path = make()

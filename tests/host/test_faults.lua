@@ -41,7 +41,7 @@ for_each(TestFailingCalls, JOB, ALL, "evaluation pinhole load_xml merging", [[pl
   load_isis load_nist load_pdh load_plane load_sesans load_npy]])
 for_each(TestFailingCalls, JOB, MOST, "joint_fit checkpoint", [[slit sesans structure local_structure objects fit
   evolution series sampling docking gradient simulation load_pattern load_nxcansas load_fit]])
-for_each(TestFailingCalls, JOB, MOST // 8, "", "multiple refinement program")
+for_each(TestFailingCalls, JOB, MOST // 8, "", "multiple refinement program analysis")
 
 if FULL then
   function TestFailingCalls.test_docking_on_a_device()

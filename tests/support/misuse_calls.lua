@@ -10,6 +10,9 @@ local function list() return host:buffer("f64", { 1, 2, 3, 4 }) end
 local x, whole = list(), host:buffer("i64", { 1, 2 })
 local grid, model = halo.grid.log(0.01, 0.1, 12), halo.model "sphere"
 local data = halo.data { q = grid.q, I = model:eval(grid, { radius = 50 }), dI = 0.1 }
+local close = halo.grid.linear(0.004, 0.2, 50)
+local smooth = model:eval(close, { radius = 30, radius_pd = 0.2, background = 0 })
+local curve = halo.data { q = close.q, I = smooth, dI = 0.02 * smooth }
 local pixels = halo.grid.square(0.1, 4)
 local pattern = halo.data { qx = pixels.qx, qy = pixels.qy, I = host:zeros("f64", 16):fill(1), dI = 1 }
 
@@ -59,6 +62,15 @@ local calls = {
   ["halo.map"] = { { 1, 2 }, function(_, index) return index end },
   ["halo.plot"] = { pattern, { file = path "plot.svg", xrange = { -1, 1 } } },
   ["halo.profile"] = { os.clock },
+  ["halo.sld"] = { "H2O", { density = 1, labile = 2 } },
+  ["halo.guinier"] = { curve },
+  ["halo.kratky"] = { curve },
+  ["halo.molecular_weight"] = { curve },
+  ["halo.porod"] = { curve, { power = 4 } },
+  ["halo.invariant"] = { curve },
+  ["halo.correlation_function"] = { curve },
+  ["halo.pair_distribution"] = { curve },
+  ["halo.size_distribution"] = { { data = curve, model = "sphere" } },
 
   ["Device:supports"] = { device, "f32" },
   ["Device:bytes_in_use"] = { device },
@@ -192,6 +204,15 @@ local calls = {
 for name in ("fft ifft rfft irfft fftshift ifftshift"):gmatch "%S+" do calls["halo." .. name] = { x } end
 for _, item in ipairs(require "halo.manual.annotations".members "halo.Arrays") do
   if item.brief then calls["halo." .. item.name] = { whole, #item.params > 2 and whole or nil } end
+end
+
+for class, name in pairs {
+  Sld = "sld", Guinier = "guinier", Kratky = "kratky", Weight = "molecular_weight", Porod = "porod",
+  Invariant = "invariant", Correlation = "correlation_function", PairDistribution = "pair_distribution",
+  SizeDistribution = "size_distribution",
+} do
+  local found = halo[name](table.unpack(calls["halo." .. name]))
+  calls[class .. ":totable"], calls[class .. ":save"] = { found }, { found, path(name .. ".json") }
 end
 
 return calls

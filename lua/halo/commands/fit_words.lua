@@ -41,29 +41,6 @@ local function range(text, word)
   return parsed and (parsed.range or tonumber(text)), why or ("%q is no start or range"):format(text)
 end
 
----@param text string
----@return table<string, integer>?
----@return string?
-local function columns(text)
-  local chosen = {}
-  for item in text:gmatch "[^,{}]+" do
-    local name, number = item:match "^%s*([%w_]+)%s*=%s*(%d+)%s*$"
-    if not name or chosen[name] then return nil, ("--columns is %q; expected such as q=4,I=2,dI=5"):format(text) end
-    chosen[name] = tonumber(number)
-  end
-  return chosen
-end
-
----@param parser any
----@param name string
----@param help string
----@return any
-local function numeric(parser, name, help)
-  return parser:option(name, help):convert(function(text)
-    return tonumber(text), ("%s is %q; expected a number"):format(name, text)
-  end)
-end
-
 ---@param parser any
 function words.declare(parser)
   parser:usage("Usage: halo fit FILE... MODEL [NAME=SPEC...] [options]\n"
@@ -76,20 +53,17 @@ function words.declare(parser)
   parser:option("--save", "Save the fit as .json, or its curve as .txt, .csv, .xml or .h5. It may be repeated. "
     .. "In a series, it has a * for the name of the data."):argname "<file>":count "*"
   parser:group("Data",
-    numeric(parser, "--qmin", "The least q to fit, in 1/Ang."),
-    numeric(parser, "--qmax", "The greatest q to fit, in 1/Ang."),
-    parser:option("--q-unit", "The unit of q in the file, as 1/nm."),
-    parser:option("--columns", "Which column of text is which, as q=4,I=2,dI=5."):argname "<name=n,...>"
-      :convert(columns),
-    numeric(parser, "--wavelength", "For a scan in 2 theta, in Ang."),
-    numeric(parser, "--errors", "Take dI as this share of I, in place of the file's."),
-    numeric(parser, "--dq-over-q", "Take a pinhole of this share of q, in place of the file's."),
-    numeric(parser, "--dq", "Take a pinhole of this width, in 1/Ang."),
-    numeric(parser, "--slit-length", "Take a slit of this half length, in 1/Ang."),
-    numeric(parser, "--slit-width", "Take a slit of this half width, in 1/Ang."),
+    settings.numeric(parser, "--qmin", "The least q to fit, in 1/Ang."),
+    settings.numeric(parser, "--qmax", "The greatest q to fit, in 1/Ang."),
+    settings.numeric(parser, "--errors", "Take dI as this share of I, in place of the file's."),
+    settings.numeric(parser, "--dq-over-q", "Take a pinhole of this share of q, in place of the file's."),
+    settings.numeric(parser, "--dq", "Take a pinhole of this width, in 1/Ang."),
+    settings.numeric(parser, "--slit-length", "Take a slit of this half length, in 1/Ang."),
+    settings.numeric(parser, "--slit-width", "Take a slit of this half width, in 1/Ang."),
     parser:flag("--no-resolution", "Ignore the file's resolution."),
     parser:option("--sector", "The data are this cut through the 2D pattern, in degrees."):argname "<angle:width>"
-    :convert(pair_of("angle", "width")))
+    :convert(pair_of("angle", "width")),
+    settings.declare_reading(parser))
   parser:group("Values",
     parser:option("--variable", "A free value for ties to use."):argname "<name=spec>":count "*":convert(named(range)),
     parser:option("--tie", "As sld_solvent=-0.56+6.92*d2o."):argname "<name=formula>":count "*"
@@ -98,8 +72,8 @@ function words.declare(parser)
     :convert(named(pair_of("mean", "sigma"))))
   parser:group("Search",
     parser:option("--method", "de finds a start by differential evolution. Default: lm."):choices { "lm", "de" },
-    numeric(parser, "--max-steps", "Default: 200."),
-    numeric(parser, "--seed", "Repeats --method de and --sample."),
+    settings.numeric(parser, "--max-steps", "Default: 200."),
+    settings.numeric(parser, "--seed", "Repeats --method de and --sample."),
     parser:flag("--sample", "Go on to credible intervals, by MCMC."),
     parser:option("--corner", "Sample, and draw the corner plot."):argname "<file>":convert(output.picture),
     parser:option("--draws", "Sample, and save the draws as .csv or .npy."):argname "<file>")

@@ -6,6 +6,7 @@ local output = require "halo.commands.output"
 ---@class halo.Command
 ---@field summary string
 ---@field computes? boolean it takes --device, --precision, --plot and --force
+---@field draws? boolean it takes only the last two
 ---@field starts_small? boolean given no device, it loads no driver until its work proves long
 ---@field declare fun(parser: any) adds its own arguments
 ---@field check? fun(args: table): string? says what is wrong with them
@@ -38,6 +39,8 @@ return function(name, words)
   if command.computes then
     parser:option("--device", '"gpu", "cpu", an index or part of a name. Default: $HALO_DEVICE, or the quickest.')
     parser:option("--precision", "Default: f64."):choices { "f64", "f32", name == "eval" and "f16" or nil }
+  end
+  if command.computes or command.draws then
     parser:option("--plot", "Draw the result: a .png, .svg or .pdf, or - for text."):argname "<file>":convert(plot_file)
     parser:flag("--force", "Replace any file. By default only what halo wrote as the same kind, and has not loaded.")
   end

@@ -79,6 +79,39 @@ local function member(word)
   return { name = name, value = value }
 end
 
+---@param parser any
+---@param name string
+---@param help string
+---@return any
+function settings.numeric(parser, name, help)
+  return parser:option(name, help):convert(function(text)
+    return tonumber(text), ("%s is %q; expected a number"):format(name, text)
+  end)
+end
+
+---@param text string
+---@return table<string, integer>?
+---@return string?
+local function columns(text)
+  local chosen = {}
+  for item in text:gmatch "[^,{}]+" do
+    local name, number = item:match "^%s*([%w_]+)%s*=%s*(%d+)%s*$"
+    if not name or chosen[name] then return nil, ("--columns is %q; expected such as q=4,I=2,dI=5"):format(text) end
+    chosen[name] = tonumber(number)
+  end
+  return chosen
+end
+
+---Declares the options that say how files are read, and returns them.
+---@param parser any
+---@return any ...
+function settings.declare_reading(parser)
+  return parser:option("--q-unit", "The unit of q in the file, as 1/nm."),
+    parser:option("--columns", "Which column of text is which, as q=4,I=2,dI=5."):argname "<name=n,...>"
+    :convert(columns),
+    settings.numeric(parser, "--wavelength", "For a scan in 2 theta, in Ang.")
+end
+
 ---Declares the options that go with a model.
 ---@param parser any
 function settings.declare_model(parser)

@@ -1,4 +1,4 @@
--- A tie as text, which a command line can give and a saved fit can keep: arithmetic on names, and nothing else.
+-- A tie as text, which a command line can give and a saved fit can keep: arithmetic on names, and halo.sld.
 local check = require "halo.util.check"
 
 local LONGEST = 1000
@@ -17,15 +17,27 @@ local function is_arithmetic(text)
   return not text:find "%f[%w_]function%f[^%w_]" and not text:gsub("%b()", ""):find "," -- "1,5" would be 1
 end
 
+---A call such as halo.sld("H2O", {natural_density = 1, labile = 2, d2o = x}).neutron, as arithmetic on its options.
+---@param text string
+---@return string
+local function without_slds(text)
+  return (text:gsub("%f[%w_.]halo%.sld *%( *([\"'])[%w%[%]().+ ]+%1 *, *(%b{}) *%)%.[%a_]+", function(_, options)
+    return "max(" .. options:sub(2, -2):gsub("[%a_][%w_]* *=", "") .. ")"
+  end))
+end
+
 ---@param text string
 ---@param name string what is tied
 ---@return fun(p: table<string, any>): number
 return function(text, name)
   local values
   local names = setmetatable({}, { __index = function(_, key) return MATHS[key] or values[key] end })
-  local chunk = is_arithmetic(text) and load("return " .. text, "=the tie of " .. name, "t", names)
+  local plain = #text <= LONGEST and without_slds(text) or text
+  if plain ~= text then rawset(names, "halo", { sld = require "halo".sld }) end
+  local chunk = is_arithmetic(plain) and load("return " .. text, "=the tie of " .. name, "t", names)
   if not chunk then
-    check.fail("the tie of %s is %q; expected arithmetic on names and numbers, with + - * / ^ ( ) and %s", name,
+    check.fail("the tie of %s is %q; expected arithmetic on names and numbers, with + - * / ^ ( ), halo.sld and %s",
+      name,
       text:sub(1, 100), table.concat(check.sorted_keys(MATHS), " "))
   end
   return function(p)

@@ -29,6 +29,7 @@ local TERMINALS = {
 ---@field format? string nil for text
 ---@field lines string[]
 ---@field data string[]
+---@field panel? string where the next picture goes, on a page of several
 ---@field bytes integer of the data
 local Script = {}
 Script.__index = Script
@@ -85,9 +86,25 @@ function Script:add(format, ...) table.insert(self.lines, gnuplot.format(format,
 ---@param height integer
 function Script:begin(width, height)
   local text = ("dumb size 78,%d nofeed noenhanced"):format(height > 320 and 34 or 24)
-  self:add("set terminal %s", self.format and TERMINALS[self.format](width, height) or text)
+  self:add(self.panel or "set terminal " .. (self.format and TERMINALS[self.format](width, height) or text))
   self:add "set encoding utf8; set tics front; unset key"
   self:add(self.format and "set minussign; set border linewidth 0.8" or "set tics nomirror scale 0.5,0")
+end
+
+---A page of pictures, three to a row. In text they follow one another.
+---@param count integer
+---@param draw fun(k: integer) draws one that has no panels of its own
+function Script:page(count, draw)
+  local across = count == 4 and 2 or math.min(count, 3)
+  local down = (count - 1) // across + 1
+  self:begin(self.format and 330 * across or 0, self.format and 260 * down or 0)
+  if self.format then self:add "set multiplot" end
+  for k = 0, count - 1 do
+    self.panel = not self.format and "reset" or gnuplot.format("reset; set size %s,%s; set origin %s,%s", 1 / across,
+      1 / down, k % across / across, 1 - (k // across + 1) / down)
+    draw(k + 1)
+  end
+  if self.format then self:add "unset multiplot" end
 end
 
 ---@param title string

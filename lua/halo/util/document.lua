@@ -9,6 +9,7 @@ local document = {}
 ---A version goes up only with a change that an earlier halo would misread, and earlier ones must still open.
 local VERSIONS = {
   ["halo model"] = 2, ["halo fit"] = 2, ["halo series"] = 1, ["halo pattern"] = 1, ["halo refinement"] = 1,
+  ["halo analysis"] = 1,
 }
 
 ---@param format string

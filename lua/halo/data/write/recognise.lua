@@ -14,12 +14,14 @@ local spell = require "halo.util.spell"
 ---| "a pattern"
 ---| "a refinement"
 ---| "a docking"
+---| "an analysis"
 
 local SPAN = 1 << 20 -- bytes of each end that are read, which hold any metadata
 local ROWS = 50      -- whose digits are looked at
 
 local DOCUMENTS = {
   model = "a model", fit = "a fit", series = "a table", pattern = "a pattern", refinement = "a refinement",
+  analysis = "an analysis",
 }
 
 ---Whether the text opens with rows whose every number is spelt in that way.
@@ -107,6 +109,7 @@ return function(path)
   if head:find "^\147NUMPY....[^\n]*,  } *\n" then return "an array" end
   if head:find "^row,file,dataset,title,run,temperature,time," then return "a table" end
   if head:find "^%d+%-%d+%-%d+ [%d:]+ halo %d" then return "a docking" end
+  if head:find "^# halo analysis %d+: " then return "an analysis" end
   if is_plot(head, tail) then return "a plot" end
   if head:find "^\137HDF" then return head:find "\0halo %d+%.%d+%.%d" and several(path) or nil end
   if head:find "^<%?xml" then
