@@ -58,11 +58,12 @@ return function(text)
   end
   local first, leading, at = 1, count_at(shown, text:match "^ *()")
   while at <= #text do
-    local sign, count = text:sub(at, at), 1.0
+    local sign = text:sub(at, at)
     if sign == "(" then
       opens[#opens + 1], at = #atoms + 1, text:match("^ *()", at + 1)
     elseif sign == ")" and opens[1] then
-      count, at = count_at(shown, at + 1)
+      local count, after = count_at(shown, at + 1)
+      at = after
       multiply(table.remove(opens), count)
     elseif sign == ")" or sign == "+" and opens[1] then
       check.fail("the formula %q has a bracket that is not matched", shown)

@@ -50,8 +50,8 @@ return function(data, options)
   local own = rows.options(options, { dmax = "number" })
   rows.positive(own, "dmax")
   local used = rows.of(data, own)
-  local reach = (own.dmax or 1 / used.q[#used]) * used.q[#used]
-  if reach < 1 - 1e-9 or reach > 1000 then core.expected(own.dmax, "dmax", "from 1 to 1000 over the greatest q") end
+  local reach = own.dmax and own.dmax * used.q[#used] or 1
+  if reach < 1 or reach > 1000 then core.expected(own.dmax, "dmax", "from 1 to 1000 over the greatest q") end
   local found = result.of_rows(core.pair_distribution(used, own), used, data)
   if own.dmax then
     local has_own, free = core.try(core.pair_distribution, used, { background = own.background })

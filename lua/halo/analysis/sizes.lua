@@ -45,6 +45,7 @@ local TOLERANCE = 1e-4 -- of a bin's curve, which is far below any noise
 ---@param spec table
 ---@return halo.Model
 local function model_of(spec)
+  ---@type any
   local model = spec.model == nil and "sphere" or spec.model
   if type(model) == "string" or check.is_table(model) then
     model = catalogue.model(model, { device = spec.device, tolerance = TOLERANCE })

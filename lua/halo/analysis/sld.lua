@@ -58,7 +58,7 @@ local exchanges = setmetatable({}, { __mode = "k" })
 ---@return [string, halo.Buffer][]
 local function variation(found)
   local rise, d2o = table.unpack(exchanges[found] or { 0, 0 })
-  local own = (found.neutron or 0 / 0) - rise * d2o
+  local own = (found.neutron or (0 / 0)) - rise * d2o
   local function line(from, to) return core.spaced(from, to, 11, false) end
   return { { "d2o", line(0, 1) }, { "contrast", line(own - water[1], own + rise - water[2]) } }
 end
@@ -83,15 +83,16 @@ local SLD = result.define {
 local function factors_of(atom, energy)
   if not energy then return atom.element.Z, 0 end
   local low, f1, f2
-  for high, g1, g2 in (atom.element.xray or ""):gmatch "(%S+)%s+(%S+)%s+(%S+)" do
-    high, g1, g2 = tonumber(high), tonumber(g1), tonumber(g2)
+  for a, b, c in (atom.element.xray or ""):gmatch "(%S+)%s+(%S+)%s+(%S+)" do
+    local high, g1, g2 = tonumber(a), tonumber(b), tonumber(c)
     if low and energy <= high then
       local share = math.log(energy / low) / math.log(high / low)
       return f1 + share * (g1 - f1), f2 * (g2 / f2) ^ share
     end
     low, f1, f2 = high, g1, g2
   end
-  return check.fail("%s has no X-ray factors; expected no energy", atom.name), 0
+  check.fail("%s has no X-ray factors; expected no energy", atom.name)
+  error "unreachable"
 end
 
 ---@param given halo.Compound
@@ -171,7 +172,9 @@ water[1], water[2] = compound("H2O", { density = LIGHT }).neutron, compound("D2O
 ---@return table
 local function mixture(list, options)
   core.choose(options.by or "volume", "by", { "volume", "mass" })
-  local found, parts, names, total = { warnings = {}, sigma = {} }, {}, {}, 0
+  ---@type table<string, any>
+  local found = { warnings = {}, sigma = {} }
+  local parts, names, total = {}, {}, 0
   for k, given in ipairs(list) do
     if not check.is_table(given) then
       core.expected(given, "a part of the formula", "a table with formula and share")

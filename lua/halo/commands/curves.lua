@@ -60,8 +60,9 @@ local function tabulate(sets, args, analyse)
   end
   local series, status = { names = {}, rows = {} }, 0
   for k, set in ipairs(sets) do
-    local data = set.data
-    local row, done, found = records.new(type(data) == "string" and set or data), false, data
+    local data = set.data --[[@as any]]
+    local row, done, found = records.new(type(data) == "string" and { file = set.file } or data --[[@as table]]),
+      false, data
     if type(data) ~= "string" then done, found = core.try(analyse, with_slit(data, args)) end
     if done then fill(row, found --[[@as table]]) else row.error, status = blame.reason(found), 1 end
     series.rows[k], series.names, row.names, row.version = row, row.names[1] and row.names or series.names, nil, nil
@@ -89,8 +90,8 @@ function curves.run(args, analyse)
     end
   end
   if #sets > 1 or args.table then return tabulate(sets, args, analyse) end
-  local data = sets[1].data
-  if type(data) == "string" then check.fail("%s", data) end
+  local data = sets[1].data --[[@as any]]
+  if type(data) == "string" then check.fail("%s", data) end ---@cast data halo.Data
   local found = analyse(with_slit(data, args))
   if args.slit_length then table.move(data.warnings, 1, #data.warnings, #found.warnings + 1, found.warnings) end
   local json, text = found:totable(), output.text(found)

@@ -75,14 +75,15 @@ end
 ---@return table
 local function summarise(data, options)
   local summary = { data = data, found = {}, lacking = {}, values = {}, sigma = {}, n = #data, warnings = {} }
+  ---@type table<string, true>
   local said = {}
   for k, warning in ipairs(data.warnings) do summary.warnings[k], said[warning] = warning, true end
   for _, method in ipairs(METHODS) do
     local name = method[1]
-    local done, found = core.try(halo[name], data, options)
+    local done, found = core.try(halo[name] --[[@as function]], data, options)
     local why = not done and blame.reason(found)
-    summary.found[name], summary.lacking[name] = done and found or nil, not said[why] and why or nil
-    said[why] = true
+    summary.found[name], summary.lacking[name] = done and found or nil, why and not said[why] and why or nil
+    said[why or ""] = true
     for _, value in ipairs { "rg", "I0", "dmax", "power", "background", "invariant", "porod_volume" } do
       local heading = method[value]
       summary.values[#summary.values + 1] = heading and { heading }

@@ -95,9 +95,9 @@ end
 local function columns(text)
   local chosen = {}
   for item in text:gmatch "[^,{}]+" do
-    local name, number = item:match "^%s*([%w_]+)%s*=%s*(%d+)%s*$"
+    local name, column = item:match "^%s*([%w_]+)%s*=%s*(%d+)%s*$"
     if not name or chosen[name] then return nil, ("--columns is %q; expected such as q=4,I=2,dI=5"):format(text) end
-    chosen[name] = tonumber(number)
+    chosen[name] = tonumber(column)
   end
   return chosen
 end

@@ -86,7 +86,7 @@ function Script:add(format, ...) table.insert(self.lines, gnuplot.format(format,
 ---@param height integer
 function Script:begin(width, height)
   local text = ("dumb size 78,%d nofeed noenhanced"):format(height > 320 and 34 or 24)
-  self:add(self.panel or "set terminal " .. (self.format and TERMINALS[self.format](width, height) or text))
+  self:add(self.panel or ("set terminal " .. (self.format and TERMINALS[self.format](width, height) or text)))
   self:add "set encoding utf8; set tics front; unset key"
   self:add(self.format and "set minussign; set border linewidth 0.8" or "set tics nomirror scale 0.5,0")
 end

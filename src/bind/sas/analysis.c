@@ -139,8 +139,8 @@ static int pair_distribution(lua_State *L) {
     call c;
     halo_error err;
     begin(L, &c);
-    halo_pair p = {.held_dmax = bind_number_or(L, OPTIONS, "dmax", NAN), .curve = c.curve};
-    conclude(L, &c, halo_pair_find(&c.data, &p, &err), &err, 0, c.data.count);
+    halo_distances p = {.held_dmax = bind_number_or(L, OPTIONS, "dmax", NAN), .curve = c.curve};
+    conclude(L, &c, halo_distances_find(&c.data, &p, &err), &err, 0, c.data.count);
     set_estimate(L, "dmax", p.dmax);
     set_estimate(L, "rg", p.rg);
     set_estimate(L, "I0", p.I0);

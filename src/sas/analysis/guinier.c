@@ -91,50 +91,56 @@ static halo_status refuse(const halo_observed *data, const char *why, halo_error
         data->q[0], data->q[data->count - 1], why, LEAST_POINTS);
 }
 
-/* Aggregates would draw the range down to their own. So while the first range, which is found
- * without them, has a gross excess, its first points are set aside. */
-static void set_aside(const halo_law_fitter *f, halo_law *law, double reach) {
-    law->end = halo_observed_at(&f->data, reach / sqrt(law->x[SQUARE]));
-    while (law->first < law->end / 8 && excess_of(f, *law) > 4 * ALARM)
-        law->first += 1 + law->end / 24;
+/* Beyond the noise, it misses the points by over a twentieth of their height. */
+static bool is_far_off(const halo_observed *data, const halo_law *law) {
+    double squares = 0;
+    for (size_t i = law->first; i < law->end; i++)
+        squares += pow(data->I[i] / data->dI[i], 2);
+    return law->chi2 - 4 * halo_law_freedom(law) > squares / 400;
 }
 
-/* Drops first points until no aggregate shows. */
+/* Returns whether the law holds from its first point on, with no sign of aggregates. */
+static bool holds(const halo_law_fitter *f, halo_guinier *g, halo_law *law) {
+    int s = g->dimensions;
+    if (!settle(f, law, forms[s].reach, false) || is_far_off(&f->data, law))
+        return false;
+    double excess = excess_of(f, *law);
+    halo_estimate c = halo_law_estimate(law, C);
+    g->repelled = excess < -ALARM || (s == 0 && c.value + 3 * c.sigma < LEAST_C);
+    return f->data.q[law->first] * sqrt(law->x[SQUARE]) < 0.55 * forms[s].reach &&
+           (g->repelled || (excess < ALARM && c.value < forms[s].c + 2.5 * forms[s].c_width));
+}
+
+/* Drops first points until no aggregate shows. Each try starts from the same rg, since aggregates
+ * draw the range down to their own. */
 static halo_status search(const halo_law_fitter *f, halo_guinier *g, halo_law *law,
                           halo_error *err) {
-    const halo_observed *data = &f->data;
     int s = g->dimensions;
     double reach = forms[s].reach;
-    *law = (halo_law){.at = law_at,
+    halo_law fresh = {.at = law_at,
                       .setting = {s, 2 * reach * reach},
                       .x = {[C] = forms[s].c},
                       .mean = {[C] = forms[s].c},
                       .width = {INFINITY, INFINITY, forms[s].c_width, forms[s].d_width}};
-    start(data, s, law);
-    set_aside(f, law, reach);
-    if (law->first > 0 && settle(f, law, reach, false)) {
-        size_t first = law->first;
-        law->first = 0;
-        g->aggregated = excess_of(f, *law) > ALARM;
-        law->first = g->aggregated ? first : 0;
-    }
-    for (;; law->first += 1 + (law->end - law->first) / 24) {
-        if (!settle(f, law, reach, false) ||
-            data->q[law->first] * sqrt(law->x[SQUARE]) > 0.55 * reach)
-            return refuse(
-                data,
-                g->aggregated
-                    ? "the curve keeps rising towards low q, as aggregates make it"
-                    : "too few points lie below q = 1/rg, or they do not fall as the law does",
-                err);
-        double excess = excess_of(f, *law);
-        halo_estimate c = halo_law_estimate(law, C);
-        if (excess < ALARM && c.value < forms[s].c + 2.5 * forms[s].c_width) {
-            g->repelled = excess < -ALARM || (s == 0 && c.value + 3 * c.sigma < LEAST_C);
+    start(&f->data, s, &fresh);
+    fresh.end = halo_observed_at(&f->data, reach / sqrt(fresh.x[SQUARE]));
+    for (; fresh.first <= fresh.end / 2; fresh.first += 1 + fresh.end / 32) {
+        *law = fresh;
+        if (!holds(f, g, law))
+            continue;
+        halo_law whole = *law;
+        whole.first = 0;
+        double excess = law->first > 0 ? excess_of(f, whole) : 0;
+        g->aggregated = law->first > 0 && !g->repelled && excess > 0;
+        bool usual = halo_chi2_is_usual(law->chi2 / 4, halo_law_freedom(law));
+        if (excess > -ALARM && (usual || law->first == 0)) /* no range cures repulsion */
             return HALO_OK;
-        }
-        g->aggregated = true;
     }
+    *law = fresh;
+    law->first = 0;
+    return refuse(&f->data,
+                  "too few points lie below q = 1/rg, or strong repulsion or aggregates bend them",
+                  err);
 }
 
 /* I0 over the integral of q I. In the range of the fit that is of the law, less its residuals. */
@@ -166,8 +172,6 @@ static halo_status fit(const halo_law_fitter *f, halo_guinier *g, halo_error *er
     if (!g->curvature) {
         law.x[C] = law.x[D] = law.width[C] = law.width[D] = 0;
         law.first = g->keeps_first ? 0 : law.first;
-        if (status != HALO_OK)
-            start(&f->data, g->dimensions, &law);
         if (!settle(f, &law, forms[g->dimensions].straight_reach, g->keeps_last))
             return refuse(&f->data, "too few points lie in the range, or they do not fall", err);
     }

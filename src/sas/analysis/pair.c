@@ -31,6 +31,7 @@ typedef struct {
     halo_smearing smearing;
     candidate *candidates;
     double r_max;
+    double *curves; /* one for each candidate of the fine scan */
 } scan;
 
 /* Of one candidate. */
@@ -164,8 +165,7 @@ static void try_candidate(void *user, size_t index) {
     double wanted = 0.5 * s->data->q[s->data->count - 1] * (c->curve ? s->r_max : c->dmax);
     size_t n = (size_t)fmin(fmax(wanted, LEAST_SPLINES), MOST_SPLINES);
     posterior p = {.step = c->dmax / (double)(n + 2)};
-    double *work =
-        malloc(MAX(3 * s->smearing.node_count, n * (n + HALO_EIGEN_WORK)) * sizeof *work);
+    double *work = calloc(MAX(3 * s->smearing.node_count, n * (n + HALO_EIGEN_WORK)), sizeof *work);
     c->surprise = INFINITY;
     c->out_of_memory = !work || halo_smooth_init(&p.smooth, s->data, n, NULL) != HALO_OK;
     if (!c->out_of_memory) {
@@ -233,7 +233,7 @@ static halo_status bracket(scan *s, candidate *coarse, halo_interval *range, hal
     return HALO_OK;
 }
 
-static void average(const scan *s, const candidate *fine, size_t count, halo_pair *found) {
+static void average(const scan *s, const candidate *fine, size_t count, halo_distances *found) {
     double weights[FINE], total = 0, reach = 0;
     halo_estimate of[VALUES] = {0};
     found->surprise = fine[best_of(fine, count)].surprise;
@@ -270,8 +270,7 @@ static void average(const scan *s, const candidate *fine, size_t count, halo_pai
     found->dmax = of[DMAX];
 }
 
-static halo_status find(scan *s, candidate *candidates, double *curves, halo_pair *found,
-                        halo_error *err) {
+static halo_status find(scan *s, candidate *candidates, halo_distances *found, halo_error *err) {
     halo_interval range = {found->held_dmax, found->held_dmax};
     size_t count = isnan(found->held_dmax) ? FINE : 1;
     if (count > 1)
@@ -279,7 +278,7 @@ static halo_status find(scan *s, candidate *candidates, double *curves, halo_pai
     for (size_t k = 0; k < count; k++)
         candidates[k] =
             (candidate){.dmax = range.from * pow(range.to / range.from, (double)k / (FINE - 1)),
-                        .curve = curves + k * s->data->count};
+                        .curve = s->curves + k * s->data->count};
     TRY(try_all(s, candidates, count, err));
     if (!isfinite(candidates[best_of(candidates, count)].surprise))
         return halo_fail(err, HALO_ENUMERIC,
@@ -289,15 +288,15 @@ static halo_status find(scan *s, candidate *candidates, double *curves, halo_pai
     return HALO_OK;
 }
 
-halo_status halo_pair_find(const halo_observed *data, halo_pair *found, halo_error *err) {
+halo_status halo_distances_find(const halo_observed *data, halo_distances *found, halo_error *err) {
     TRY(halo_linear_load(err));
     scan s = {.data = data};
     candidate *candidates = calloc(COARSE, sizeof *candidates);
-    double *curves = calloc(FINE * data->count, sizeof *curves);
+    s.curves = calloc(FINE * data->count, sizeof *s.curves);
     halo_status status =
-        candidates && curves ? find(&s, candidates, curves, found, err) : halo_fail_memory(err);
+        candidates && s.curves ? find(&s, candidates, found, err) : halo_fail_memory(err);
     halo_smearing_free(&s.smearing);
     free(candidates);
-    free(curves);
+    free(s.curves);
     return status;
 }

@@ -5,7 +5,7 @@
 
 enum { HALO_PAIR_POINTS = 201 };
 
-typedef struct halo_pair {
+typedef struct halo_distances {
     /* The caller fills in these. */
     double held_dmax; /* or NaN */
     double *curve;    /* zeros, for every point */
@@ -15,6 +15,6 @@ typedef struct halo_pair {
     halo_estimate dmax, rg, I0, background; /* rg is NaN if its square is negative */
     double freedom;
     double surprise; /* -2 log(evidence) of the best Dmax, up to a constant of the data */
-} halo_pair;
+} halo_distances;
 
-halo_status halo_pair_find(const halo_observed *data, halo_pair *found, halo_error *err);
+halo_status halo_distances_find(const halo_observed *data, halo_distances *found, halo_error *err);
