@@ -52,7 +52,7 @@ static int new_model(lua_State *L) {
         CHECKED(L, halo_model_place(
                        *box, bind_push_device(L, lua_gettop(L), (*box)->options.precision), &err));
     lua_settop(L, model);
-    bind_charge(L, 1 << 18);
+    bind_charge(L, 1 << 19); /* about what a model holds once it has its workspace */
     return 1;
 }
 
