@@ -128,3 +128,9 @@ halo_status halo_buffer_fill(halo_buffer *buf, halo_number value, halo_error *er
     return halo_storage_fill(buf->storage, halo_buffer_byte(buf, 0), halo_buffer_bytes(buf),
                              pattern, halo_dtype_size(buf->type), err);
 }
+
+halo_status halo_buffer_drain(halo_buffer *buf, double *values, halo_error *err) {
+    halo_status status = halo_buffer_get(buf, 0, buf->count, values, err);
+    halo_buffer_free(buf);
+    return status;
+}

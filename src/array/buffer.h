@@ -74,6 +74,9 @@ halo_status halo_buffer_get(halo_buffer *buf, size_t first, size_t count, double
 halo_status halo_buffer_set(halo_buffer *buf, size_t first, size_t count, const double *values,
                             halo_error *err);
 
+/* Gets all of its values, and frees it, also on failure. */
+halo_status halo_buffer_drain(halo_buffer *buf, double *values, halo_error *err);
+
 halo_status halo_buffer_fill(halo_buffer *buf, halo_number value, halo_error *err);
 
 /* The values on dev in that type: a view if they are so already, else a copy. */

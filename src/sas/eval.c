@@ -28,9 +28,7 @@ static halo_status scatter_once(halo_model *model, halo_job *job, const halo_eva
         return halo_converge_values(model, job, 1, options, curve, refusal, err);
     halo_buffer *result;
     TRY(halo_converge_by_table(model, job, options, &result, refusal, err));
-    halo_status status = halo_buffer_get(result, 0, result->count, curve, err);
-    halo_buffer_free(result);
-    return status;
+    return halo_buffer_drain(result, curve, err);
 }
 
 static halo_status scatter_again(halo_model *model, halo_job *job, const halo_eval_options *options,

@@ -49,7 +49,7 @@ function fit.one(spec) return search.one(objectives.prepare(spec, "halo.fit")) e
 function fit.many(specs, alike)
   local first
   return search.many(#specs, function(k)
-    if first and alike then return objectives.again(first, specs[k].data) end
+    if first and alike then return objectives.with_data(first, 1, specs[k].data) end
     first = objectives.prepare(specs[k], "halo.fit")
     return first
   end)

@@ -60,15 +60,16 @@ function objectives.prepare(spec, what)
   return objectives.join(spec, parts, list_unknowns(spec, parts))
 end
 
----The same fit of other data. It has one part.
+---The same fit, with other data in one of its parts.
 ---@param prepared halo.fit.Prepared
+---@param k integer that part
 ---@param data halo.Data
 ---@return halo.fit.Prepared
-function objectives.again(prepared, data)
-  local spec, part = check.copy(prepared.spec), check.copy(prepared.parts[1])
-  spec.data, part.spec = data, spec --[[@as halo.FitPart]]
-  list_parts.measure(part, data)
-  return objectives.join(spec, { part }, prepared.unknowns)
+function objectives.with_data(prepared, k, data)
+  local parts = check.copy(prepared.parts)
+  parts[k] = check.copy(parts[k])
+  list_parts.measure(parts[k], data)
+  return objectives.join(prepared.spec, parts, prepared.unknowns)
 end
 
 return objectives

@@ -1,7 +1,6 @@
 -- halo.problem: a fit that is kept, to be asked again with other values or other data.
 local check = require "halo.util.check"
 local core = require "halo.core"
-local list_parts = require "halo.fit.parts"
 local objectives = require "halo.fit.objective"
 local search = require "halo.fit.search"
 local search_options = require "halo.fit.search_options"
@@ -85,13 +84,12 @@ end
 ---@param part? string|integer which part of a simultaneous fit, by name or number
 function Problem:set_data(data, part)
   local prepared = prepared_of(self)
-  local parts, chosen = copies(prepared.parts), nil
+  local parts, chosen = prepared.parts, nil
   for k, each in ipairs(parts) do
-    if part == k or part == each.name or part == nil and #parts == 1 then chosen = each end
+    if part == k or part == each.name or part == nil and #parts == 1 then chosen = k end
   end
   if not chosen then core.expected(part, "the part", ("a part's name, or a number from 1 to %d"):format(#parts)) end
-  list_parts.measure(chosen --[[@as halo.fit.Part]], data)
-  kept[self] = objectives.join(prepared.spec, parts, prepared.unknowns)
+  kept[self] = objectives.with_data(prepared, chosen --[[@as integer]], data)
 end
 
 local OPTIONS = check.copy(search_options.TYPES)

@@ -354,7 +354,5 @@ halo_status halo_converge_values(halo_model *model, halo_job *jobs, size_t count
                                  halo_error *refusal, halo_error *err) {
     halo_buffer *result;
     TRY(halo_converge(model, jobs, count, options, &result, refusal, err));
-    halo_status status = halo_buffer_get(result, 0, result->count, curves, err);
-    halo_buffer_free(result);
-    return status;
+    return halo_buffer_drain(result, curves, err);
 }

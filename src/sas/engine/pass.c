@@ -383,7 +383,5 @@ halo_status halo_model_pass_values(halo_model *model, halo_job *jobs, size_t cou
                                    halo_error *refusal, halo_error *err) {
     halo_buffer *buffer;
     TRY(halo_model_pass(model, jobs, count, options, &buffer, refusal, err));
-    halo_status status = halo_buffer_get(buffer, 0, buffer->count, curves, err);
-    halo_buffer_free(buffer);
-    return status;
+    return halo_buffer_drain(buffer, curves, err);
 }

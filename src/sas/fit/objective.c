@@ -208,9 +208,7 @@ static halo_status compute_from(answering *a, size_t first, halo_error *err) {
     halo_buffer *shapes;
     TRY(halo_model_compute(part->model, a->jobs, jobs, &options, &part->multiple, &shapes,
                            a->refusal, err));
-    halo_status status = halo_buffer_get(shapes, 0, points, a->shapes, err);
-    halo_buffer_free(shapes);
-    TRY(status);
+    TRY(halo_buffer_drain(shapes, a->shapes, err));
     for (size_t j = 0, start = 0; j < jobs; start += a->jobs[j++].grid->count)
         a->curves[a->jobs[j].pars - a->pars].shape = a->shapes + start;
     halo_threads_for(jobs, take_job, a, false);
