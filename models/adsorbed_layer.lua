@@ -8,7 +8,7 @@ The layer may have any profile. A uniform one of thickness t has second_moment =
     { "second_moment", "Ang", 23, { 0, inf }, "plain", "standard deviation of the layer's profile" },
     { "adsorbed_amount", "mg/m^2", 1.9, { 0, inf }, "plain", "mass of the layer per area" },
     { "density_shell", "g/cm^3", 0.7, { 0, inf }, "plain", "bulk density of the adsorbed material" },
-    { "radius", "Ang", 500, { 0, inf }, "plain", "radius of the spheres" },
+    { "radius", "Ang", 500, { 0, inf }, "plain", "radius of the spheres", fit = false },
     { "volfraction", "", 0.14, { 0, inf }, "plain", "volume fraction of the spheres" },
     { "sld_shell", "1e-6/Ang^2", 1.5, { -inf, inf }, "sld", "scattering length density of the adsorbed material" },
     { "sld_solvent", "1e-6/Ang^2", 6.3, { -inf, inf }, "sld", "scattering length density of solvent and spheres" },

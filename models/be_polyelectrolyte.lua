@@ -9,12 +9,13 @@ I = contrast_factor (q^2 + k^2)/(4 pi l a^2 (1 + r^4 (q^2 + k^2) (q^2 - 12 h C/b
 k^2 = 4 pi l (2 Cs + a C), and r^4 = b^2/(48 pi l a^2 C).]],
   parameters = {
     { "contrast_factor", "barns", 10, { -inf, inf }, "plain", "square of a monomer's excess scattering length" },
-    { "bjerrum_length", "Ang", 7.1, { 0, inf }, "plain", "Bjerrum length of the solvent" },
-    { "virial_param", "Ang^3", 12, { -inf, inf }, "plain", "virial coefficient of the monomers" },
-    { "monomer_length", "Ang", 10, { 0, inf }, "plain", "length of a monomer" },
+    { "bjerrum_length", "Ang", 7.1, { 0, inf }, "plain", "Bjerrum length of the solvent", fit = false },
+    { "virial_param", "Ang^3", 12, { -inf, inf }, "plain", "virial coefficient of the monomers", fit = { 0.1, 100 } },
+    { "monomer_length", "Ang", 10, { 0, inf }, "plain", "length of a monomer", fit = false },
     { "salt_concentration", "mol/L", 0, { -inf, inf }, "plain", "concentration of monovalent salt" },
-    { "ionization_degree", "", 0.05, { 0, inf }, "plain", "share of the monomers that are charged" },
-    { "polymer_concentration", "mol/L", 0.7, { 0, inf }, "plain", "concentration of monomers" },
+    { "ionization_degree", "", 0.05, { 0, inf }, "plain", "share of the monomers that are charged",
+      fit = { 0.003, 1 } },
+    { "polymer_concentration", "mol/L", 0.7, { 0, inf }, "plain", "concentration of monomers", fit = { 0.01, 3 } },
   },
   references = {
     "V Y Borue, I Y Erukhimovich, Macromolecules, 21 (1988) 3240",

@@ -7,8 +7,8 @@ of a sphere, and S_ij the partial structure factors in the Percus-Yevick closure
   parameters = {
     { "radius_lg", "Ang", 100, { 0, inf }, "plain", "radius of the large spheres" },
     { "radius_sm", "Ang", 25, { 0, inf }, "plain", "radius of the small spheres" },
-    { "volfraction_lg", "", 0.1, { 0, 1 }, "plain", "volume fraction of the large spheres" },
-    { "volfraction_sm", "", 0.2, { 0, 1 }, "plain", "volume fraction of the small spheres" },
+    { "volfraction_lg", "", 0.1, { 0, 1 }, "plain", "volume fraction of the large spheres", fit = { 0.01, 0.35 } },
+    { "volfraction_sm", "", 0.2, { 0, 1 }, "plain", "volume fraction of the small spheres", fit = { 0.01, 0.35 } },
     { "sld_lg", "1e-6/Ang^2", 3.5, { -inf, inf }, "sld", "scattering length density of the large spheres" },
     { "sld_sm", "1e-6/Ang^2", 0.5, { -inf, inf }, "sld", "scattering length density of the small spheres" },
     { "sld_solvent", "1e-6/Ang^2", 6.36, { -inf, inf }, "sld", "scattering length density of the solvent" },

@@ -5,9 +5,9 @@ return {
 I = (porod_scale/q^porod_exp + peak_scale/(1 + |(q - peak_pos) correlation_length|^width_exp))^shape_exp
 As in sasmodels, shape_exp raises the whole sum, and not only the peak.]],
   parameters = {
-    { "porod_scale", "", 1e-05, { -inf, inf }, "plain", "factor of the power law" },
-    { "porod_exp", "", 3, { -inf, inf }, "plain", "exponent of the power law" },
-    { "peak_scale", "", 10, { -inf, inf }, "plain", "height of the peak" },
+    { "porod_scale", "", 1e-05, { -inf, inf }, "plain", "factor of the power law", fit = "amplitude" },
+    { "porod_exp", "", 3, { -inf, inf }, "plain", "exponent of the power law", fit = { 1, 4 } },
+    { "peak_scale", "", 10, { -inf, inf }, "plain", "height of the peak", fit = "amplitude" },
     { "correlation_length", "Ang", 50, { -inf, inf }, "plain", "inverse of the peak's half width" },
     { "peak_pos", "1/Ang", 0.1, { -inf, inf }, "plain", "position of the peak" },
     { "width_exp", "", 2, { -inf, inf }, "plain", "exponent of the peak's flanks" },

@@ -7,9 +7,9 @@ solvent. Radius mode 1 counts each pair of slabs once, not twice, as sasmodels d
 fitted parameters carry over.]],
   parameters = {
     { "sld_core", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the core" },
-    { "sld_a", "1e-6/Ang^2", 2, { -inf, inf }, "sld", "scattering length density of the slabs across a" },
+    { "sld_a", "1e-6/Ang^2", 2, { -inf, inf }, "sld", "scattering length density of the slabs across a", fit = false },
     { "sld_b", "1e-6/Ang^2", 4, { -inf, inf }, "sld", "scattering length density of the slabs across b" },
-    { "sld_c", "1e-6/Ang^2", 2, { -inf, inf }, "sld", "scattering length density of the slabs across c" },
+    { "sld_c", "1e-6/Ang^2", 2, { -inf, inf }, "sld", "scattering length density of the slabs across c", fit = false },
     { "sld_solvent", "1e-6/Ang^2", 6, { -inf, inf }, "sld", "scattering length density of the solvent" },
     { "length_a", "Ang", 35, { 0, inf }, "volume", "side of the core along a" },
     { "length_b", "Ang", 75, { 0, inf }, "volume", "side of the core along b" },

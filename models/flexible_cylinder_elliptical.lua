@@ -8,7 +8,7 @@ front is pi (radius axis_ratio)^2 length, which is axis_ratio times the true one
     { "length", "Ang", 1000, { 0, inf }, "volume", "contour length" },
     { "kuhn_length", "Ang", 100, { 0, inf }, "volume", "Kuhn length, twice the persistence length" },
     { "radius", "Ang", 20, { 1, inf }, "volume", "minor radius of the section" },
-    { "axis_ratio", "", 1.5, { 0, inf }, "plain", "major radius over minor radius" },
+    { "axis_ratio", "", 1.5, { 0, inf }, "plain", "major radius over minor radius", fit = { 1.1, 4 } },
     { "sld", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the chain" },
     { "sld_solvent", "1e-6/Ang^2", 6.3, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },

@@ -8,7 +8,7 @@ S = 1 + D Gamma(D - 1) sin((D - 1) atan x)/((q radius)^D (1 + 1/x^2)^((D - 1)/2)
   parameters = {
     { "volfraction", "", 0.05, { 0, 1 }, "plain", "volume fraction of the spheres" },
     { "radius", "Ang", 5, { 0, inf }, "volume", "radius of a sphere" },
-    { "fractal_dim", "", 2, { 0, 6 }, "plain", "fractal dimension" },
+    { "fractal_dim", "", 2, { 0, 6 }, "plain", "fractal dimension", fit = { 1.2, 2.9 } },
     { "cor_length", "Ang", 100, { 0, inf }, "plain", "size of a cluster" },
     { "sld_block", "1e-6/Ang^2", 2, { -inf, inf }, "sld", "scattering length density of the spheres" },
     { "sld_solvent", "1e-6/Ang^2", 6.4, { -inf, inf }, "sld", "scattering length density of the solvent" },

@@ -4,9 +4,9 @@ return {
   help = [[
 I = gauss_scale exp(-(q cor_length_static)^2/2) + lorentz_scale/(1 + (q cor_length_dynamic)^2)]],
   parameters = {
-    { "gauss_scale", "", 100, { -inf, inf }, "plain", "height of the Gaussian" },
+    { "gauss_scale", "", 100, { -inf, inf }, "plain", "height of the Gaussian", fit = "amplitude" },
     { "cor_length_static", "Ang", 100, { 0, inf }, "plain", "size of the frozen inhomogeneities" },
-    { "lorentz_scale", "", 50, { -inf, inf }, "plain", "height of the Lorentzian" },
+    { "lorentz_scale", "", 50, { -inf, inf }, "plain", "height of the Lorentzian", fit = "amplitude" },
     { "cor_length_dynamic", "Ang", 20, { 0, inf }, "plain", "correlation length of the moving chains" },
   },
   references = {

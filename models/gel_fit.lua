@@ -5,10 +5,10 @@ return {
 With D = fractal_dim,
 I = guinier_scale exp(-(q rg)^2/3) + lorentz_scale/(1 + (D + 1) (q cor_length)^2/3)^(D/2)]],
   parameters = {
-    { "guinier_scale", "cm^-1", 1.7, { -inf, inf }, "plain", "height of the Guinier term" },
-    { "lorentz_scale", "cm^-1", 3.5, { -inf, inf }, "plain", "height of the term for the mesh" },
+    { "guinier_scale", "cm^-1", 1.7, { -inf, inf }, "plain", "height of the Guinier term", fit = "amplitude" },
+    { "lorentz_scale", "cm^-1", 3.5, { -inf, inf }, "plain", "height of the term for the mesh", fit = "amplitude" },
     { "rg", "Ang", 104, { 2, inf }, "plain", "radius of gyration of the dense regions" },
-    { "fractal_dim", "", 2, { 0, inf }, "plain", "fractal dimension of the chains" },
+    { "fractal_dim", "", 2, { 0, inf }, "plain", "fractal dimension of the chains", fit = { 1, 4 } },
     { "cor_length", "Ang", 16, { 0, inf }, "plain", "correlation length of the chains" },
   },
   references = {

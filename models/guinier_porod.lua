@@ -7,8 +7,8 @@ multiple of q^-porod_exp that has the same value and slope. If rg is 0 or porod_
 otherwise I is 0 for s >= 3.]],
   parameters = {
     { "rg", "Ang", 60, { 0, inf }, "plain", "radius of gyration of the body, or of its section" },
-    { "s", "", 1, { 0, 3 }, "plain", "0 for a ball, 1 for a rod and 2 for a sheet" },
-    { "porod_exp", "", 3, { 0, inf }, "plain", "exponent at high q" },
+    { "s", "", 1, { 0, 3 }, "plain", "0 for a ball, 1 for a rod and 2 for a sheet", fit = { 0, 2.2 } },
+    { "porod_exp", "", 3, { 0, inf }, "plain", "exponent at high q", fit = { 2, 4.5 } },
   },
   references = {
     "B Hammouda, A new Guinier-Porod model, J. Appl. Cryst., (2010), 43, 716-719",

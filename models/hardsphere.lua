@@ -5,7 +5,7 @@ return {
 The Percus-Yevick closure, for spheres of one size.]],
   parameters = {
     { "radius_effective", "Ang", 50, { 0, inf }, "plain", "radius of the hard core" },
-    { "volfraction", "", 0.2, { 0, 0.74 }, "plain", "volume fraction of the spheres" },
+    { "volfraction", "", 0.2, { 0, 0.74 }, "plain", "volume fraction of the spheres", fit = { 0.01, 0.5 } },
   },
   structure_factor = true,
   requires = "0 <= volfraction < 1",

@@ -7,8 +7,8 @@ counter-ions and a monovalent salt. Where the pair correlation at contact would 
 hard core is enlarged until it is zero.]],
   parameters = {
     { "radius_effective", "Ang", 20.75, { 0, inf }, "plain", "radius of the hard core" },
-    { "volfraction", "", 0.0192, { 0, 0.74 }, "plain", "volume fraction of the spheres" },
-    { "charge", "e", 19, { 1e-06, 200 }, "plain", "charge of a sphere" },
+    { "volfraction", "", 0.0192, { 0, 0.74 }, "plain", "volume fraction of the spheres", fit = { 0.003, 0.3 } },
+    { "charge", "e", 19, { 1e-06, 200 }, "plain", "charge of a sphere", fit = { 3, 150 } },
     { "temperature", "K", 318.16, { 0, 450 }, "plain", "temperature" },
     { "concentration_salt", "M", 0, { 0, inf }, "plain", "concentration of monovalent salt" },
     { "dielectconst", "", 71.08, { -inf, inf }, "plain", "relative permittivity of the solvent" },

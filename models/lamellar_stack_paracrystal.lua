@@ -8,9 +8,9 @@ As in sasmodels, I lacks the factor of thickness that would make scale a volume 
 sigma_d is relative in spite of its units.]],
   parameters = {
     { "thickness", "Ang", 33, { 0, inf }, "volume", "thickness of a sheet" },
-    { "Nlayers", "", 20, { 1, inf }, "plain", "number of sheets in a stack" },
+    { "Nlayers", "", 20, { 1, inf }, "plain", "number of sheets in a stack", fit = { 2, 40 } },
     { "d_spacing", "Ang", 250, { 0, inf }, "plain", "mean spacing" },
-    { "sigma_d", "Ang", 0, { 0, inf }, "plain", "standard deviation of the spacing, over its mean" },
+    { "sigma_d", "Ang", 0, { 0, inf }, "plain", "standard deviation of the spacing, over its mean", fit = { 1, 50 } },
     { "sld", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the sheets" },
     { "sld_solvent", "1e-6/Ang^2", 6.34, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },

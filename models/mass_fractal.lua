@@ -6,7 +6,7 @@ With n = fractal_dim_mass - 1 and x = q cutoff_length,
 I = (3 j1(q radius)/(q radius))^2 Gamma(n) cutoff_length^n sin(n atan x)/(q (1 + x^2)^(n/2))]],
   parameters = {
     { "radius", "Ang", 10, { 0, inf }, "plain", "radius of a sphere" },
-    { "fractal_dim_mass", "", 1.9, { 1, 6 }, "plain", "mass fractal dimension" },
+    { "fractal_dim_mass", "", 1.9, { 1, 6 }, "plain", "mass fractal dimension", fit = { 1.2, 2.9 } },
     { "cutoff_length", "Ang", 100, { 0, inf }, "plain", "size of a cluster" },
   },
   requires = "fractal_dim_mass >= 1",

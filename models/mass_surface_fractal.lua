@@ -5,8 +5,8 @@ return {
 With m = fractal_dim_mass and n = 6 - m - fractal_dim_surf,
 I = (1 + 2 (q rg_cluster)^2/(3 m))^(-m/2) (1 + 2 (q rg_primary)^2/(3 n))^(-n/2)]],
   parameters = {
-    { "fractal_dim_mass", "", 1.8, { 0, 6 }, "plain", "mass fractal dimension of a cluster" },
-    { "fractal_dim_surf", "", 2.3, { 0, 6 }, "plain", "surface fractal dimension of a particle" },
+    { "fractal_dim_mass", "", 1.8, { 0, 6 }, "plain", "mass fractal dimension of a cluster", fit = { 1.2, 2.9 } },
+    { "fractal_dim_surf", "", 2.3, { 0, 6 }, "plain", "surface fractal dimension of a particle", fit = { 2, 3 } },
     { "rg_cluster", "Ang", 4000, { 0, inf }, "plain", "radius of gyration of a cluster" },
     { "rg_primary", "Ang", 86.7, { 0, inf }, "plain", "radius of gyration of a particle" },
   },

@@ -5,7 +5,7 @@ return {
 I = i_zero 2 (exp(-x) - 1 + x)/x^2, where x = (q rg)^2
 Dispersion averages I, with no weighting by volume.]],
   parameters = {
-    { "i_zero", "1/cm", 70, { 0, inf }, "plain", "intensity at q = 0" },
+    { "i_zero", "1/cm", 70, { 0, inf }, "plain", "intensity at q = 0", fit = "amplitude" },
     { "rg", "Ang", 75, { 0, inf }, "volume", "radius of gyration" },
   },
   stretch = { rg = "about 0" },

@@ -5,9 +5,9 @@ return {
 I = i_zero 2 ((1 + u z)^(-1/u) + z - 1)/((1 + u) z^2)
 u = polydispersity - 1, and z = (q rg)^2/(1 + 2 u).]],
   parameters = {
-    { "i_zero", "1/cm", 70, { 0, inf }, "plain", "intensity at q = 0" },
+    { "i_zero", "1/cm", 70, { 0, inf }, "plain", "intensity at q = 0", fit = "amplitude" },
     { "rg", "Ang", 75, { 0, inf }, "plain", "radius of gyration, as a z-average" },
-    { "polydispersity", "", 2, { 1, inf }, "plain", "Mw/Mn" },
+    { "polydispersity", "", 2, { 1, inf }, "plain", "Mw/Mn", fit = { 1.05, 5 } },
   },
   references = {
     "O Glatter and O Kratky (editors), Small Angle X-ray Scattering, Academic Press, (1982) Page 404",

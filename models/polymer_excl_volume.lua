@@ -7,7 +7,7 @@ v = 1/porod_exp is Flory's exponent, and u = (q rg)^2 (2 v + 1) (2 v + 2)/6.
 It is meant for porod_exp from 5/3, a good solvent, to 3. At 2 it is mono_gauss_coil.]],
   parameters = {
     { "rg", "Ang", 60, { 0, inf }, "plain", "radius of gyration" },
-    { "porod_exp", "", 3, { 0, inf }, "plain", "exponent at high q" },
+    { "porod_exp", "", 3, { 0, inf }, "plain", "exponent at high q", fit = { 1.2, 3.5 } },
   },
   requires = "0 < porod_exp <= 20",
   constants = 2,

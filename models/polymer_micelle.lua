@@ -14,7 +14,7 @@ pairs of chains. The chains are centred at radius_core + d_penetration rg.]],
     { "radius_core", "Ang", 45, { 0, inf }, "plain", "radius of the core" },
     { "rg", "Ang", 20, { 0, inf }, "plain", "radius of gyration of a chain" },
     { "d_penetration", "", 1, { -inf, inf }, "plain", "distance of the chains from the core, over rg" },
-    { "n_aggreg", "", 6, { -inf, inf }, "plain", "number of polymers in a micelle" },
+    { "n_aggreg", "", 6, { -inf, inf }, "plain", "number of polymers in a micelle", fit = { 2, 300 } },
   },
   references = {
     "J Pedersen and M Gerstenberg, Macromolecules, 29 (1996) 1363-1365",

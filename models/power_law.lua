@@ -4,7 +4,7 @@ return {
   help = [[
 I = q^-power]],
   parameters = {
-    { "power", "", 4, { -inf, inf }, "plain", "exponent, positive for a falling curve" },
+    { "power", "", 4, { -inf, inf }, "plain", "exponent, positive for a falling curve", fit = { 1, 4.5 } },
   },
   tests = {
     { q = 0.0010855, I = 720245724373 },

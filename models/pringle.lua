@@ -10,8 +10,8 @@ A disc so large and curved that the series would take minutes for each q raises 
   parameters = {
     { "radius", "Ang", 60, { 0, inf }, "volume", "radius of the disc, seen along its axis" },
     { "thickness", "Ang", 10, { 0, inf }, "volume", "thickness along the axis" },
-    { "alpha", "", 0.001, { -inf, inf }, "volume", "curvature of the bowl, in 1/Ang" },
-    { "beta", "", 0.02, { -inf, inf }, "volume", "curvature of the saddle, in 1/Ang" },
+    { "alpha", "", 0.001, { -inf, inf }, "volume", "curvature of the bowl, in 1/Ang", fit = { 0.0003, 0.02 } },
+    { "beta", "", 0.02, { -inf, inf }, "volume", "curvature of the saddle, in 1/Ang", fit = { 0.0003, 0.02 } },
     { "sld", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the disc" },
     { "sld_solvent", "1e-6/Ang^2", 6.3, { -inf, inf }, "sld", "scattering length density of the solvent" },
   },

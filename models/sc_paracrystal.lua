@@ -8,7 +8,7 @@ I has no limit at q = 0: in 1D it grows as 1/q^2, and in 2D it depends on the di
 The 1D average of a very sharp lattice (d_factor under 0.001) may not be found.]],
   parameters = {
     { "dnn", "Ang", 220, { 0, inf }, "plain", "distance between nearest neighbours" },
-    { "d_factor", "", 0.06, { -inf, inf }, "plain", "spread of that distance, as a share of it" },
+    { "d_factor", "", 0.06, { -inf, inf }, "plain", "spread of that distance, as a share of it", fit = { 0.03, 0.2 } },
     { "radius", "Ang", 40, { 0, inf }, "volume", "radius of a sphere" },
     { "sld", "1e-6/Ang^2", 3, { 0, inf }, "sld", "scattering length density of the spheres" },
     { "sld_solvent", "1e-6/Ang^2", 6.3, { 0, inf }, "sld", "scattering length density of the solvent" },

@@ -4,7 +4,8 @@ return {
   help = [[
 I = (1 + gamma/2) x^2/(gamma/2 + x^(2 + gamma)), where x = q/q_0]],
   parameters = {
-    { "gamma", "", 3, { -inf, inf }, "plain", "in d dimensions, 2 d for a critical mixture and else d + 1" },
+    { "gamma", "", 3, { -inf, inf }, "plain", "in d dimensions, 2 d for a critical mixture and else d + 1",
+      fit = { 2, 8 } },
     { "q_0", "1/Ang", 0.1, { -inf, inf }, "plain", "position of the peak" },
   },
   references = {

@@ -7,9 +7,9 @@ under 1.5 kT and volume fractions under 0.08. A well that is both wide and deep 
 which is an error on a grid that reaches there.]],
   parameters = {
     { "radius_effective", "Ang", 50, { 0, inf }, "plain", "radius of the hard core" },
-    { "volfraction", "", 0.04, { 0, 0.08 }, "plain", "volume fraction of the spheres" },
-    { "welldepth", "kT", 1.5, { 0, 1.5 }, "plain", "depth of the well; negative for a shoulder" },
-    { "wellwidth", "diameters", 1.2, { 1, inf }, "plain", "outer edge of the well" },
+    { "volfraction", "", 0.04, { 0, 0.08 }, "plain", "volume fraction of the spheres", fit = { 0.005, 0.08 } },
+    { "welldepth", "kT", 1.5, { 0, 1.5 }, "plain", "depth of the well; negative for a shoulder", fit = { 0.1, 1.5 } },
+    { "wellwidth", "diameters", 1.2, { 1, inf }, "plain", "outer edge of the well", fit = { 1.05, 2 } },
   },
   structure_factor = true,
   requires = "0 <= volfraction < 1",

@@ -7,9 +7,9 @@ depth U, stickiness = exp(-U/kT)/(12 perturb). Where the attraction is so strong
 has no physical solution, halo raises an error; sasmodels gives S = -1.]],
   parameters = {
     { "radius_effective", "Ang", 50, { 0, inf }, "plain", "radius of the hard core" },
-    { "volfraction", "", 0.2, { 0, 0.74 }, "plain", "volume fraction of the spheres" },
+    { "volfraction", "", 0.2, { 0, 0.74 }, "plain", "volume fraction of the spheres", fit = { 0.01, 0.5 } },
     { "perturb", "", 0.05, { 0.01, 0.1 }, "plain", "width of the well over its outer diameter" },
-    { "stickiness", "", 0.2, { -inf, inf }, "plain", "Baxter's tau; a smaller one attracts more" },
+    { "stickiness", "", 0.2, { -inf, inf }, "plain", "Baxter's tau; a smaller one attracts more", fit = { 0.1, 2 } },
   },
   structure_factor = true,
   requires = "0 <= volfraction < (1 - perturb)^3",

@@ -8,7 +8,7 @@ or 0 where that is negative. It holds for 5/((3 - fractal_dim_surf) cutoff_lengt
 Resolution across the corner where it leaves 0 may need a tolerance of 1e-4.]],
   parameters = {
     { "radius", "Ang", 10, { 0, inf }, "plain", "radius of the smallest feature" },
-    { "fractal_dim_surf", "", 2, { 1, 3 }, "plain", "surface fractal dimension" },
+    { "fractal_dim_surf", "", 2, { 1, 3 }, "plain", "surface fractal dimension", fit = { 2, 2.95 } },
     { "cutoff_length", "Ang", 500, { 0, inf }, "plain", "size of the largest feature" },
   },
   constants = 4,

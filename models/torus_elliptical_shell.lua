@@ -9,7 +9,7 @@ the integral of 2 pi r J0(qab r) cos(qc z) over the cross-section of its tube.]]
     { "radius_core", "Ang", 5, { 0, inf }, "volume", "half axis of the core in the plane of the ring" },
     { "thickness", "Ang", 2, { 0, inf }, "volume", "thickness of the shell in the plane of the ring" },
     { "core_nu", "", 1, { 0.1, 10 }, "volume", "half axis of the core along the axis, over radius_core" },
-    { "shell_nu", "", 1, { 0.1, 10 }, "volume", "thickness of the shell along the axis, over thickness" },
+    { "shell_nu", "", 1, { 0.1, 10 }, "volume", "thickness of the shell along the axis, over thickness", fit = false },
     { "sld_core", "1e-6/Ang^2", 0, { -inf, inf }, "sld", "scattering length density of the core" },
     { "sld_shell", "1e-6/Ang^2", 1, { -inf, inf }, "sld", "scattering length density of the shell" },
     { "sld_solvent", "1e-6/Ang^2", 0, { -inf, inf }, "sld", "scattering length density of the solvent" },

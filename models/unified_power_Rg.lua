@@ -7,9 +7,12 @@ Levels go from large to small, and the last has no factor in rg_(i+1). Level 0 i
   parameters = {
     { "level", "", 1, { 1, 6 }, "plain", "number of levels" },
     { "rg", "Ang", 15.8, { 0, inf }, "plain", "radius of gyration", length = 6, control = "level" },
-    { "power", "", 4, { -inf, inf }, "plain", "exponent of the power law", length = 6, control = "level" },
-    { "B", "1/cm", 4.5e-06, { -inf, inf }, "plain", "factor of the power law", length = 6, control = "level" },
-    { "G", "1/cm", 400, { 0, inf }, "plain", "factor of the Guinier law", length = 6, control = "level" },
+    { "power", "", 4, { -inf, inf }, "plain", "exponent of the power law", length = 6, control = "level",
+      fit = { 1, 4.5 } },
+    { "B", "1/cm", 4.5e-06, { -inf, inf }, "plain", "factor of the power law", length = 6, control = "level",
+      fit = "amplitude" },
+    { "G", "1/cm", 400, { 0, inf }, "plain", "factor of the Guinier law", length = 6, control = "level",
+      fit = "amplitude" },
   },
   references = {
     "G Beaucage, J. Appl. Cryst., 28 (1995) 717-728",

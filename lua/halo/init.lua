@@ -90,10 +90,17 @@ function halo.pair_distribution(data, options) return require "halo.analysis.pai
 ---@return halo.SizeDistribution
 function halo.size_distribution(spec) return require "halo.analysis.sizes" (spec) end
 
----Fits a model to a data set, or several at once, by bounded Levenberg-Marquardt.
+---Fits a model to a data set, or several at once, by bounded Levenberg-Marquardt. It finds the starts that it is not
+---given.
 ---@param spec halo.FitSpec
 ---@return halo.Fit
 function halo.fit(spec) return require "halo.fit".one(spec) end
+
+---Names the model of an unknown curve: fits every model that could apply, with no starts, and ranks the fits.
+---@param data halo.Data
+---@param options? halo.IdentifyOptions
+---@return halo.Ranking
+function halo.identify(data, options) return require "halo.identify" (data, options) end
 
 ---Keeps the table of a fit ready, for chi2 at any values, or for data that keep coming.
 ---@param spec halo.FitSpec

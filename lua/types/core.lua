@@ -33,6 +33,17 @@ function core.fail(message, cause) end
 ---@return any ...
 function core.try(fn, ...) end
 
+---Runs a search that Lua leads. It gives true if Ctrl-C or `error(false)` ended that early.
+---@param fn function
+---@return boolean
+function core.stoppable(fn) end
+
+---Moves the command line's bar.
+---@param seconds number since the work began
+---@param done number
+---@param total number
+function core.watch(seconds, done, total) end
+
 ---Such as "script.lua:12: ", or "" if none of the user's code is running.
 ---@return string
 function core.position() end

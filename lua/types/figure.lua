@@ -22,6 +22,15 @@ function core.figure_span(values, errors, logarithmic, along, min, max) end
 ---@return integer columns
 function core.figure_records(...) end
 
+---values × x^power × factor + shift, with no device.
+---@param values any
+---@param x any nil counts as 1
+---@param power number
+---@param factor number
+---@param shift number
+---@return halo.Buffer
+function core.figure_times(values, x, power, factor, shift) end
+
 ---Scattered pixels as an image of doubles, with NaN where there is none.
 ---@param x any
 ---@param y any

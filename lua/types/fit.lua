@@ -39,6 +39,7 @@ function core.measure(data, selection) end
 ---@field linear? number[] 1 for a scale or background to solve for at each trial, and else 0
 ---@field growth? number[] the factor by which a step may change each, or 0 for any (src/optimise/lm/lm.h)
 ---@field small? number[] below which that does not hold
+---@field rough? number curves are rough, and each may take so much work (src/sas/engine/job.h)
 ---@field parts halo.core.Part[]
 ---@field tie? fun(unknowns: number[]): table<string, number>[] gives each part's tied values
 
@@ -61,6 +62,7 @@ function core.residuals(objective) end
 ---@field idle boolean[] the unknown moves no residual
 ---@field steps integer
 ---@field evaluations integer
+---@field work number of its rough curves
 ---@field runs {count: integer, expected: number, chance: number}[] of each part's residuals (src/optimise/goodness.h)
 ---@field integrated? {chi2: number, distance: number, shift: number, unknown: integer} (src/sas/fit/fitting.h)
 
@@ -69,6 +71,14 @@ function core.residuals(objective) end
 ---@param freedom number
 ---@return number
 function core.chi2_chance(chi2, freedom) end
+
+---The chi2 of many points, each at its best scales, backgrounds and amplitudes; NaN where one is refused.
+---@param objective halo.core.Objective
+---@param options {count: integer, points: number[], amplitudes?: number[]} the points end to end
+---@return number[] chi2
+---@return number[] points as they were moved
+---@return number work
+function core.judge(objective, options) end
 
 ---With options, one fit that shows its progress and keeps its best point. Without, any number.
 ---@param list {objective: halo.core.Objective, max_steps: integer}[]

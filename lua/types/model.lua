@@ -113,6 +113,12 @@ function core.model(expression, options, find) end
 ---@param options table? of which it reads `cutoff` and `multiple_scattering`
 function core.check_pars(model, pars, options) end
 
+---For each member, the model's name of each of its parameters.
+---@param model halo.Model
+---@return table<string, string>[]
+---@return boolean directed a member is averaged over directions
+function core.member_names(model) end
+
 ---Caps the work of one launch, so that a test can split small work as large work is split.
 ---@param model halo.Model
 ---@param evaluations number

@@ -13,6 +13,7 @@
 ---@field control? string the earlier parameter that counts the vector's entries in use
 ---@field choices? string[] labels of the values 0, 1, ...
 ---@field whole? boolean|"round"|"floor" the physics sees a whole number; true rounds
+---@field fit? boolean|"amplitude"|[number, number] whether one usually fits it, as one does a size; and where it lies
 
 ---A value from outside halo, with no background.
 ---@class halo.ModelTest

@@ -57,7 +57,7 @@ common.header("fit", "halo, ms", "sasmodels, ms", "ratio", "kept: halo, ms", "sa
 local logs, cases = { 0, 0 }, listed()
 for _, case in ipairs(cases) do
   local spec = spec_of(case)
-  spec.model = halo.model(case.model)
+  spec.model, spec.method = halo.model(case.model), "lm"
   local problem, cells = halo.problem(spec), { case.id }
   local own = { common.median(function() halo.fit(spec) end), common.median(function() problem:fit() end) }
   local peer = time_peer(spec)

@@ -5,7 +5,7 @@ warn "@off"
 local common = require "common"
 local sections = {
   "ratios", "dispersion", "limits", "batch", "startup", "growth", "arrays", "models", "patterns", "loading",
-  "fits", "series", "analysis", "sampling", "dock", "bloch",
+  "fits", "search", "series", "analysis", "sampling", "dock", "bloch",
 }
 
 local processor = common.run "sed -n 's/^model name[^:]*: //p' /proc/cpuinfo":match "[^\n]*"

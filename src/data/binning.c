@@ -26,15 +26,18 @@ static void add_row(bin *b, const double value[MEANS], double dI, double weight)
     b->variance += (weight * dI) * (weight * dI);
 }
 
-static void read_row(const halo_dataset *set, size_t row, bool angular, double value[MEANS]) {
-    double q = halo_row_length(set, row), width = halo_row_value(set, DATA_SLIT_WIDTH, row);
+/* A slab is a slit, whose half length is twice the mean distance from its line. */
+static void read_row(const halo_dataset *set, size_t row, const halo_region *region, bool angular,
+                     double value[MEANS]) {
+    double across, q = halo_region_length(region, set, row, &across);
+    double width = halo_row_value(set, DATA_SLIT_WIDTH, row);
     double dx = angular ? halo_row_value(set, DATA_DQ_PERP, row) / q / M_PI * 180
                         : halo_row_value(set, DATA_DQ, row);
     value[MEAN_X] = angular ? halo_row_angle(set, row) : q;
     value[MEAN_I] = set->column[DATA_I][row];
     value[MEAN_DX] = dx * dx;
-    value[MEAN_LENGTH] = halo_row_value(set, DATA_SLIT_LENGTH, row);
-    value[MEAN_WIDTH] = width * width;
+    value[MEAN_LENGTH] = halo_row_value(set, DATA_SLIT_LENGTH, row) + 2 * across;
+    value[MEAN_WIDTH] = region->thickness > 0 ? 3 * dx * dx : width * width;
     value[MEAN_CENTRE] = halo_row_value(set, DATA_Q_MEAN, row);
     value[MEAN_SHADOW] = halo_row_value(set, DATA_SHADOW, row);
 }
@@ -42,8 +45,10 @@ static void read_row(const halo_dataset *set, size_t row, bool angular, double v
 /* The origin has no angle and no logarithm. */
 static bool counts(const halo_dataset *set, size_t row, const halo_region *region,
                    const halo_bins *bins) {
+    double across;
     return halo_region_holds(region, set, row) &&
-           !((bins->angular || bins->logarithmic) && halo_row_length(set, row) == 0);
+           !((bins->angular || bins->logarithmic) &&
+             halo_region_length(region, set, row, &across) <= 1e-12 * across);
 }
 
 /* An end that the region leaves open is that of the rows. */
@@ -52,8 +57,9 @@ static void space_edges(const halo_dataset *set, const halo_region *region, cons
     double least = INFINITY, most = 0;
     for (size_t i = 0; i < set->count && !bins->angular; i++) {
         if (counts(set, i, region, bins)) {
-            least = fmin(least, halo_row_length(set, i));
-            most = fmax(most, halo_row_length(set, i));
+            double across, q = halo_region_length(region, set, i, &across);
+            least = fmin(least, q);
+            most = fmax(most, q);
         }
     }
     bool bounded = bins->logarithmic ? region->qmin > 0 : region->qmin >= 0;
@@ -69,11 +75,11 @@ static void fill_bins(const halo_dataset *set, const halo_region *region, const 
         double value[MEANS], dI = halo_row_value(set, DATA_DI, i);
         if (!counts(set, i, region, bins))
             continue;
-        read_row(set, i, bins->angular, value);
+        read_row(set, i, region, bins->angular, value);
         if (!(value[MEAN_X] >= edges[0] && value[MEAN_X] <= edges[bins->count]))
             continue;
         *unknown += set->column[DATA_DI] && dI == 0;
-        bool slit = value[MEAN_LENGTH] + value[MEAN_WIDTH] > 0;
+        bool slit = value[MEAN_LENGTH] + value[MEAN_WIDTH] + region->thickness > 0;
         if (!bins->weighted || dI > 0)
             add_row(&all[2 * count_below(edges + 1, bins->count - 1,
                                          nextafter(value[MEAN_X], INFINITY)) +

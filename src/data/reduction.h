@@ -12,11 +12,19 @@ typedef struct halo_region {
     double qmin, qmax;   /* of |q| */
     double angle, width; /* a sector's middle, from +qx towards +qy, and full opening, in degrees */
     bool opposite;       /* the sector across the origin belongs to it too */
+    double box[2][2];    /* the least and greatest qx, and qy */
+    /* If above 0, it is the slab of this whole thickness about the line at angle, in place of a
+     * sector; and qmin and qmax are along that line. */
+    double thickness;
     const double *flags; /* if not NULL, it is the rows at which these are not 0 */
 } halo_region;
 
 double halo_row_length(const halo_dataset *set, size_t row); /* |q|, or xi */
 double halo_row_angle(const halo_dataset *set, size_t row);  /* degrees, from 0 to under 360 */
+
+/* A row's q as a region measures it; *across becomes its distance from the line of a slab, or 0. */
+double halo_region_length(const halo_region *region, const halo_dataset *set, size_t row,
+                          double *across);
 bool halo_region_holds(const halo_region *region, const halo_dataset *set, size_t row);
 
 /* A column at a row, or what stands for it if it is absent. */

@@ -17,12 +17,31 @@ double halo_row_angle(const halo_dataset *set, size_t row) {
     return fmod(atan2(y, x) / M_PI * 180 + 360, 360);
 }
 
+double halo_region_length(const halo_region *region, const halo_dataset *set, size_t row,
+                          double *across) {
+    double q = halo_row_length(set, row);
+    *across = 0;
+    if (region->thickness == 0)
+        return q;
+    double turn = (halo_row_angle(set, row) - region->angle) / 180 * M_PI;
+    *across = q * fabs(sin(turn));
+    return q * (region->opposite ? fabs(cos(turn)) : cos(turn));
+}
+
 bool halo_region_holds(const halo_region *region, const halo_dataset *set, size_t row) {
     if (region->flags)
         return region->flags[row] != 0;
-    double q = halo_row_length(set, row), turn = region->opposite ? 180 : 360;
+    double across, q = halo_region_length(region, set, row, &across);
+    double turn = region->opposite ? 180 : 360;
+    for (int k = 0; k < 2; k++) {
+        double along = halo_row_value(set, k ? DATA_QY : DATA_QX, row);
+        if (along < region->box[k][0] || along > region->box[k][1])
+            return false;
+    }
     if (!(q >= region->qmin && q <= region->qmax))
         return false;
+    if (region->thickness > 0)
+        return q >= 0 && across <= region->thickness / 2 * (1 + 1e-9);
     /* A detector has whole lines of pixels on an edge at 45 degrees: rounding must lose none. */
     return region->width >= turn || fabs(remainder(halo_row_angle(set, row) - region->angle,
                                                    turn)) <= region->width / 2 + 1e-9;

@@ -70,6 +70,16 @@ jobs.evolution = fitting(function()
   return { data = spheres(40), free = free, method = "de", seed = 1, population = 6, generations = 2 }
 end)
 
+jobs.search = fitting(function()
+  local fixed = { A_radius = 40, A_radius_pd = 0, background = 0 }
+  return { data = spheres(40), model = "sphere+porod", fixed = fixed, derived = { twice = "2 * A_scale" } }
+end)
+
+function jobs.ranking()
+  local data = spheres(40)
+  return function() return halo.identify(data, { models = { "porod" } }):totable() end
+end
+
 local function series(checkpoint)
   local path = support.write("series.txt", "0.01 600 30\n0.03 490 25\n0.06 190 10\n0.1 5 1\n")
   local spec = { model = "sphere", data = { spheres(40), path }, free = FREE, max_steps = 1, checkpoint = checkpoint }

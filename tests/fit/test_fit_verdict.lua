@@ -119,7 +119,7 @@ end
 
 function TestSizes.test_a_bound_takes_the_place_of_a_wall()
   local function specks(x) return 1e-4 * oracle.ball_volume(0.2) * 25e6 * oracle.ball(0.2 * x) ^ 2 end
-  local spec = { fixed = { scale = 1e6, background = 0 }, free = { radius = 30 } }
+  local spec = { fixed = { scale = 1e6, background = 0 }, free = { radius = 30 }, method = "lm" }
   lost(fit(measured(specks), spec), "radius collapsed")
   spec.free = { radius = { start = 30, min = 0.01 } }
   local result = fit(measured(specks), spec)

@@ -159,7 +159,7 @@ function TestSeries:test_times_are_drawn_in_seconds()
   for k, time in ipairs { "2024-02-28T23:59:30", "01-Mar-2024 00:00", "2024-02-29 12:00:00" } do
     paths[k] = support.write(("timed%d.dat"):format(k), columns(35, "# time: " .. time))
   end
-  local trend, script = fit_all { data = paths }:trend("radius", "time"), require "halo.plot.gnuplot".new()
+  local trend, script = fit_all { data = paths }:trend("radius", "time"), require "halo.plot.gnuplot".new {}
   getmetatable(trend).__plot(trend, script, {})
   local x, step = {}, #script.data[1] // 3
   for k = 1, 3 do x[k] = ("d"):unpack(script.data[1], 1 + (k - 1) * step) end

@@ -166,10 +166,14 @@ function TestPlot.test_what_cannot_be_drawn_is_refused()
   local pattern = halo.grid.square(0.1, 2)
   for said, arguments in pairs {
     ['did you mean "title"'] = { data, { titel = "a" } },
-    [".png, .svg or .pdf"] = { data, { file = "a.jpg" } },
+    [".png, .svg, .pdf or .gp"] = { data, { file = "a.jpg" } },
     ["{grid, I}"] = { pattern },
     ["has 2 values; expected 3"] = { { { 1, 2, 3 }, { 1, 2 } } },
-    ["expected it alone"] = { { data, { pattern, pattern.qx } } },
+    ["and no pattern"] = { { pattern, pattern.qx }, { axes = "kratky" } },
+    ["font is"] = { data, { font = "a'; system 'b" } },
+    ["a colour is"] = { data, { colours = { "red'" }, file = support.path "a.svg" } },
+    ["too small for its words"] = { { pattern, pattern.qx }, { width = 3, file = support.path "a.svg" } },
+    ["no components"] = { data, { components = true } },
     ["yrange is {2, 1}"] = { data, { yrange = { 2, 1 } } },
     ["no y in range is finite"] = { { 0 / 0, math.huge } },
     ["expected a data set"] = { "sphere" },

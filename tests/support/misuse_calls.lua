@@ -27,6 +27,7 @@ local whole_fit = fit_with {
   tied = { scale = "1" }, errors = { relative = 0.1 }, resolution = { dq_over_q = 0.01 },
 }
 local fit, problem = halo.fit(fit_with {}), halo.problem(fit_with {})
+local ranking = halo.identify(data, { models = { "porod" } })
 local posterior, series = fit:sample { steps = 8, walkers = 4, seed = 1 }, halo.fit_all(fit_with { data = { data } })
 local ring = pattern:annular_average { qmin = 0, qmax = 1 }
 
@@ -153,11 +154,15 @@ local calls = {
   ["Data:merge"] = { data, { data } },
   ["Data:rebin"] = { data, { bins = { 0, 0.05, 0.1 } } },
   ["Data:radial_average"] = { pattern },
+  ["Data:slab_average"] = { pattern, { angle = 45, thickness = 0.1 } },
   ["Data:sector_average"] = { pattern, { angle = 45, width = 90 } },
   ["Data:annular_average"] = { pattern, { qmin = 0, qmax = 1 } },
   ["Annulus:save"] = { ring, path "ring.txt" },
 
   ["halo.fit"] = { fit_with { max_steps = 0 } },
+  ["halo.identify"] = { data, { models = { "porod" }, fixed = { background = 0 } } },
+  ["Ranking:command"] = { ranking, 1 },
+  ["Ranking:totable"] = { ranking },
   ["halo.problem"] = { whole_fit },
   ["halo.problem 2"] = { fit_with { parts = { { name = "one" } } } },
   ["halo.fit_all"] = { fit_with { data = { data }, max_steps = 0 } },

@@ -2,7 +2,7 @@
 local check = require "halo.util.check"
 local halo = require "halo"
 local output = require "halo.commands.output"
-local spec_of = require "halo.commands.fit_spec"
+local fit_spec = require "halo.commands.fit_spec"
 local words = require "halo.commands.fit_words"
 
 ---@param spec halo.FitSpec
@@ -35,11 +35,14 @@ local function fit_series(spec, args)
   own.data, own.q_unit, own.chain, own.curves = args.files, args.q_unit, args.chain, args.save[1]
   own.checkpoint = args.checkpoint or args.table and args.table .. ".checkpoint"
   own.overwrite, own.columns, own.wavelength = args.force, args.columns, args.wavelength
+  own.meta = args.meta[1] and require "halo.commands.settings".collect(args.meta)
   local series = halo.fit_all(own)
   local text, status = output.text(series), 0
   for _, row in ipairs(series.rows) do status = row.converged and not row.error and status or 1 end
   return {
-    json = series:totable(), plot = series, status = status,
+    json = series:totable(), status = status,
+    plot = args.trend and function() return series:trend(args.trend:match "^[^:]*", args.trend:match ":(.*)") end
+    or series,
     text = function() return args.table and text or (require "halo.fit.series.columns".csv(series):gsub("\n$", "")) end,
     save = args.table and function()
       series:save(args.table, { overwrite = args.force })
@@ -53,12 +56,13 @@ return {
   summary = "Fit a model to measured curves: one, several at once, or each of a series. "
     .. "The exit status is 1 if a fit does not converge.",
   computes = true,
+  curves = true,
   starts_small = true,
   declare = words.declare,
   check = words.sort_out,
-  saves = function(path) return path:lower():find "%.json$" and "a fit" or "a fitted curve" end,
+  saves = words.saves,
   run = function(args)
-    local spec = spec_of(args)
+    local spec = fit_spec.of(args)
     return (args.series and fit_series or fit_once)(spec, args)
   end,
 }

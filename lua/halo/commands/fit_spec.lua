@@ -2,9 +2,12 @@
 local check = require "halo.util.check"
 local core = require "halo.core"
 local data_list = require "halo.fit.data_list"
+local document = require "halo.util.document"
 local reading = require "halo.data.reading"
 local settings = require "halo.commands.settings"
 local words = require "halo.commands.fit_words"
+
+local fit_spec = {}
 
 local KINDS = { "fixed", "free", "variables", "tied" }
 
@@ -59,6 +62,11 @@ local function take_values(spec, args)
     set(spec, "variables", word.name, type(word.value) == "table" and word.value or { start = word.value })
   end
   for _, word in ipairs(args.tie) do set(spec, "tied", word.name, word.value) end
+  for _, word in ipairs(args.derive) do
+    local level, own = level_of(spec, word.name)
+    level.derived = level.derived or {}
+    level.derived[own] = word.value
+  end
   for _, word in ipairs(args.prior) do
     local level, own = level_of(spec, word.name)
     local free = (level.free or {})[own] or (level.variables or {})[own]
@@ -82,19 +90,27 @@ local function give_to_each(spec, name)
   end
 end
 
+---What the options say of the rows, their errors and their resolution.
+---@param args table
+---@return table
+function fit_spec.rows(args)
+  local options = { qmin = args.qmin, qmax = args.qmax, sector = args.sector, resolution = args.resolution }
+  options.errors = args.errors and { relative = args.errors }
+  if args.no_resolution then options.resolution = false end
+  return options
+end
+
 ---@param spec halo.FitSpec
 ---@param args table
 local function take_options(spec, args)
-  local options = settings.curve_options(args)
-  options.qmin, options.qmax, options.sector = args.qmin, args.qmax, args.sector
-  options.errors = args.errors and { relative = args.errors }
-  options.resolution = args.resolution
-  if args.no_resolution then options.resolution = false end
+  local options = fit_spec.rows(args)
+  for name, value in pairs(settings.curve_options(args)) do options[name] = value end
   for name, value in pairs(options) do
     spec[name] = value
     for _, part in ipairs(spec.parts or {}) do part[name] = nil end
   end
-  spec.method, spec.seed, spec.max_steps = args.method or spec.method, args.seed or spec.seed, args.max_steps
+  spec.method, spec.seed, spec.max_steps = args.method or spec.method or args.from and "lm" or nil, args.seed
+    or spec.seed, args.max_steps
 end
 
 ---@param args table
@@ -150,7 +166,7 @@ end
 ---@param file string a path, perhaps with #N for its Nth data set
 ---@param options halo.Reading
 ---@return halo.Data
-local function one_data_set(file, options)
+function fit_spec.one_data_set(file, options)
   local sets = data_list.loader()(file, options)
   if #sets > 1 then
     warn(("%s holds %d data sets, and the first is fitted; %s#2 is the second, and --table fits each.")
@@ -194,19 +210,24 @@ local function add_data(spec, args, saved)
   elseif args.joint or spec.parts then
     add_parts(spec, args, saved)
   else
-    spec.data = one_data_set(args.files[1], reading_of(args, saved, 1))
+    spec.data = fit_spec.one_data_set(args.files[1], reading_of(args, saved, 1))
   end
 end
 
 ---It settles `args.series` and how its files are read too.
 ---@param args table
 ---@return halo.FitSpec # with its data, unless it is for a series
-return function(args)
+function fit_spec.of(args)
   local spec, file, resolution = first_spec(args)
   add_data(spec, args, file)
   if resolution then spec.resolution = resolution(not args.series and spec.data or nil) end
   take_values(spec, args)
   for name in table.concat(args.each, ","):gmatch "[^,]+" do give_to_each(spec, name) end
   take_options(spec, args)
+  for _, level in ipairs { spec, table.unpack(spec.parts or {}) } do
+    level.free, level.variables = document.unless_empty(level.free), document.unless_empty(level.variables)
+  end
   return spec
 end
+
+return fit_spec

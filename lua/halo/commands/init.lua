@@ -1,7 +1,7 @@
 -- The command line: a command, or scripts and code. Returns the exit status, and whether the REPL follows.
 local core = require "halo.core"
 
-local commands = require "halo.util.check".set_of "devices models sld info pr sizes eval fit dock refine"
+local commands = require "halo.util.check".set_of "devices models sld plot info pr sizes eval fit identify dock refine"
 
 local usage = [=[
 usage: halo [-e CODE] [-i] [SCRIPT [ARGS]]   run Lua; with no argument, or after it with -i, the REPL
@@ -9,11 +9,13 @@ usage: halo [-e CODE] [-i] [SCRIPT [ARGS]]   run Lua; with no argument, or after
        halo models [NAME]                    list the models, or describe one
        halo models --check MODEL             test a model, such as a plug-in's file
        halo sld FORMULA --density D          give scattering length densities
+       halo plot FILE...                     draw data, or a saved fit
        halo info FILE...                     tell what a file holds, and what it says with no model
        halo pr FILE...                       find the pair distribution
        halo sizes FILE... [MODEL]            find a distribution of sizes
        halo eval MODEL [NAME=VALUE...]       compute a curve
        halo fit FILE... MODEL [NAME=SPEC...] fit measured curves
+       halo identify FILE                    rank the models that could have given a curve
        halo dock RECEPTOR LIGAND RESTRAINTS  search for complexes under distance restraints
        halo refine FOLDER                    refine structure factors from a LARBED pattern
        halo --version

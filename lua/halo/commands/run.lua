@@ -1,12 +1,14 @@
 -- What the commands share: their options, their output, and their exit status.
 local argparse = require "argparse"
 local core = require "halo.core"
+local figure = require "halo.commands.figure"
 local output = require "halo.commands.output"
 
 ---@class halo.Command
 ---@field summary string
 ---@field computes? boolean it takes --device, --precision, --plot and --force
 ---@field draws? boolean it takes only the last two
+---@field curves? boolean its picture is of curves, and takes their options
 ---@field starts_small? boolean given no device, it loads no driver until its work proves long
 ---@field declare fun(parser: any) adds its own arguments
 ---@field check? fun(args: table): string? says what is wrong with them
@@ -15,10 +17,10 @@ local output = require "halo.commands.output"
 
 ---@class halo.Outcome
 ---@field json table
----@field text fun(): string
+---@field text fun(): string?
 ---@field status? integer
 ---@field save? fun() writes the command's files. Under MPI every rank runs a command, and only rank 0 saves and prints.
----@field plot? any what --plot draws
+---@field plot? any what --plot draws, or a function that gives it
 ---@field title? string of the plot
 
 ---@param file string
@@ -41,8 +43,10 @@ return function(name, words)
     parser:option("--precision", "Default: f64."):choices { "f64", "f32", name == "eval" and "f16" or nil }
   end
   if command.computes or command.draws then
-    parser:option("--plot", "Draw the result: a .png, .svg or .pdf, or - for text."):argname "<file>":convert(plot_file)
+    parser:option("--plot", "Draw the result: a .png, .svg, .pdf or .gp, or - for text."):argname "<file>"
+      :convert(plot_file)
     parser:flag("--force", "Replace any file. By default only what halo wrote as the same kind, and has not loaded.")
+    figure.declare(parser, command.curves or false)
   end
   parser:flag("--json", "Write the result as JSON.")
   parser:flag("--quiet", "Write no warnings, notices or progress.")
@@ -60,11 +64,13 @@ return function(name, words)
   if core.rank > 0 then return 0 end
   -- A closed pipe must not cost the files, nor a full disk the report.
   local saved, failure = pcall(outcome.save or function() end)
-  io.write(args.json and require "halo.util.document".json(outcome.json) or outcome.text(), "\n")
+  local text = args.json and require "halo.util.document".json(outcome.json) or outcome.text()
+  if text then io.write(text, "\n") end
   if not saved then error(failure, 0) end
   if args.plot then
-    local file = args.plot ~= "-" and args.plot or nil
-    require "halo.plot" (outcome.plot, { file = file, title = outcome.title, overwrite = args.force })
+    local options = figure.options(args)
+    options.title = options.title or outcome.title
+    require "halo.plot" (type(outcome.plot) == "function" and outcome.plot() or outcome.plot, options)
   end
   return outcome.status or 0
 end

@@ -92,6 +92,16 @@ function averages.sector(set, options)
   return curve(set, bins)
 end
 
+---@param set halo.Data
+---@param options? table
+---@return halo.Data
+function averages.slab(set, options)
+  local bins = binning(set, "2d", options, { log = "boolean", angle = "number", thickness = "number",
+    opposite = "boolean" })
+  check.number(bins.thickness, "thickness")
+  return curve(set, bins)
+end
+
 local AXES = { { name = "angle", symbol = "Angle from +{/:Italic q_x}", units = "degree" },
   { name = "I", symbol = "{/:Italic I}", units = "1/cm" } }
 

@@ -44,7 +44,10 @@ local Data = {}
 ---@field qmax? number
 ---@field angle? number in 2D, the middle of a sector, in degrees from +qx towards +qy
 ---@field width? number its full opening, in degrees
----@field opposite? boolean whether the sector across the origin belongs to it too; true by default
+---@field thickness? number in place of `width`, that of a slab about the line at `angle`, in 1/Å; q is then along it
+---@field opposite? boolean whether the sector or slab across the origin belongs to it too; true by default
+---@field qx? [number, number] for `select` and `mask`, the ends of a box, in 1/Å
+---@field qy? [number, number]
 
 ---A region, or a value for each point: true or not 0 for those that are meant.
 ---@alias halo.Rows halo.Region|boolean[]|number[]|halo.Buffer
@@ -108,6 +111,11 @@ function Data:radial_average(options) return averages().radial(self, options) en
 ---@param options halo.SectorBinning
 ---@return halo.Data
 function Data:sector_average(options) return averages().sector(self, options) end
+
+---The curve along the slab of `angle` and `thickness`. Its resolution is the slit that the slab makes.
+---@param options halo.SectorBinning
+---@return halo.Data
+function Data:slab_average(options) return averages().slab(self, options) end
 
 ---A pattern's intensity against the angle, in the ring from `qmin` to `qmax`. It has 36 bins by default.
 ---@param options {qmin: number, qmax: number, bins?: integer|number[], weighted?: boolean}
@@ -176,7 +184,7 @@ end
 
 ---@param given? table
 ---@return table<string, string|number>
-local function copy_meta(given)
+function data.copy_meta(given)
   local meta = {}
   for key, value in pairs(given or meta) do
     if type(key) ~= "string" then core.expected(key, "a key of meta", "a name") end
@@ -193,7 +201,8 @@ end
 ---@param source {title?: string, meta?: table}
 ---@return halo.Data
 function data.derived(object, source)
-  return data.seal(object, { title = source.title or "", meta = copy_meta(source.meta), dropped = 0, warnings = {} })
+  return data.seal(object, { title = source.title or "", meta = data.copy_meta(source.meta), dropped = 0,
+    warnings = {} })
 end
 
 ---@param given halo.DataFields

@@ -59,13 +59,28 @@ function operations.region(set, options, types)
   if region.qmin and region.qmin > (region.qmax or math.huge) then
     core.expected(region.qmax, "qmax", "no less than qmin")
   end
-  if region.angle or region.width or region.opposite ~= nil then
-    if set.kind ~= "2d" then check.fail("a sector is asked of %s data; expected 2D", set.kind:upper()) end
+  for _, name in ipairs { "qx", "qy" } do
+    local ends = region[name]
+    if ends and set.kind ~= "2d" then check.fail("a box is asked of %s data; expected 2D", set.kind:upper()) end
+    if ends and not (#ends == 2 and check.number(ends[1], name .. "[1]") <= check.number(ends[2], name .. "[2]")) then
+      core.expected(ends, name, "{least, greatest}, in 1/Ang")
+    end
+    if ends then region[name .. "_min"], region[name .. "_max"] = ends[1], ends[2] end
+  end
+  if region.angle or region.width or region.thickness or region.opposite ~= nil then
+    if set.kind ~= "2d" then
+      check.fail("a %s is asked of %s data; expected 2D", region.thickness and "slab" or "sector", set.kind:upper())
+    end
     region.opposite = region.opposite ~= false
     if math.abs(check.number(region.angle, "angle") + 0.0) > 720 then
       core.expected(region.angle, "angle", "-720 to 720 degrees")
     end
-    if check.number(region.width, "width") <= 0 or region.width > (region.opposite and 180 or 360) then
+    if region.thickness then
+      if region.width then core.fail "both width and thickness are given; expected a sector or a slab" end
+      if check.finite(region.thickness, "thickness") <= 0 then
+        core.expected(region.thickness, "thickness", "over 0")
+      end
+    elseif check.number(region.width, "width") <= 0 or region.width > (region.opposite and 180 or 360) then
       core.expected(region.width, "width", "over 0 and at most 180 degrees, or 360 with opposite = false")
     end
   end
@@ -93,7 +108,9 @@ function operations.select(set, rows, inside)
   elseif set.kind == "sesans" then
     core.expected(rows, "rows", "a value for each point, since SESANS data have no q")
   elseif type(rows) == "table" then
-    region = operations.region(set, rows, { angle = "number", width = "number", opposite = "boolean" })
+    region = operations.region(set, rows, {
+      angle = "number", width = "number", thickness = "number", opposite = "boolean", qx = "table", qy = "table",
+    })
   else
     core.expected(rows, "rows", "a region such as {qmin = 0.01, qmax = 0.3}, or a value for each point")
   end

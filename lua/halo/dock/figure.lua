@@ -40,7 +40,7 @@ return function(found, script, options)
   if K == 0 then
     return script:add "set label 'No complex meets a restraint' at graph 0.5,0.5 center; plot 0 notitle"
   end
-  local source = script:source(table.concat(cells), ("record=%d"):format(#cells), 3)
+  local source = script:source(table.concat(cells), 3)
   local labels = gnuplot.format("%s using 1:2:(sprintf('%%.2f', $3))", source)
   if not script.format then
     return script:add("plot %s with labels", roomy and labels or source .. " using 1:2:(sprintf('%d', 9.99 * $3))")

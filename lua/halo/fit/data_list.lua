@@ -44,6 +44,31 @@ function data_list.new(given, sort)
   return list
 end
 
+---The user's own columns, each a function or a list in the order of the sources.
+---@param given table<string, any>
+---@param data any as it was given
+---@param list halo.Source[] the same, perhaps sorted
+---@return table<string, any>
+function data_list.columns(given, data, list)
+  local columns, positions = {}, {}
+  for k, source in ipairs(type(data) == "table" and data or list) do
+    positions[source] = positions[source] or {}
+    table.insert(positions[source], k)
+  end
+  local order = {}
+  for k, source in ipairs(list) do order[k] = table.remove(positions[source], 1) end
+  for _, name in ipairs(check.sorted_keys(given, "meta")) do
+    local values = given[name]
+    if type(values) ~= "function" and not (check.is_list(values) and #values == #list) then
+      core.expected(values, "meta." .. name, ("a function, or a list of %d values, one for each item of data")
+        :format(#list))
+    end
+    columns[name] = type(values) == "function" and values or {}
+    for k = 1, type(values) == "table" and #list or 0 do columns[name][k] = values[order[k]] end
+  end
+  return columns
+end
+
 data_list.split = files.split
 
 ---A function that loads a source, and shows no warning. In place of a data set it may give why that cannot be used.

@@ -28,15 +28,17 @@ end
 
 ---@param text string
 ---@param name string what is tied
+---@param noun? string in place of "tie"
 ---@return fun(p: table<string, any>): number
-return function(text, name)
+return function(text, name, noun)
+  name = ("the %s of %s"):format(noun or "tie", name)
   local values
   local names = setmetatable({}, { __index = function(_, key) return MATHS[key] or values[key] end })
   local plain = #text <= LONGEST and without_slds(text) or text
   if plain ~= text then rawset(names, "halo", { sld = require "halo".sld }) end
-  local chunk = is_arithmetic(plain) and load("return " .. text, "=the tie of " .. name, "t", names)
+  local chunk = is_arithmetic(plain) and load("return " .. text, "=" .. name, "t", names)
   if not chunk then
-    check.fail("the tie of %s is %q; expected arithmetic on names and numbers, with + - * / ^ ( ), halo.sld and %s",
+    check.fail("%s is %q; expected arithmetic on names and numbers, with + - * / ^ ( ), halo.sld and %s",
       name,
       text:sub(1, 100), table.concat(check.sorted_keys(MATHS), " "))
   end

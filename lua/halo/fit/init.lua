@@ -1,4 +1,5 @@
--- halo.fit: least squares, with uncertainties. The steps are in fit/: objective, search and result.
+-- halo.fit: least squares, with uncertainties. The steps are in fit/: objective, search, descend and result.
+local descend = require "halo.fit.descend"
 local objectives = require "halo.fit.objective"
 local search = require "halo.fit.search"
 
@@ -12,9 +13,10 @@ local fit = {}
 ---@field qmin? number the least q to fit, or in 2D the least |q|, in 1/Å
 ---@field qmax? number the greatest
 ---@field fixed? table<string, any> settings, as for `model:eval`
----@field free? table<string, number|halo.Range> by parameter, a start or a range; not a count, a choice or a mode
+---@field free? table<string, number|halo.Range> by parameter, a start or a range; by default, the usual ones
 ---@field variables? table<string, number|halo.Range> free, and no parameter of the model
 ---@field tied? table<string, string|fun(p: table<string, any>): number> a formula or function of the other values
+---@field derived? table<string, string|fun(p: table<string, any>): number> likewise, of values that are only reported
 ---@field resolution? boolean|halo.FitResolution in place of the data's; false for none
 ---@field errors? {relative?: number, absolute?: number, counting?: number} as dI: of |I|, 1, √|I|, in quadrature
 ---@field sector? halo.Sector says that 1D data are a cut through the 2D pattern
@@ -42,15 +44,19 @@ local fit = {}
 ---@return halo.Fit
 function fit.one(spec) return search.one(objectives.prepare(spec, "halo.fit")) end
 
----Fits that advance together, and so share launches. Each gives a result, or the message of its error.
+---Local fits that advance together, and so share launches. Each gives a result, or the message of its error.
 ---@param specs halo.FitSpec[]
 ---@param alike? boolean they have no parts, and differ only in their data
+---@param starts? table<string, number> in place of their own
+---@param found? table<string, number> for the values that still have none
 ---@return (halo.Fit|string)[]
-function fit.many(specs, alike)
+function fit.many(specs, alike, starts, found)
   local first
-  return search.many(#specs, function(k)
+  return descend.many(#specs, function(k)
     if first and alike then return objectives.with_data(first, 1, specs[k].data) end
     first = objectives.prepare(specs[k], "halo.fit")
+    first = starts and objectives.with_starts(first, starts) or first
+    first = found and objectives.with_starts(first, found, true) or first
     return first
   end)
 end

@@ -35,6 +35,7 @@ end
 ---@param fit halo.Fit
 ---@param prepared halo.fit.Prepared
 ---@param solution halo.core.Solution
+---@return boolean # whether they are
 return function(add, fit, prepared, solution)
   local high, in_all = judge_chi2(prepared, solution)
   local reduced, few = {}, {}
@@ -55,4 +56,5 @@ return function(add, fit, prepared, solution)
     add("The residuals are not noise, as they have too few runs of one sign: %s. "
       .. "The model misses the data's shape, or this is not the deepest minimum.", table.concat(few, "; "))
   end
+  return (high[1] or few[1]) ~= nil or in_all
 end

@@ -1,10 +1,12 @@
 -- From the user's table to the objective that the core minimises: parts, unknowns, priors and ties.
 local check = require "halo.util.check"
 local core = require "halo.core"
+local derived = require "halo.fit.derived"
 local list_parts = require "halo.fit.parts"
 local list_unknowns = require "halo.fit.unknowns"
 local search_options = require "halo.fit.search_options"
 local ties = require "halo.fit.ties"
+local usual = require "halo.fit.usual"
 
 local objectives = {}
 
@@ -50,6 +52,15 @@ function objectives.join(spec, parts, unknowns)
 end
 
 ---@param spec halo.FitSpec
+---@param parts halo.fit.Part[] with no unknowns yet
+---@return halo.fit.Prepared
+function objectives.of_parts(spec, parts)
+  local prepared = objectives.join(spec, parts, list_unknowns(spec, parts))
+  derived.add(spec, parts, prepared.objective.start)
+  return prepared
+end
+
+---@param spec halo.FitSpec
 ---@param what string the function that was called
 ---@return halo.fit.Prepared
 function objectives.prepare(spec, what)
@@ -57,7 +68,24 @@ function objectives.prepare(spec, what)
   spec = check.copy(check.options(spec, FIELDS))
   search_options.check(spec)
   local parts = list_parts.list(spec)
-  return objectives.join(spec, parts, list_unknowns(spec, parts))
+  if usual.is_wanted(spec) then usual.free(spec, parts) end
+  return objectives.of_parts(spec, parts)
+end
+
+---The same fit, from other starts.
+---@param prepared halo.fit.Prepared
+---@param starts table<string, number> by name; one beyond a bound is moved onto it
+---@param only_open? boolean a value that has a start keeps it
+---@return halo.fit.Prepared
+function objectives.with_starts(prepared, starts, only_open)
+  local unknowns = check.copy(prepared.unknowns)
+  for j, u in ipairs(unknowns) do
+    if starts[u.name] and (u.open or not only_open) then
+      unknowns[j] = check.copy(u)
+      unknowns[j].start, unknowns[j].open = math.min(math.max(starts[u.name], u.min), u.max), false
+    end
+  end
+  return objectives.join(prepared.spec, prepared.parts, unknowns)
 end
 
 ---The same fit, with other data in one of its parts.

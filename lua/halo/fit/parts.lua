@@ -15,8 +15,10 @@ local parts = {}
 ---@field names halo.fit.Names
 ---@field fixed table<string, any>
 ---@field ties table<string, function>
----@field formulas table<string, string> of the ties that were given as text
+---@field derived table<string, function>
+---@field formulas table<string, string> of the ties and derived values that were given as text
 ---@field unknown_of table<string, integer> among the unknowns, of each free value and variable that it sees
+---@field is_usual? boolean halo chose what is free
 ---@field data halo.Data as it was given
 ---@field fitted halo.Data the rows that are fitted
 ---@field measured halo.core.Measured
@@ -28,7 +30,7 @@ parts.FIELDS = {
   data = "any", qmin = "number", qmax = "number", resolution = "table|boolean", errors = "table", sector = "table",
   model = "any", members = "table", device = "any", precision = "string", tolerance = "number",
   cutoff = "number", multiple_scattering = "number|table",
-  fixed = "table", free = "table", variables = "table", tied = "table",
+  fixed = "table", free = "table", variables = "table", tied = "table", derived = "table",
 }
 local PART_FIELDS = { name = "string", weight = "number" }
 for name, kind in pairs(parts.FIELDS) do PART_FIELDS[name] = kind end
@@ -118,7 +120,7 @@ local function new_part(list, top, own)
   end
   local part = {
     own = own, spec = spec, model = model, names = names_of(model), fixed = {}, ties = {}, formulas = {},
-    unknown_of = {},
+    derived = {}, unknown_of = {},
   }
   for name, value in pairs(top.fixed or {}) do
     if not top.parts or part.names:has(name) then part.fixed[name] = value end

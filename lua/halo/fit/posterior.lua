@@ -1,13 +1,16 @@
 -- The result of fit:sample: the draws, and what they say of each value.
 local check = require "halo.util.check"
 local core = require "halo.core"
+local derived = require "halo.fit.derived"
 local guard = require "halo.util.guard"
 local report = require "halo.util.report"
+local ties = require "halo.fit.ties"
 
 ---Draws from exp(-chi2/2) within the bounds, with any Gaussian priors in chi2. It prints as a table, and plots as a
 ---corner plot.
 ---@class halo.Posterior
 ---@field names string[] the free values and variables, in order
+---@field derived string[] the tied and derived values, which `column` and every table by name has too
 ---@field units table<string, string> by name
 ---@field median table<string, number> by name
 ---@field mean table<string, number> by name
@@ -34,6 +37,16 @@ local meta = { __name = "halo.Posterior", __index = Posterior }
 local ONE_SIGMA = 0.6826894921370859
 local VALUE = "value of the posterior"
 
+---Each one's `draws`, with a further column for each tied and derived value.
+---@type table<halo.Posterior, halo.Buffer>
+local following = setmetatable({}, { __mode = "k" })
+
+---@param posterior halo.Posterior
+---@return string[]
+local function all_names(posterior)
+  return table.move(posterior.derived, 1, #posterior.derived, #posterior.names + 1, check.copy(posterior.names))
+end
+
 ---@param posterior any
 ---@return halo.Posterior
 local function checked(posterior) return check.self(posterior, "halo.Posterior", "a posterior") end
@@ -42,9 +55,10 @@ local function checked(posterior) return check.self(posterior, "halo.Posterior",
 ---@param name string
 ---@return halo.Buffer
 function Posterior:column(name)
-  core.choose(name, VALUE, checked(self).names)
-  local k = 1
-  while self.names[k] ~= name do k = k + 1 end
+  local names, k = all_names(checked(self)), 1
+  core.choose(name, VALUE, names)
+  while names[k] ~= name do k = k + 1 end
+  if k > #self.names then return core.draws_column(following[self], #names, k) end
   return core.draws_column(self.draws, #self.names, k)
 end
 
@@ -68,7 +82,7 @@ end
 local function figure(posterior, kind, names)
   names = names == nil and posterior.names or names
   if not check.is_list(names) or #names == 0 then core.expected(names, "names", "a list of one name or more") end
-  for _, name in ipairs(names --[[@as table]]) do core.choose(name, VALUE, posterior.names) end
+  for _, name in ipairs(names --[[@as table]]) do core.choose(name, VALUE, all_names(posterior)) end
   return setmetatable({}, {
     __name = "halo.Figure",
     __tostring = function() return ("the %s of a posterior, for halo.plot"):format(kind) end,
@@ -95,9 +109,9 @@ function Posterior:save(path, options)
   if extension == "npy" then return self.draws:save(path, options) end
   if extension ~= "csv" then core.expected(path, "the path", "a name that ends in .csv or .npy") end
   guard.output(path, "a set of draws", guard.overwrite(options))
-  local headings = check.copy(self.names)
+  local headings = all_names(self)
   table.insert(headings, "chi2")
-  core.draws_save(path, require "halo.fit.csv".heading(headings), self.draws, self.chi2)
+  core.draws_save(path, require "halo.fit.csv".heading(headings), following[self] or self.draws, self.chi2)
 end
 
 ---Everything but the draws, as plain values, which `halo fit --json` prints.
@@ -119,7 +133,7 @@ end
 ---@return string
 function meta.__tostring(p)
   local rows = { { "parameter", "median", "68 % interval", "95 % interval", "units", "R-hat", "ESS" } }
-  for k, name in ipairs(p.names) do
+  for k, name in ipairs(all_names(p)) do
     local inner, outer = p.interval68[name], p.interval95[name]
     ---@param value number
     ---@return string
@@ -137,29 +151,51 @@ function meta.__tostring(p)
   }, "\n\n")
 end
 
----@param unknowns halo.fit.Unknown[]
+---@param prepared halo.fit.Prepared
+---@param draws halo.Buffer
+---@param followers halo.fit.Follower[]
+---@return halo.Buffer
+local function with_followers(prepared, draws, followers)
+  local parts, n, given, rows = derived.as_ties(prepared.parts), #prepared.unknowns, draws:totable(), {}
+  for first = 1, #given, n do
+    local x = table.move(given, first, first + n - 1, 1, {})
+    local values = ties.at(parts, x)
+    table.move(x, 1, n, #rows + 1, rows)
+    for _, f in ipairs(followers) do rows[#rows + 1] = values[f.part][f.own] end
+  end
+  return core.draws_column(rows, 1, 1)
+end
+
+---@param prepared halo.fit.Prepared
 ---@param run halo.core.Run
 ---@param walkers integer
 ---@param seed integer
+---@param followers halo.fit.Follower[]
 ---@return halo.Posterior # with no warnings yet
 ---@return halo.fit.Unknown[] unsettled those that have not converged
-return function(unknowns, run, walkers, seed)
-  local unsettled = {}
-  local p = {
-    names = {}, units = {}, median = {}, mean = {}, sigma = {}, interval68 = {}, interval95 = {}, rhat = {}, ess = {},
-    draws = run.draws:reshape(-1, #unknowns), chi2 = run.chi2, walkers = walkers, steps = run.steps, every = run.every,
-    seed = seed, acceptance = run.acceptance, evaluations = run.evaluations, interrupted = run.interrupted,
-    warnings = {},
-  }
-  for k, u in ipairs(unknowns) do
-    local name, column = u.name, core.draws_column(run.draws, #unknowns, k)
+return function(prepared, run, walkers, seed, followers)
+  local unknowns, unsettled = prepared.unknowns, {}
+  local p = setmetatable({
+    names = {}, derived = {}, units = {}, median = {}, mean = {}, sigma = {}, interval68 = {}, interval95 = {},
+    rhat = {},
+    ess = {}, draws = run.draws:reshape(-1, #unknowns), chi2 = run.chi2, walkers = walkers, steps = run.steps,
+    every = run.every, seed = seed, acceptance = run.acceptance, evaluations = run.evaluations,
+    interrupted = run.interrupted, warnings = {},
+  }, meta)
+  for k, u in ipairs(unknowns) do p.names[k], p.units[u.name] = u.name, u.units end
+  for k, f in ipairs(followers) do
+    local parameter = prepared.parts[f.part].names.of[f.own]
+    p.derived[k], p.units[f.name] = f.name, parameter and parameter.units or ""
+  end
+  following[p] = followers[1] and with_followers(prepared, run.draws, followers)
+  for k, name in ipairs(all_names(p)) do
+    local column = p:column(name)
     local mean, sigma, rhat, ess, converged = core.draws_summary(column, walkers)
     local at = { core.draws_quantiles(column, 0.5, (1 - ONE_SIGMA) / 2, (1 + ONE_SIGMA) / 2, 0.025, 0.975) }
-    p.names[k], p.units[name] = name, u.units
     p.median[name], p.interval68[name], p.interval95[name] = at[1], { at[2], at[3] }, { at[4], at[5] }
     p.mean[name], p.sigma[name], p.rhat[name], p.ess[name] = mean, sigma, rhat, ess
-    unsettled[#unsettled + 1] = not converged and u or nil
+    unsettled[#unsettled + 1] = not converged and unknowns[k] or nil
   end
   p.converged = #unsettled == 0 and run.runaway == 0
-  return setmetatable(p, meta), unsettled
+  return p, unsettled
 end

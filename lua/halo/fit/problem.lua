@@ -98,7 +98,8 @@ OPTIONS.start = "table"
 ---@class halo.RefitOptions: halo.SearchOptions
 ---@field start? table<string, number> in place of the starts, such as an earlier fit's `best`
 
----Fits, as `halo.fit` does. The options replace those of the problem's table, for this call.
+---Fits, as `halo.fit` does, but searches only for a value with no start. The options replace those of the problem's
+---table, for this call.
 ---@param options? halo.RefitOptions
 ---@return halo.Fit
 function Problem:fit(options)
@@ -112,9 +113,9 @@ function Problem:fit(options)
     local u, start = by_name[name], check.number(options.start[name], "the start of " .. name)
     if not u then core.choose(name, "free value", check.sorted_keys(by_name)) end
     check.start(name, start, u.min, u.max)
-    u.start = start
+    u.start, u.open = start, false
   end
-  return search.one(objectives.join(spec, prepared.parts, unknowns))
+  return search.one(objectives.join(spec, prepared.parts, unknowns), true)
 end
 
 ---@param problem halo.Problem

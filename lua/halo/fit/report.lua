@@ -51,6 +51,7 @@ local function values(fit)
       add(fit.parts and part.name .. "." .. name or name, part.pars[name], part.sigma[name], "tied")
     end
   end
+  for _, name in ipairs(check.sorted_keys(fit.derived)) do add(name, fit.derived[name], fit.sigma[name], "derived") end
   return report.table(rows, "lrlll")
 end
 
@@ -91,6 +92,8 @@ local function heading(fit)
       quality(fit), fit.converged and "converged" or "NOT converged", fit.evaluations),
   }
   if fit.chi2_priors > 0 then lines[2] = ("The priors add a further %.4g to chi2."):format(fit.chi2_priors) end
+  lines[#lines + 1] = require "halo.fit.result".origin(fit).prepared.parts[1].is_usual
+    and ("Nothing was given as free, so the usual values are: %s."):format(table.concat(fit.names, ", ")) or nil
   for _, part in ipairs(fit.parts or {}) do lines[#lines + 1] = "  " .. heading_of_part(part) end
   return table.concat(lines, "\n")
 end

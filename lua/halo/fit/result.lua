@@ -1,6 +1,7 @@
 -- The result of a fit: the core's numbers, by name.
 local check = require "halo.util.check"
 local core = require "halo.core"
+local derived = require "halo.fit.derived"
 local guard = require "halo.util.guard"
 local ties = require "halo.fit.ties"
 
@@ -13,7 +14,8 @@ local result = {}
 ---@field names string[] the free values and variables, in order
 ---@field best table<string, number> those at the minimum
 ---@field tied string[] the tied values, which are in `pars`
----@field sigma table<string, number> of free and tied values; not scaled by chi2, and infinite if undetermined
+---@field derived table<string, number> the values that `derived` asked for
+---@field sigma table<string, number> of free, tied and derived values; not scaled by chi2, and infinite if undetermined
 ---@field covariance table<string, table<string, number>> by two names
 ---@field correlation table<string, table<string, number>> by two names, from -1 to 1
 ---@field pars table<string, any> every setting, ready for `model:eval`
@@ -34,6 +36,7 @@ local result = {}
 ---@class halo.Fit: halo.FitValues
 ---@field parts? halo.FittedPart[]
 ---@field chi2_priors number what the priors add to `chi2` in the sum that is minimised
+---@field others {best: table<string, number>, chi2: number}[] minima about as deep that a search met, the deepest first
 ---@field steps integer of Levenberg-Marquardt
 ---@field seed? integer with `method = "de"`, repeats the search
 ---@field evaluations integer the points at which chi2 was computed
@@ -47,6 +50,9 @@ local Fit = {}
 ---@field prepared halo.fit.Prepared
 ---@field solution halo.core.Solution
 ---@field pars table<string, any>[] of each part
+---@field followers halo.fit.Follower[]
+---@field misfit? boolean another minimum might serve better
+---@field is_off? boolean the residuals are more than noise
 
 ---@type table<halo.Fit, halo.fit.Origin>
 local origins = setmetatable({}, { __mode = "k" })
@@ -60,7 +66,10 @@ end
 ---Draws from the posterior by Markov chains that start about the best values.
 ---@param options? halo.SampleOptions
 ---@return halo.Posterior
-function Fit:sample(options) return require "halo.fit.sample" (result.origin(self).prepared, self, options) end
+function Fit:sample(options)
+  local origin = result.origin(self)
+  return require "halo.fit.sample" (origin.prepared, self, options, origin.followers)
+end
 
 result.EXTENSIONS = ".json, .txt, .dat, .csv, .xml or .h5"
 
@@ -84,14 +93,14 @@ function Fit:save(path, options)
 end
 
 local PLAIN = "name weight names tied chi2 chi2_reduced chi2_priors n left_out converged interrupted steps evaluations "
-  .. "seed warnings"
+  .. "seed warnings others"
 
 ---@param fit halo.Fit|halo.FittedPart
 ---@return table
 local function summary(fit)
   local fields, model = { parts = fit.parts and {} }, fit.model
   for name in PLAIN:gmatch "%S+" do fields[name] = fit[name] end
-  for name in ("best sigma covariance correlation pars"):gmatch "%S+" do
+  for name in ("best derived sigma covariance correlation pars"):gmatch "%S+" do
     fields[name] = next(fit[name]) and fit[name] -- JSON would make a list of an empty one
   end
   for k, part in ipairs(fit.parts or {}) do fields.parts[k] = summary(part) end
@@ -143,14 +152,17 @@ end
 local function values_of(part, solution, chi2, tied, tied_sigmas)
   local n, pars = #part.fitted, check.copy(part.names.defaults)
   local values = {
-    model = part.model, data = part.fitted, pars = pars, tied = check.sorted_keys(tied), chi2 = chi2, n = n,
+    model = part.model, data = part.fitted, pars = pars, tied = check.sorted_keys(part.ties), derived = {},
+    chi2 = chi2, n = n,
     left_out = #part.data - n, curve = solution.curve, residuals = solution.residuals,
   }
   name_values(values, solution, part.unknown_of)
   values.chi2_reduced = chi2 / math.max(n - #values.names, 1)
   for name, value in pairs(part.fixed) do pars[name] = value end
   for name, value in pairs(values.best) do pars[name] = part.names.of[name] and value end
-  for name, value in pairs(tied) do pars[name], values.sigma[name] = value, tied_sigmas[name] end
+  for name, value in pairs(tied) do
+    (part.derived[name] and values.derived or pars)[name], values.sigma[name] = value, tied_sigmas[name]
+  end
   return values
 end
 
@@ -159,7 +171,7 @@ end
 ---@param parts table[]
 ---@return table
 local function joined(prepared, solution, parts)
-  local fit, unknown_of = { parts = parts, tied = {}, chi2 = 0, n = 0, left_out = 0 }, {}
+  local fit, unknown_of = { parts = parts, tied = {}, derived = {}, chi2 = 0, n = 0, left_out = 0 }, {}
   for j, u in ipairs(prepared.unknowns) do unknown_of[u.name] = j end
   name_values(fit, solution, unknown_of)
   fit.curve, fit.residuals, fit.pars = solution.curve, solution.residuals, check.copy(prepared.spec.fixed or {})
@@ -180,9 +192,9 @@ end
 ---@return halo.Fit # which is not yet judged
 function result.new(prepared, solution)
   local parts, pars, tied, sigmas = {}, {}, {}, {}
-  if prepared.objective.tie then
-    tied = ties.at(prepared.parts, solution.best)
-    sigmas = ties.sigmas(prepared.parts, prepared.unknowns, solution.best, solution.covariance)
+  if prepared.objective.tie or derived.any(prepared.parts) then
+    local all = derived.as_ties(prepared.parts)
+    tied, sigmas = ties.at(all, solution.best), ties.sigmas(all, prepared.unknowns, solution.best, solution.covariance)
   end
   for k, part in ipairs(prepared.parts) do
     parts[k] = values_of(part, solution, solution.chi2[k], tied[k] or {}, sigmas[k])
@@ -190,8 +202,12 @@ function result.new(prepared, solution)
   end
   local fit = prepared.spec.parts and joined(prepared, solution, parts) or parts[1]
   fit.chi2_priors, fit.steps, fit.evaluations = solution.chi2_priors, solution.steps, solution.evaluations
-  fit.interrupted = solution.outcome == "interrupted"
-  origins[fit] = { prepared = prepared, solution = solution, pars = pars }
+  fit.interrupted, fit.others = solution.outcome == "interrupted", {}
+  local followers = tied[1] and derived.followers(prepared.parts, tied) or {}
+  for _, f in ipairs(followers) do
+    if f.is_derived then fit.derived[f.name], fit.sigma[f.name] = tied[f.part][f.own], sigmas[f.part][f.own] end
+  end
+  origins[fit] = { prepared = prepared, solution = solution, pars = pars, followers = followers }
   return setmetatable(fit, OF_FIT)
 end
 

@@ -125,8 +125,9 @@ end
 ---@param prepared halo.fit.Prepared
 ---@param fit halo.Fit
 ---@param options? halo.SampleOptions
+---@param followers halo.fit.Follower[]
 ---@return halo.Posterior
-return function(prepared, fit, options)
+return function(prepared, fit, options, followers)
   options = check.options(options, OPTIONS)
   if options.steps and options.max_steps then core.fail "both steps and max_steps are given; expected one" end
   local unknowns = prepared.unknowns
@@ -142,7 +143,7 @@ return function(prepared, fit, options)
   local objective
   objective, settings.far = walled(prepared, fit, settings.start)
   local run = core.sample(objective, settings)
-  local posterior, unsettled = new_posterior(unknowns, run, settings.walkers, settings.seed)
+  local posterior, unsettled = new_posterior(prepared, run, settings.walkers, settings.seed, followers)
   add_warnings(posterior, unsettled, run, unknowns[run.runaway], fit)
   local ends, on_ridge = {}, false
   if posterior.converged then ends, on_ridge = open_ends(posterior, unknowns, fit) end

@@ -19,7 +19,7 @@ local FORMAT = "halo fit"
 local FIELDS = {
   converged = "boolean", interrupted = "boolean", chi2 = "number", chi2_reduced = "number", chi2_priors = "number",
   n = "number", steps = "number", evaluations = "number", warnings = "table", method = "string", seed = "number",
-  values = "table", covariance = "table", parts = "table",
+  others = "table", values = "table", covariance = "table", parts = "table",
 }
 local VALUE = {
   name = "string", best = "number", sigma = "number|boolean", start = "number", min = "number", max = "number",
@@ -27,7 +27,7 @@ local VALUE = {
 }
 local SELECTION = { qmin = "number", qmax = "number", errors = "table", resolution = "table|boolean", sector = "table" }
 local PART = { name = "string", weight = "number", data = "table", rows = "table", chi2 = "number", n = "number",
-  shares = "table", tied = "table", model = "table" }
+  shares = "table", tied = "table", derived = "table", model = "table" }
 local SOURCE = reading.with { file = "string", dataset = "number", title = "string", checksum = "string" }
 
 ---@param value any
@@ -54,7 +54,7 @@ end
 ---@param unknowns halo.fit.Unknown[]
 ---@return table
 local function describe_part(part, found, pars, unknowns)
-  local data, spec, rows, tied, shares = part.data, part.spec, {}, {}, {}
+  local data, spec, rows, tied, derived, shares = part.data, part.spec, {}, {}, {}, {}
   for _, name in ipairs(part.name and found.names or {}) do
     shares[#shares + 1] = unknowns[part.unknown_of[name]].name == name and name or nil
   end
@@ -63,13 +63,16 @@ local function describe_part(part, found, pars, unknowns)
   for _, name in ipairs(found.tied) do
     tied[name] = { formula = part.formulas[name], sigma = found.sigma[name] }
   end
+  for name, value in pairs(found.derived) do
+    derived[name] = { formula = part.formulas[name], value = value, sigma = found.sigma[name] }
+  end
   return {
     name = part.name, weight = spec.weight, chi2 = found.chi2, n = found.n, rows = unless_empty(rows),
     data = {
       file = data.file, dataset = data.dataset, q_unit = data.q_unit, title = data.title, checksum = checksum_of(data),
       columns = data.columns, wavelength = data.wavelength,
     },
-    shares = unless_empty(shares), tied = unless_empty(tied),
+    shares = unless_empty(shares), tied = unless_empty(tied), derived = unless_empty(derived),
     model = saved_model.describe(part.model, pars,
       { cutoff = spec.cutoff, multiple_scattering = spec.multiple_scattering }),
   }
@@ -84,6 +87,7 @@ function saved.save(fit, path)
     file[name] = fit[name]
   end
   file.warnings, file.method = unless_empty(fit.warnings), prepared.spec.method or "lm"
+  file.others = unless_empty(fit.others)
   for j, u in ipairs(prepared.unknowns) do
     file.covariance[j] = table.move(covariance, (j - 1) * #best + 1, j * #best, 1, {})
     file.values[j] = {
@@ -148,6 +152,11 @@ local function open_part(stored, values, options, models)
   for name, tie in pairs(stored.tied or {}) do
     check.options(tie, { formula = "string", sigma = "number|boolean" }, name)
     part.tied[name] = tie.formula or lost_tie(name)
+  end
+  for name, rule in pairs(stored.derived or {}) do -- a function is not kept, but nothing depends on it
+    part.derived = part.derived or {}
+    part.derived[name] = check.options(rule, { formula = "string", value = "number|boolean",
+      sigma = "number|boolean" }, name).formula
   end
   check.options(stored.data or core.expected(nil, "a part's data", "its file or title"), SOURCE, "data")
   return part

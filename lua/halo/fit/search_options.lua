@@ -6,7 +6,7 @@ local search_options = { MOST_MEMBERS = 10000, MOST_STEPS = 1000000000 }
 local MOST_SEED = 1 << 53 -- which JSON keeps
 
 ---@class halo.SearchOptions
----@field method? "lm"|"de" "de" finds a start by differential evolution, within the bounds
+---@field method? "lm"|"de" "lm" never searches beyond the start; "de" finds one by differential evolution
 ---@field max_steps? integer of Levenberg-Marquardt; 200 by default
 ---@field seed? integer for "de"; by default it is drawn by `math.random`
 ---@field population? integer for "de"

@@ -14,11 +14,11 @@ local function refuse(part, parts, name)
   core.choose(name, "value in a tie,", check.sorted_keys(known))
 end
 
----The tied values of each part, by name.
 ---@param parts halo.fit.Part[]
 ---@param x number[] the unknowns
----@return table<string, number>[]
-function ties.at(parts, x)
+---@return table<string|integer, table> views all that a tie can read in each part, by its name or number
+---@return table<string, number>[] tied what has been read of the tied values
+function ties.views(parts, x)
   local views, tied = {}, {}
   for k, part in ipairs(parts) do
     local values, started = {}, {}
@@ -40,6 +40,15 @@ function ties.at(parts, x)
       end,
     })
   end
+  return views, tied
+end
+
+---The tied values of each part, by name.
+---@param parts halo.fit.Part[]
+---@param x number[] the unknowns
+---@return table<string, number>[]
+function ties.at(parts, x)
+  local views, tied = ties.views(parts, x)
   for k, part in ipairs(parts) do
     for name in pairs(part.ties) do tied[k][name] = views[part.name or k][name] end
   end

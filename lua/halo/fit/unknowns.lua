@@ -4,7 +4,7 @@ local core = require "halo.core"
 local settings = require "halo.model.settings"
 
 ---@class halo.Range
----@field start? number by default the value in `fixed`, or else the model's; or if that is out of bounds, their middle
+---@field start? number by default the value in `fixed`, or the prior's mean; or else it is found from the data
 ---@field min? number the model's limits bound it too
 ---@field max? number likewise
 ---@field prior? {mean: number, sigma: number} what is known beforehand, as a Gaussian
@@ -12,6 +12,7 @@ local settings = require "halo.model.settings"
 ---@class halo.fit.Unknown
 ---@field name string as "radius", or "core.scale" if it is a part's own
 ---@field start number
+---@field open boolean the user gave it no start, so that is only the model's default, or the middle of the bounds
 ---@field min number
 ---@field max number
 ---@field prior? {mean: number, sigma: number}
@@ -74,7 +75,7 @@ local function unknown(name, given, parameters, fixed)
   check.start(name, start, min, max)
   return {
     name = name, start = start, min = min, max = max, prior = prior, units = first.units or "",
-    variable = first == NONE,
+    variable = first == NONE, open = not (range.start or fixed or prior),
   }
 end
 

@@ -107,6 +107,8 @@ end
 ---@param fit halo.Fit
 ---@param lead halo.fit.Lead
 ---@param solution halo.core.Solution
+---@return boolean misfit another minimum might serve better
+---@return boolean is_off the residuals are more than noise
 function warnings.judge(fit, lead, solution)
   local prepared, list, said = lead.prepared, { ENDINGS[solution.outcome] }, {}
   ---@type halo.fit.Add
@@ -125,7 +127,11 @@ function warnings.judge(fit, lead, solution)
     of_rows(add, part, (fit.parts and fit.parts[k] or fit).chi2_reduced)
   end
   of_sums(add, prepared, solution)
-  if solution.outcome == "converged" then of_misfit(add, fit, prepared, solution) end
+  local outcome = solution.outcome
+  local is_off = not fit.interrupted and of_misfit(outcome == "converged" and add or string.format, fit, prepared,
+    solution)
+  local is_over = outcome == "converged" or outcome == "blocked" or outcome == "steps" and not prepared.spec.max_steps
+  return is_over and (is_off or lost), is_off
 end
 
 return warnings

@@ -102,13 +102,17 @@ function axis.new(name, quantity, options, span, margin)
   return { min = min, max = max, log = log, whole = quantity.whole, text = text, markup = markup }
 end
 
+local RESIDUALS = { sigma = "(fit − data) / σ", relative = "fit / data − 1", difference = "fit − data" }
+
 ---An axis for the residuals of fits, with 0 in its middle.
 ---@param spans [number, number][] the least and greatest of each
+---@param kind? string|boolean
 ---@return halo.plot.Axis
-function axis.residuals(spans)
-  local reach = 3.0
+function axis.residuals(spans, kind)
+  local text = RESIDUALS[kind] or RESIDUALS.sigma
+  local reach = text == RESIDUALS.sigma and 3.0 or 1e-300
   for _, span in ipairs(spans) do reach = math.max(reach, -span[1], span[2]) end
-  return { min = -1.1 * reach, max = 1.1 * reach, log = false, text = "(fit − data) / σ" }
+  return { min = -1.1 * reach, max = 1.1 * reach, log = false, text = text }
 end
 
 ---The value at a share of the way along an axis.
@@ -148,6 +152,17 @@ local function round_step(length, count)
   local power = 10.0 ^ math.floor(math.log(length / count, 10))
   local ratio = length / count / power
   return power * (ratio < 1.5 and 1 or ratio < 3.5 and 2 or ratio < 7.5 and 5 or 10)
+end
+
+---The points that a y axis needs for its numbers and its label.
+---@param a halo.plot.Axis
+---@return number
+function axis.room(a)
+  if a.log and a.max / a.min > 30 then return 66 end
+  local most, step = math.max(-a.min, a.max), a.log and a.min or round_step(a.max - a.min, 5)
+  if most >= 1e6 or most < 1e-3 then return 96 end
+  local digits = math.max(math.floor(math.log(most, 10)), 0) + 1 + math.max(0.5 - math.floor(math.log(step, 10)), 0)
+  return math.max(42 + 7.5 * (digits + (a.min < 0 and 1 or 0)), 60)
 end
 
 ---Sets one of gnuplot's axes.

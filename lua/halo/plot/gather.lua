@@ -22,7 +22,16 @@ local core = require "halo.core"
 ---@field measured? boolean it is drawn as points
 ---@field marked? boolean its line has a mark at each point
 ---@field label? string
+---@field name? string its label among others, if it has none
 ---@field title? string
+---@field points? halo.Grid|halo.Data that it lies on
+---@field fit? halo.FitValues that it shows
+---@field colour? string
+---@field follows? integer it is a component of that series, and is dashed
+---@field dash? integer
+---@field fit_label? string
+---@field spans? boolean such a component may widen the axes
+---@field bare? boolean only its fit is drawn, since an earlier series has the same points
 
 local I = { name = "I", symbol = "{/:Italic I}", units = "1/cm", log = true }
 local AXES = {
@@ -43,6 +52,8 @@ local AXES = {
 
 local EXPECTED = "a data set, a fit, a distribution, a buffer, {grid, I}, {x, y}, or a list of these"
 
+local MOST_IN_KEY = 16 -- of data sets that were given no labels
+
 local class_of = check.class_of
 
 ---@param value any
@@ -56,7 +67,7 @@ end
 ---@return halo.plot.Series
 local function on_grid(points, values)
   if points.kind == "2d" then return { axes = AXES["2d"], x = points.qx, y = points.qy, z = values } end
-  return { axes = AXES[points.kind], x = points.q or points.xi, y = values }
+  return { axes = AXES[points.kind], x = points.q or points.xi, y = values, points = points }
 end
 
 ---@param data halo.Data
@@ -64,6 +75,7 @@ end
 local function of_data(data)
   local series = on_grid(data, data.I)
   series.dy, series.measured, series.title = data.dI, true, data.title
+  series.name = data.title ~= "" and data.title or data.file and data.file:match "[^/]*$" or nil
   return series
 end
 
@@ -88,6 +100,8 @@ local function of_object(what)
   if what.residuals and what.data then
     local series = of_data(what.data)
     series.fitted, series.residuals, series.label = what.curve, what.residuals, what.name
+    series.fit = what.model and what.pars and what
+    if what.name and what.name:find "^part%d+$" and series.name then series.label = nil end
     return series
   end
   if what.points and what.weights then
@@ -110,6 +124,7 @@ local function add_pair(list, pair)
     local series = gridded and on_grid(x, values) or { axes = AXES.plain, x = x, y = values }
     series.dy = pair.dy and core.errors(pair.dy, "dy", #x)
     series.measured, series.label = pair.dy ~= nil, labels[k]
+    series.colour = pair.colour
     list[#list + 1] = series
   end
 end
@@ -123,7 +138,7 @@ local function add(list, what, depth)
   list[count + 1] = of_object(what)
   if list[count + 1] then return end
   for key in pairs(what) do
-    if math.type(key) ~= "integer" then core.choose(key, "field of a series,", { "label", "dy" }) end
+    if math.type(key) ~= "integer" then core.choose(key, "field of a series,", { "label", "dy", "colour" }) end
   end
   if #what == 0 or depth > 3 then core.expected(what, "what is to be plotted", EXPECTED) end
   if #what == 2 and is_column(what[2]) then return add_pair(list, what) end
@@ -132,6 +147,7 @@ local function add(list, what, depth)
   end
   for _, part in ipairs(what) do add(list, part, depth + 1) end
   list[#list].label = what.label or list[#list].label
+  for k = count + 1, #list do list[k].colour = what.colour or list[k].colour end
 end
 
 ---@param what any
@@ -139,9 +155,15 @@ end
 return function(what)
   local list = {}
   add(list, what, 1)
+  local named = {}
   for _, series in ipairs(list) do
-    if series.z and #list > 1 then check.fail("a pattern or an image is among %d series; expected it alone", #list) end
     if series.label ~= nil and type(series.label) ~= "string" then core.expected(series.label, "label", "a string") end
+    if series.name then named[series.name] = (named[series.name] or 0) + 1 end
+  end
+  for k, series in ipairs(list[2] and #list <= MOST_IN_KEY and list or {}) do
+    local file = series.points and class_of(series.points) == "halo.Data" and series.points.file
+    local own = named[series.name] == 1 and series.name or file and file:match "[^/]*$" .. "#" .. series.points.dataset
+    series.label = series.label or series.title and (own or series.fit and series.fit.name or "data " .. k) or nil
   end
   return list
 end

@@ -113,3 +113,34 @@ bool bind_search_end(bind_task *task, halo_status status, const halo_error *err)
     bind_task_end(task, stopped ? HALO_OK : status, err);
     return stopped;
 }
+
+/* core.watch(seconds, done, total) */
+static int watch(lua_State *L) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &watcher_key);
+    const halo_watcher *watcher = lua_touserdata(L, -1);
+    if (watcher)
+        watcher->report(watcher->user,
+                        (halo_watched){luaL_checknumber(L, 1), luaL_checknumber(L, 2),
+                                       luaL_checknumber(L, 3), false});
+    return 0;
+}
+
+/* core.stoppable(fn): a search that Lua leads. It gives true if Ctrl-C or error(false) ended it. */
+static int stoppable(lua_State *L) {
+    lua_settop(L, 1);
+    bind_state *state = bind_state_of(L);
+    if (state->interrupted)
+        bind_raise(L, "interrupted");
+    bool stopped = lua_pcall(L, 0, 0, 0) != LUA_OK;
+    if (stopped && state->cancel && state->forgiving)
+        state->interrupted |= atomic_exchange(&state->cancel, 0) != 0;
+    else if (stopped && !lua_isboolean(L, -1))
+        return lua_error(L);
+    lua_pushboolean(L, stopped);
+    return 1;
+}
+
+void bind_open_tasks(lua_State *L) {
+    bind_set_function(L, "watch", watch);
+    bind_set_function(L, "stoppable", stoppable);
+}

@@ -23,7 +23,12 @@ static halo_region check_region(lua_State *L, int index, const halo_data *data) 
                           .qmax = bind_number_or(L, index, "qmax", INFINITY),
                           .angle = bind_number_or(L, index, "angle", 0),
                           .width = bind_number_or(L, index, "width", 360),
-                          .opposite = bind_flag(L, index, "opposite")};
+                          .opposite = bind_flag(L, index, "opposite"),
+                          .box = {{bind_number_or(L, index, "qx_min", -INFINITY),
+                                   bind_number_or(L, index, "qx_max", INFINITY)},
+                                  {bind_number_or(L, index, "qy_min", -INFINITY),
+                                   bind_number_or(L, index, "qy_max", INFINITY)}},
+                          .thickness = bind_number_or(L, index, "thickness", 0)};
     if (bind_option(L, index, "flags"))
         region.flags = bind_column(L, -1, "the list of rows", data->set->count);
     return region;

@@ -59,6 +59,7 @@ static void push_solution(lua_State *L, const halo_fit *fit) {
     lua_setfield(L, -2, "idle");
     bind_set_integer(L, "steps", fit->steps);
     bind_set_integer(L, "evaluations", fit->evaluations);
+    bind_set_number(L, "work", *fit->objective->work);
     if (fit->integrated.tried)
         set_integrated(L, &fit->integrated);
     set_runs(L, fit->objective, fit->residuals);

@@ -60,6 +60,7 @@ static int measure(lua_State *L) {
 
 typedef struct {
     halo_objective objective;
+    double work;
     bind_objectives *call;
     lua_Integer function; /* its position among what is kept */
     const double *x;      /* these four are of the point in hand */
@@ -159,6 +160,7 @@ const halo_objective *bind_objective(lua_State *L, int index, bind_objectives *c
     o->growth = bind_numbers(L, index, "growth", o->count);
     o->small = bind_numbers(L, index, "small", o->count);
     o->linear = bind_numbers(L, index, "linear", o->count);
+    o->rough = bind_number_or(L, index, "rough", 0);
     lua_getfield(L, index, "parts");
     int list = lua_gettop(L);
     o->part_count = lua_rawlen(L, list);
@@ -170,6 +172,7 @@ const halo_objective *bind_objective(lua_State *L, int index, bind_objectives *c
     o->parts = parts;
     o->tie = bind_option(L, index, "tie") ? tie : NULL;
     o->user = t;
+    o->work = &t->work;
     t->call = call;
     t->function = (lua_Integer)lua_rawlen(L, call->kept) + 1;
     if (!o->tie)

@@ -1,5 +1,5 @@
-/* core.evolve and core.sample, which run the steppers of src/optimise on an objective. lua/halo/fit
- * has checked the user's options. */
+/* core.judge, core.evolve and core.sample, which put many points of an objective to the test.
+ * lua/halo/fit has checked the user's options. */
 #include "bind/fit/draws.h"
 #include "bind/fit/objective.h"
 #include "sas/fit/population.h"
@@ -72,6 +72,26 @@ static int evolve(lua_State *L) {
     return 1;
 }
 
+/* core.judge(objective, options). It is a step of a longer job, so an interruption raises. */
+static int judge(lua_State *L) {
+    size_t count = bind_count_field(L, OPTIONS, "count");
+    search s;
+    read_search(L, &s, count);
+    size_t n = s.population.objective->count;
+    double *points = (double *)bind_numbers(L, OPTIONS, "points", count * n); /* a copy */
+    const double *amplitudes = bind_numbers(L, OPTIONS, "amplitudes", n);
+    halo_error why;
+    begin(L, &s);
+    s.call.task.task.progress = NULL;
+    halo_status status = halo_population_judge(&s.population, points, count, amplitudes, &why);
+    bind_hold_all(L, s.call.used, false);
+    bind_task_end(&s.call.task, status, &why);
+    bind_push_numbers(L, s.population.costs, count);
+    bind_push_numbers(L, points, count * n);
+    lua_pushnumber(L, *s.population.objective->work);
+    return 3;
+}
+
 static void set_draws(lua_State *L, const halo_ensemble *ensemble, size_t walkers, size_t n) {
     halo_ensemble_draws draws = halo_ensemble_result(ensemble);
     bind_set_doubles(L, "draws", draws.values, draws.steps * walkers * n);
@@ -114,7 +134,8 @@ static int sample(lua_State *L) {
 }
 
 void bind_open_samplers(lua_State *L) {
-    static const luaL_Reg functions[] = {{"evolve", evolve}, {"sample", sample}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"judge", judge}, {"evolve", evolve}, {"sample", sample}, {NULL, NULL}};
     bind_register(L, &evolution_class);
     bind_register(L, &ensemble_class);
     luaL_setfuncs(L, functions, 0);

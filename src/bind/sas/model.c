@@ -296,6 +296,25 @@ static int check_pars(lua_State *L) {
     return 0;
 }
 
+/* core.member_names(model): for each member, the model's name of each of its parameters;
+ * and whether any member is averaged over directions. */
+static int member_names(lua_State *L) {
+    const halo_model *model = self(L);
+    bool directed = false;
+    lua_newtable(L);
+    for (size_t m = 0; m < model->member_count; m++) {
+        const halo_member *member = &model->members[m];
+        directed |= member->def.oriented || member->def.functions[FN_INNER_EXTENT].present;
+        lua_newtable(L);
+        for (size_t i = 0; i < member->def.parameter_count; i++)
+            bind_set_string(L, member->def.parameters[i].name,
+                            model->parameters[member->slot[i]].name);
+        lua_rawseti(L, -2, (lua_Integer)m + 1);
+    }
+    lua_pushboolean(L, directed);
+    return 2;
+}
+
 /* core.limit_launches(model, evaluations): lets the tests split small work as large work is. */
 static int limit_launches(lua_State *L) {
     halo_workspace *work = bind_placed_model(L, 1)->work;
@@ -319,6 +338,7 @@ const bind_class bind_model_class = {
 void bind_open_models(lua_State *L) {
     static const luaL_Reg functions[] = {{"model", new_model},
                                          {"check_pars", check_pars},
+                                         {"member_names", member_names},
                                          {"limit_launches", limit_launches},
                                          {NULL, NULL}};
     bind_register(L, &bind_model_class);

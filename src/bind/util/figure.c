@@ -46,6 +46,19 @@ static int records(lua_State *L) {
     return 2;
 }
 
+/* core.figure_times(values, x, power, factor, shift): values x^power factor + shift. */
+static int times(lua_State *L) {
+    double power = luaL_checknumber(L, 3), factor = luaL_checknumber(L, 4),
+           shift = luaL_checknumber(L, 5);
+    halo_list values = bind_list(L, 1, "a column of the plot");
+    const double *x = column(L, 2, values.count);
+    double *out = bind_scratch(L, values.count, sizeof *out);
+    for (size_t i = 0; i < values.count; i++)
+        out[i] = values.values[i] * (x ? pow(x[i], power) : 1) * factor + shift;
+    bind_push_doubles(L, out, values.count);
+    return 1;
+}
+
 /* core.figure_raster(x, y, z, side) */
 static int raster(lua_State *L) {
     size_t side = bind_count(L, 4, "side");
@@ -67,6 +80,7 @@ static int raster(lua_State *L) {
 void bind_open_figures(lua_State *L) {
     static const luaL_Reg functions[] = {{"figure_span", span},
                                          {"figure_records", records},
+                                         {"figure_times", times},
                                          {"figure_raster", raster},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);

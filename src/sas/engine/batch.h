@@ -33,6 +33,9 @@ static inline halo_variant halo_batch_variant(const halo_batch *batch, size_t me
 halo_sharing halo_batch_share(const halo_model *model, size_t member, Set *set, size_t nodes,
                               bool planar);
 
+/* The evaluations of factors that the Sets of one job take on the batch's plan, or more. */
+double halo_batch_work_of(const halo_batch *batch, const Set *sets, const halo_bounds *bounds);
+
 /* The most that a member's rule round the c axis is asked for. */
 double halo_batch_ring_degree(const halo_batch *batch, size_t member);
 

@@ -32,7 +32,7 @@ enum { GROUP_POINTS = 1 << 16 }; /* of the jobs that go side by side */
 
 static size_t find_knobs(const halo_model *model, halo_job *job, uint8_t knobs[KNOB_COUNT]) {
     bool band_limited = !job->grid->open_ended;
-    if (job->pinned)
+    if (job->pinned || (job->rough > 0 && !job->grid->sesans))
         return 0;
     size_t count = job->table ? 0 : halo_job_assign_knobs(model, job, knobs);
     for (size_t m = 0; m < model->member_count; m++)

@@ -54,6 +54,12 @@ typedef struct halo_job {
     bool pinned;
     halo_status status; /* if it is not HALO_OK, the job's curve is undefined */
 
+    /* If above 0, the curve need only be good enough to compare starts by: no knob is turned, and
+     * 1D resolution has the same few nodes for any particle. It is refused if work would pass this.
+     */
+    double rough;
+    double work; /* of a rough curve, in evaluations of a factor; it depends on the job alone */
+
     unsigned omitted; /* a bit for each component that is left out */
     halo_aspect aspect;
     bool no_background;

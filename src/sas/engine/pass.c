@@ -66,6 +66,8 @@ static void find_features(const halo_model *model, halo_job *job, const halo_sum
 static halo_fineness fineness_of(const pass *p, const halo_job *job, const halo_bounds *bounds) {
     if (!job->grid->smeared)
         return (halo_fineness){0};
+    if (job->rough > 0 && !job->grid->planar && !job->grid->sesans)
+        return (halo_fineness){.tolerance = p->model->work->tolerance, .rough = true};
     return (halo_fineness){.extent = bounds->extent,
                            .typical = bounds->typical,
                            .tolerance = p->model->work->tolerance,
@@ -117,7 +119,7 @@ static bool within_limits(const pass *p, const halo_batch *batch, double slack) 
 /* Whether a job's curve must wait for a survey. */
 static bool is_unripe(const pass *p, size_t j) {
     const halo_job *job = &p->jobs[j];
-    return p->of[j].state == FRESH && (halo_job_needs_extents(p->model, job) ||
+    return p->of[j].state == FRESH && (job->rough > 0 || halo_job_needs_extents(p->model, job) ||
                                        (!job->pinned && job->nodes.refinement[KNOB_RADIUS] > 0));
 }
 
@@ -173,6 +175,17 @@ static bool shares_alike(halo_batch *batch, Set *sets) {
     return alike;
 }
 
+static halo_status weigh(const pass *p, const halo_batch *batch, size_t j, const Set *sets,
+                         halo_error *err) {
+    halo_job *job = &p->jobs[j];
+    job->work = halo_batch_work_of(batch, sets, &p->of[j].bounds);
+    if (job->work <= job->rough)
+        return HALO_OK;
+    job->work = 0;
+    return halo_fail(err, HALO_ERANGE, "a curve of %s of this size is too costly for a search",
+                     p->model->expression);
+}
+
 /* Adds a job and its Sets to the batch, unless it fails or shares its sums in another way. */
 static halo_status join(pass *p, halo_batch *batch, size_t j, halo_error *err) {
     halo_workspace *work = p->model->work;
@@ -186,6 +199,8 @@ static halo_status join(pass *p, halo_batch *batch, size_t j, halo_error *err) {
     halo_status status = halo_sets_add(p->model, &p->jobs[j], &options, &why);
     if (status == HALO_ECANCELLED || halo_is_fault(status))
         return halo_fail(err, status, "%s", why.message);
+    if (status == HALO_OK && plan && p->jobs[j].rough > 0)
+        status = weigh(p, batch, j, &work->sets[sets], &why);
     if (status == HALO_OK && shares_alike(batch, &work->sets[sets])) {
         work->sets[sets].out =
             (unsigned)(batch->result ? p->of[j].start : batch->count * batch->grid->count);
@@ -260,7 +275,7 @@ static void settle(pass *p, const halo_batch *batch, size_t s) {
     halo_dtype_convert(HALO_F64, summaries.of, work->type, back + s * members * SUMMARY_SIZE * size,
                        members * SUMMARY_SIZE);
     const Set *sets = work->sets + s * members;
-    if (!job->pinned && !radii_agree(p->model, sets, &summaries)) {
+    if (!job->pinned && job->rough == 0 && !radii_agree(p->model, sets, &summaries)) {
         refine_radius(p, j);
         return;
     }

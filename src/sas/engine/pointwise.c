@@ -93,7 +93,7 @@ bool halo_pattern_is_singular(const halo_model *model, const halo_job *job) {
 }
 
 bool halo_pointwise_is_wanted(const halo_model *model, const halo_job *job) {
-    return job->nodes.pointwise || (job->grid->planar && job->grid->smeared &&
+    return job->nodes.pointwise || (job->grid->planar && job->grid->smeared && job->rough == 0 &&
                                     (halo_job_is_magnetic(model, job) || !is_smooth(model, job)));
 }
 

@@ -21,6 +21,7 @@ enum {
     LEAST_SPLIT_SHARE = 32, /* that pays for a work-item of one more group, and its partial curve */
     MOST_SPLITS = 64,
     LEAST_SPAN = 32,     /* of a work-item on a CPU */
+    SCALAR_COST = 8,     /* of a factor in plain C, which fills one lane of a vector */
     LONG_LAUNCH = 20000, /* in vectors, which at 4 ns or more are worth sixteen threads */
     /* The sums may not depend on the extent, so these stand in for the true numbers of nodes. */
     USUAL_DIRECTIONS = 64,
@@ -104,30 +105,56 @@ double halo_batch_ring_degree(const halo_batch *batch, size_t member) {
            reach[REACH_SHARPNESS] * log(100 / batch->model->work->tolerance);
 }
 
-static load load_of(const halo_batch *batch, size_t member) {
+/* What a member's sum has for each point of its mesh, at the highest q. */
+typedef struct {
+    double directions, ring, inner;
+} depth;
+
+static depth depth_of(const halo_batch *batch, size_t member) {
     const halo_workspace *work = batch->model->work;
     const halo_definition *def = &batch->model->members[member].def;
     const float *reach = batch->bounds.reach[member];
     bool averaged = halo_definition_is_averaged(def, batch->grid->planar);
-    double q = batch->plan->q_max, stride = sharers(batch, member);
+    double q = batch->plan->q_max;
     double directions = averaged ? halo_workspace_rule_size(work, q * reach[REACH_EXTENT]) : 1;
     double ring = averaged && def->triaxial
                       ? halo_workspace_rule_size(work, halo_batch_ring_degree(batch, member))
                       : 1;
     double nodes = halo_workspace_rule_size(work, q * reach[REACH_INNER]);
     double inner = reach[REACH_INNER] > 0 ? inner_cost(def, batch->grid->planar, nodes) : 1;
-    if (halo_definition_is_in_pieces(def, batch->grid->planar)) {
-        directions *= averaged ? ring : nodes;
-        ring = 1;
+    if (halo_definition_is_in_pieces(def, batch->grid->planar))
+        return (depth){directions * (averaged ? ring : nodes), 1, inner};
+    return (depth){directions, ring, inner};
+}
+
+static double items_of(const Set *set, depth d) {
+    return set->most.outer_count * d.directions * MAX(set->most.turn_count, 1);
+}
+
+double halo_batch_work_of(const halo_batch *batch, const Set *sets, const halo_bounds *bounds) {
+    halo_batch own = *batch;
+    own.bounds = *bounds;
+    double work = 0;
+    for (size_t m = 0; m < batch->model->member_count; m++) {
+        const halo_definition *def = &batch->model->members[m].def;
+        depth d = depth_of(&own, m);
+        work += items_of(&sets[m], d) * item_cost(def, &sets[m], d.ring, d.inner) *
+                (def->scalar ? SCALAR_COST : 1);
     }
-    load most = {1, 1, 1, directions};
+    return work * (double)batch->plan->nodes;
+}
+
+static load load_of(const halo_batch *batch, size_t member) {
+    const halo_workspace *work = batch->model->work;
+    const halo_definition *def = &batch->model->members[member].def;
+    depth d = depth_of(batch, member);
+    load most = {1, 1, 1, d.directions};
     for (size_t s = 0; s < batch->count; s++) {
         const Set *set = &work->sets[s * batch->model->member_count + member];
         if (s > 0 && halo_set_is_like(set, &work->sets[member]))
             continue;
-        double items =
-            ceil(set->most.outer_count * directions * MAX(set->most.turn_count, 1) / stride);
-        double cost = item_cost(def, set, ring, inner);
+        double items = ceil(items_of(set, d) / sharers(batch, member));
+        double cost = item_cost(def, set, d.ring, d.inner);
         most.slices = MAX(most.slices, (size_t)ceil(items / set->slice));
         most.slice_work = fmax(most.slice_work, fmin(items, set->slice) * cost);
         most.work = fmax(most.work, items * cost);

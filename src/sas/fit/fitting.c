@@ -144,6 +144,8 @@ static void take_result(void *user, size_t index) {
  * call, so a refused point is computed again, alone. */
 static halo_status explain(halo_fit *fit, const runner *r, const halo_task *task, halo_error *err) {
     const halo_objective *o = fit->objective;
+    if (o->rough > 0)
+        return HALO_OK;
     for (size_t p = 0; p < o->part_count && fit->outcome != LM_NO_START; p++) {
         halo_job job = {.grid = r->bases[p].grid, .pars = &r->bases[p].pars};
         halo_warn_of_idle(o->parts[p].model, &job, task);
@@ -172,13 +174,14 @@ static halo_status check_sums(driver *d, halo_error *err) {
     for (size_t k = 0; k < d->count; k++) {
         const halo_fit *fit = &d->fits[k];
         halo_base *bases = d->runners[k].bases;
-        d->requests[k] = (halo_request){.objective = fit->objective,
-                                        .points = fit->best,
-                                        .count = fit->outcome != LM_NO_START &&
-                                                 halo_bases_have_sums(fit->objective, bases),
-                                        .residuals = d->runners[k].residuals,
-                                        .bases = bases,
-                                        .integrated = true};
+        d->requests[k] =
+            (halo_request){.objective = fit->objective,
+                           .points = fit->best,
+                           .count = fit->outcome != LM_NO_START && fit->objective->rough == 0 &&
+                                    halo_bases_have_sums(fit->objective, bases),
+                           .residuals = d->runners[k].residuals,
+                           .bases = bases,
+                           .integrated = true};
     }
     TRY(halo_requests_answer(d->requests, d->count, d->task, NULL, err));
     for (size_t k = 0; k < d->count; k++)

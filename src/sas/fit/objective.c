@@ -74,6 +74,7 @@ bool halo_bases_have_sums(const halo_objective *objective, const halo_base *base
 
 /* One part at one point. */
 typedef struct {
+    const halo_objective *objective;
     const halo_fit_part *part;
     halo_base *base;
     bool nearby, done;
@@ -148,7 +149,8 @@ static halo_status add_point(answering *a, cursor *at, const halo_request *reque
         return status;
     for (size_t p = 0; p < o->part_count; residuals += o->parts[p++].data->grid->count) {
         curve *c = &a->curves[at->curve++];
-        *c = (curve){.part = &o->parts[p],
+        *c = (curve){.objective = o,
+                     .part = &o->parts[p],
                      .base = request->bases ? &request->bases[p] : NULL,
                      .nearby = request->nearby,
                      .scale = pars[p].value[PARAMETER_SCALE],
@@ -198,6 +200,7 @@ static halo_status compute_from(answering *a, size_t first, halo_error *err) {
         a->jobs[jobs] = (halo_job){.grid = c->base ? c->base->grid : c->part->data->grid,
                                    .pars = &a->pars[k],
                                    .pinned = c->nearby,
+                                   .rough = c->objective->rough,
                                    .no_background = true};
         if (c->base && c->nearby)
             a->jobs[jobs].nodes = c->base->nodes;
@@ -209,8 +212,12 @@ static halo_status compute_from(answering *a, size_t first, halo_error *err) {
     TRY(halo_model_compute(part->model, a->jobs, jobs, &options, &part->multiple, &shapes,
                            a->refusal, err));
     TRY(halo_buffer_drain(shapes, a->shapes, err));
-    for (size_t j = 0, start = 0; j < jobs; start += a->jobs[j++].grid->count)
-        a->curves[a->jobs[j].pars - a->pars].shape = a->shapes + start;
+    for (size_t j = 0, start = 0; j < jobs; start += a->jobs[j++].grid->count) {
+        curve *c = &a->curves[a->jobs[j].pars - a->pars];
+        c->shape = a->shapes + start;
+        if (c->objective->work)
+            *c->objective->work += a->jobs[j].work;
+    }
     halo_threads_for(jobs, take_job, a, false);
     return HALO_OK;
 }

@@ -19,11 +19,13 @@ typedef struct halo_objective {
     size_t count; /* of unknowns */
     const double *start, *min, *max;
     const double *prior_mean, *prior_sigma; /* an infinite sigma is no prior */
-    const double *
-        linear; /* may be NULL; not 0 for a scale or background to solve for (scale_background.h) */
+    /* May be NULL. Not 0 for a scale or background to solve for (scale_background.h). */
+    const double *linear;
     const double *growth, *small; /* may be NULL; as in lm.h */
     const halo_fit_part *parts;
     size_t part_count;
+    double rough; /* as in a job */
+    double *work; /* may be NULL; that of rough curves is added to it */
     /* May be NULL. Sets the tied values in each part's pars. HALO_EINVAL refuses the point, and any
      * other failure ends the work. */
     halo_status (*tie)(void *user, const double *x, halo_pars *pars, halo_error *err);

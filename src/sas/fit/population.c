@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "core/util.h"
+#include "sas/fit/amplitudes.h"
 #include "sas/fit/scale_background.h"
 
 enum { MOST_RESIDUALS = 1 << 24 }; /* at one time */
@@ -65,6 +66,15 @@ static halo_status find_costs(halo_population *p, const double *points, double *
     }
     free(residuals);
     return status;
+}
+
+halo_status halo_population_judge(halo_population *p, double *points, size_t count,
+                                  const double *amplitudes, halo_error *err) {
+    const halo_task *task = &(halo_task){.cancel = p->task->cancel};
+    for (size_t k = 0; k < count && amplitudes; k++)
+        TRY(halo_solve_amplitudes(p->objective, amplitudes, points + k * p->objective->count, task,
+                                  err));
+    return find_costs(p, points, points, count, err);
 }
 
 halo_status halo_population_evolve(halo_population *p, halo_evolution *evolution, size_t most_steps,

@@ -13,6 +13,11 @@ typedef struct halo_population {
     char warning[1024];    /* the first that the engine gave; it starts empty */
 } halo_population;
 
+/* Moves each point to its best scales and backgrounds, and fills in the costs. Unless amplitudes is
+ * NULL, those unknowns for which it is not 0 are solved for first (amplitudes.h). */
+halo_status halo_population_judge(halo_population *p, double *points, size_t count,
+                                  const double *amplitudes, halo_error *err);
+
 /* Each point is moved to its best scales and backgrounds before it is judged. */
 halo_status halo_population_evolve(halo_population *p, halo_evolution *evolution, size_t most_steps,
                                    halo_error *err);

@@ -21,6 +21,7 @@ typedef struct halo_fineness {
     double longest;         /* for SESANS: the nodes are the same for every xi up to this; or 0 */
     bool singular;          /* the pattern may be, at q = 0 */
     bool isotropic;         /* so pointwise.c does better where a 2D rule would be large */
+    bool rough;             /* in 1D, a fixed number of panels to an octave (halo_job.rough) */
     halo_features features; /* but in 2D, where pointwise.c takes the points that they touch */
 } halo_fineness;
 
@@ -34,7 +35,7 @@ static inline bool halo_fineness_equal(halo_fineness a, halo_fineness b) {
     return a.extent == b.extent && a.typical == b.typical && a.tolerance == b.tolerance &&
            a.refinement == b.refinement && a.least_extent == b.least_extent && a.wider == b.wider &&
            a.longest == b.longest && a.singular == b.singular && a.isotropic == b.isotropic &&
-           halo_features_equal(&a.features, &b.features);
+           a.rough == b.rough && halo_features_equal(&a.features, &b.features);
 }
 
 static inline double halo_fineness_typical(const halo_fineness *f) {

@@ -14,6 +14,7 @@
 
 enum { ORDER = HALO_PANEL_ORDER, NARROW_ORDER = 6, FINE = HALO_PANEL_MOST_ORDER };
 enum { MOST_PANELS = 1 << 16, MOST_WEIGHTS = 1 << 26 };
+enum { ROUGH_PANELS = 2 }; /* to an octave; under a pinhole of 3 % they follow q x size up to 180 */
 enum { STRETCH = 1 << 18 }; /* weights between two looks at the task */
 
 typedef struct {
@@ -58,9 +59,9 @@ static double panel_end(const planner *p, halo_interval run, double q, double fl
            octave = ldexp(1, ilogb(fmax(q, floor_q)));
     if (q < floor_q)
         return fmin(floor_q, cut);
-    halo_interval panel =
-        piece_at((halo_interval){octave, 2 * octave},
-                 fmax(ceil(octave * halo_fineness_band(p->fineness, octave) / p->phase), 1), q);
+    double pieces = fmax(ceil(octave * halo_fineness_band(p->fineness, octave) / p->phase), 1);
+    halo_interval panel = piece_at((halo_interval){octave, 2 * octave},
+                                   p->fineness->rough ? ROUGH_PANELS : pieces, q);
     double turns = p->fineness->refinement, density = exp2(turns) / (panel.to - panel.from);
     panel.from = fmin(fmax(fmax(panel.from, run.from), halo_features_cut_below(features, q)), q);
     panel.to = fmin(panel.to, cut);

@@ -95,7 +95,8 @@ local function is_plot(head, tail)
   if head:find "^%%PDF" then -- cairo names a creator for other programs
     return tail:find "\n%% halo\nstartxref" ~= nil or tail:find "/Producer %(cairo [^\n]*%s*/CreationDate" ~= nil
   end
-  return head:find "^<%?xml[^>]*>%s*<svg[^>]*>%s*<title>Gnuplot</title>" ~= nil
+  return head:find "^# A figure by halo, " ~= nil
+    or head:find "^<%?xml[^>]*>%s*<svg[^>]*>%s*<title>Gnuplot</title>" ~= nil
 end
 
 ---@param path string

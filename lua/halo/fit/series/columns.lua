@@ -27,7 +27,17 @@ function columns.list(series)
     cells[heading .. "_sigma"] = function(row) return row.sigma[name] end
     table.move({ heading, heading .. "_sigma" }, 1, 2, #order + 1, order)
   end
-  return table.move(AFTER, 1, #AFTER, #order + 1, order), cells, headings
+  table.move(AFTER, 1, #AFTER, #order + 1, order)
+  local keys = {}
+  for _, row in ipairs(series.rows) do
+    for key in pairs(row.meta or {}) do keys[key] = true end
+  end
+  for _, key in ipairs(require "halo.util.check".sorted_keys(keys)) do
+    local heading = key
+    while cells[heading] do heading = heading .. "_meta" end
+    order[#order + 1], cells[heading] = heading, function(row) return row.meta and row.meta[key] end
+  end
+  return order, cells, headings
 end
 
 ---@param series halo.Series

@@ -15,7 +15,8 @@ local records = {}
 ---@field run? string
 ---@field temperature? number in °C, if the file gave a unit
 ---@field time? string
----@field best table<string, number> the free and the tied values
+---@field meta? table<string, string|number> whatever else is known of it
+---@field best table<string, number> the free, tied and derived values
 ---@field sigma table<string, number> their standard deviations
 ---@field chi2? number
 ---@field chi2_reduced? number
@@ -30,6 +31,17 @@ local records = {}
 ---@field names? string[] the order of its values
 ---@field version? integer 2; a row of version 1 has none
 
+local COLUMNS = check.set_of "run temperature time"
+
+---@param row halo.series.Record
+---@param meta table<string, string|number>
+function records.add_meta(row, meta)
+  for name, value in pairs(meta) do
+    if not COLUMNS[name] then row.meta = row.meta or {} end
+    (COLUMNS[name] and row or row.meta)[name] = value == value and value or nil
+  end
+end
+
 ---@param data table a data set, or only a `file`
 ---@return halo.series.Record
 function records.new(data)
@@ -37,10 +49,7 @@ function records.new(data)
     file = data.file, dataset = data.dataset, title = data.title, names = {}, best = {}, sigma = {}, converged = false,
     warnings = check.copy(data.warnings or {}), version = 2,
   }
-  for _, name in ipairs(data.meta and { "run", "temperature", "time" } or {}) do
-    local value = data.meta[name]
-    row[name] = value == value and value or nil
-  end
+  records.add_meta(row, data.meta or {})
   return row
 end
 
@@ -49,10 +58,12 @@ end
 function records.add_fit(row, fit)
   row.chi2, row.chi2_reduced, row.n, row.converged = fit.chi2, fit.chi2_reduced, fit.n, fit.converged
   row.seed, row.warnings = fit.seed, fit.warnings
-  for _, names in ipairs { fit.names, fit.tied } do
+  for _, names in ipairs { fit.names, fit.tied, check.sorted_keys(fit.derived) } do
     for _, name in ipairs(names) do
-      row.names[#row.names + 1] = name
-      row.best[name], row.sigma[name] = fit.best[name] or fit.pars[name], fit.sigma[name]
+      local value = fit.best[name] or fit.derived[name] or fit.pars[name]
+      if value - value == 0 then
+        row.names[#row.names + 1], row.best[name], row.sigma[name] = name, value, fit.sigma[name]
+      end
     end
   end
 end
@@ -78,7 +89,7 @@ local META = "string|number"
 local TYPES = {
   file = "string", dataset = "number", title = "string", run = META, temperature = META, time = META, names = "table",
   best = "table", sigma = "table", chi2 = "number", chi2_reduced = "number", n = "number", converged = "boolean",
-  seed = "number", curve = "string", warnings = "table", error = "string", version = "number",
+  seed = "number", curve = "string", warnings = "table", error = "string", version = "number", meta = "table",
 }
 
 ---@param list any
@@ -122,6 +133,7 @@ local function decode(bytes)
   for _, row in ipairs(rows) do
     if not is_whole(check.options(row, TYPES, "a row")) then core.fail "a row has neither a whole fit nor an error" end
     for name, value in pairs(row.best) do check.finite(value, name) end
+    require "halo.data".copy_meta(row.meta)
   end
   return rows
 end

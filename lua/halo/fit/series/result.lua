@@ -11,7 +11,7 @@ local report = require "halo.util.report"
 ---It prints as a table, and plots its first value against the row.
 ---@class halo.Series
 ---@field model halo.Model the model that was fitted
----@field names string[] the free values, and then the tied
+---@field names string[] the free values, then the tied, and then the derived
 ---@field units table<string, string> by name
 ---@field rows halo.SeriesRow[]
 ---@field warnings string[] how many rows failed, did not converge, or have warnings; and what the reader said

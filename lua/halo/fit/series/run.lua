@@ -10,6 +10,7 @@ local pack = require "halo.jobs.pack"
 local reading = require "halo.data.reading"
 local records = require "halo.fit.series.records"
 local result = require "halo.fit.result"
+local search = require "halo.fit.search"
 local search_options = require "halo.fit.search_options"
 local share = require "halo.jobs.share"
 
@@ -17,6 +18,7 @@ local share = require "halo.jobs.share"
 ---`variables`, may be a function of the data set.
 ---@class halo.SeriesSpec: halo.FitFields, halo.SearchOptions, halo.Reading
 ---@field data string|(string|halo.Data)[] a pattern such as "runs/*.dat", or a list; "a.xml#2" is a file's second set
+---@field meta? table<string, (string|number)[]|function> your own columns: a value for each item, or of a data set
 ---@field sort? boolean false keeps a list of paths in its order; by default run2 comes before run10
 ---@field chain? boolean each fit starts from the last that converged; they then run one by one, on rank 0
 ---@field curves? string saves each fit as `Fit:save` does, with its number and name for the *, as in "fits/*.txt"
@@ -28,11 +30,11 @@ local share = require "halo.jobs.share"
 
 local OWN = reading.with {
   data = "any", sort = "boolean", chain = "boolean", curves = "string", checkpoint = "string",
-  overwrite = "boolean", key = "any", ignore = "table", progress = "function",
+  overwrite = "boolean", key = "any", ignore = "table", progress = "function", meta = "table",
 }
 local OF_MODEL = { model = true, members = true, device = true, precision = true, tolerance = true }
 local BY_NAME = { fixed = true, free = true, variables = true }
-local NO_TRIAL = { qmin = true, qmax = true, tied = true }
+local NO_TRIAL = { qmin = true, qmax = true, tied = true, derived = true }
 
 local FIELDS = check.copy(OWN)
 for _, fields in ipairs { require "halo.fit.parts".FIELDS, search_options.TYPES } do
@@ -40,6 +42,7 @@ for _, fields in ipairs { require "halo.fit.parts".FIELDS, search_options.TYPES 
 end
 
 local BATCH = 512 -- fits that advance together
+local MOST_PILOTS = 20 -- data sets that are tried for the first search
 
 ---@class halo.SeriesJob
 ---@field own halo.SeriesSpec as it was given
@@ -50,6 +53,8 @@ local BATCH = 512 -- fits that advance together
 ---@field load function
 ---@field reading halo.Reading
 ---@field last? table<string, number> in a chain, the values that the next fit starts from
+---@field pilot? halo.Fit|false of the first data set, if some values have no start
+---@field meta table<string, any[]|function> in the order of the list
 local Job = {}
 Job.__index = Job
 
@@ -70,7 +75,7 @@ end
 local function model_of(spec)
   local trial, steady = { data = require "halo.data".new { q = { 0.1 }, I = { 1 }, dI = 1 } }, true
   for name in pairs(OF_MODEL) do trial[name] = spec[name] end
-  local names = { "fixed", "free", "variables", "tied" }
+  local names = { "fixed", "free", "variables", "tied", "derived" }
   for _, name in ipairs(names) do steady = steady and not varies(name, spec[name]) end
   for _, name in ipairs(steady and names or {}) do trial[name] = spec[name] end
   for name, value in pairs(spec) do
@@ -84,7 +89,6 @@ end
 local function new_job(spec)
   if type(spec) ~= "table" then core.expected(spec, "the argument of halo.fit_all", "a table") end
   check.options(spec, FIELDS)
-  if not spec.free and not spec.variables then core.expected(nil, "free", "at least one free parameter") end
   if spec.curves and not spec.curves:find "^[^*]*%*[^*/]*$" then
     core.expected(spec.curves, "curves", 'a path with one * in the name of the file, such as "fits/*.txt"')
   elseif spec.curves and not result.can_save(spec.curves) then
@@ -97,7 +101,7 @@ local function new_job(spec)
       job.settings[name], job.varying[#job.varying + 1] = spec[name], varies(name, spec[name]) and name or nil
     end
   end
-  job.model = model_of(spec)
+  job.model, job.meta = model_of(spec), data_list.columns(spec.meta or {}, spec.data, job.list)
   data_list.protect(job.list)
   return setmetatable(job, Job)
 end
@@ -109,16 +113,6 @@ local function changed(given, change)
   local copy = {}
   for name, value in pairs(given) do copy[name] = change(value, name) end
   return copy
-end
-
----@param range number|halo.Range
----@param start? number
----@return number|halo.Range
-local function started_at(range, start)
-  if not start or type(range) ~= "table" then return start or range end
-  local moved = check.copy(range)
-  moved.start = math.min(math.max(start, range.min or -math.huge), range.max or math.huge)
-  return moved
 end
 
 ---@param data halo.Data
@@ -135,9 +129,6 @@ function Job:spec_for(data)
       return value
     end
     spec[name] = type(spec[name]) == "table" and changed(spec[name], settled) or spec[name](data)
-  end
-  for _, name in ipairs(self.last and { "free", "variables" } or {}) do
-    spec[name] = spec[name] and changed(spec[name], function(range, key) return started_at(range, self.last[key]) end)
   end
   return spec
 end
@@ -179,8 +170,46 @@ function Job:open(k, tasks)
       rows[j] = records.new(data)
       tasks[#tasks + 1] = { row = rows[j], data = data, curve = curve }
     end
+    local own = {}
+    for name, values in pairs(self.meta) do
+      if type(values) == "table" then
+        own[name] = values[k] elseif type(data) ~= "string" then own[name] = values(data)
+      end
+    end
+    records.add_meta(rows[j], require "halo.data".copy_meta(own))
   end
   return rows
+end
+
+---The search of the first data set that can be fitted, unless every value has a start. Every rank finds the same, and
+---so does a run that resumes.
+---@return halo.Fit|false
+function Job:find_pilot()
+  for k = 1, self.settings.method and 0 or math.min(#self.list, MOST_PILOTS) do
+    local done, fit = core.try(function()
+      local prepared = objectives.prepare(self:spec_for(self.load(self.list[k], self.reading)[1]), "halo.fit_all")
+      return search.given_starts(prepared) ~= nil and search.beyond(prepared, nil, function() end)
+    end)
+    if done then return fit end
+  end
+  return false
+end
+
+---A fit that went much worse than the first is searched again. Real data are seldom fitted to within their errors.
+---@param fit halo.Fit|string
+---@param spec halo.FitSpec
+---@return halo.Fit|string
+function Job:mend(fit, spec)
+  local pilot = self.pilot
+  if not pilot or type(fit) ~= "string" and not (result.origin(fit).misfit
+    and (not result.origin(pilot).is_off or not fit.converged or fit.chi2_reduced > 2 * pilot.chi2_reduced)) then
+    return fit
+  end
+  local done, again = core.try(function() return search.beyond(objectives.prepare(spec, "halo.fit_all"), nil,
+    function() end) end)
+  if done and again.interrupted then core.fail "interrupted" end
+  return done and (type(fit) == "string" or again.chi2 + again.chi2_priors < fit.chi2 + fit.chi2_priors) and again
+    or fit
 end
 
 ---@param tasks halo.SeriesTask[]
@@ -194,7 +223,11 @@ function Job:fit_together(tasks)
       self:finish(task, tostring(spec))
     end
   end
-  for j, fit in ipairs(fitting.many(specs, not self.varying[1])) do self:finish(owners[j], fit) end
+  if self.pilot == nil then self.pilot = self:find_pilot() end
+  if self.pilot and self.pilot.interrupted then core.fail "interrupted" end
+  for j, fit in ipairs(fitting.many(specs, not self.varying[1], self.last, self.pilot and self.pilot.best or nil)) do
+    self:finish(owners[j], self:mend(fit, specs[j]))
+  end
 end
 
 ---@param pieces integer[]
@@ -224,12 +257,12 @@ function Job:run()
   end
   local key = (own.checkpoint or core.ranks > 1) and pack.key({
     self.settings, self.model, own.q_unit, own.chain, own.curves, own.key,
-    data_list.key(self.list, own.checkpoint ~= nil), own.columns, own.wavelength,
+    data_list.key(self.list, own.checkpoint ~= nil), own.columns, own.wavelength, own.meta and self.meta,
   }, "the settings") or nil
   local inputs, loads = check.copy(self.settings), {}
   inputs.model, inputs.data, inputs.q_unit, inputs.chain = self.model, self.list, own.q_unit, own.chain
   inputs.curves, inputs.overwrite, inputs.key = own.curves, own.curves and own.overwrite, own.key
-  inputs.columns, inputs.wavelength = own.columns, own.wavelength
+  inputs.columns, inputs.wavelength, inputs.meta = own.columns, own.wavelength, own.meta and self.meta
   for _, source in ipairs(own.checkpoint and self.list or {}) do
     local file = type(source) == "string" and data_list.split(source) or nil
     loads[#loads + 1] = file ~= loads[#loads] and file or nil

@@ -23,7 +23,9 @@ end
 ---@param value any
 ---@return number?
 local function as_number(value)
-  if type(value) == "string" then return tonumber(value:match "^%s*(%S*%d)%D*$" or "") end
+  if type(value) == "string" then
+    return tonumber(value:match "^%s*(%S*%d)%D*$" or value:match "^%s*(%S+)%s+%a" or "")
+  end
   return type(value) == "number" and value or nil
 end
 

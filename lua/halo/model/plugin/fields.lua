@@ -171,6 +171,12 @@ local row_fields = record({
   whole = function(field)
     if type(field.value) ~= "boolean" then field:run(core.choose, field.value, "whole", { "round", "floor" }) end
   end,
+  fit = function(field)
+    local value = field.value
+    field:expect(type(value) == "boolean" or value == "amplitude" or type(value) == "table" and #value == 2
+      and is_finite(value[1]) and is_finite(value[2]) and value[1] < value[2],
+        'true, false, "amplitude" or {least, most}')
+  end,
 }, 6)
 
 ---Fills in the kind and the limits, where they are left out.
