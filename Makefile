@@ -38,7 +38,7 @@ NATIVE ?= $(BUILD)/native
 NATIVE_OBJECTS := $(if $(CLANG),$(patsubst models/%.lua,$(NATIVE)/%.o,$(wildcard models/*.lua)) $(NATIVE)/common.o)
 LIB_OBJECTS := $(PLAIN_OBJECTS) $(NATIVE_OBJECTS) $(if $(CLANG),$(BUILD)/obj/table.o)
 TEST_SOURCES := $(wildcard tests/c/*.c)
-TEST_PROGRAMS := $(TEST_SOURCES:tests/c/%.c=$(BUILD)/tests/%) $(BUILD)/tests/example $(BUILD)/tests/example++
+TEST_PROGRAMS := $(TEST_SOURCES:tests/c/%.c=$(BUILD)/tests/%) $(BUILD)/tests/example $(BUILD)/tests/example++ $(BUILD)/tests/fit_file
 
 # Each is built where its library is.
 ADAPTERS := $(if $(shell pkg-config --exists hdf5 2>/dev/null && echo y),$(BUILD)/halo-hdf5.so $(BUILD)/halo-hdf5-reader) \
@@ -52,7 +52,7 @@ PACKAGES_SH = CC='$(CC)' scripts/tools/packages.sh
 # A make within this one shares its -j, if it was given one.
 SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all clean requirements ready test-programs demo test bench manual install uninstall dist always
+.PHONY: all clean requirements ready test-programs demo test test-python bench manual install uninstall dist always
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/halo $(BUILD)/libhalo.a $(BUILD)/libhalo.so $(BUILD)/halo.so $(ADAPTERS)
@@ -146,6 +146,12 @@ $(BUILD)/tests/example.c: docs/embedding.md
 	@mkdir -p $(@D)
 	$(call QUIET,GEN)awk '/^```$$/ && code { exit } code; /^```c$$/ { code = 1 }' $< > $@
 
+# Its second, as a program that fits the file that it is given.
+$(BUILD)/tests/fit_file: docs/embedding.md $(BUILD)/libhalo.so
+	$(call QUIET,CC){ awk '/^```$$/ && code == 2 { exit } code == 2; /^```c$$/ { code++ }' $<; echo 'int main(int n, char **words) \
+	    { halo_host *h; halo_error e; n = halo_host_new(0, &h, &e) || fit_file(h, words[1], &e); halo_host_free(h); return n; }'; } | \
+	    $(CC) -std=c99 -Wall -Werror -include stdio.h -include src/halo.h $(CFLAGS) $(LDFLAGS) -x c - -x none $(word 2,$^) -Wl,-rpath,'$$ORIGIN/..' -o $@
+
 $(BUILD)/tests/example: $(BUILD)/tests/example.c $(BUILD)/libhalo.so
 	$(call QUIET,CC)$(CC) -std=c99 -pedantic -Wall -Werror -Isrc $(CFLAGS) $(LDFLAGS) $^ -Wl,-rpath,'$$ORIGIN/..' -o $@
 
@@ -163,6 +169,15 @@ demo: ready
 
 test: ready
 	HALO_CHECK_LEAKS=1 HALO_BUILD=$(BUILD) tests/run_all.sh $(BUILD)/halo $(JOBS)
+
+# The tools and peers that pyproject.toml lists for work on halo.
+VENV := $(BUILD)/venv
+$(VENV): pyproject.toml
+	@$(PACKAGES_SH) install python
+	$(call QUIET,PIP)python3 -m venv $@ && $@/bin/pip install --quiet 'pip>=25.1' && $@/bin/pip install --quiet --group dev && touch $@
+
+test-python: ready $(VENV)
+	HALO_BUILD=$(BUILD) PYTHONPATH=$(CURDIR)/src/python $(VENV)/bin/python -B -m pytest
 
 bench: ready
 	scripts/bench/run.sh $(BUILD)
@@ -189,7 +204,7 @@ install: all
 	@for file in $(ADAPTERS); do install -D -m 755 -t "$(DESTDIR)$(ADAPTERDIR)" $$file || exit; done
 	$(FILL_IN) docs/halo.1.in | install -D -m 644 /dev/stdin "$(DATA)/man/man1/halo.1"
 	install -D -m 644 -t "$(DATA)/doc/halo" README.md LICENSE
-	install -D -m 644 -t "$(DATA)/doc/halo/docs" docs/*.md docs/*.png
+	install -D -m 644 -t "$(DATA)/doc/halo/docs" docs/*.md docs/*.png docs/*.ipynb
 	@for file in $(DEFINITIONS); do install -D -m 644 $$file "$(DATA)/halo/$$file" || exit; done
 
 uninstall:
@@ -201,6 +216,13 @@ uninstall:
 	rm -rf "$(DATA)/halo/lua" "$(DATA)/doc/halo"
 	[ ! -d "$(DATA)/halo" ] || rmdir --ignore-fail-on-non-empty "$(DATA)/halo"
 
+# What the wheel carries, beside the libraries that auditwheel finds. halo opens LAPACK by name.
+$(BUILD)/carried: $(BUILD)/halo $(BUILD)/libhalo.so $(filter-out %mpi.so,$(ADAPTERS))
+	@rm -rf $@ && mkdir $@ && cp $^ $@
+	@cp "$$($(CC) -print-file-name=liblapack.so.3)" "$$($< -e 'print(package.searchpath("argparse", package.path))')" $@
+	@strip --strip-debug $@/halo* $@/libhalo.so
+	@patchelf --set-rpath '$$ORIGIN' $@/halo $@/libhalo.so
+
 dist:
 	@mkdir -p $(BUILD)
 	git archive --prefix=halo-$(VERSION)/ -o $(BUILD)/halo-$(VERSION).tar.gz HEAD
@@ -208,12 +230,13 @@ dist:
 HEADERS := $(sort $(shell find $(wildcard src kernels tests) -name '*.h'))
 FORMATTED = $(shell find $(wildcard src kernels models tests) -name '*.[ch]' -o -name '*.cl')
 TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES) $(TEST_SOURCES))
-LINTS := lint-format lint-layers lint-headers lint-lua lint-types lint-warnings lint-manual lint-tidy
+LINTS := lint-format lint-layers lint-headers lint-lua lint-types lint-python lint-warnings lint-manual lint-tidy
 
 .PHONY: format lint $(LINTS)
 
-format:
+format: $(VENV)
 	clang-format -i $(FORMATTED)
+	$(VENV)/bin/ruff format --quiet --no-cache
 
 lint:
 	@$(PACKAGES_SH) require lint build adapters
@@ -238,6 +261,11 @@ lint-types:
 	    { echo "lua-language-server is not on PATH; see docs/development.md" >&2; exit 1; }
 	@lua-language-server --check=. --checklevel=Warning --logpath=$(abspath $(BUILD))/luals \
 	    --metapath=$(abspath $(BUILD))/luals/meta
+
+lint-python: $(VENV)
+	@$(VENV)/bin/ruff check --quiet --no-cache
+	@$(VENV)/bin/ruff format --quiet --no-cache --check
+	@$(VENV)/bin/mypy --cache-dir $(BUILD)/mypy
 
 # A real build, since some warnings come only from the optimiser.
 lint-warnings:

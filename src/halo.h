@@ -20,7 +20,7 @@ typedef enum halo_status {
     HALO_EIO = 4,       /* a file cannot be read or written */
     HALO_EDEVICE = 5,   /* OpenCL failed, or no device suits */
     HALO_ENUMERIC = 6,  /* a solver or an integral did not converge */
-    HALO_ESCRIPT = 7,   /* a script raised an error, be it for a wrong value or a missing file */
+    HALO_ESCRIPT = 7,   /* a script has a bug, or raised an error of its own */
     HALO_ECANCELLED = 8 /* the work was interrupted */
 } halo_status;
 
@@ -40,13 +40,17 @@ typedef struct halo_host_options {
     size_t size; /* sizeof(halo_host_options), so that the struct can grow */
     /* Receives each warning and notice, as one sentence. With NULL they go to stderr. */
     void (*warn)(void *user, const char *message);
-    void *user; /* for warn and output, which may do nothing with the host but cancel it */
+    void *user; /* for warn, notice and output, which may do nothing with the host but cancel it */
     /* Receives, in pieces, what scripts print or write to io.stdout, in place of stdout. */
     void (*output)(void *user, const char *text, size_t length);
     size_t memory_limit; /* bytes of Lua values and buffers together; at least 4 MB */
     void *queue;         /* an in-order cl_command_queue, whose device becomes the host's */
     int share_buffers;   /* a buffer on the host's device comes out as HALO_MEMORY, with no copy */
     int sandbox;         /* scripts get no files, programs, native code or kernels of their own */
+    /* Receives the notices, which tell of a wait and not of a result, in place of warn. */
+    void (*notice)(void *user, const char *message);
+    const char *model_path; /* folders of models, as HALO_MODEL_PATH; a sandbox has them too */
+    int sigint_cancels; /* during a call, SIGINT cancels the host, and then goes to your handler */
 } halo_host_options;
 
 /* options may be NULL. On success the caller owns *out (halo_host_free). */
@@ -66,6 +70,9 @@ HALO_API void halo_host_cancel(halo_host *host);
 
 /* Lets the host run again. Returns 1 if it had been cancelled, else 0. */
 HALO_API int halo_host_resume(halo_host *host);
+
+/* Where in Lua the last failure arose, as lines of text. It lasts until the next call. */
+HALO_API const char *halo_host_traceback(halo_host *host);
 
 /* The cl_command_queue of the host's device. It lasts as long as the host. */
 HALO_API halo_status halo_host_queue(halo_host *host, void **queue, halo_error *err);
@@ -138,7 +145,8 @@ HALO_API halo_value halo_value_memory(const char *dtype, void *mem, size_t axes,
 HALO_API halo_value halo_value_table(const halo_entry *entries, size_t count);
 HALO_API halo_value halo_value_callback(halo_callback callback, void *user);
 
-/* A name is that of a global, or a path from one: "fit.best.radius", "fit.warnings.1". */
+/* A name is that of a global, or a path from one: "fit.best.radius", "fit.warnings.1". To get a
+ * name that has no value is an error, but a position beyond a list gives nil. */
 HALO_API halo_status halo_host_set(halo_host *host, const char *name, halo_value value,
                                    halo_error *err);
 HALO_API halo_status halo_host_get(halo_host *host, const char *name, halo_value *out,
@@ -149,6 +157,10 @@ HALO_API halo_status halo_host_get(halo_host *host, const char *name, halo_value
 HALO_API halo_status halo_host_call(halo_host *host, const char *name, const halo_value *arguments,
                                     size_t count, halo_value *results, size_t result_count,
                                     halo_error *err);
+
+/* Makes a HALO_OBJECT last until it has been released as often as it was kept. */
+HALO_API halo_status halo_host_keep(halo_host *host, halo_value object, halo_error *err);
+HALO_API halo_status halo_host_release(halo_host *host, halo_value object, halo_error *err);
 
 /* Within a halo_callback, adds one to its results. */
 HALO_API halo_status halo_host_return(halo_host *host, halo_value value, halo_error *err);
@@ -164,7 +176,7 @@ HALO_API halo_status halo_host_get_array(halo_host *host, const char *name, doub
 
 /* ---- Curves ---- */
 
-/* A model on a grid, with its settings. Once it is made, no Lua runs for it. */
+/* A model on a grid, with its settings. No Lua runs to set or compute it, but a model's own. */
 typedef struct halo_curve halo_curve;
 
 /* model is any expression of halo.model. grid is a table of the fields of halo.grid. options is
@@ -177,9 +189,27 @@ HALO_API halo_status halo_curve_new(halo_host *host, const char *model, halo_val
 HALO_API halo_status halo_curve_set(halo_curve *curve, const char *name, halo_value value,
                                     halo_error *err);
 
+/* Puts every setting back to its default. */
+HALO_API void halo_curve_reset(halo_curve *curve);
+
+/* Moves it to another grid, with its settings. */
+HALO_API halo_status halo_curve_set_grid(halo_curve *curve, halo_value grid, halo_error *err);
+
 /* Writes the intensities. count must be the number of the grid's points. */
 HALO_API halo_status halo_curve_eval(halo_curve *curve, double *values, size_t count,
                                      halo_error *err);
+
+/* Means over a form factor's dispersion, in cubic angstrom and angstrom. */
+typedef struct halo_volumes {
+    double volume, shell_volume, radius;
+} halo_volumes;
+
+/* For one form factor: the means of F and of F^2, such that I = scale square / shell_volume +
+ * background; and its radius of that mode, from 1, or 0 for none. mean and volumes may be NULL, and
+ * mean must be unless the model has an amplitude and the grid is 1D. */
+HALO_API halo_status halo_curve_moments(halo_curve *curve, unsigned radius_mode, double *mean,
+                                        double *square, size_t count, halo_volumes *volumes,
+                                        halo_error *err);
 
 /* Accepts NULL. */
 HALO_API void halo_curve_free(halo_curve *curve);

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the working tree into an empty prefix in three ways, and removes the source. Then, from another folder, each
-# installation runs a fit as a command, from lua5.4, and from the manual's C example.
+# installation runs a fit as a command, from lua5.4, and from the manual's C example. pip installs it in two more.
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit
 
@@ -93,6 +93,33 @@ use() {
     popd >/dev/null || exit
 }
 
+# The wheel is built here, where the built-in kernels are.
+install_wheel() {
+    python3 -m venv "$scratch/python"
+    MAKEFLAGS="-s NATIVE=build/native" "$scratch/python/bin/pip" wheel -q --no-deps -w "$scratch" .
+    "$scratch/python/bin/pip" install -q "$scratch"/halosas-*manylinux*.whl pytest h5py
+}
+
+# With no driver, and no library or Lua module but its own and those that every Linux has.
+use_wheel() {
+    mkdir "$scratch/wheel-user" && cp tests/python/test_package.py "$scratch/wheel-user" && cd "$scratch/wheel-user"
+    export OCL_ICD_VENDORS=$PWD LUA_PATH='./?.lua' PKG_CONFIG_PATH=$scratch/clone/lib/pkgconfig
+    fit_by_command "$scratch/python/bin/halo"
+    LD_DEBUG=libs LD_DEBUG_OUTPUT=loaded "$scratch/python/bin/halo" -e 'local grid = halo.grid.linear(0.005, 0.15, 50)
+        local I = halo.model "sphere":eval(grid, {background = 0})
+        halo.pair_distribution(halo.data {q = grid.q, I = I, dI = 0.02 * I + 0.1})'
+    grep -h "calling init: $scratch.*lapack" loaded.*
+    test -z "$(grep -h 'calling init: /\(usr/\)\?lib' loaded.* | grep -Ev '/(ld-|lib(c|m|z|dl|rt|util|pthread|expat|gcc_s)\.so)')"
+    "$scratch/python/bin/python" -m pytest -q -k 'not a_driver'
+}
+
+install_url() {
+    "$scratch/python/bin/pip" uninstall -q -y halosas
+    CFLAGS=-O0 "$scratch/python/bin/pip" install -q "git+file://$scratch/halo.git"
+    cd "$scratch"
+    python/bin/python -c 'import halosas as halo; print("radius", halo.Model("sphere").parameters[4].default + 10)' | found_radius radius
+}
+
 uninstall() {
     make uninstall PREFIX="$scratch/clone"
     make uninstall DESTDIR="$scratch" PREFIX=/archive LIBDIR=/archive/lib64
@@ -106,6 +133,9 @@ check "clone: make install" install_clone
 use clone "$scratch"/clone{,/lib,/bin/halo,/lib/lua/5.4}
 check "rock: luarocks make" install_rock
 use rock "$(rocks show --rock-dir halo)"/prefix{,/lib} "$scratch"/rocks/{bin/halo,lib/lua/5.4}
+check "wheel: pip install" install_wheel
+check "wheel: the command, and the tests of the package" use_wheel
+check "git URL: pip install" install_url
 check "make uninstall leaves no file" uninstall
 
 echo "$passed passed, $failed failed"

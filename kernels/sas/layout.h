@@ -74,7 +74,8 @@ enum {
     GIVES_PRODUCT,   /* P S */
     GIVES_BETA,      /* P + <F>^2 (S - 1) */
     GIVES_STRUCTURE, /* S */
-    GIVES_MEAN       /* <F>^2 */
+    GIVES_MEAN,      /* <F>^2 */
+    GIVES_AMPLITUDE  /* <F> */
 };
 
 /* What a structure factor takes from the member before it. */

@@ -106,7 +106,9 @@ local function named(name)
   local pages = topics()
   local make = pages[name] or pages[name:gsub("%.([%w_]+)$", ":%1")]
   if make then return make() end
-  if name:find "[@+*/]" or name:find "%.lua$" then return model_page.page(model_page.about(name)) end
+  if name:find "[@+*/]" or name:find "%.lua$" or name:find "%.py$" then
+    return model_page.page(model_page.about(name))
+  end
   local names, found = {}, search(name)
   if found then return found end
   for known in pairs(pages) do names[#names + 1] = known end
@@ -164,4 +166,5 @@ local function page_of(value)
 end
 
 ---@param topic any
-return function(topic) print(page.text(page_of(topic))) end
+---@return string
+return function(topic) return page.text(page_of(topic)) end

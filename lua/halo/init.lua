@@ -151,6 +151,6 @@ function halo.plot(what, options) return require "halo.plot" (what, options) end
 
 ---Explains a function, an object or a model, or a name given as a string.
 ---@param topic? any
-function halo.help(topic) return require "halo.help" (topic) end
+function halo.help(topic) print(require "halo.help" (topic)) end
 
 return halo

@@ -54,7 +54,24 @@ local function keep_only(functions, allowed)
   end
 end
 
----A model's physics is source, so only the catalogue's is taken.
+---The models on the program's `model_path`, read while there are still files.
+---@return table<string, {entry: halo.ModelTable, physics: string}>
+local function read_given()
+  local shelves, given = require "halo.model.shelf", {}
+  local getenv = os.getenv
+  rawset(os, "getenv", nil)
+  for name in pairs(shelves.on_path()) do
+    local entry, physics = require "halo.model.catalogue".find(name)
+    given[name] = { entry = entry, physics = physics }
+  end
+  rawset(os, "getenv", getenv)
+  return given
+end
+
+local GIVEN = read_given()
+
+---A model's physics is source, so only the catalogue's and the program's is taken. That of a function is never
+---compiled.
 ---@param new_model function
 ---@return function
 local function built_in_only(new_model)
@@ -63,9 +80,9 @@ local function built_in_only(new_model)
       for name in next, options do core.choose(name, "option", MODEL_OPTIONS) end
     end
     return new_model(expression, options, function(name)
-      local own = core.embedded("models/" .. name .. ".cl")
+      local own = GIVEN[name] and GIVEN[name].physics or core.embedded("models/" .. name .. ".cl")
       local entry, physics = find(name)
-      if physics ~= own then refuse() end
+      if physics ~= own and not entry.hosted then refuse() end
       return entry, physics
     end)
   end
@@ -89,7 +106,7 @@ local function reload()
     if name:find "^halo%." and name ~= "halo.core" then package.loaded[name] = nil end
   end
   package.loaded.halo = package.preload["halo.init"]()
-  _G.halo = package.loaded.halo
+  _G.halo, require "halo.model.catalogue".given = package.loaded.halo, GIVEN
   return package.loaded.halo
 end
 

@@ -42,6 +42,8 @@
 ---@field P? halo.Buffer of FORM@STRUCTURE: the curve with S = 1 and no background
 ---@field S? halo.Buffer
 ---@field beta? halo.Buffer in 1D, the squared mean of F over the mean of its square
+---@field volume? number the mean volume of a form factor's particle, in Å^3; 1 if it has none
+---@field shell_volume? number the same of the volume that divides I
 ---@field radius_effective? number the radius that S is given, in Å
 ---@field volfraction_effective? number the volume fraction that S is given
 ---@field members? table<string, halo.Parts> of a sum or product, by prefix: `members.A`
@@ -118,6 +120,12 @@ function core.check_pars(model, pars, options) end
 ---@return table<string, string>[]
 ---@return boolean directed a member is averaged over directions
 function core.member_names(model) end
+
+---The nodes of the Gauss-Legendre rule of an even order on [-1, 1], ascending, and their weights.
+---@param order integer
+---@return halo.Buffer
+---@return halo.Buffer
+function core.gauss_rule(order) end
 
 ---Caps the work of one launch, so that a test can split small work as large work is split.
 ---@param model halo.Model

@@ -30,8 +30,16 @@
 ---@field help? string
 ---@field parameters halo.ParameterRow[] with a `base`, only the new ones
 ---@field physics? string its functions, in C
+---@field intensity? fun(q: halo.Buffer, p: table<string, any>): any, any in place of `physics`
+---@field pattern? fun(qx: halo.Buffer, qy: halo.Buffer, p: table<string, any>): any beside that, for a 2D grid
+---@field volume? fun(p: table<string, any>): number beside `intensity`, as are the next three; NaN drops the point
+---@field shell_volume? fun(p: table<string, any>): number
+---@field effective_radius? fun(p: table<string, any>, mode: integer): number
+---@field extent? fun(p: table<string, any>): number
+---@field hosted? table halo sets it where there are such functions
+---@field with_mean? boolean the intensity comes with the mean amplitude, for the beta approximation
 ---@field base? string the name or path of a model that is to have new parameters
----@field replace? table<string, string> a C expression for each parameter of the base that goes
+---@field replace? table<string, string> a C expression for each parameter of the base that goes, or a value between
 ---@field requires? string what the physics' `valid` tests, in words
 ---@field factors? string[] the functions whose products, summed over the terms, are the amplitude
 ---@field intensity_factors? string[] in place of `factors`: the same for the intensity

@@ -71,6 +71,18 @@ function common.workloads()
   return list
 end
 
+---Settings that disperse a model's first size, if it has one.
+---@param name string
+---@return string
+function common.one_size(name)
+  for _, parameter in ipairs(halo.model(name).parameters) do
+    if parameter.kind == "volume" and not parameter.whole then
+      return (("P=%.17g P_pd=0.1 P_pd_n=35"):format(parameter.default):gsub("P", parameter.name))
+    end
+  end
+  return "scale=1"
+end
+
 ---Runs times.lua or peer_times.py on one workload.
 ---@param command string up to the file of workloads
 ---@param variant string the precision or back end

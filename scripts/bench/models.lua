@@ -3,17 +3,6 @@
 local common = require "common"
 local fastest_peer = require "peer"
 
----@param name string
----@return string
-local function settings_of(name)
-  for _, parameter in ipairs(halo.model(name).parameters) do
-    if parameter.kind == "volume" and not parameter.whole then
-      return (("P=%.17g P_pd=0.1 P_pd_n=35"):format(parameter.default):gsub("P", parameter.name))
-    end
-  end
-  return "scale=1"
-end
-
 ---The seconds of a process that computes a first curve with empty caches.
 ---@param name string
 ---@return number
@@ -33,7 +22,7 @@ common.header("model", "halo, ms", "sasmodels, ms", "back end", "ratio", "sums d
 local logarithms, count, least, slowest = 0, 0, math.huge, 0
 for _, name in ipairs(names) do
   local file = assert(io.open(workloads, "w"))
-  assert(file:write(("one %s log:0.001:0.5:200 %s\n"):format(name, settings_of(name)))):close()
+  assert(file:write(("one %s log:0.001:0.5:200 %s\n"):format(name, common.one_size(name)))):close()
   local cold, peer = cold_start(name), fastest_peer("one", workloads)
   local seconds, sum = common.time(common.halo_times, "f64", "one", workloads)
   local cells = { "", "none", "", "" }

@@ -2,6 +2,7 @@
 
 Prints each operation's name and its median seconds, with a wait after each call.
 """
+
 import statistics
 import sys
 import time

@@ -2,6 +2,7 @@
 
 Prints a name, its seconds and the residual on each line. torch prints nothing without PyTorch and a GPU.
 """
+
 import glob
 import statistics
 import sys

@@ -2,6 +2,7 @@
 
 Prints the median seconds of the whole fit, those of the optimiser alone, and chi2.
 """
+
 import json
 import sys
 import time
@@ -18,8 +19,7 @@ def data_of(rows):
     if "xi" in rows:
         data = empty_sesans(rows["xi"])
     elif "qx" in rows:
-        data = Data2D(x=rows["qx"], y=rows["qy"], z=rows["I"], dx=rows.get("dq"), dy=rows.get("dq_perp"),
-                      dz=rows["dI"])
+        data = Data2D(x=rows["qx"], y=rows["qy"], z=rows["I"], dx=rows.get("dq"), dy=rows.get("dq_perp"), dz=rows["dI"])
     else:
         data = Data1D(x=rows["q"], y=rows["I"], dx=rows.get("dq"), dy=rows["dI"])
         if "slit_length" in rows:
@@ -34,9 +34,12 @@ def fit(problem, model):
     ready = time.perf_counter()
 
     def residuals(x):
-        return np.concatenate([
-            (calculator(**part["fixed"], **{name: x[j - 1] for name, j in part["places"].items()}) - I) / dI
-            for calculator, (part, _, I, dI) in zip(calculators, parts)])
+        return np.concatenate(
+            [
+                (calculator(**part["fixed"], **{name: x[j - 1] for name, j in part["places"].items()}) - I) / dI
+                for calculator, (part, _, I, dI) in zip(calculators, parts, strict=True)
+            ]
+        )
 
     found = least_squares(residuals, problem["start"], bounds=(problem["min"], problem["max"]), x_scale="jac")
     ended = time.perf_counter()

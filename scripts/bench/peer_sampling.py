@@ -3,6 +3,7 @@
 COLUMNS is a file of q, I, dI and dq. A setting is NAME=VALUE, or NAME=START:MIN:MAX if it is free.
 Prints the evaluations and their seconds, then each free name with its 2.5, 16, 50, 84 and 97.5 % points.
 """
+
 import sys
 import time
 
@@ -39,5 +40,5 @@ Counted.evaluations, start = 0, time.perf_counter()
 result = fit(problem, method="dream", burn=500, samples=40000)
 print(Counted.evaluations, time.perf_counter() - start)
 draws = result.state.draw()
-for label, column in zip(draws.labels, draws.points.T):
+for label, column in zip(draws.labels, draws.points.T, strict=True):
     print(label, *np.percentile(column, [2.5, 15.87, 50, 84.13, 97.5]))

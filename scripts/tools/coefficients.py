@@ -4,6 +4,7 @@ Each polynomial interpolates its function at Chebyshev points in 40-digit arithm
 has the lowest degree whose error, scaled as it enters the result, is under the precision's target.
 Even and odd powers are summed apart: a CPU waits on the latency of one long chain.
 """
+
 import mpmath as mp
 
 mp.mp.dps = 40
@@ -54,10 +55,8 @@ def auxiliary(t):
 QUARTER, FAR = (0, (mp.pi / 2) ** 2 * 1.01), (0, mp.mpf(1) / SPLIT**2)
 # name, what it is, function, interval, the most that the result multiplies its error by
 FUNCTIONS = [
-    ("sine", "(sin(x) - x)/x^3 in t = x^2, |x| <= pi/2",
-     lambda z: (mp.sinc(mp.sqrt(z)) - 1) / z, QUARTER, 3.9),
-    ("cosine", "(cos(x) - 1)/x^2 in t = x^2, |x| <= pi/2",
-     lambda z: (mp.cos(mp.sqrt(z)) - 1) / z, QUARTER, 2.5),
+    ("sine", "(sin(x) - x)/x^3 in t = x^2, |x| <= pi/2", lambda z: (mp.sinc(mp.sqrt(z)) - 1) / z, QUARTER, 3.9),
+    ("cosine", "(cos(x) - 1)/x^2 in t = x^2, |x| <= pi/2", lambda z: (mp.cos(mp.sqrt(z)) - 1) / z, QUARTER, 2.5),
     ("ball", "3 j1(x)/x in t = x^2, |x| <= 1", ball, (0, 1), 1),
     ("disc", "2 J1(x)/x in t = x^2/32 - 1, |x| <= 8", disc, (-1, 1), 1),
     ("modulus", "x^(3/2) times the envelope of 2 J1(x)/x in t = 1/x^2, x >= 8", modulus(1, 2), FAR, 0.07),
@@ -89,7 +88,7 @@ for precision, target in TARGETS.items():
         digits = 17 if precision == "f64" else 9
         print(f"\n/* {meaning} */\nINLINE realv {name}_polynomial(realv t) {{")
         print("    realv u = t * t, even, odd;")
-        for power, coefficient in zip(range(len(coefficients) - 1, -1, -1), coefficients):
+        for power, coefficient in zip(range(len(coefficients) - 1, -1, -1), coefficients, strict=True):
             chain = "odd" if power % 2 else "even"
             before = f"{chain} * u + " if power < len(coefficients) - 2 else ""
             print(f"    {chain} = {before}R({mp.nstr(coefficient, digits)});")

@@ -3,6 +3,7 @@
 They must be those of International Tables for Crystallography C, table 4.3.2.2, as gemmi gives them.
 They are also held to the Mott-Bethe formula on the X-ray factors of table 6.1.1.4, which are a separate fit.
 """
+
 import re
 from pathlib import Path
 
@@ -20,5 +21,7 @@ for name, *lists in re.findall(r'\{"(\w+)", [\d.]+, \{(\d\..*?)\}, \{(.*?)\}', t
     xray = np.exp(-np.outer(s * s, element.it92.b)) @ element.it92.a + element.it92.c
     errors[name] = np.abs(electron / (0.023934 * (element.atomic_number - xray) / (s * s)) - 1).max()
 worst = sorted(errors, key=errors.__getitem__, reverse=True)[:5]
-print(f"{len(errors)} elements against Mott-Bethe: median {np.median(list(errors.values())):.1%}; worst",
-      ", ".join(f"{name} {errors[name]:.1%}" for name in worst))
+print(
+    f"{len(errors)} elements against Mott-Bethe: median {np.median(list(errors.values())):.1%}; worst",
+    ", ".join(f"{name} {errors[name]:.1%}" for name in worst),
+)

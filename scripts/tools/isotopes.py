@@ -2,6 +2,7 @@
 
 It needs periodictable 2.1.0, which is in the public domain, and XrayDB, whose licence is MIT.
 """
+
 import textwrap
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,12 @@ return {
 
 def nuclide(atom: Any) -> str:
     n = atom.neutron
-    numbers = [f"{atom.mass:.7g}", "false" if n.b_c is None else f"{n.b_c:g}", f"{n.incoherent or 0:g}", f"{n.absorption or 0:g}"]
+    numbers = [
+        f"{atom.mass:.7g}",
+        "false" if n.b_c is None else f"{n.b_c:g}",
+        f"{n.incoherent or 0:g}",
+        f"{n.absorption or 0:g}",
+    ]
     return ",\0".join(numbers + ["true"] * bool(n.is_energy_dependent))
 
 
@@ -51,7 +57,7 @@ def xray(element: Any) -> str:
     ev = np.unique(np.r_[1e3, xraydb.chantler_energies(element.symbol, 1e3, 1e5).clip(1e3, 1e5), 1e5])
     f1 = element.number + xraydb.f1_chantler(element.symbol, ev)
     f2 = np.maximum(xraydb.f2_chantler(element.symbol, ev), 1e-12)
-    points = [0] + kept(np.log(ev), np.array([f1 / (1e-3 * element.number), np.log(f2) / 0.01]), 0, len(ev) - 1)
+    points = [0, *kept(np.log(ev), np.array([f1 / (0.001 * element.number), np.log(f2) / 0.01]), 0, len(ev) - 1)]
     return " ".join(f"{ev[k] / 1e3:.7g} {f1[k]:.5g} {f2[k]:.3g}" for k in points)
 
 
@@ -63,7 +69,9 @@ blocks = []
 for element in (e for e in periodictable.elements if 1 <= e.number <= 96):
     known = [k for k in element.isotopes if element[k].neutron.b_c is not None]
     isotopes = " ".join(f"[{k}]\0=\0{{\0{nuclide(element[k])}\0}}," for k in known)
-    block = f"  {element.symbol} = {{\n" + wrapped(f"{nuclide(element)}, Z\0=\0{element.number}, isotopes\0=\0{{ {isotopes} }},")
+    block = f"  {element.symbol} = {{\n" + wrapped(
+        f"{nuclide(element)}, Z\0=\0{element.number}, isotopes\0=\0{{ {isotopes} }},"
+    )
     if element.number <= 92:
         block += "\n" + wrapped(f"xray\0=\0[[{xray(element)}]],")
     blocks.append(block + "\n  },\n")

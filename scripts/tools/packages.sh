@@ -14,11 +14,12 @@ members() {
     native) echo clang ;;
     run) echo pocl-opencl-icd lua-argparse liblapack3 ;;
     test) echo lua5.4 lua-unit gnuplot-nox tmux g++ locales ;;
+    python) echo python3-venv ;;
     bench) echo python3-venv libfftw3-dev ;;
     lint) echo clang-format clang-tidy lua-check ;;
     fuzz) echo clang libclang-rt-dev ;;
     ci) echo make oclgrind git luarocks ;;
-    *) echo "packages.sh: the group is $1; expected build, adapters, native, run, test, bench, lint, fuzz or ci" >&2 && exit 2 ;;
+    *) echo "packages.sh: the group is $1; expected build, adapters, native, run, test, python, bench, lint, fuzz or ci" >&2 && exit 2 ;;
     esac
 }
 

@@ -25,6 +25,8 @@ halo_status halo_device_new(const halo_device_info *info, halo_device **out, hal
 }
 
 halo_status halo_device_open(halo_device *dev, halo_error *err) {
+    if (halo_drivers_are_inherited)
+        return halo_fail_cl(err, CL_INVALID_COMMAND_QUEUE, "opening %s", dev->info->name);
     if (dev->queue)
         return HALO_OK;
     cl_device_id id = halo_device_about(dev)->id;
@@ -61,7 +63,7 @@ void halo_device_release(halo_device *dev) {
     halo_profile_release(dev);
     if (dev->attachment.data)
         dev->attachment.release(dev->attachment.data);
-    if (dev->queue) {
+    if (halo_queue(dev)) {
         halo_pool_empty(dev);
         clFinish(dev->queue);
         halo_programs_release_shared(dev);
@@ -98,7 +100,9 @@ halo_device *halo_device_successor(halo_device *dev) {
     return dev->successor;
 }
 
-bool halo_device_has_driver(const halo_device *dev) { return halo_device_about(dev)->id; }
+bool halo_device_has_driver(const halo_device *dev) {
+    return !halo_drivers_are_inherited && halo_device_about(dev)->id;
+}
 
 halo_attachment *halo_device_attachment(halo_device *dev) { return &dev->attachment; }
 
@@ -115,6 +119,6 @@ halo_status halo_device_require(const halo_device *dev, halo_dtype precision, ha
 }
 
 halo_status halo_device_finish(halo_device *dev, halo_error *err) {
-    cl_int rc = dev->queue ? clFinish(dev->queue) : CL_SUCCESS;
+    cl_int rc = halo_queue(dev) ? clFinish(dev->queue) : CL_SUCCESS;
     return rc == CL_SUCCESS ? HALO_OK : halo_fail_cl(err, rc, "waiting for %s", dev->info->name);
 }

@@ -16,6 +16,10 @@ static halo_device_info found[MOST_DEVICES];
 static size_t found_count;
 static cl_uint platform_count;
 
+bool halo_drivers_are_inherited;
+
+static void inherit_drivers(void) { halo_drivers_are_inherited = true; }
+
 #define ASK(id, what, into) clGetDeviceInfo(id, what, sizeof(into), &(into), NULL)
 
 static unsigned warp_size(cl_device_id id, halo_device_kind kind) {
@@ -154,6 +158,8 @@ static void discover(void) {
         if (s != SIGFPE)
             sigaction(s, &handlers[s], NULL);
     sigaltstack(&stack, NULL);
+    if (found_count > 0)
+        pthread_atfork(NULL, NULL, inherit_drivers);
     add_processor();
 }
 
@@ -188,10 +194,11 @@ halo_status halo_device_find(const char *name, halo_dtype precision, const halo_
     const halo_device_info *list;
     size_t count;
     const char *wanted = name ? name : getenv("HALO_DEVICE");
-    if (wanted && strcasecmp(wanted, "cpu") == 0 && (*out = halo_native_info()))
+    bool named = name || (wanted && *wanted);
+    if ((named ? strcasecmp(wanted, "cpu") == 0 : halo_drivers_are_inherited) &&
+        (*out = halo_native_info()))
         return HALO_OK;
     TRY(halo_devices(&list, &count, err));
-    bool named = name || (wanted && *wanted);
     size_t fitting[MOST_DEVICES], choices = 0;
     for (size_t i = 0; i < count; i++)
         if ((named ? answers_to(i, wanted) : !halo_dtype_is_double(precision) || list[i].f64) &&

@@ -87,6 +87,11 @@ void halo_error_set_cl(halo_error *err, cl_int code, const char *doing, ...) {
     va_start(args, doing);
     halo_vformat(action, sizeof action, doing, args);
     va_end(args);
-    halo_error_set(err, halo_status_of_cl(code), "OpenCL error %s (%d) while %s", error_name(code),
-                   code, action);
+    if (halo_drivers_are_inherited)
+        halo_error_set(err, HALO_EDEVICE,
+                       "this work needs OpenCL, which does not outlive fork; expected a new "
+                       "process, as multiprocessing's \"spawn\" starts");
+    else
+        halo_error_set(err, halo_status_of_cl(code), "OpenCL error %s (%d) while %s",
+                       error_name(code), code, action);
 }

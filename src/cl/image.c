@@ -89,7 +89,7 @@ halo_status halo_image_write(halo_image *image, halo_storage *from, size_t offse
     cl_mem mem;
     TRY(halo_storage_mem(from, &mem, err));
     cl_int rc = clEnqueueCopyBufferToImage(
-        image->dev->queue, mem, image->mem, offset, corner, image->format.size, 0, NULL,
+        halo_queue(image->dev), mem, image->mem, offset, corner, image->format.size, 0, NULL,
         halo_copy_event(image->dev, HALO_WITHIN_DEVICE, image->bytes));
     return rc == CL_SUCCESS ? HALO_OK : halo_fail_cl(err, rc, "writing an image");
 }
@@ -98,7 +98,7 @@ halo_status halo_image_read(halo_image *image, halo_storage *to, size_t offset, 
     cl_mem mem;
     TRY(halo_storage_mem(to, &mem, err));
     cl_int rc = clEnqueueCopyImageToBuffer(
-        image->dev->queue, image->mem, mem, corner, image->format.size, offset, 0, NULL,
+        halo_queue(image->dev), image->mem, mem, corner, image->format.size, offset, 0, NULL,
         halo_copy_event(image->dev, HALO_WITHIN_DEVICE, image->bytes));
     return rc == CL_SUCCESS ? HALO_OK : halo_fail_cl(err, rc, "reading an image");
 }

@@ -56,6 +56,14 @@ struct halo_storage {
     halo_storage **joint, *next_joint; /* its link in the device's list, if it is joint */
 };
 
+/* A driver's threads do not outlive fork, and it would wait for them for ever. So the child of a
+ * process that has loaded one has no queues, and every command fails. */
+extern bool halo_drivers_are_inherited;
+
+static inline cl_command_queue halo_queue(const halo_device *dev) {
+    return halo_drivers_are_inherited ? NULL : dev->queue;
+}
+
 /* Makes the context and the queue, if they are not made yet. */
 halo_status halo_device_open(halo_device *dev, halo_error *err);
 

@@ -122,7 +122,7 @@ halo_status halo_kernel_launch(halo_kernel *kernel, const halo_range *range, con
     for (size_t i = 0; i < count; i++)
         TRY(set_argument(kernel, i, args[i], err));
     cl_int rc = clEnqueueNDRangeKernel(
-        kernel->dev->queue, kernel->handle, 3, NULL, global, range->group, 0, NULL,
+        halo_queue(kernel->dev), kernel->handle, 3, NULL, global, range->group, 0, NULL,
         halo_kernel_event(kernel->dev, kernel->info.name, kernel->info.program->name));
     return rc == CL_SUCCESS ? HALO_OK
                             : halo_fail_cl(err, rc, "launching kernel %s", kernel->info.name);

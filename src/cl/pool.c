@@ -26,7 +26,7 @@ static size_t block_size(const halo_device *dev, size_t bytes) {
 
 static void destroy(halo_device *dev, halo_block block) {
     if (block.mapped)
-        clEnqueueUnmapMemObject(dev->queue, block.mem, block.mapped, 0, NULL, NULL);
+        clEnqueueUnmapMemObject(halo_queue(dev), block.mem, block.mapped, 0, NULL, NULL);
     clReleaseMemObject(block.mem);
     halo_count_objects(-1);
 }
@@ -55,7 +55,7 @@ static halo_status create(halo_device *dev, size_t bytes, bool pinned, halo_bloc
         return halo_fail_cl(err, rc, "allocating %zu bytes on %s", bytes, dev->info->name);
     halo_count_objects(1);
     if (pinned)
-        block.mapped = clEnqueueMapBuffer(dev->queue, block.mem, CL_TRUE,
+        block.mapped = clEnqueueMapBuffer(halo_queue(dev), block.mem, CL_TRUE,
                                           CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &rc);
     if (rc != CL_SUCCESS) {
         destroy(dev, block);

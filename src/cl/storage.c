@@ -60,8 +60,8 @@ static halo_status take_memory(halo_storage *storage, halo_device *dev, size_t b
 
 /* The processor's driver is not opened for the sake of memory, unless that is large. */
 static bool stays_in_host(const halo_device *dev, size_t bytes) {
-    return dev->owner ||
-           (dev->twin && !dev->queue && (bytes <= MOST_UNOPENED || !halo_device_has_driver(dev)));
+    return dev->owner || (dev->twin && !halo_queue(dev) &&
+                          (bytes <= MOST_UNOPENED || !halo_device_has_driver(dev)));
 }
 
 static halo_status allocate(halo_device *dev, size_t bytes, placement where, halo_storage **out,
@@ -98,7 +98,7 @@ halo_status halo_storage_new(halo_device *dev, size_t bytes, halo_storage **out,
 
 halo_status halo_storage_new_pinned(halo_device *dev, size_t bytes, halo_storage **out,
                                     halo_error *err) {
-    bool pin = !dev->owner && (dev->queue || !dev->twin) && bytes > 0 &&
+    bool pin = !dev->owner && (halo_queue(dev) || !dev->twin) && bytes > 0 &&
                bytes <= MIN(MOST_PINNED, dev->info->max_alloc);
     return allocate(dev, bytes, pin ? PINNED : PLAIN, out, err);
 }
@@ -139,8 +139,8 @@ void halo_storage_release(halo_storage *storage) {
     if (storage->on_device)
         storage->dev->bytes_in_use -= storage->bytes;
     if (storage->mapped_for_sharing)
-        clEnqueueUnmapMemObject(storage->dev->queue, storage->block.mem, storage->host, 0, NULL,
-                                NULL);
+        clEnqueueUnmapMemObject(halo_queue(storage->dev), storage->block.mem, storage->host, 0,
+                                NULL, NULL);
     if (storage->joint)
         halo_joint_release(storage);
     else if (storage->block.mem)
@@ -171,8 +171,8 @@ struct halo_expr **halo_storage_readers(halo_storage *storage) {
 void halo_storage_swap(halo_storage *a, halo_storage *b) {
     if (a->joint) {
         cl_int rc =
-            clEnqueueCopyBuffer(a->dev->queue, a->block.mem, b->block.mem, 0, 0, a->bytes, 0, NULL,
-                                halo_copy_event(a->dev, HALO_WITHIN_DEVICE, a->bytes));
+            clEnqueueCopyBuffer(halo_queue(a->dev), a->block.mem, b->block.mem, 0, 0, a->bytes, 0,
+                                NULL, halo_copy_event(a->dev, HALO_WITHIN_DEVICE, a->bytes));
         a->dev->joint_failure = rc == CL_SUCCESS ? a->dev->joint_failure : rc;
         return;
     }
@@ -192,8 +192,8 @@ halo_status halo_storage_mem(halo_storage *storage, cl_mem *out, halo_error *err
     if (storage->host && storage->bytes > 0) {
         TRY(halo_block_take(storage->dev, storage->bytes, false, &storage->block, err));
         cl_int rc = clEnqueueWriteBuffer(
-            storage->dev->queue, storage->block.mem, CL_TRUE, 0, storage->bytes, storage->host, 0,
-            NULL, halo_copy_event(storage->dev, HALO_TO_DEVICE, storage->bytes));
+            halo_queue(storage->dev), storage->block.mem, CL_TRUE, 0, storage->bytes, storage->host,
+            0, NULL, halo_copy_event(storage->dev, HALO_TO_DEVICE, storage->bytes));
         if (rc != CL_SUCCESS) {
             halo_block_give_back(storage->dev, storage->block);
             storage->block = (halo_block){0};
@@ -221,8 +221,8 @@ halo_status halo_storage_share(halo_storage *storage, halo_storage **out, halo_e
         if (!owner)
             return halo_fail_memory(err);
         cl_int rc;
-        void *mapped = clEnqueueMapBuffer(dev->queue, storage->block.mem, CL_TRUE, CL_MAP_READ, 0,
-                                          storage->bytes, 0, NULL, NULL, &rc);
+        void *mapped = clEnqueueMapBuffer(halo_queue(dev), storage->block.mem, CL_TRUE, CL_MAP_READ,
+                                          0, storage->bytes, 0, NULL, NULL, &rc);
         if (rc != CL_SUCCESS) {
             free(owner);
             return moved(rc, "mapping", storage->bytes, storage->dev, err);
@@ -273,8 +273,8 @@ halo_status halo_storage_write(halo_storage *storage, size_t offset, const void 
         return HALO_OK;
     }
     cl_int rc =
-        clEnqueueWriteBuffer(storage->dev->queue, storage->block.mem, wait, offset, bytes, data, 0,
-                             NULL, halo_copy_event(storage->dev, HALO_TO_DEVICE, bytes));
+        clEnqueueWriteBuffer(halo_queue(storage->dev), storage->block.mem, wait, offset, bytes,
+                             data, 0, NULL, halo_copy_event(storage->dev, HALO_TO_DEVICE, bytes));
     return moved(rc, "writing", bytes, storage->dev, err);
 }
 
@@ -287,8 +287,8 @@ halo_status halo_storage_read(halo_storage *storage, size_t offset, void *data, 
         return HALO_OK;
     }
     cl_int rc =
-        clEnqueueReadBuffer(storage->dev->queue, storage->block.mem, CL_TRUE, offset, bytes, data,
-                            0, NULL, halo_copy_event(storage->dev, HALO_FROM_DEVICE, bytes));
+        clEnqueueReadBuffer(halo_queue(storage->dev), storage->block.mem, CL_TRUE, offset, bytes,
+                            data, 0, NULL, halo_copy_event(storage->dev, HALO_FROM_DEVICE, bytes));
     return moved(rc, "reading", bytes, storage->dev, err);
 }
 
@@ -303,8 +303,8 @@ halo_status halo_storage_copy(halo_storage *to, size_t to_offset, halo_storage *
     if (bytes == 0)
         return HALO_OK;
     if (to->dev == from->dev) {
-        cl_int rc = clEnqueueCopyBuffer(to->dev->queue, from->block.mem, to->block.mem, from_offset,
-                                        to_offset, bytes, 0, NULL,
+        cl_int rc = clEnqueueCopyBuffer(halo_queue(to->dev), from->block.mem, to->block.mem,
+                                        from_offset, to_offset, bytes, 0, NULL,
                                         halo_copy_event(to->dev, HALO_WITHIN_DEVICE, bytes));
         return moved(rc, "copying", bytes, to->dev, err);
     }
@@ -327,16 +327,16 @@ static halo_status enqueue_rows(halo_device *dev, halo_rows to, halo_rows from, 
     halo_storage *a = to.storage, *b = from.storage;
     cl_int rc;
     if (a->host)
-        rc = clEnqueueReadBufferRect(dev->queue, b->block.mem, CL_TRUE, out_of, into, region,
+        rc = clEnqueueReadBufferRect(halo_queue(dev), b->block.mem, CL_TRUE, out_of, into, region,
                                      from.pitch, 0, to.pitch, 0, a->host, 0, NULL,
                                      halo_copy_event(dev, HALO_FROM_DEVICE, bytes * count));
     else if (b->host)
-        rc = clEnqueueWriteBufferRect(dev->queue, a->block.mem, CL_TRUE, into, out_of, region,
+        rc = clEnqueueWriteBufferRect(halo_queue(dev), a->block.mem, CL_TRUE, into, out_of, region,
                                       to.pitch, 0, from.pitch, 0, b->host, 0, NULL,
                                       halo_copy_event(dev, HALO_TO_DEVICE, bytes * count));
     else
-        rc = clEnqueueCopyBufferRect(dev->queue, b->block.mem, a->block.mem, out_of, into, region,
-                                     from.pitch, 0, to.pitch, 0, 0, NULL,
+        rc = clEnqueueCopyBufferRect(halo_queue(dev), b->block.mem, a->block.mem, out_of, into,
+                                     region, from.pitch, 0, to.pitch, 0, 0, NULL,
                                      halo_copy_event(dev, HALO_WITHIN_DEVICE, bytes * count));
     return moved(rc, "copying", bytes * count, dev, err);
 }
@@ -375,11 +375,11 @@ halo_status halo_storage_fetch(halo_storage *to, halo_storage *from, size_t byte
         return halo_storage_copy(to, 0, from, 0, bytes, err);
     cl_event event;
     cl_int state = CL_QUEUED;
-    cl_int rc = clEnqueueReadBuffer(dev->queue, from->block.mem, CL_FALSE, 0, bytes, to->host, 0,
-                                    NULL, &event);
+    cl_int rc = clEnqueueReadBuffer(halo_queue(dev), from->block.mem, CL_FALSE, 0, bytes, to->host,
+                                    0, NULL, &event);
     if (rc != CL_SUCCESS)
         return moved(rc, "reading", bytes, dev, err);
-    rc = clFlush(dev->queue);
+    rc = clFlush(halo_queue(dev));
     double end = halo_clock() + (cpu ? HALO_BRIEF_WAIT : 1e-3);
     while (rc == CL_SUCCESS && state > CL_COMPLETE && halo_clock() < end)
         rc = clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
@@ -402,7 +402,7 @@ halo_status halo_storage_fill(halo_storage *storage, size_t offset, size_t bytes
         return HALO_OK;
     }
     cl_int rc =
-        clEnqueueFillBuffer(storage->dev->queue, storage->block.mem, pattern, size, offset, bytes,
-                            0, NULL, halo_copy_event(storage->dev, HALO_FILLING, bytes));
+        clEnqueueFillBuffer(halo_queue(storage->dev), storage->block.mem, pattern, size, offset,
+                            bytes, 0, NULL, halo_copy_event(storage->dev, HALO_FILLING, bytes));
     return moved(rc, "filling", bytes, storage->dev, err);
 }

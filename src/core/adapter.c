@@ -38,8 +38,9 @@ halo_status halo_adapter_open(const char *name, const char *package, const void 
     char file[NAME_MAX], path[PATH_MAX];
     halo_format(file, sizeof file, "%s.so", name);
     TRY(halo_adapter_find(file, package, path, err));
-    /* Global, since MPI loads plug-ins that need its symbols. */
-    void *module = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
+    /* MPI loads plug-ins that need its symbols. HDF5's would displace those of a program's own
+     * copy. */
+    void *module = dlopen(path, RTLD_NOW | (strcmp(name, "mpi") == 0 ? RTLD_GLOBAL : RTLD_LOCAL));
     if (!module)
         return halo_fail(err, HALO_EIO, "%s", dlerror());
     const char *version = dlsym(module, "halo_adapter_version");

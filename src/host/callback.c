@@ -51,13 +51,23 @@ static int call(lua_State *L) {
     halo_error err;
     err.message[0] = '\0';
     const closure *c = lua_touserdata(L, lua_upvalueindex(1));
+    if (taken) { /* so that its arguments outlast its own calls */
+        lua_pushboolean(L, false);
+        lua_setfield(L, LUA_REGISTRYINDEX, HOST_KEPT);
+    }
     halo_status status = taken ? run(L, c, lua_touserdata(L, ARGUMENTS), count, &err) : HALO_OK;
+    if (lua_checkstack(L, 5)) {
+        lua_getfield(L, LUA_REGISTRYINDEX, HOST_KEPT);
+        host_expire(L, lua_gettop(L));
+        lua_pop(L, 1);
+        host_expire(L, taken ? OWN_KEPT : OUTER_KEPT + 1);
+    }
     lua_pushvalue(L, OUTER_KEPT);
     lua_setfield(L, LUA_REGISTRYINDEX, HOST_KEPT);
     if (!taken)
         return lua_error(L);
     if (status != HALO_OK)
-        bind_raise(L, "%.*s", (int)sizeof err.message,
+        bind_throw(L, status, "%.*s", (int)sizeof err.message,
                    *err.message ? err.message : "a function of the program failed");
     return lua_gettop(L) - OWN_KEPT;
 }

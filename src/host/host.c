@@ -4,6 +4,7 @@
 
 #include "bind/array/device.h"
 #include "cl/joint.h"
+#include "core/text.h"
 #include "core/util.h"
 #include "host/internal.h"
 
@@ -48,6 +49,8 @@ halo_status host_take_turns(halo_host *host, halo_error *err) {
 
 /* The message handler: any error value becomes text. */
 static int as_text(lua_State *L) {
+    luaL_traceback(L, L, NULL, 1);
+    halo_format(host_of(L)->traceback, sizeof host_of(L)->traceback, "%s", lua_tostring(L, -1));
     luaL_tolstring(L, 1, NULL);
     return 1;
 }
@@ -58,6 +61,7 @@ static halo_status pcall(halo_host *host, int arguments, int results, halo_statu
     int handler = lua_gettop(L) - arguments;
     lua_pushcfunction(L, as_text);
     lua_insert(L, handler);
+    *host->traceback = '\0';
     int outcome = lua_pcall(L, arguments, results, handler);
     lua_remove(L, handler);
     if (outcome == LUA_OK)
@@ -69,10 +73,10 @@ static halo_status pcall(halo_host *host, int arguments, int results, halo_statu
     halo_status status = bind_status_of(L, -1, outcome);
     if (host->state && host->state->cancel)
         status = HALO_ECANCELLED;
-    else if (!halo_is_fault(status))
+    else if (status == HALO_EFULL || status == HALO_ECLOSED)
+        status = status == HALO_EFULL ? HALO_EIO : HALO_EINVAL;
+    else if (!halo_is_fault(status) && (failure != HALO_ESCRIPT || status == HALO_ECANCELLED))
         status = failure;
-    else if (status == HALO_EFULL)
-        status = HALO_EIO;
     halo_error_set(err, status, "%s", text);
     lua_pop(L, 1);
     if (status == HALO_ENOMEM)
@@ -115,12 +119,17 @@ halo_status host_protect(halo_host *host, lua_CFunction function, void *argument
                          halo_status failure, halo_error *err) {
     int top = lua_gettop(host->L);
     host_enter(host);
+    bool caught = host_catch_sigint(host);
     halo_status status = protect(host, function, argument, results, failure, err);
+    if (caught)
+        host_release_sigint();
     host_leave(host);
     if (status != HALO_OK)
         lua_settop(host->L, top);
     return status;
 }
+
+const char *halo_host_traceback(halo_host *host) { return host->traceback; }
 
 void host_require(lua_State *L, const char *module) {
     lua_getfield(L, LUA_REGISTRYINDEX, "halo.require");
@@ -185,6 +194,8 @@ static int open_libraries(lua_State *L) {
         CHECKED(L, halo_joint_device(host->options.queue, box, &err));
         choose_device(L);
     }
+    host_require(L, "halo.model.shelf");
+    bind_set_string(L, "own_path", host->options.model_path);
     if (host->options.sandbox)
         host_require(L, "halo.sandbox");
     else

@@ -27,6 +27,7 @@ struct halo_host {
 
     FILE *stream;       /* leads to options.output */
     char warning[2048]; /* Lua sends one in pieces */
+    char traceback[4096];
     bool muted;
     halo_watcher watcher, unless_muted; /* the caller's, and what leads to it */
 };
@@ -49,7 +50,8 @@ void host_leave(halo_host *host);
 halo_status host_take_turns(halo_host *host, halo_error *err);
 
 /* The way in from the program. Calls function with one light userdata, and leaves that many of its
- * results on the stack. An error that is neither cancellation nor memory has the status failure. */
+ * results on the stack. Unless failure is HALO_ESCRIPT, it is the status of any error but
+ * a fault or cancellation. */
 halo_status host_protect(halo_host *host, lua_CFunction function, void *argument, int results,
                          halo_status failure, halo_error *err);
 
@@ -68,10 +70,18 @@ void host_open_limits(lua_State *L);
 
 /* output.c */
 void host_open_output(lua_State *L);
+void host_notice(lua_State *L, const char *message);
+
+/* interrupt.c: the option sigint_cancels. The first says if the second is to follow. */
+bool host_catch_sigint(halo_host *host);
+void host_release_sigint(void);
 
 /* value.c: what names the value in an error. */
 void host_push(lua_State *L, const halo_value *value, const char *what);
 halo_value host_take(lua_State *L, int index, const char *what);
+
+/* Ends the life of the objects that a table such as HOST_KEPT holds. Never raises. */
+void host_expire(lua_State *L, int kept);
 
 /* callback.c */
 void host_push_callback(lua_State *L, halo_callback callback, void *user);

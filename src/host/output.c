@@ -27,6 +27,15 @@ static void on_warning(void *user, const char *piece, int more) {
     host->warning[0] = '\0';
 }
 
+void host_notice(lua_State *L, const char *message) {
+    halo_host *host = host_of(L);
+    if (host->muted || !(host->options.notice || host->options.warn))
+        return;
+    host_leave(host);
+    (host->options.notice ? host->options.notice : host->options.warn)(host->options.user, message);
+    host_enter(host);
+}
+
 static void on_progress(void *user, halo_watched progress) {
     const halo_host *host = user;
     if (!host->muted)
@@ -63,7 +72,7 @@ static int print(lua_State *L) {
 void host_open_output(lua_State *L) {
     halo_host *host = host_of(L);
     lua_setwarnf(L, on_warning, host);
-    bind_state_of(L)->no_notices = !host->options.warn;
+    bind_state_of(L)->notice = host_notice;
     if (!host->options.output)
         return;
     if (!(host->stream = fopencookie(host, "w", (cookie_io_functions_t){.write = on_output})))

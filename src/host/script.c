@@ -30,14 +30,26 @@ static void push_holder(lua_State *L, const char *name) {
     }
 }
 
+/* A name with no value is most likely misspelt. */
 static void push_named(lua_State *L, const char *name) {
     push_holder(L, name);
-    lua_gettable(L, -2);
-    lua_remove(L, -2);
+    lua_pushvalue(L, -1);
+    if (lua_gettable(L, -3) == LUA_TNIL && !lua_isinteger(L, -2)) {
+        host_require(L, "halo.util.check");
+        lua_getfield(L, -1, "absent");
+        lua_pushstring(L, name);
+        lua_pushvalue(L, -6);
+        lua_call(L, 2, 0);
+    }
+    lua_replace(L, -3);
+    lua_pop(L, 1);
 }
 
 /* Ends the life of the values that the program was given. */
 static void let_go(lua_State *L) {
+    lua_getfield(L, LUA_REGISTRYINDEX, HOST_KEPT);
+    host_expire(L, lua_gettop(L));
+    lua_pop(L, 1);
     lua_pushnil(L);
     lua_setfield(L, LUA_REGISTRYINDEX, HOST_KEPT);
 }

@@ -66,14 +66,34 @@ static void descend(lua_State *L, const char *what, int depth) {
     luaL_checkstack(L, 12, what);
 }
 
-/* The objects that the program was given, by their handles. */
-static void push_objects(lua_State *L) {
-    if (luaL_getsubtable(L, LUA_REGISTRYINDEX, "halo.objects"))
-        return;
-    lua_pushliteral(L, "v");
-    lua_setfield(L, -2, "__mode");
-    lua_pushvalue(L, -1);
-    lua_setmetatable(L, -2);
+/* In the registry, by handle: the objects that the program was given; those that it keeps, and how
+ * often. No handle is used twice. */
+#define OBJECTS "halo.objects"
+#define PINNED "halo.pinned"
+#define PINS "halo.pins"
+
+static int push_by_handle(lua_State *L, const char *table, const void *handle) {
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, table);
+    int type = lua_rawgetp(L, -1, handle);
+    lua_remove(L, -2);
+    return type;
+}
+
+static void pop_by_handle(lua_State *L, const char *table, const void *handle) {
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, table);
+    lua_insert(L, -2);
+    lua_rawsetp(L, -2, handle);
+    lua_pop(L, 1);
+}
+
+void host_expire(lua_State *L, int kept) {
+    for (lua_Integer k = lua_istable(L, kept) ? (lua_Integer)lua_rawlen(L, kept) : 0; k > 0; k--) {
+        if (lua_rawgeti(L, kept, k) == LUA_TLIGHTUSERDATA) {
+            lua_pushnil(L);
+            pop_by_handle(L, OBJECTS, lua_touserdata(L, -2));
+        }
+        lua_pop(L, 1);
+    }
 }
 
 static halo_status view_memory(halo_device *dev, const halo_value *value, halo_dtype type,
@@ -154,10 +174,39 @@ static void push_table(lua_State *L, const halo_value *value, const char *what, 
 }
 
 static void push_object(lua_State *L, const halo_value *value, const char *what) {
-    push_objects(L);
-    if (lua_rawgetp(L, -1, value->handle) == LUA_TNIL)
-        bind_raise(L, "%s is an object of another host, or one that is gone", what);
-    lua_remove(L, -2);
+    if (push_by_handle(L, PINNED, value->handle) != LUA_TNIL)
+        return;
+    lua_pop(L, 1);
+    if (push_by_handle(L, OBJECTS, value->handle) == LUA_TNIL)
+        bind_raise(L, "%s is an object of another host, or one that is gone; expected it kept",
+                   what);
+}
+
+static int pin(lua_State *L) {
+    const halo_value *value = lua_touserdata(L, 1);
+    push_by_handle(L, PINS, value->handle);
+    lua_Integer pins = lua_tointeger(L, -1) + value->integer;
+    if (value->type != HALO_OBJECT || pins < 0)
+        bind_raise(L, "the value is no object%s", value->integer < 0 ? " that is kept" : "");
+    push_object(L, value, "the value");
+    lua_pushinteger(L, pins);
+    if (pins == 0) {
+        lua_pushnil(L);
+        lua_pushnil(L);
+    }
+    pop_by_handle(L, PINS, value->handle);
+    pop_by_handle(L, PINNED, value->handle);
+    return 0;
+}
+
+halo_status halo_host_keep(halo_host *host, halo_value object, halo_error *err) {
+    object.integer = 1;
+    return host_protect(host, pin, &object, 0, HALO_EINVAL, err);
+}
+
+halo_status halo_host_release(halo_host *host, halo_value object, halo_error *err) {
+    object.integer = -1;
+    return host_protect(host, pin, &object, 0, HALO_EINVAL, err);
 }
 
 static void push(lua_State *L, const halo_value *value, const char *what, int depth) {
@@ -224,13 +273,13 @@ static halo_value take_buffer(lua_State *L, halo_buffer *buf) {
 }
 
 static halo_value take_object(lua_State *L, int index) {
-    halo_value value = {HALO_OBJECT, .handle = (void *)lua_topointer(L, index)};
-    push_objects(L);
-    lua_pushvalue(L, index);
-    lua_rawsetp(L, -2, value.handle);
-    lua_pop(L, 1);
-    lua_pushvalue(L, index);
+    static atomic_uintptr_t last;
+    halo_value value = {HALO_OBJECT,
+                        .handle = (void *)++last}; /* NOLINT(performance-no-int-to-ptr) */
+    lua_pushlightuserdata(L, value.handle);
     keep(L);
+    lua_pushvalue(L, index);
+    pop_by_handle(L, OBJECTS, value.handle);
     return value;
 }
 

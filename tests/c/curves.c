@@ -65,6 +65,77 @@ static void an_expression_is_taken_on_a_detector(halo_host *host) {
     halo_curve_free(curve);
 }
 
+static void a_curve_moves_and_gives_its_moments(halo_host *host) {
+    halo_curve *curve =
+        new_curve(host, "sphere", TABLE({"q", halo_value_doubles(q, 1)}), halo_value_nil());
+    double mean[3], volume = 4 * M_PI / 3 * pow(70, 3);
+    halo_volumes volumes;
+    set(curve, "radius", 70);
+    FAILS(halo_curve_set_grid(curve, TABLE({"q", halo_value_list((double[]){-1}, 1)}), &err),
+          HALO_EINVAL, "-1");
+    OK(halo_curve_eval(curve, I, 1, &err));
+    OK(halo_curve_set_grid(curve, TABLE({"q", halo_value_doubles(q, 3)}), &err));
+    OK(halo_curve_moments(curve, 1, mean, I, 3, &volumes, &err));
+    CHECK(near(volumes.volume, volume) && near(volumes.shell_volume, volume) &&
+          near(volumes.radius, 70));
+    CHECK(near(I[2] / volume + 0.001, sphere(q[2], 70)) && near(mean[2] * mean[2], I[2]) &&
+          mean[0] < 0);
+    FAILS(halo_curve_moments(curve, 2, NULL, I, 3, NULL, &err), HALO_EINVAL, "radius mode");
+    halo_curve_reset(curve);
+    OK(halo_curve_eval(curve, I, 3, &err));
+    CHECK(near(I[2], sphere(q[2], 50)));
+    halo_curve_free(curve);
+}
+
+static halo_status ball(halo_host *host, void *user, const halo_value *arguments, size_t count,
+                        halo_error *why) {
+    (void)user, (void)count;
+    double values[3], radius = arguments[1].entries[0].value.number;
+    CHECK(arguments[0].count <= 3);
+    for (size_t i = 0; i < arguments[0].count; i++)
+        values[i] = sphere(((const double *)arguments[0].data)[i], radius) - 0.001;
+    return halo_host_return(host, halo_value_doubles(values, arguments[0].count), why);
+}
+
+static void a_function_in_c_is_a_model(halo_host *host) {
+    halo_value row = TABLE({NULL, halo_value_string("radius")}, {NULL, halo_value_string("Ang")},
+                           {NULL, halo_value_number(33)});
+    halo_value own =
+        TABLE({"parameters", TABLE({NULL, row})}, {"intensity", halo_value_callback(ball, NULL)});
+    halo_curve *curve = new_curve(host, "own+sphere", TABLE({"q", halo_value_doubles(q, 3)}),
+                                  TABLE({"members", TABLE({"own", own})}));
+    RUN(host, "collectgarbage()");
+    OK(halo_curve_eval(curve, I, 3, &err));
+    CHECK(near(I[1], sphere(q[1], 33) + sphere(q[1], 50) - 0.001));
+    halo_curve_free(curve);
+}
+
+static void count_message(void *user, const char *message) {
+    *(int *)user += strstr(message, "compiling") != NULL;
+}
+
+static void refuse_message(void *user, const char *message) {
+    check(!user, message, __FILE__, __LINE__);
+}
+
+/* The folder has facility.lua, a sphere that no cache holds. */
+static void a_sandbox_has_the_programs_models(const char *folder) {
+    int notices = 0;
+    halo_host *host = new_host((halo_host_options){.sandbox = 1,
+                                                   .model_path = folder,
+                                                   .notice = count_message,
+                                                   .warn = refuse_message,
+                                                   .user = &notices});
+    RUN(host, "I = halo.model 'facility':eval(halo.grid {q = {0.04}})[1]");
+    CHECK(near(get(host, "I").number, sphere(0.04, 50)) && notices == 1);
+    FAILS(halo_host_run(
+              host,
+              "halo.model {parameters = {}, physics = 'double intensity(double q) { return q; }'}",
+              "own", &err),
+          HALO_EINVAL, "sandbox");
+    halo_host_free(host);
+}
+
 /* The Lua interface has its own tests against outside values. */
 static void agrees_with_lua(halo_host *host, halo_value grid, const char *precision) {
     halo_value chosen = halo_value_string(precision);
@@ -83,7 +154,9 @@ static void agrees_with_lua(halo_host *host, halo_value grid, const char *precis
     halo_curve_free(curve);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    CHECK(argc == 2);
+    a_sandbox_has_the_programs_models(argv[1]);
     halo_host *host = new_host((halo_host_options){0});
     halo_value points = halo_value_doubles(q, 3), width = halo_value_number(0.003),
                nil = halo_value_nil();
@@ -94,6 +167,8 @@ int main(void) {
     CHECK(curve == NULL);
     settings_stay_and_no_lua_runs(host);
     lists_are_copied(host);
+    a_curve_moves_and_gives_its_moments(host);
+    a_function_in_c_is_a_model(host);
     an_expression_is_taken_on_a_detector(host);
     agrees_with_lua(host, TABLE({"q", points}, {"dq", width}), "f32");
     agrees_with_lua(host, TABLE({"q", points}, {"slit_length", width}), "f64");

@@ -41,8 +41,13 @@ static void arrays_are_copied_and_never_overrun(halo_host *host) {
 }
 
 static void errors_come_back_and_the_host_goes_on(halo_host *host) {
-    CHECK(halo_host_run(host, "\nhalo.model 'spere'", "mine", &err) == HALO_ESCRIPT);
-    CHECK(err.status == HALO_ESCRIPT && strstr(err.message, "mine:2:") == err.message);
+    CHECK(halo_host_run(host, "\nhalo.model 'spere'", "mine", &err) == HALO_EINVAL);
+    CHECK(err.status == HALO_EINVAL && strstr(err.message, "mine:2:") == err.message);
+    FAILS(halo_host_run(host, "halo.load 'absent.dat'", "file", &err), HALO_EIO, "absent.dat");
+    FAILS(halo_host_run(host, "local function inner() return #nil end\ninner()", "bug", &err),
+          HALO_ESCRIPT, "bug:1:");
+    CHECK(strstr(halo_host_traceback(host), "inner") &&
+          strstr(halo_host_traceback(host), "bug:2:"));
     CHECK(halo_host_run(host, "x = = 1", "syntax", NULL) == HALO_ESCRIPT);
     CHECK(halo_host_run(host, "error(('x'):rep(1e5))", "long", &err) == HALO_ESCRIPT);
     CHECK(memchr(err.message, '\0', sizeof err.message) != NULL);
@@ -62,7 +67,7 @@ static void scalars_keep_every_bit(halo_host *host) {
     OK(halo_host_set(host, "s", halo_value_nil(), &err));
     CHECK(s.type == HALO_STRING && s.count == 6 && memcmp(s.text, "a\0ba\0b", 7) == 0);
     CHECK(get(host, "x").number == 0.1 && get(host, "no").type == HALO_BOOLEAN);
-    CHECK(get(host, "s").type == HALO_NIL);
+    FAILS(halo_host_get(host, "s", &s, &err), HALO_EINVAL, "s has no value");
 }
 
 static void arrays_keep_their_dtype_and_shape(halo_host *host) {
@@ -101,6 +106,8 @@ static void tables_and_paths_lead_to_values(halo_host *host) {
     CHECK(((const double *)t.entries[2].value.data)[1] == 2.5 && t.entries[3].value.number == 2);
     FAILS(halo_host_get(host, "t", &t, &err), HALO_EINVAL, "within itself");
     FAILS(halo_host_get(host, "t.absent.x", &t, &err), HALO_EINVAL, "t.absent is missing");
+    FAILS(halo_host_get(host, "t.iner", &t, &err), HALO_EINVAL, "did you mean \"inner\"");
+    CHECK(get(host, "t.inner.3").type == HALO_NIL);
     FAILS(halo_host_get(host, "t..x", &t, &err), HALO_EINVAL, "t..x");
     RUN(host, "t = {[7.5] = 1}");
     FAILS(halo_host_get(host, "t", &t, &err), HALO_EINVAL, "7.5");
@@ -117,11 +124,25 @@ static void lua_functions_take_and_give_objects(halo_host *host) {
     made[0] = get(host, "model");
     OK(halo_host_call(host, "model.eval", made, 2, results, 2, &err));
     CHECK(near(*(const double *)results[0].data, sphere(q[0], 50)) && results[1].type == HALO_NIL);
-    RUN(host, "collectgarbage() collectgarbage()");
     FAILS(halo_host_set(host, "grid", made[1], &err), HALO_EINVAL, "gone");
-    FAILS(halo_host_call(host, "absent", NULL, 0, NULL, 0, &err), HALO_ESCRIPT,
-          "absent is missing");
+    FAILS(halo_host_call(host, "absent", NULL, 0, NULL, 0, &err), HALO_EINVAL,
+          "absent has no value");
     FAILS(halo_host_call(host, "error", &name, 1, NULL, 0, &err), HALO_ESCRIPT, "sphere");
+}
+
+static void an_object_lasts_as_long_as_it_is_kept(halo_host *host) {
+    RUN(host,
+        "weak = setmetatable({}, {__mode = 'v'}) model = halo.model 'sphere' weak[1] = model");
+    halo_value model = get(host, "model");
+    OK(halo_host_keep(host, model, &err));
+    OK(halo_host_keep(host, model, &err));
+    OK(halo_host_release(host, model, &err));
+    RUN(host, "model = nil collectgarbage() assert(weak[1])");
+    OK(halo_host_call(host, "tostring", &model, 1, NULL, 0, &err));
+    OK(halo_host_release(host, model, &err));
+    FAILS(halo_host_call(host, "tostring", &model, 1, NULL, 0, &err), HALO_EINVAL, "gone");
+    FAILS(halo_host_release(host, model, &err), HALO_EINVAL, "kept");
+    RUN(host, "collectgarbage() assert(not weak[1])");
 }
 
 static void integers_and_lists_come_back_as_they_went(halo_host *host) {
@@ -137,7 +158,7 @@ static void integers_and_lists_come_back_as_they_went(halo_host *host) {
     halo_value shape = halo_value_list((double[]){2, 3}, 2), result;
     OK(halo_host_call(host, "b:reshape", &shape, 1, &result, 1, &err));
     CHECK(result.flags == 0 && result.axes == 2 && result.shape[1] == 3);
-    FAILS(halo_host_call(host, "b:absent", NULL, 0, NULL, 0, &err), HALO_ESCRIPT, "b:absent is");
+    FAILS(halo_host_call(host, "b:absent", NULL, 0, NULL, 0, &err), HALO_EINVAL, "b.absent");
     FAILS(halo_host_get(host, "t.shape[1]", &result, &err), HALO_EINVAL, "joined by dots");
 }
 
@@ -267,6 +288,7 @@ int main(void) {
     arrays_keep_their_dtype_and_shape(host);
     tables_and_paths_lead_to_values(host);
     lua_functions_take_and_give_objects(host);
+    an_object_lasts_as_long_as_it_is_kept(host);
     integers_and_lists_come_back_as_they_went(host);
     scripts_call_c_and_no_error_jumps_over_it(host);
     halo_host_free(host);

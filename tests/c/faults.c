@@ -105,8 +105,9 @@ static halo_status run_in_new_host(const char *source, halo_value *result, halo_
     TRY(halo_host_new_owner(&options, &host, err));
     lua_pushcfunction(halo_host_lua(host), open_faults);
     halo_status status = halo_host_pcall(host, 0, 0, err);
-    if (status == HALO_OK && (status = halo_host_run(host, source, "host", err)) == HALO_OK)
-        status = halo_host_get(host, "result", result, err);
+    if (status == HALO_OK && (status = halo_host_run(host, source, "host", err)) == HALO_OK &&
+        (status = halo_host_get(host, "result", result, err)) == HALO_EINVAL)
+        status = HALO_OK; /* it has none */
     halo_host_free(host);
     return status;
 }

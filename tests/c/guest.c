@@ -73,7 +73,7 @@ static void signals(void) {
         sigaction(s, NULL, &before[s]);
     halo_host *host = new_host((halo_host_options){0});
     fit_with(host, 40);
-    FAILS(halo_host_run(host, "os.exit(9)", "test", &err), HALO_ESCRIPT, "os.exit");
+    FAILS(halo_host_run(host, "os.exit(9)", "test", &err), HALO_EINVAL, "os.exit");
     halo_host_free(host);
     CHECK(sigaltstack(NULL, &stack_after) == 0 && stack_after.ss_sp == stack.ss_sp);
     for (int s = 1; s < NSIG; s++)
@@ -109,8 +109,8 @@ static void comma(void) {
               "local path = os.tmpname(); io.open(path, 'w'):write(0.5, ' ', 1.5, '\\n0.6 "
               "1.25\\n0.7 1\\n'):close()\n"
               "local data = halo.load(path); os.remove(path); assert(data.I[1] == 1.5)");
-    FAILS(halo_host_run(host, "halo.grid {q = {-1.5}}", "test", &err), HALO_ESCRIPT, "-1.5");
-    FAILS(halo_host_run(host, "os.setlocale 'C'", "test", &err), HALO_ESCRIPT, "os.setlocale");
+    FAILS(halo_host_run(host, "halo.grid {q = {-1.5}}", "test", &err), HALO_EINVAL, "-1.5");
+    FAILS(halo_host_run(host, "os.setlocale 'C'", "test", &err), HALO_EINVAL, "os.setlocale");
     halo_host_free(host);
     CHECK(writes_a_comma() && uselocale((locale_t)0) == LC_GLOBAL_LOCALE);
 }

@@ -36,6 +36,13 @@ jobs.local_structure = evaluation("sphere@hardsphere", { q = Q },
 jobs.cuts = evaluation("flexible_cylinder_elliptical", { q = { 0.01 } }, { length_pd = 0.05, kuhn_length_pd = 0.05 })
 jobs.multiple = evaluation("sphere", { q = Q }, DISPERSED, { multiple_scattering = 0.1 })
 
+function jobs.hosted()
+  local model = halo.model { parameters = { { "radius", "Ang", 30, nil, "volume" } },
+    volume = function(p) return p.radius end,
+    intensity = function(q, p) return 1 / (1 + q * p.radius) end }
+  return function() return model:eval(halo.grid { q = Q }, { radius_pd = 0.1, radius_pd_n = 3 }):totable() end
+end
+
 function jobs.objects()
   return function()
     local model, grid = halo.model "sphere", halo.grid.log(0.01, 0.1, 5)

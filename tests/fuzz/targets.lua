@@ -18,7 +18,7 @@ function core.list_folder(path)
   return names
 end
 
-function core.file_stamp() end
+function core.file_stamp(path) return files[path] and path:find "%.c$" and "stamp" or nil end
 
 -- An input of several files has the line "== NAME" above each.
 local function unpack_files(bytes, folder)
@@ -98,6 +98,11 @@ end
 function targets.plugin(bytes)
   unpack_files(bytes, "")
   try(halo.model, "model.lua")
+end
+
+function targets.sasmodels(bytes)
+  unpack_files(bytes, "")
+  try(halo.model, "model.py")
 end
 
 function targets.saved(bytes)

@@ -199,7 +199,11 @@ end
 
 function TestEmbedding.test_values_and_calls_go_both_ways() passes "embed" end
 
-function TestEmbedding.test_c_evaluates_models() passes "curves" end
+function TestEmbedding.test_c_evaluates_models()
+  local folder = support.folder "facility"
+  support.write("facility/facility.lua", support.read "docs/models.md":match "```lua ball.lua\n(.-)```")
+  passes("curves", folder, support.cache_in(support.folder "no-cache"))
+end
 
 function TestEmbedding.test_a_queue_and_buffers_are_shared_both_ways() passes "sharing" end
 
@@ -226,4 +230,7 @@ function TestEmbedding.test_the_example_of_the_manual_runs_as_c_and_as_cpp()
   for _, name in ipairs { "example", "example++" } do
     support.contains(succeeds(support.run { support.build .. "/tests/" .. name }), "radius 60.00 +- ")
   end
+  local grid, path = halo.grid.log(0.005, 0.05, 20), support.path "ball.dat"
+  halo.data { q = grid.q, I = halo.model "sphere":eval(grid, { radius = 60 }), dI = 1 }:save(path)
+  support.contains(succeeds(support.run { support.build .. "/tests/fit_file", path }), "radius 60.00 +- ")
 end

@@ -1,4 +1,5 @@
 """Writes arrays.lua: what NumPy gives for each element-wise operation, and how it promotes."""
+
 import math
 import warnings
 
@@ -46,7 +47,8 @@ def lua(value):
     return str(value).replace("nan", "0 / 0").replace("inf", "1 / 0")
 
 
-print(f"-- Written by arrays.py, with NumPy {np.__version__}.\n-- luacheck: no max line length\nreturn {{\n  promoted = {{")
+print(f"-- Written by arrays.py, with NumPy {np.__version__}.")
+print("-- luacheck: no max line length\nreturn {\n  promoted = {")
 for name, code in DTYPES.items():
     results = {other: np.result_type(code, DTYPES[other]) for other in DTYPES}
     results |= {"whole": np.result_type(code, 1), "float": np.result_type(code, 1.0)}

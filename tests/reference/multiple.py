@@ -1,4 +1,5 @@
 """Writes multiple.lua: multiple scattering by NumPy, mostly at p = 0.5 by an FFT on one large lattice."""
+
 import math
 
 import numpy as np
@@ -43,6 +44,7 @@ I = 1e-4 * np.pi * 20**2 * 100 * (np.sinc(50 * along / np.pi) * 2 * j1(across) /
 plane = I * erfc(8 * (q / 0.4 - 1)) / 2
 write("cylinder", I, plane, plane.sum() * STEP**2, [(0, 0), (3, 1), (-7, 12), (12, 7), (40, -5), (-20, -31), (0, 38)])
 
+
 # The sphere with sld_M0 = 2 and the polarisation along x, no spin flip, p = 0.1 and q_limit = 0.3.
 # The pattern has no limit at 0, so the nodes lie half a step off, and two steps are extrapolated.
 def magnetic(x, y):
@@ -54,7 +56,10 @@ def magnetic(x, y):
 def twice(x, y, step):
     u = (np.arange(-round(0.6 / step), round(0.6 / step)) + 0.5) * step
     u, v = u[None, :], u[:, None]
-    plane = lambda x, y: magnetic(x, y) * erfc(8 * (np.hypot(x, y) / 0.3 - 1)) / 2
+
+    def plane(x, y):
+        return magnetic(x, y) * erfc(8 * (np.hypot(x, y) / 0.3 - 1)) / 2
+
     return (plane(u, v) * plane(x - u, y - v)).sum() / plane(u, v).sum()
 
 

@@ -1,4 +1,5 @@
 """Writes the files of nxcansas/ with h5py: python nxcansas.py. tests/data/test_nxcansas.lua holds their values."""
+
 import pathlib
 
 import h5py

@@ -305,7 +305,8 @@ function TestParts.test_the_effective_values_are_those_that_s_is_given()
 end
 
 function TestParts.test_a_part_that_does_not_apply_is_absent()
-  lu.assertItemsEquals(require "halo.util.check".sorted_keys(halo.model "sphere":parts(line)), { "I" })
+  lu.assertItemsEquals(require "halo.util.check".sorted_keys(halo.model "sphere":parts(line)), { "I", "shell_volume",
+    "volume" })
   lu.assertNil(halo.model "lorentz@hardsphere":parts(line).beta)
   local parts = halo.model "sphere@hardsphere":parts(plane, { background = 0 })
   lu.assertNil(parts.beta)

@@ -25,8 +25,8 @@ INLINE realv component_at(global const real *curves, uint gives, const Output *f
     if (gives == GIVES_OWN)
         return form;
     realv mean = from[0].mean ? member_at(curves + from[0].mean, from[0], index, points) : (realv)0;
-    if (gives == GIVES_MEAN)
-        return mean * mean;
+    if (gives >= GIVES_MEAN)
+        return gives == GIVES_MEAN ? mean * mean : mean;
     realv structure = member_at(curves, from[1], index, points);
     if (gives == GIVES_BETA)
         return form + mean * mean * (structure - 1);

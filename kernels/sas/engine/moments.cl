@@ -116,7 +116,10 @@ INLINE void add_moments(realv *square, realv *mean, const Moments *m, bool one_p
         for (int l = 0; l <= k; l++)
             second += (l == k ? 1 : 2) * m->pair[pair++];
     }
-#if !HAS_AMPLITUDE
+#if WITH_MEAN
+    second = m->term[0];
+    first = m->term[1];
+#elif !HAS_AMPLITUDE
     second = first;
 #elif TERMS > 1
     /* Where the terms cancel, as at a contrast match, the pairs lose twice the digits that F does.

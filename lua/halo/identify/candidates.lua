@@ -26,6 +26,9 @@ local function expanded(given)
     core.expected(given, "models", ('a list of 1 to %d models, in which "all" is those that are built in'):format(MOST))
   end
   for _, item in ipairs(given or { "all" }) do
+    if type(item) ~= "string" and not check.is_table(item) then
+      core.expected(item, "an item of models", "a name or a table")
+    end
     for _, name in ipairs(item == "all" and catalogue.names() or { item }) do
       local wanted = item ~= "all" or core.embedded("models/" .. name .. ".lua") and not LEFT_OUT[name]
       list[#list + 1], seen[name] = wanted and not seen[name] and name or nil, wanted or seen[name]
@@ -48,7 +51,7 @@ end
 function candidates.list(options)
   local forms, structures, known = {}, {}, {}
   for _, given in ipairs(expanded(options.models)) do
-    local model = candidates.model(given, options)
+    local model = require "halo.util.blame".within("in models: ", candidates.model, given, options)
     local members, names = catalogue.recipe(model).members, names_of(model)
     local entry = not members[2] and type(given) == "string" and members[1].entry or {}
     if entry.structure_factor then

@@ -16,7 +16,8 @@ local function essence_of(value)
   if class == "halo.Model" then
     local recipe = require "halo.model.catalogue".recipe(value)
     local options = recipe.options
-    return { value.name, value.precision, options.tolerance, options.fast, options.members, recipe.shelf.files }
+    return { value.name, value.precision, options.tolerance, options.fast, options.members, recipe.shelf.files,
+      next(recipe.shelf.live) and recipe.shelf.live }
   end
   if class ~= "halo.Data" and class ~= "halo.Grid" then return value end
   for name in POINTS:gmatch "%S+" do fields[name] = value[name] end

@@ -3,7 +3,9 @@ local check = require "halo.util.check"
 local core = require "halo.core"
 local shelves = require "halo.model.shelf"
 
-local catalogue = {}
+---@class halo.Catalogue
+---@field given table<string, {entry: halo.ModelTable, physics: string}> in a sandbox, the models of its program
+local catalogue = { given = {} }
 
 ---How a model was made.
 ---@class halo.Recipe
@@ -18,6 +20,7 @@ local recipes = setmetatable({}, { __mode = "k" })
 ---@return string[]
 function catalogue.names()
   local known = shelves.on_path()
+  for name in pairs(catalogue.given) do known[name] = name end
   for _, path in ipairs(core.embedded_paths()) do
     local name = path:match "^models/(.*)%.lua$"
     if name then known[name] = path end
@@ -32,6 +35,7 @@ end
 ---@return string physics
 ---@return (fun(keys: halo.plugin.Keys): string)? # where a field of a plug-in stands
 function catalogue.find(name, shelf, depth)
+  if catalogue.given[name] then return catalogue.given[name].entry, catalogue.given[name].physics end
   shelf, depth = shelf or shelves.new(), depth or 0
   local path, built_in = shelf:locate(name), core.embedded("models/" .. name .. ".lua")
   if path and built_in then
@@ -72,6 +76,14 @@ function catalogue.make(expression, options, shelf, trusting)
     shelf.found.custom = shelf:give("custom", expression --[[@as table]])
     expression = "custom"
   end
+  for _ = 1, 8 do -- SasView's editor writes a sum as a plug-in, which may name another
+    local path = type(expression) == "string" and (expression:match "^[^+*@]*%.py$" or expression:find "^[%w_-]+$"
+      and not (catalogue.given[expression] or core.embedded("models/" .. expression .. ".lua"))
+        and shelf:locate(expression))
+    local meant = path and path:find "%.py$" and require "halo.model.sasmodels".expression(shelf, path)
+    if not meant then break end
+    expression = meant
+  end
   if options and check.is_table(options) then
     options = check.copy(options)
     if check.is_table(options.members) then options.members = shelved(options.members, shelf) end
@@ -95,7 +107,8 @@ end
 
 ---A model by name, or names joined by `+`, `*` and `@`, as in "cylinder@hardsphere+power_law".
 ---In a sum or product, each member's parameters take a prefix: `A_radius`, `B_power`.
----A model of your own is the path of its `.lua` file, its name on `HALO_MODEL_PATH`, or its table.
+---A model of your own is the path of its `.lua` file or of sasmodels' `.py`, its name on `HALO_MODEL_PATH`, or its
+---table.
 ---@param expression string|halo.ModelTable
 ---@param options? halo.ModelOptions
 ---@return halo.Model

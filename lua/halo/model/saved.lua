@@ -55,6 +55,9 @@ function saved.describe(model, pars, options)
   local recipe, files = catalogue.recipe(model), {}
   options = check.options(options, { cutoff = "number", multiple_scattering = "number|table", progress = "function" })
   core.check_pars(model, pars, options)
+  if next(recipe.shelf.live) then
+    core.fail "the model has a function on the host, which a file cannot keep; expected its physics in C"
+  end
   for file, text in pairs(recipe.shelf.files) do
     files[file] = {}
     for line in (text:gsub("\n$", "") .. "\n"):gmatch "(.-)\n" do table.insert(files[file], line) end

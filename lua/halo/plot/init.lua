@@ -69,7 +69,10 @@ return function(what, options)
   local own = (debug.getmetatable(what) or {}).__plot -- a result with a figure of its own
   options = check.options(options, OPTIONS)
   if options.axes then core.choose(options.axes, "kind of axes", { "guinier", "kratky", "porod" }) end
-  if type(options.residuals) == "string" then
+  if options.offset then check.finite(options.offset, "offset") end
+  if options.colours and not check.is_list(options.colours) then core.expected(options.colours, "colours", "a list") end
+  if options.residuals == true then core.expected(true, "residuals", "their kind, or false") end
+  if options.residuals then
     core.choose(options.residuals, "kind of residuals", { "sigma", "relative", "difference" })
   end
   local script = gnuplot.new(options)

@@ -80,8 +80,8 @@ end
 ---@param options halo.PlotOptions
 local function set_apart(list, options)
   local log, offset = options.ylog or options.ylog == nil and list[1].axes[2].log, options.offset or 1
-  if math.abs(offset) == math.huge or log and offset <= 0 then
-    core.expected(offset, "offset", log and "a factor above 0, on a log axis" or "a finite step")
+  if log and offset <= 0 then
+    core.expected(offset, "offset", "a factor above 0, on a log axis")
   end
   for k, series in ipairs(list) do
     local place = series.bare and 0 or (series.follows or k) - 1

@@ -161,6 +161,19 @@ function check.options(options, types, what)
   return options
 end
 
+---Raises for a path whose last name has no value, with the nearest that has.
+---@param path string
+---@param holder any
+function check.absent(path, holder)
+  local names = {}
+  for name in pairs(type(holder) == "table" and holder or {}) do
+    names[#names + 1] = type(name) == "string" and name or nil
+  end
+  table.sort(names)
+  local meant = core.nearest(path:match "[^.]*$", names)
+  check.fail("%s has no value%s", path, meant and ("; did you mean %q?"):format(meant) or "")
+end
+
 ---@param words string
 ---@return table<string, true>
 function check.set_of(words)

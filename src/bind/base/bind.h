@@ -10,10 +10,10 @@
 
 /* One for each Lua state. */
 typedef struct bind_state {
-    atomic_int cancel;  /* stops long calls for as long as it is set */
-    bool forgiving;     /* a search may answer the cancellation with its best point */
-    bool interrupted;   /* one has, so the script goes on, but may start no other */
-    bool no_notices;    /* a host has no callback for them */
+    atomic_int cancel; /* stops long calls for as long as it is set */
+    bool forgiving;    /* a search may answer the cancellation with its best point */
+    bool interrupted;  /* one has, so the script goes on, but may start no other */
+    void (*notice)(lua_State *L, const char *message); /* NULL: they are warnings */
     size_t uncharged;   /* bytes that the collector has not been told of */
     halo_status status; /* of the last error that halo raised */
 } bind_state;

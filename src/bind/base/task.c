@@ -71,11 +71,16 @@ static void report_warning(void *user, const char *message) {
     lua_warning(((bind_task *)user)->L, message, 0);
 }
 
+static void report_notice(void *user, const char *message) {
+    lua_State *L = ((bind_task *)user)->L;
+    bind_state_of(L)->notice(L, message);
+}
+
 void bind_task_begin(lua_State *L, int options, bind_task *task) {
     luaL_checkstack(L, 8, NULL);
     bind_state *state = bind_state_of(L);
     *task = (bind_task){{.warn = report_warning, .cancel = &state->cancel, .user = task}, .L = L};
-    task->task.notice = state->no_notices ? NULL : report_warning;
+    task->task.notice = state->notice ? report_notice : report_warning;
     if (!bind_option(L, options, "progress")) {
         begin_watching(L, options, task);
         return;

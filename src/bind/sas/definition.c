@@ -135,11 +135,15 @@ static int read_definition(lua_State *L) {
     def->nuclear_only = bind_flag(L, TABLE, "nuclear_only");
     def->own_average = bind_flag(L, TABLE, "own_average");
     def->own_physics = bind_flag(L, TABLE, "own_physics");
+    def->with_mean = bind_flag(L, TABLE, "with_mean");
+    def->terms += def->with_mean;
     if (bind_option(L, TABLE, "stretch"))
         read_stretches(L, def);
     lua_getfield(L, TABLE, "requires");
     pop_text(L, def->requires, sizeof def->requires);
     bind_string(L, PHYSICS, "the physics");
+    if (bind_option(L, TABLE, "hosted"))
+        bind_pop_hosted(L, def);
     lua_settop(L, PHYSICS);
     return 1;
 }

@@ -16,3 +16,6 @@ halo_status bind_find_model(void *user, const char *name, halo_definition *def,
 
 /* What Lua must know to check a table, and to name settings: halo.core.ModelWords. */
 void bind_push_model_words(lua_State *L);
+
+/* hosted.c: gives a definition the functions of the table on top of the stack. */
+void bind_pop_hosted(lua_State *L, halo_definition *def);

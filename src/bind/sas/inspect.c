@@ -15,6 +15,8 @@ static void set_number(lua_State *L, const char *name, double value) {
 }
 
 static void set_parts(lua_State *L, const halo_component_parts *parts, size_t count) {
+    set_number(L, "volume", parts->volume);
+    set_number(L, "shell_volume", parts->shell_volume);
     if (!parts->P)
         return;
     bind_set_doubles(L, "P", parts->P, count);

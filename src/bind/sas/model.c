@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bind/sas/definition.h"
+#include "numeric/gauss.h"
 #include "sas/engine/workspace.h"
 
 static halo_model *self(lua_State *L) { return bind_check(L, 1, &bind_model_class); }
@@ -315,6 +316,16 @@ static int member_names(lua_State *L) {
     return 2;
 }
 
+/* core.gauss_rule(order) */
+static int gauss_rule(lua_State *L) {
+    size_t order = bind_count(L, 1, "the order");
+    double *x = bind_scratch(L, order, 2 * sizeof *x);
+    halo_legendre_rule(order, -1, 1, x, x + order);
+    bind_push_doubles(L, x, order);
+    bind_push_doubles(L, x + order, order);
+    return 2;
+}
+
 /* core.limit_launches(model, evaluations): lets the tests split small work as large work is. */
 static int limit_launches(lua_State *L) {
     halo_workspace *work = bind_placed_model(L, 1)->work;
@@ -339,6 +350,7 @@ void bind_open_models(lua_State *L) {
     static const luaL_Reg functions[] = {{"model", new_model},
                                          {"check_pars", check_pars},
                                          {"member_names", member_names},
+                                         {"gauss_rule", gauss_rule},
                                          {"limit_launches", limit_launches},
                                          {NULL, NULL}};
     bind_register(L, &bind_model_class);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/util.h"
+#include "sas/engine/hosted.h"
 #include "sas/engine/table/sets.h"
 
 enum { UPLOAD_STRETCH = 1 << 22 }; /* reals between two looks at the cancel flag */
@@ -67,6 +68,8 @@ static Launch launch_for(const halo_batch *batch, size_t member, size_t points) 
 
 static halo_status prepare(const halo_batch *batch, size_t member, halo_error *err) {
     const halo_workspace *work = batch->model->work;
+    if (batch->model->members[member].def.hosted.curve)
+        return halo_hosted_prepare(batch, member, err);
     Launch launch = launch_for(batch, member, 0);
     const halo_arg args[] = {ARG_STORAGE(work->on_device), ARG_STORAGE(work->exchange),
                              ARG_STORAGE(work->constants), ARG_VALUE(launch)};
@@ -98,7 +101,7 @@ static halo_status run_fixed(const halo_workspace *work, halo_kernel *kernel, La
 static bool needs_mean(const halo_batch *batch, size_t member) {
     const halo_workspace *work = batch->model->work;
     for (size_t s = member; s < work->set_count; s += batch->model->member_count)
-        if (work->sets[s].gives == GIVES_BETA || work->sets[s].gives == GIVES_MEAN)
+        if (work->sets[s].gives == GIVES_BETA || work->sets[s].gives >= GIVES_MEAN)
             return true;
     return false;
 }
@@ -107,7 +110,8 @@ static halo_status lay_out(const halo_batch *batch, outputs *at, halo_error *err
     halo_workspace *work = batch->model->work;
     size_t members = batch->model->member_count, curves = batch->count * batch->plan->nodes,
            used = 0;
-    *at = (outputs){.composed = !batch->table && (members > 1 || batch->sharing[0].splits > 1)};
+    *at = (outputs){.composed = !batch->table && (members > 1 || batch->sharing[0].splits > 1 ||
+                                                  needs_mean(batch, 0))};
     at->result_storage = batch->result ? batch->result : work->exchange;
     at->result =
         (Output){batch->result ? 0 : (unsigned)(work->set_count * SUMMARY_SIZE), 1, 0, true, true};

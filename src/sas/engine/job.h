@@ -41,7 +41,8 @@ typedef enum halo_aspect {
     ASPECT_I,
     ASPECT_P,    /* the curve with S = 1 */
     ASPECT_MEAN, /* the same with <F>^2 for <F^2> */
-    ASPECT_S
+    ASPECT_S,
+    ASPECT_F /* <F> over the root of the volume, also of a form factor alone */
 } halo_aspect;
 
 /* Zeroed but for grid and pars, it asks for the model's whole curve. */
@@ -62,6 +63,7 @@ typedef struct halo_job {
 
     unsigned omitted; /* a bit for each component that is left out */
     halo_aspect aspect;
+    unsigned radius_mode; /* of a form factor alone, whose summary is to have that radius */
     bool no_background;
     halo_summaries *summaries; /* if not NULL, evaluation fills them in */
     /* If not NULL, the job is one point of a mesh with these summaries (local_monodisperse.c). */

@@ -1,5 +1,8 @@
 #include "sas/engine/parts.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 #include "sas/engine/idle_settings.h"
 
 enum { MOST_JOBS = 1 + 4 * HALO_MOST_MEMBERS / 2 };
@@ -62,8 +65,53 @@ halo_status halo_model_parts(halo_model *model, halo_grid *grid, const halo_pars
     TRY(halo_converge_values(model, r.jobs, r.count, options, memory, err, err));
     for (size_t j = 0; j < r.count; j++)
         TRY(r.jobs[j].status);
-    for (size_t c = 0; c < model->component_count; c++)
+    for (size_t c = 0; c < model->component_count; c++) {
+        const double *form = summaries.of[model->components[c].form];
+        out->of[c].volume = form[SUM_VOLUME] / form[SUM_WEIGHT];
+        out->of[c].shell_volume = form[SUM_SHELL] / form[SUM_WEIGHT];
         if (model->components[c].has_structure)
             complete(model, &r.jobs[0], c, &out->of[c]);
+    }
     return HALO_OK;
+}
+
+static halo_status moment(halo_model *model, halo_job job, const halo_eval_options *options,
+                          double *values, halo_error *err) {
+    TRY(halo_converge_values(model, &job, 1, options, values, err, err));
+    TRY(job.status);
+    double volume = job.summaries->of[0][SUM_SHELL] / job.summaries->of[0][SUM_WEIGHT];
+    for (size_t i = 0; i < job.grid->count; i++)
+        values[i] *= job.aspect == ASPECT_F ? sqrt(volume) : volume;
+    return HALO_OK;
+}
+
+halo_status halo_model_moments(halo_model *model, halo_job job, const halo_eval_options *options,
+                               double *mean, double *square, halo_volumes *out, halo_error *err) {
+    const halo_definition *def = &model->members[0].def;
+    if (model->member_count > 1)
+        return halo_fail(err, HALO_EINVAL, "the model is %.100s; expected one form factor",
+                         model->expression);
+    if (job.radius_mode > def->radius_modes)
+        return halo_fail(err, HALO_EINVAL, "the radius mode is %u; expected 0 to %u",
+                         job.radius_mode, def->radius_modes);
+    if (mean && (!halo_definition_has_mean(def) || job.grid->planar || job.grid->sesans))
+        return halo_fail(err, HALO_EINVAL,
+                         "%s has no mean amplitude on this grid; expected NULL for it", def->name);
+    halo_copies copy;
+    halo_status status = halo_copies_init(&copy, model, 1, err);
+    if (status == HALO_OK) {
+        job.no_background = true;
+        halo_copies_set(&copy, 0, &job)->value[PARAMETER_SCALE] = 1;
+        status = moment(model, copy.jobs[0], options, square, err);
+        copy.jobs[0].aspect = ASPECT_F;
+    }
+    if (status == HALO_OK && mean)
+        status = moment(model, copy.jobs[0], options, mean, err);
+    if (status == HALO_OK && out) {
+        const double *sum = copy.summaries->of[0];
+        *out = (halo_volumes){sum[SUM_VOLUME] / sum[SUM_WEIGHT], sum[SUM_SHELL] / sum[SUM_WEIGHT],
+                              sum[SUM_RADIUS] / sum[SUM_WEIGHT]};
+    }
+    halo_copies_free(&copy);
+    return status;
 }

@@ -6,6 +6,7 @@
 #include "core/threads.h"
 #include "core/util.h"
 #include "sas/engine/batch.h"
+#include "sas/engine/hosted.h"
 #include "sas/engine/table/sets.h"
 
 /* In evaluations of a factor, unless they say otherwise. On an H200, with a quarter or four times
@@ -59,6 +60,8 @@ halo_sharing halo_batch_share(const halo_model *model, size_t member, Set *set, 
     items *= in_pieces ? USUAL_NODES : 1;
     size_t busy = ceil_div(nodes, halo_member_lanes(model, member, planar));
     halo_sharing s = {1, 1};
+    if (def->hosted.curve)
+        return s;
     while (s.team < work->group && s.team < items) {
         double least = busy * s.team < work->fill ? LEAST_SHARE
                        : averaged                 ? LEAST_FULL_SHARE
@@ -254,6 +257,8 @@ halo_status halo_batch_average(const halo_batch *batch, Launch launch, halo_stor
                                halo_storage *qy, halo_storage *out, const double progress[2],
                                halo_error *err) {
     halo_workspace *work = batch->model->work;
+    if (batch->model->members[launch.member].def.hosted.curve)
+        return halo_hosted_average(batch, launch, qx, qy, out, err);
     double start = halo_clock();
     job_of_launches job = {batch, qx, qy, out, load_of(batch, launch.member), progress};
     if (job.load.slices > UINT32_MAX / 2 || job.load.directions > INT32_MAX)

@@ -27,6 +27,8 @@ static halo_status is_built_in(const halo_model *model, bool *out, halo_error *e
     *out = info && model->options.precision == HALO_F64; /* fast means nothing there */
     for (size_t m = 0; m < model->member_count && *out; m++) {
         const halo_member *own = &model->members[m];
+        if (own->def.hosted.curve)
+            continue;
         char *text;
         TRY(halo_definition_source(&own->def, own->physics, VARIANT_1D, 1, &text, err));
         uint64_t key = halo_native_key(text, own->def.scalar ? 1 : info->lanes[HALO_F64]);
@@ -110,9 +112,10 @@ halo_status halo_workspace_build_member(halo_model *model, size_t member, halo_v
                                         const halo_task *task, halo_error *err) {
     static const char *const variants[] = {"1D", "2D", "2D, magnetic", "cuts"};
     halo_workspace *work = model->work;
-    if ((variant == VARIANT_CUTS ? work->prepare : work->average)[member][variant])
-        return HALO_OK;
     const halo_member *own = &model->members[member];
+    if ((variant == VARIANT_CUTS ? work->prepare : work->average)[member][variant] ||
+        own->def.hosted.curve)
+        return HALO_OK;
     char *text, name[HALO_NAME_SIZE + 32];
     TRY(halo_definition_source(&own->def, own->physics, variant, work->group, &text, err));
     halo_format(name, sizeof name, "%s (%s, %s)", own->def.name, variants[variant],

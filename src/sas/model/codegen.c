@@ -142,6 +142,7 @@ halo_status halo_definition_source(const halo_definition *def, const char *physi
         {"TRIAXIAL", def->triaxial},
         {"SEPARABLE", def->separable},
         {"HAS_AMPLITUDE", def->has_amplitude},
+        {"WITH_MEAN", def->with_mean},
         {"STRUCTURE_FACTOR", def->structure_factor},
         {"FEATURES", feature->inputs >> IN_MODE & 1 ? MOST_FEATURES : feature->present},
         {"INTEGRATES", def->functions[FN_INNER_EXTENT].present},

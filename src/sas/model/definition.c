@@ -203,7 +203,7 @@ static void find_shape(halo_definition *def) {
 
 uint64_t halo_definition_slds(const halo_definition *def) {
     uint64_t slds = 0;
-    for (size_t i = 0; i < def->parameter_count; i++)
+    for (size_t i = 0; i < def->parameter_count && !def->hosted.curve; i++)
         slds |= def->parameters[i].kind == KIND_SLD ? BIT(i) : 0;
     return slds;
 }
@@ -222,6 +222,8 @@ bool halo_definition_is_averaged(const halo_definition *def, bool planar) {
 
 uint64_t halo_definition_cut_sizes(const halo_definition *def, unsigned radius_mode) {
     const halo_function *fn = def->functions;
+    if (def->hosted.curve)
+        return 0;
     bool branches = radius_mode > 0 || !(fn[FN_WHICH_FORMULA].inputs >> IN_MODE & 1);
     return def->sizes &
            (fn[FN_VALID].parameters | (branches ? fn[FN_WHICH_FORMULA].parameters : 0) |
@@ -255,7 +257,7 @@ static const char *what_is_lacking(const halo_definition *def) {
         return "both or neither of constants in its table and a function prepare";
     if (def->separable && def->constants > 0)
         return "either factors or constants, not both";
-    if (def->terms > 1 && !def->separable)
+    if (def->terms > 1 && !def->separable && !def->with_mean)
         return "factors, to have more terms than 1";
     if (def->structure_factor &&
         (def->sizes || def->oriented || def->has_amplitude || def->parameter_count < 2 ||

@@ -9,6 +9,7 @@
 
 #include "core/error.h"
 #include "kernels/sas/layout.h"
+#include "sas/model/hosted.h"
 #include "sas/model/stretch.h"
 
 enum { HALO_MOST_PARAMETERS = 64, HALO_NAME_SIZE = 48, HALO_MOST_TERMS = 6 };
@@ -27,7 +28,7 @@ typedef struct halo_parameter {
     unsigned most;          /* if not 0, that number is valid only from 0 to this */
     unsigned entry, length; /* its slot in a vector, from 1, and the vector's length; or 0 */
     unsigned control;       /* 1 + the slot of the count of that vector's entries in use; or 0 */
-    char choices[192];      /* the labels of 0, 1, ..., each followed by a newline */
+    char choices[320];      /* the labels of 0, 1, ..., each followed by a newline */
 } halo_parameter;
 
 /* The functions that the engine looks for. An amplitude or intensity counts as the only factor. */
@@ -90,6 +91,8 @@ typedef struct halo_definition {
     bool nuclear_only;      /* it has new parameters, and an SLD that is not linear in the others */
     bool own_average;       /* the physics averages over directions itself */
     bool intensity_factors; /* the factors are those of I, not of F */
+    bool with_mean;         /* intensity has two terms: itself, and the mean amplitude */
+    halo_hosted hosted; /* if its curve is not NULL, the physics only declares what that takes */
 
     /* From the physics, by halo_definition_bind. */
     halo_function functions[FN_COUNT];
@@ -142,6 +145,10 @@ typedef enum { VARIANT_1D, VARIANT_2D, VARIANT_MAGNETIC, VARIANT_CUTS, VARIANT_C
 /* The program of a bound definition. The caller frees *out. */
 halo_status halo_definition_source(const halo_definition *def, const char *physics,
                                    halo_variant variant, size_t group, char **out, halo_error *err);
+
+static inline bool halo_definition_has_mean(const halo_definition *def) {
+    return def->has_amplitude || def->with_mean;
+}
 
 #define BIT(i) ((uint64_t)1 << (i))
 

@@ -16,12 +16,22 @@ typedef struct {
     bool used[HALO_MOST_MEMBERS]; /* of the aliases */
 } reader;
 
+static bool ends_as_a_file(const char *name, size_t length) {
+    static const char *const endings[] = {".lua", ".py"};
+    for (size_t k = 0; k < COUNT_OF(endings); k++) {
+        size_t own = strlen(endings[k]);
+        if (length > own && strncasecmp(name + length - own, endings[k], own) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool is_path(const char *name, size_t length) {
-    return memchr(name, '/', length) || (length > 4 && strncmp(name + length - 4, ".lua", 4) == 0);
+    return memchr(name, '/', length) || ends_as_a_file(name, length);
 }
 
 /* The length of the name at the start of text, which runs up to one of the operators. A path with
- * a folder may hold those too, and runs to its ".lua". */
+ * a folder may hold those too, and runs to its extension. */
 static size_t name_length(const char *text, const char *operators) {
     size_t length = strcspn(text, operators);
     for (bool folder = memchr(text, '/', length);;
@@ -29,8 +39,7 @@ static size_t name_length(const char *text, const char *operators) {
         size_t trimmed = length;
         while (trimmed > 0 && text[trimmed - 1] == ' ')
             trimmed--;
-        if (!folder || !text[length] ||
-            (trimmed > 4 && strncmp(text + trimmed - 4, ".lua", 4) == 0))
+        if (!folder || !text[length] || ends_as_a_file(text, trimmed))
             return trimmed;
     }
 }

@@ -93,7 +93,7 @@ static halo_status add_structure(halo_model *model, halo_component *c, halo_erro
     bool shared = *volfraction > 0;
     TRY(add_table(model, structure, err));
     c->volfraction = shared ? 0 : *volfraction;
-    if (form->def.has_amplitude)
+    if (halo_definition_has_mean(&form->def))
         TRY(add_parameter(model, c->name, mode("structure_factor_mode", 0, MODE_LOCAL),
                           &c->structure_mode, err));
     if (form->def.radius_modes > 0)
@@ -216,8 +216,11 @@ void halo_model_free(halo_model *model) {
     if (!model)
         return;
     assert(!model->work);
-    for (size_t m = 0; m < model->member_count; m++)
-        free(model->members[m].physics);
+    for (halo_member *m = model->members; m < model->members + model->member_count; m++) {
+        free(m->physics);
+        if (m->def.hosted.release)
+            m->def.hosted.release(m->def.hosted.user);
+    }
     free(model->expression);
     free(model->members);
     free(model->parameters);

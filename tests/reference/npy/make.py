@@ -1,4 +1,5 @@
 """Writes the files of this folder, which tests/array/test_npy.lua reads. It was run with NumPy 2.4.6."""
+
 import os
 
 import numpy as np
@@ -6,7 +7,7 @@ import numpy as np
 os.chdir(os.path.dirname(os.path.abspath(__file__)))
 ramp = np.arange(6).reshape(2, 3)
 values = {"f": ramp - 2.5, "c": ramp - 2.5 + 1j * ramp, "b": ramp % 2}
-for code in "f2 f4 f8 c8 c16 b1 i1 i2 i4 i8 u1 u2 u4 u8".split():
+for code in ["f2", "f4", "f8", "c8", "c16", "b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"]:
     array = values.get(code[0], ramp).astype(code)
     if code[0] in "iu":
         array[0, 0], array[1, 2] = np.iinfo(code).min, min(np.iinfo(code).max, 2**63 - 1)

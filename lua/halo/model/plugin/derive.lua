@@ -16,6 +16,8 @@ local tokens = require "halo.model.plugin.tokens"
 ---@class halo.plugin.Derivation
 ---@field rows table<string, halo.ParameterRow> of both models, by name
 ---@field formulas table<string, halo.plugin.Formula>
+---@field helpers? string
+---@field helper_names? table<string, string>
 
 -- What cannot make a negative number of positive ones. A divisor must be a plain product.
 local POSITIVE = check.set_of "+ * / ( ) , sqrt cbrt fabs fmin fmax hypot"
@@ -62,6 +64,7 @@ local function read_formula(d, name, field, line)
   for k, token in ipairs(list) do
     local word, after = token.text, tokens.at(list, k + 1)
     local divides = k <= divisor_end
+    token.text = after == "(" and d.helper_names[word] or word
     if word == "/" then divisor_end = math.max(divisor_end, list[k + 1].partner or k + 1) end
     if word:find "^[%a_]" and after ~= "(" and not physics.SPELLINGS[word] and not KNOWN[word] then
       field:run(core.choose, word, "parameter", check.sorted_keys(d.rows))
@@ -201,16 +204,56 @@ local function wrap_physics(d, entry, text, line, tested)
   return tokens.write(list) .. "\n" .. table.concat(segments)
 end
 
+---A row for each name in `replace` that the base has not, and another expression uses. One that comes of an SLD is an
+---SLD.
+---@param replace table<string, string>
+---@param rows table<string, halo.ParameterRow> of the base
+---@param new halo.ParameterRow[]
+---@return table<string, halo.ParameterRow>
+local function intermediates(replace, rows, new)
+  local found, slds = {}, {}
+  for _, list in ipairs { rows, new } do
+    for _, row in pairs(list) do slds[row[1]] = row[5] == "sld" end
+  end
+  for _ in pairs(replace) do
+    for name, formula in pairs(replace) do
+      for word in formula:gmatch "[%a_][%w_]*" do
+        slds[name] = slds[name] or not rows[name] and slds[word]
+        found[word] = replace[word] and not rows[word] and { word, "", 0, { -math.huge, math.huge }, slds[word]
+          and "sld" or "plain", "" } or nil
+      end
+    end
+  end
+  return found
+end
+
+---The user's own functions, for the expressions to call. They take a prefix, since the base may have their names.
+---@param text string with the directive for its location
+---@return string code
+---@return table<string, string> names as they now are
+local function helpers_of(text)
+  local list, names, renamed = tokens.read(text), {}, {}
+  for k, fn in ipairs((tokens.outline(list))) do
+    names[k], renamed[fn.name] = "helper_" .. fn.name, "helper_" .. fn.name
+  end
+  for _, token in ipairs(list) do token.text = renamed[token.text] or token.text end
+  return names[1] and "\n" .. physics.translate(tokens.write(list), { parameters = {}, factors = names }, "helper")
+    or "", renamed
+end
+
 ---@param field halo.plugin.Field the new model's table
 ---@param base halo.ModelTable
 ---@param line_of fun(keys: halo.plugin.Keys): string
 ---@return halo.plugin.Derivation
 local function read_derivation(field, base, line_of)
   local d, replace, counts = { rows = {}, formulas = {} }, field:at "replace", {}
+  d.helpers, d.helper_names = helpers_of(line_of { "physics" } .. (field.value.physics or ""))
   for _, row in ipairs(base.parameters) do d.rows[row[1]], counts[row.control or ""] = row, true end
-  local replaced, used = check.sorted_keys(replace.value), {}
+  local replaced, used, of_base = check.sorted_keys(replace.value), {}, check.sorted_keys(d.rows)
+  local between = intermediates(replace.value, d.rows, field.value.parameters)
   for _, name in ipairs(replaced) do
-    replace:at(name):run(core.choose, name, "parameter of " .. field.value.base, check.sorted_keys(d.rows))
+    if not between[name] then replace:at(name):run(core.choose, name, "parameter of " .. field.value.base, of_base) end
+    d.rows[name] = d.rows[name] or between[name]
     local row = d.rows[name]
     replace:at(name):expect(not (row.length or row.choices or counts[name] or row[5] == "orientation"),
       "no expression for an angle, a choice, a vector or its count")
@@ -259,5 +302,5 @@ return function(field, base, text, line_of)
   entry.title = given.title or (base.title or given.base) .. ", with new parameters"
   entry.help, entry.references = given.help or table.concat(help, "\n"), given.references or base.references
   entry.requires = requires[1] and table.concat(requires, ", and "):sub(1, 150)
-  return entry, wrap_physics(d, entry, text, line_of { "replace" }, tested)
+  return entry, wrap_physics(d, entry, text .. d.helpers, line_of { "replace" }, tested)
 end

@@ -2,6 +2,7 @@
 local blame = require "halo.util.blame"
 local check = require "halo.util.check"
 local core = require "halo.core"
+local hosted = require "halo.model.plugin.hosted"
 
 local fields = {}
 
@@ -241,6 +242,7 @@ end
 
 local with_physics = model {
   physics = prose, requires = text(120), radius_modes = list_of(prose, 64), structure_factor = flag, own_average = flag,
+  with_mean = flag,
   factors = list_of(identifier, WORDS.most_factors), intensity_factors = list_of(identifier, WORDS.most_factors),
   terms = count(1, WORDS.most_terms), constants = count(0, 1024),
   stretch = function(field)
@@ -252,8 +254,14 @@ local with_physics = model {
   end,
 }
 
+local of_host = { radius_modes = list_of(prose, 64), structure_factor = flag, with_mean = flag, requires = text(120) }
+for _, name in ipairs(hosted.FUNCTIONS) do
+  of_host[name] = function(field) field:expect(type(field.value) == "function", "a function") end
+end
+local on_host = model(of_host)
+
 local with_base = model {
-  base = prose,
+  base = prose, physics = prose,
   replace = function(field)
     field:expect(type(field.value) == "table" and next(field.value), "expressions by the names of parameters")
     for key in pairs(field.value) do
@@ -270,7 +278,7 @@ local with_base = model {
 function fields.check(entry, location)
   local field = setmetatable({ value = entry, keys = {}, location = location }, Field)
   local derived = type(entry) == "table" and (entry.base or entry.replace)
-  ;(derived and with_base or with_physics)(field)
+  ;(derived and with_base or hosted.is_one(entry) and on_host or with_physics)(field)
   if derived then
     field:at "base":expect(entry.base, "the model whose parameters are replaced")
     field:at "replace":expect(entry.replace, "expressions for some parameters of the base")

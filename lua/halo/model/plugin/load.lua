@@ -1,14 +1,12 @@
 -- Reads a user's model: a file, or a table that a script gives. A user's physics enters halo only here.
 local blame = require "halo.util.blame"
+local check = require "halo.util.check"
 local core = require "halo.core"
 local fields = require "halo.model.plugin.fields"
+local hosted = require "halo.model.plugin.hosted"
 local physics = require "halo.model.plugin.physics"
+local shelves = require "halo.model.shelf"
 local tokens = require "halo.model.plugin.tokens"
-
----@param path string
----@param file string
----@return string # the path as seen from that file
-local function beside(path, file) return path:find "^/" and path or (file:match "^.*/" or "") .. path end
 
 ---The line of `text` on which `segment` begins, if it stands there as it is.
 ---@param text string
@@ -17,22 +15,6 @@ local function beside(path, file) return path:find "^/" and path or (file:match 
 local function line_within(text, segment)
   local start = text:find(segment, 1, true)
   return start and select(2, text:sub(1, start - 1):gsub("\n", "")) + 1
-end
-
----Puts the user's includes in place, so that the compiler reads no file. C's own headers are not needed.
----@param shelf halo.Shelf
----@param text string
----@param file string
----@param first integer the line of that file on which the text begins
----@param seen table<string, true> a file is included once
----@return string
-local function expanded(shelf, text, file, first, seen)
-  return core.expand_includes(text, tokens.name(file), first, function(name, line)
-    local path = beside(name, file)
-    if seen[path] then return "" end
-    seen[path] = true
-    return expanded(shelf, shelf:read(path, ("%s:%d: "):format(file, line)), path, 1, seen)
-  end)
 end
 
 ---The script that holds physics which was given in a table, and its line there.
@@ -72,28 +54,51 @@ end
 
 ---@param shelf halo.Shelf
 ---@param path string
+---@return any entry not yet checked
+---@return fun(keys: halo.plugin.Keys): string location
+---@return (fun(entry: halo.ModelTable): string)? # writes its physics, if that is not halo's kind
+local function open(shelf, path)
+  if path:find "%.py$" then return require "halo.model.sasmodels".open(shelf, path) end
+  local live = shelf.live[path] and check.copy(shelf.live[path])
+  if live and check.is_list(live.parameters) then -- the check fills in its rows
+    live.parameters = check.copy(live.parameters)
+    for k, row in ipairs(live.parameters) do live.parameters[k] = check.is_table(row) and check.copy(row) or row end
+  end
+  if live then return live, function() return "" end end
+  local text, given = shelf:read(path), shelf:is_given(path)
+  return core.plain_data(text, path), function(keys) return given and "" or ("%s:%d: "):format(path, fields.line(text,
+    keys)) end
+end
+
+---@param shelf halo.Shelf
+---@param path string
 ---@param find fun(name: string): halo.ModelTable, string finds its base
 ---@return halo.ModelTable
 ---@return string physics
 ---@return fun(keys: halo.plugin.Keys): string location
 return function(shelf, path, find)
-  local text, given = shelf:read(path), shelf:is_given(path)
-  local function location(keys) return given and "" or ("%s:%d: "):format(path, fields.line(text, keys)) end
+  local given, location, write = open(shelf, path)
   local function directive(keys)
-    return given and tokens.line(table.concat(keys, "."), 1) or tokens.line(path, fields.line(text, keys))
+    local file, line = location(keys):match "^(.*):(%d+): $"
+    return tokens.line(file or table.concat(keys, "."), math.tointeger(line) or 1)
   end
-  local field = fields.check(core.plain_data(text, path), location)
+  local field = fields.check(given, location)
   local entry = field.value
   local source
-  if entry.base then
+  entry.own_physics = not entry.base or nil
+  if hosted.is_one(entry) then
+    return entry, hosted.complete(entry), location
+  elseif entry.base then
     local name = entry.base --[[@as string]]
-    if name:find "%.lua$" and not shelf.is_table(path) then name = beside(name, path) end
+    if name:find "%.%a+$" and not (shelf.is_table(path) or path:find "%.py$") then name = shelves.beside(name, path) end
     local base = blame.within(location { "base" }, function() return { find(name) } end)
+    field:at "base":expect(not base[1].hosted, "a model whose physics is C")
     entry, source = require "halo.model.plugin.derive" (field, base[1], base[2], directive)
+  elseif write then
+    source = write(entry)
   else
     local own, file, line = physics_of(shelf, path, field)
-    source = physics.translate(expanded(shelf, own:gsub("\r\n?", "\n"), file, line, {}), entry)
-    entry.own_physics = true
+    source = physics.translate(shelf:with_includes(own:gsub("\r\n?", "\n"), file, line), entry)
   end
   return entry, '#include "halo/sas/plain.cl"\n' .. source .. tokens.line("halo's calls of the physics", 1), location
 end

@@ -108,9 +108,9 @@ end
 
 ---@param list halo.plugin.Token[]
 ---@param functions table<integer|string, halo.plugin.Function>
----@param called string[] the names that the engine calls
+---@param called? string[] the names that the engine calls, if the user is to write those
 return function(list, functions, called)
-  check_names(list, functions, called)
+  if called then check_names(list, functions, called) end
   check_recursion(list, functions)
   local in_macros = {}
   for _, token in ipairs(list) do in_macros[token.text] = in_macros[token.text] or token.macro or nil end

@@ -121,12 +121,14 @@ end
 
 ---@param list halo.plugin.Token[]
 ---@param k integer
-local function convert_number(list, k)
+---@param lenient? boolean
+local function convert_number(list, k, lenient)
   local token = list[k]
   local text, divisor = token.text, at(list, k + 1) == "/" and at(list, k + 2):match "^[1-9]%d*$"
   if text:find(text:find "^0[xX]" and "[pP]" or "[.eE]") then
     token.text = "R(" .. text:gsub("[fFlL]$", "") .. ")"
-  elseif divisor and text:find "^%d+$" and not at(list, k - 1):find "^[*/)]$" and text % divisor ~= 0 then
+  elseif divisor and not lenient and text:find "^%d+$" and not at(list, k - 1):find "^[*/)]$"
+    and text % divisor ~= 0 then
     check.fail("%s: %s/%s is %.0f in C; expected %s.0/%s", token.location, text, divisor, text // divisor, text,
       divisor)
   end
@@ -199,10 +201,11 @@ end
 ---Makes types, literals and calls follow the model's precision.
 ---@param list halo.plugin.Token[]
 ---@param scalar boolean every value is one number
-function physics.convert(list, scalar)
+---@param lenient? boolean a division of whole numbers is meant
+function physics.convert(list, scalar, lenient)
   for k, token in ipairs(list) do
     if token.text:find "^%.?%d" then
-      convert_number(list, k)
+      convert_number(list, k, lenient)
     elseif token.text == "long" and at(list, k + 1) == "double" then
       token.text = ""
     elseif physics.SPELLINGS[token.text] then
@@ -215,19 +218,20 @@ end
 
 ---@param text string with `#line` directives, and with the user's includes in place
 ---@param entry halo.ModelTable
+---@param role? "foreign"|"helper" C that works elsewhere, and so is not doubted; or helpers for physics in vectors
 ---@return string
-function physics.translate(text, entry)
-  local list, scalar = tokens.read(text), true
+function physics.translate(text, entry, role)
+  local list, scalar = tokens.read(text), role ~= "helper"
   for _, token in ipairs(list) do scalar = scalar and token.text ~= "realv" end
   resolve_aliases(list)
   local called, written = physics.entry_points(entry), tokens.outline(list)
-  refuse_mistakes(list, written, called)
+  refuse_mistakes(list, written, not role and called or nil)
   list = expand(list, written)
   local functions, variables = tokens.outline(list)
-  local add_guards = guard_unset(list, functions --[[@as table]], entry, called)
+  local add_guards = guard_unset(list, functions --[[@as table]], entry, called, role == "foreign")
   end_with_nan(list, functions)
   rename(list, functions, variables, called)
-  physics.convert(list, scalar)
+  physics.convert(list, scalar, role == "foreign")
   add_guards()
   if not scalar then return tokens.write(list) end
   -- A fused x * x - z * z is not 0 where z is x, as the same C gives it elsewhere.

@@ -151,12 +151,13 @@ end
 ---@param functions table<integer|string, halo.plugin.Guarded>
 ---@param entry halo.ModelTable
 ---@param called string[] the names that the engine calls
+---@param lenient? boolean a read that only may come too soon is let by, where it cannot be watched
 ---@return fun()
-return function(list, functions, entry, called)
+return function(list, functions, entry, called, lenient)
   cast_roles(list, functions, entry, check.set_of(table.concat(called, " ")))
   local found, suspects, flagged = flow.follow(list, functions), {}, false
   for _, fn in ipairs(functions) do
-    refuse_unseen(fn, found[fn].reads)
+    if not lenient then refuse_unseen(fn, found[fn].reads) end
     for _, variable in ipairs(found[fn].bare) do
       local token = variable.token
       suspects[#suspects + 1] = variable.doubtful and ("%s (%s)"):format(token.text, token.location:match "[^/]*$")

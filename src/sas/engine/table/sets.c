@@ -54,6 +54,8 @@ static halo_status add_member(const maker *from, size_t m, Set *set, halo_error 
     *set = (Set){.values = (unsigned)from->work->table.count};
     if (m == c->form && c->has_structure && halo_job_uses(from->model, job, m + 1))
         set->radius_mode = halo_pars_mode(job->pars, c->radius_mode);
+    else
+        set->radius_mode = job->radius_mode;
     TRY(halo_reals_add(&from->work->table, VALUE_PARAMETERS + member->def.parameter_count, &values,
                        err));
     values[VALUE_BACKGROUND] = halo_job_background(job);
@@ -82,13 +84,14 @@ static halo_status join_component(const maker *from, size_t component, Set *form
     static const unsigned gives[] = {[ASPECT_I] = GIVES_PRODUCT,
                                      [ASPECT_P] = GIVES_OWN,
                                      [ASPECT_MEAN] = GIVES_MEAN,
-                                     [ASPECT_S] = GIVES_STRUCTURE};
+                                     [ASPECT_S] = GIVES_STRUCTURE,
+                                     [ASPECT_F] = GIVES_AMPLITUDE};
     const halo_component *c = &from->model->components[component];
     const halo_job *job = from->job;
     double *table = from->work->table.values;
     table[form->values + VALUE_SCALE] = scale_of(from, c);
-    form->gives = c->has_structure ? gives[job->aspect] : GIVES_OWN;
-    if (form->gives == GIVES_OWN || form->gives == GIVES_MEAN)
+    form->gives = c->has_structure || job->aspect == ASPECT_F ? gives[job->aspect] : GIVES_OWN;
+    if (form->gives == GIVES_OWN || form->gives >= GIVES_MEAN)
         return HALO_OK;
     assert(c->form + 1 < from->model->member_count);
     Set *structure = form + 1;

@@ -98,6 +98,8 @@ static halo_status find_points(halo_mesher *from, const double *rates, double q_
  * as 160 besides. */
 static double effort(const halo_mesher *from, const Mesh *mesh, size_t nodes) {
     const halo_definition *def = from->def;
+    if (def->hosted.curve) /* its time goes by the calls, and not by their nodes */
+        return 0;
     bool averaged = halo_definition_is_averaged(def, from->job->grid->planar);
     double factors = 0, rows = 160 + (double)mesh->outer_count + mesh->turn_count;
     for (size_t f = 0; f < def->factor_count; f++)
