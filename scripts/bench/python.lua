@@ -7,16 +7,15 @@ local peer_times = ("HALO_BUILD=%s PYTHONPATH=%s:$PYTHONPATH %s %s"):format(comm
 
 ---Runs all of a file of workloads in one process.
 ---@param command string
----@param variant string
+---@param variants string with commas between
 ---@param path string
----@return table<string, number> seconds by id
-local function times(command, variant, path)
-  local seconds = {}
-  for id, time in common.run(("%s %s %s 2>/dev/null"):format(command, common.quote(path),
-    variant)):gmatch "(%S+) %S+ (%S+) %S+\n" do
-    seconds[id] = tonumber(time)
-  end
-  return seconds
+---@return table<string, number> ... seconds by id, for each variant
+local function times(command, variants, path)
+  local seconds, place = {}, {}
+  for variant in variants:gmatch "[^,]+" do seconds[#seconds + 1], place[variant] = {}, #seconds + 1 end
+  local output = common.run(("%s %s %s 2>/dev/null"):format(command, common.quote(path), variants))
+  for id, variant, time in output:gmatch "(%S+) (%S+) (%S+) %S+\n" do seconds[place[variant]][id] = tonumber(time) end
+  return table.unpack(seconds)
 end
 
 ---@param label string
@@ -45,20 +44,22 @@ local listed = common.run(common.python .. [[ -c '
 from sasmodels import core
 for info in map(core.load_model_info, core.list_models()): print(info.id, info.compiled, info.filename)']])
 
+---The header of rpa and spherical_sld needs Python, and the peer takes minutes for superball.
 ---@param line_of fun(name: string, file: string?): string? is given the file of a model in C
 local function write(line_of)
   local file = assert(io.open(path, "w"))
   for name, in_c, source in listed:gmatch "(%S+) (%a+) ([^\n]+)" do
-    local line = name ~= "superball" and line_of(name, in_c == "True" and source or nil) -- the peer takes minutes
+    local line = name ~= "superball" and line_of(name, in_c == "True" and name ~= "rpa" and name ~= "spherical_sld"
+      and source or nil)
     if line then assert(file:write(("%s %s\n"):format(name, line:gsub(" ", " log:0.001:0.5:200 ", 1)))) end
   end
   file:close()
 end
 
 write(function(name) return name .. " scale=1" end)
-peer = times(peer_times, "dll-double", path)
-summarise("plain models, from Python", peer, times(peer_times, "halosas-double", path))
-summarise("plain models, through sasmodels", peer, times(peer_times, "bridge-double", path))
+local plain, direct, bridged = times(peer_times, "dll-double,halosas-double,bridge-double", path)
+summarise("plain models, from Python", plain, direct)
+summarise("plain models, through sasmodels", plain, bridged)
 
 write(function(name, file) return file and name .. " " .. common.one_size(name) end)
 peer = times(peer_times, "dll-double", path)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +12,19 @@ from sasmodels.core import build_model, load_model_info
 from sasmodels.direct_model import call_kernel
 
 import halosas as halo
+from _halosas_files import FOLDER as BUILD
 
 FOLDER = Path(sasmodels.models.__file__).parent
 ALL = sorted(path.stem for path in FOLDER.glob("[a-z]*.py"))
-SAMPLE = ["cylinder", "core_multi_shell", "hardsphere", "spherical_sld", "broad_peak", "poly_gauss_coil"]
+SAMPLE = [
+    "cylinder",
+    "core_multi_shell",
+    "hollow_cylinder",
+    "hardsphere",
+    "spherical_sld",
+    "broad_peak",
+    "poly_gauss_coil",
+]
 Q = np.geomspace(0.001, 0.5, 40)
 QX, QY = Q[:30] * np.cos(np.arange(30)), Q[:30] * np.sin(np.arange(30))
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -28,7 +38,9 @@ def test_a_model_file_gives_the_curve_of_sasmodels(name, tmp_path):
         for file in [path.name, *(source for source in info.source if not source.startswith("lib/"))]:
             shutil.copy(FOLDER / file, tmp_path)
         path = tmp_path / path.name
-    theirs, model = build_model(info, dtype="double", platform="dll"), halo.Model(path, device="cpu")
+    theirs, model = build_model(info, dtype="double", platform="dll"), halo.Model(path)
+    if info.compiled and name not in ("rpa", "spherical_sld"):  # which compute their rows
+        subprocess.run([BUILD / "halo", "models", path], check=True, capture_output=True)
     sizes = [p.id for p in info.parameters.call_parameters if p.type == "volume" and p.units == "Ang" and p.default > 0]
     pars = {"background": 0.0}
     if sizes and not info.structure_factor:

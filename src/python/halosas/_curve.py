@@ -27,7 +27,7 @@ class Curve:
         self.grid: Settings = {}
         self.settings: Settings = {}
         self.out, self.address = np.empty(0), 0
-        self.number = _c.Value(_c.NUMBER)
+        self.number, self.doubles = _c.Value(_c.NUMBER), _c.Value(_c.ARRAY, dtype=b"f64", axes=1)
         grid, chosen = host.value_of({"q": [1.0]}), host.value_of(options)
         host.begin()
         host.check(
@@ -57,8 +57,11 @@ class Curve:
     def _set(self, name: str, given: float | str | bytes) -> None:
         if isinstance(given, float):
             value, value.number = self.number, given
+        elif isinstance(given, bytes):
+            value = self.doubles
+            value.data, value.count = c.cast(c.c_char_p(given), c.c_void_p), len(given) // 8
         else:
-            value, _alive = host.value_of(np.frombuffer(given) if isinstance(given, bytes) else given)
+            value, _alive = host.value_of(given)
         if status := lib.halo_curve_set(self.pointer, name.encode(), value, host.error):
             host.check(status)
 
@@ -68,7 +71,8 @@ class Curve:
         host.check(status)
 
     def intensity(self) -> Array:
-        self._finish(lib.halo_curve_eval(self.pointer, self.address, len(self.out), host.error))
+        if (status := lib.halo_curve_eval(self.pointer, self.address, len(self.out), host.error)) or host.warnings:
+            self._finish(status)
         return self.out.copy()
 
     def moments(self, radius_mode: int, with_mean: bool) -> tuple[Array | None, Array, list[float]]:

@@ -58,6 +58,9 @@ local function read(shelf, path)
   local text = shelf:read(path)
   local module = header.read(text, path)
   local values, computed = module.values, nil
+  for name in pairs((module.functions.Iq or module.functions.Fq) and {} or module.functions) do
+    values[name] = nil -- a model in C calls no Python
+  end
   for _, name in ipairs(values.model_info and {} or NEEDED) do
     computed = computed or not is_literal(values[name], 1) and name or nil
   end
