@@ -65,6 +65,9 @@ $(BUILD)/obj/%.o: src/%.c | requirements
 	@mkdir -p $(@D)
 	$(call QUIET,CC)$(COMPILE) -MMD -MP -c $< -o $@
 
+# Loops that are written to become vectors (src/numeric/wide.h).
+$(BUILD)/obj/sas/atoms/%.o $(BUILD)/obj/numeric/product.o: COMPILE += -O3 -ffp-contract=fast -fno-math-errno -fno-trapping-math -fopenmp-simd
+
 # The folders are prerequisites so that a file that is removed leaves the library.
 $(BUILD)/obj/files.c: $(EMBEDDED) $(sort $(dir $(EMBEDDED))) $(BUILD)/obj/philox.h scripts/tools/embed.sh
 	@scripts/tools/embed.sh $(EMBEDDED) kernels/vendor/philox.h=$(BUILD)/obj/philox.h > $@

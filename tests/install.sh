@@ -109,7 +109,8 @@ use_wheel() {
         local I = halo.model "sphere":eval(grid, {background = 0})
         halo.pair_distribution(halo.data {q = grid.q, I = I, dI = 0.02 * I + 0.1})'
     grep -h "calling init: $scratch.*lapack" loaded.*
-    test -z "$(grep -h 'calling init: /\(usr/\)\?lib' loaded.* | grep -Ev '/(ld-|lib(c|m|z|dl|rt|util|pthread|expat|gcc_s)\.so)')"
+    local everywhere='c|m|mvec|dl|rt|util|pthread|gcc_s' pythons='z|expat|bz2|lzma'
+    test -z "$(grep -h 'calling init: /\(usr/\)\?lib' loaded.* | grep -Ev "/(ld-|lib($everywhere|$pythons)\.so)")"
     "$scratch/python/bin/python" -m pytest -q -k 'not a_driver'
 }
 

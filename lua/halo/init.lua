@@ -90,6 +90,21 @@ function halo.pair_distribution(data, options) return require "halo.analysis.pai
 ---@return halo.SizeDistribution
 function halo.size_distribution(spec) return require "halo.analysis.sizes" (spec) end
 
+---The Debye sum of any points: I(q) is the sum over all i and j of w_i w_j sin(q r_ij)/(q r_ij).
+---@param spec halo.DebyeSpec
+---@return halo.Buffer # on the host
+function halo.debye(spec)
+  if type(spec) ~= "table" then core.expected(spec, "the argument of halo.debye", "a table") end
+  require "halo.util.check".options(spec, { points = "any", weights = "any", q = "any", tolerance = "number",
+    device = "any" })
+  return core.debye(spec.points, spec.weights, spec.q, spec)
+end
+
+---The weights of many structures, such as conformers or oligomers, that fit a curve best; with the runners-up.
+---@param spec halo.MixtureSpec
+---@return halo.Mixture
+function halo.mixture(spec) return require "halo.atoms.mixture" (spec) end
+
 ---Fits a model to a data set, or several at once, by bounded Levenberg-Marquardt. It finds the starts that it is not
 ---given.
 ---@param spec halo.FitSpec

@@ -10,7 +10,7 @@ local FUNCTIONS = set_of [[
   fit grid histogram index json measure model_words nearest position promote random reduce residuals scan spaced square
   take try
   data data_adjust data_bin data_complete data_merge data_select data_subtract
-  guinier invariant pair_distribution porod size_distribution
+  debye guinier invariant pair_distribution porod size_distribution
   member_names stoppable watch judge
   chi2_chance evolve sample draws_column draws_mean_where draws_quantiles draws_summary
   buffer_methods device_methods pattern_methods pattern_metatable host ops]]

@@ -20,12 +20,26 @@
 ---@field min_interaction? number the least that must lie within the receptor or its layer; 300 by default
 ---@field occupancy? boolean also find where the ligand lies
 ---@field selection? string|{receptor: any[], ligand: any[]} residues whose contacts are to be counted
----@field min_level? integer the lowest for those two; by default the number of restraints less 3, and at least 1
+---@field scattering? halo.DockScattering also score the poses against a curve
+---@field min_level? integer the lowest for those three; by default the number of restraints less 3, and at least 1
 ---@field device? halo.DeviceChoice a CPU is searched in C, and "cpu" needs no OpenCL
 ---@field precision? "f32"|"f64" makes no difference, since the counts are whole numbers
 ---@field threads? integer on a CPU; by default one for each core
 ---@field progress? fun(done: integer, total: integer): boolean? counts rotations
 ---@field checkpoint? string a file that keeps finished work, so that the same call resumes
+
+---@class halo.DockScattering: halo.SolutionSpec
+---@field keep? integer how many of the best poses are fitted again, with `free`; 200 by default
+
+---It takes the ligand's atom x to `centre` + R (x - c), where c is the mean of its atoms.
+---@class halo.Pose
+---@field rotation number[] R, as the quaternion w, x, y, z
+---@field centre number[]
+---@field level integer the restraints that it meets
+---@field chi2 number of the complex as one molecule
+---@field first_chi2 number as it was scored, with each partner's own layer and the solvent's starting values
+---@field best table<string, number> the fitted values
+---@field rmsd number of the ligand's atoms, from the first pose
 
 ---The atoms of a partner that were used.
 ---@class halo.DockPartner
@@ -63,6 +77,10 @@
 ---@field occupancy_origin? number[] that of their grid, which is wider
 ---@field contacts? table<integer, {receptor: number[], ligand: number[]}> each residue's mean number, within 10 Å
 ---@field residues? {receptor: string[], ligand: string[]} the selected ones, in the order of `contacts`
+---@field scored? integer with `scattering`, the poses of `min_level` or more
+---@field poses? halo.Pose[] those that were kept, the best first
+---@field alike? integer how many of those fit about as well as the first, which is among them
+---@field fit? halo.Fit that of the first
 ---@field receptor halo.DockPartner
 ---@field ligand halo.DockPartner
 ---@field restraints halo.Restraint[]
@@ -77,7 +95,7 @@
 ---@field warnings string[]
 local Docking = {}
 
----Writes the tables, the maps and the log, under the names and in the layouts of DisVis.
+---Writes the tables, the maps and the log, under the names and in the layouts of DisVis; and each kept pose.
 ---@param folder string which is made if need be
 ---@param options? halo.SaveOptions
 function Docking:save(folder, options) end
@@ -104,7 +122,7 @@ function Docking:totable() end
 ---@class halo.core.Search: halo.Closable
 local Search = {}
 
----@return {origin: halo.Buffer, reach: integer, digest: integer}
+---@return {origin: halo.Buffer, centre: halo.Buffer, reach: integer, digest: integer}
 function Search:about() end
 
 ---Adds those rotations to the sums.
@@ -125,6 +143,14 @@ function Search:pack() end
 function Search:merge(bytes) end
 
 function Search:clear() end
+
+---Those that it has found since it was cleared.
+---@return string
+function Search:poses() end
+
+---@param poses string of any searches of this problem, end to end
+---@return halo.Buffer # rows of a quaternion, a centre and a level, in a fixed order
+function Search:place(poses) end
 
 ---@return halo.Buffer
 function Search:counts() end

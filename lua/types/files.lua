@@ -5,9 +5,10 @@
 local core = {}
 
 ---@param path string
+---@param is_structure? boolean it may be as large as one
 ---@return string?
 ---@return string? # why not
-function core.read_text(path) end
+function core.read_text(path, is_structure) end
 
 ---Replaces a file once the new one is complete.
 ---@param path string

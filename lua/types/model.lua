@@ -1,7 +1,7 @@
 ---@meta
 -- Models: src/bind/sas/model.c and src/bind/sas/inspect.c.
 
----@class halo.ModelOptions
+---@class halo.ModelOptions: halo.StructureOptions
 ---@field device? halo.DeviceChoice by default `$HALO_DEVICE`, else the fastest that has the precision
 ---@field precision? halo.Dtype "f64" by default; "f32"; or "f16", which computes in f32 and stores halves
 ---@field tolerance? number the relative error of integrals; 1e-6 by default
@@ -63,6 +63,7 @@
 ---@field precision halo.Dtype
 ---@field device halo.Device reading this opens the device
 ---@field parameters halo.Parameter[]
+---@field molecule? halo.Molecule that of its first structure
 local Model = {}
 
 ---The intensity (1/cm) at each point.

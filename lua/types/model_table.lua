@@ -36,6 +36,8 @@
 ---@field shell_volume? fun(p: table<string, any>): number
 ---@field effective_radius? fun(p: table<string, any>, mode: integer): number
 ---@field extent? fun(p: table<string, any>): number
+---@field scatterers? userdata halo sets it for a structure
+---@field molecule? halo.Molecule likewise
 ---@field hosted? table halo sets it where there are such functions
 ---@field with_mean? boolean the intensity comes with the mean amplitude, for the beta approximation
 ---@field base? string the name or path of a model that is to have new parameters

@@ -5,7 +5,7 @@ warn "@off"
 local common = require "common"
 local sections = {
   "ratios", "dispersion", "limits", "batch", "startup", "growth", "arrays", "models", "patterns", "loading",
-  "python", "fits", "search", "series", "analysis", "sampling", "dock", "bloch",
+  "python", "fits", "search", "series", "analysis", "sampling", "atoms", "dock", "bloch",
 }
 
 local processor = common.run "sed -n 's/^model name[^:]*: //p' /proc/cpuinfo":match "[^\n]*"

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 import periodictable
 import xraydb
+from periodictable import cromermann
 
 HEAD = """\
 -- Written by scripts/tools/isotopes.py.
 -- Masses and neutron data are those of periodictable 2.1.0 (P. Kienzle; public domain), after Rauch and Waschkowski,
 -- Neutron Data Booklet (2003). X-ray factors are Chantler's, J. Phys. Chem. Ref. Data 29, 597 (2000), from XrayDB
--- (M. Newville; MIT).
+-- (M. Newville; MIT). f0 is Waasmaier and Kirfel's, Acta Cryst. A51, 416 (1995), from periodictable.
 
 ---@class halo.analysis.Nuclide
 ---@field [1] number its mass, in g/mol
@@ -27,6 +28,7 @@ HEAD = """\
 ---@class halo.analysis.Element: halo.analysis.Nuclide
 ---@field Z integer
 ---@field isotopes table<integer, halo.analysis.Nuclide> by mass number
+---@field f0 number[] c, five a and five b: the form factor is c plus the sum of a exp(-b s^2), for s = q/4 pi
 ---@field xray? string keV, f1 and f2 in turn; between them f1 and log f2 are linear in log keV
 
 ---@type table<string, halo.analysis.Element>
@@ -72,6 +74,8 @@ for element in (e for e in periodictable.elements if 1 <= e.number <= 96):
     block = f"  {element.symbol} = {{\n" + wrapped(
         f"{nuclide(element)}, Z\0=\0{element.number}, isotopes\0=\0{{ {isotopes} }},"
     )
+    f0 = cromermann.getCMformula(element.symbol)
+    block += "\n" + wrapped(f"f0\0=\0{{ {', '.join(f'{x:.9g}' for x in (f0.c, *f0.a, *f0.b))} }},")
     if element.number <= 92:
         block += "\n" + wrapped(f"xray\0=\0[[{xray(element)}]],")
     blocks.append(block + "\n  },\n")

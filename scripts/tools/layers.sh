@@ -24,7 +24,7 @@ function locate(path,    part, count) {
 BEGIN {
     order("", "cli host bind sas,dock,bloch,adapter optimise,io data,array cl numeric core halo.h")
     order("bind/", ". fit data sas,dock,bloch util array base")
-    order("sas/", "fit,analysis . multiple engine model,grid")
+    order("sas/", "fit,analysis,atoms . multiple engine model,grid")
     order("optimise/", "lm,mcmc .")
     order("io/", "curves table,structure,array text")
     # The headers that bring OpenCL with them.

@@ -40,7 +40,8 @@ static int open_core(lua_State *L) {
         bind_open_data,       bind_open_operations, bind_open_writers,  bind_open_rows,
         bind_open_samplers,   bind_open_files,      bind_open_map,      bind_open_dock,
         bind_open_structures, bind_open_bloch,      bind_open_crystals, bind_open_npy,
-        bind_open_json,       bind_open_figures,    bind_open_analysis, bind_open_tasks};
+        bind_open_json,       bind_open_figures,    bind_open_analysis, bind_open_tasks,
+        bind_open_atoms,      bind_open_molecules};
     for (size_t k = 0; k < COUNT_OF(openers); k++)
         openers[k](L);
     return 1;

@@ -115,8 +115,8 @@ const halo_element halo_elements[] = {
 
 const halo_element *halo_element_find(const char *symbol, size_t length) {
     for (const halo_element *e = halo_elements; e <= halo_elements + HALO_ELEMENTS; e++)
-        if (e->radius > 0 && strlen(e->symbol) == length &&
-            strncasecmp(e->symbol, symbol, length) == 0)
+        if (length > 0 && (*symbol & ~0x20) == *e->symbol && e->radius > 0 &&
+            strlen(e->symbol) == length && strncasecmp(e->symbol, symbol, length) == 0)
             return e;
     return NULL;
 }

@@ -192,6 +192,19 @@ static halo_status analyse(run *r, size_t batch, halo_error *err) {
     return HALO_OK;
 }
 
+static halo_status keep_poses(run *r, size_t first, size_t batch, halo_error *err) {
+    Lengths lengths[MOST_BATCH];
+    TRY(halo_storage_read(r->buffers[LENGTHS], 0, lengths, batch * sizeof *lengths, err));
+    for (size_t i = 0; i < batch; i++)
+        for (size_t done = 0, count; done < (size_t)lengths[i].hits; done += count) {
+            count = MIN((size_t)lengths[i].hits - done, CHUNK / sizeof(Hit));
+            TRY(halo_storage_read(r->buffers[HITS], i * r->bytes[HITS] + done * sizeof(Hit),
+                                  r->chunk, count * sizeof(Hit), err));
+            TRY(halo_dock_add_poses(r->dock, first + i, r->chunk, count, err));
+        }
+    return HALO_OK;
+}
+
 static halo_status search_batch(run *r, size_t first, size_t batch, halo_error *err) {
     const Plan *plan = &r->dock->plan;
     for (size_t i = 0; i < batch; i++)
@@ -207,7 +220,7 @@ static halo_status search_batch(run *r, size_t first, size_t batch, halo_error *
     for (size_t i = 0; i < batch; i++)
         halo_dock_add_counts(r->dock, first + i,
                              (uint32_t *)r->host[COUNTS] + i * counts_per_rotation(plan));
-    return HALO_OK;
+    return r->dock->keeps_poses ? keep_poses(r, first, batch, err) : HALO_OK;
 }
 
 /* It leaves alone what it does not change, so that the host's pages of zeros take no memory. */

@@ -6,6 +6,7 @@
 
 #include "core/util.h"
 #include "dock/tables.h"
+#include "numeric/rotation.h"
 
 static halo_status check_value(const char *name, double value, double least, double most,
                                halo_error *err) {
@@ -278,17 +279,20 @@ static uint32_t digest_of(const halo_dock_problem *p) {
 
 halo_status halo_dock_plan(halo_dock *dock, const halo_dock_problem *problem, halo_error *err) {
     TRY(check_problem(problem, err));
-    dock->info = (halo_dock_info){.rotations = problem->rotation_count,
+    dock->info = (halo_dock_info){.voxel = problem->voxel,
+                                  .rotations = problem->rotation_count,
                                   .restraints = problem->restraint_count,
                                   .receptor_residues = problem->receptor.residue_count,
                                   .ligand_residues = problem->ligand.residue_count,
                                   .digest = digest_of(problem)};
+    dock->keeps_poses = problem->poses;
     Plan *plan = &dock->plan;
     plan->restraints = (int)problem->restraint_count;
     plan->receptor_residues = (int)problem->receptor.residue_count;
     plan->ligand_residues = (int)problem->ligand.residue_count;
-    plan->min_level = problem->occupancy || residue_count(plan) > 0 ? (int)problem->min_level
-                                                                    : plan->restraints + 1;
+    plan->min_level = problem->occupancy || problem->poses || residue_count(plan) > 0
+                          ? (int)problem->min_level
+                          : plan->restraints + 1;
     TRY(plan_grid(dock, problem, err));
     TRY(plan_thresholds(plan, problem, err));
     TRY(plan_points(dock, problem, err));
@@ -301,16 +305,11 @@ halo_status halo_dock_plan(halo_dock *dock, const halo_dock_problem *problem, ha
 }
 
 void halo_dock_turn(const halo_dock *dock, size_t rotation, Turn *turn, Position *points) {
-    const double *q = dock->rotations[rotation].q;
-    double w = q[0], x = q[1], y = q[2], z = q[3], norm = dot(q, q, 4);
-    double r[3][3] = {{w * w + x * x - y * y - z * z, 2 * (x * y - w * z), 2 * (x * z + w * y)},
-                      {2 * (x * y + w * z), w * w - x * x + y * y - z * z, 2 * (y * z - w * x)},
-                      {2 * (x * z - w * y), 2 * (y * z + w * x), w * w - x * x - y * y + z * z}};
+    double r[3][3];
+    halo_rotation_matrix(dock->rotations[rotation].q, r);
     for (int i = 0; i < 3; i++)
-        for (int k = 0; k < 3; k++) {
-            r[i][k] /= norm;
+        for (int k = 0; k < 3; k++)
             turn->matrix[k][i] = llround(ldexp(r[i][k], MATRIX_BITS));
-        }
     turn->weight = rotation_weight(dock, rotation);
     for (size_t i = 0; i < ligand_point_count(&dock->plan); i++) {
         const double *b = dock->ligand_points[i];

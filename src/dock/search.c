@@ -81,6 +81,7 @@ void halo_dock_free(halo_dock *dock) {
     free(dock->rotations);
     free(dock->sums);
     free(dock->map);
+    free(dock->poses);
     free(dock);
 }
 

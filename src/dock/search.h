@@ -20,7 +20,8 @@ enum {
     HALO_DOCK_MOST_VOXELS = 1 << 30,  /* of the grid */
     HALO_DOCK_MOST_REACH = 500,       /* voxels from the ligand's centre */
     HALO_DOCK_MOST_THRESHOLD = 65535, /* voxels; more is allowed if the ligand's cube has fewer */
-    HALO_DOCK_MOST_THREADS = 1024
+    HALO_DOCK_MOST_THREADS = 1024,
+    HALO_DOCK_MOST_POSES = 1 << 23
 };
 
 /* Of any coordinate, radius or step. A restraint's max may be more. */
@@ -64,12 +65,14 @@ typedef struct halo_dock_problem {
     double voxel, interaction_radius;
     double max_clash, min_interaction; /* Å³ */
     bool occupancy;
-    size_t min_level; /* the lowest, from 0 to M, that has occupancy and contacts */
+    size_t min_level; /* the lowest, from 0 to M, that has occupancy, contacts and poses */
+    bool poses;
 } halo_dock_problem;
 
 typedef struct halo_dock_info {
     size_t shape[3];  /* x, y, z */
     double origin[3]; /* voxel t is the point origin + voxel * t */
+    double voxel;
     double centre[3]; /* of the ligand's atoms */
     size_t reach;     /* voxels from that centre that hold all of the ligand */
     size_t rotations, restraints, receptor_residues, ligand_residues;
@@ -117,6 +120,18 @@ size_t halo_dock_pack(const halo_dock *dock, unsigned char *bytes);
  * it has already, and then adds nothing. */
 halo_status halo_dock_merge(halo_dock *dock, const unsigned char *bytes, size_t size,
                             halo_error *err);
+
+/* A complex, as a word that sorts by rotation and then by voxel. */
+typedef uint64_t halo_dock_pose;
+
+/* Those of min_level or more that this search has found since it was cleared, in no order, if the
+ * problem asks for them. They are no part of packed sums. */
+const halo_dock_pose *halo_dock_poses(const halo_dock *dock, size_t *count);
+
+/* Sorts some, and gives for each its quaternion, the place of the ligand's centre, and its level.
+ */
+halo_status halo_dock_place_poses(const halo_dock *dock, halo_dock_pose *poses, size_t count,
+                                  double (*out)[8], halo_error *err);
 
 /* What follows reads the sums. Each is weighted, and none is divided by the number of complexes. */
 

@@ -33,6 +33,7 @@ static size_t mark_count(const halo_dock *dock) {
 void halo_dock_clear(halo_dock *dock) {
     zero_pages(dock->sums, dock->sum_count * sizeof *dock->sums);
     memset(dock->map, 0, mark_count(dock));
+    dock->pose_count = 0;
 }
 
 void halo_dock_add_counts(halo_dock *dock, size_t rotation, const uint32_t *counts) {

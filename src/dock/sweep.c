@@ -360,3 +360,8 @@ const uint32_t *halo_sweep_rotation(halo_sweep *sweep, size_t rotation) {
         analyse(sweep);
     return sweep->counts;
 }
+
+const Hit *halo_sweep_hits(const halo_sweep *sweep, size_t *count) {
+    *count = sweep->hit_count;
+    return sweep->hits;
+}

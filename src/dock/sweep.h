@@ -12,3 +12,6 @@ void halo_sweep_free(halo_sweep *sweep); /* accepts NULL */
 /* Adds to the map, the contacts and the occupancy, as other threads may at the same time. Returns
  * the counts, which last until the next call, or NULL if memory runs out. */
 const uint32_t *halo_sweep_rotation(halo_sweep *sweep, size_t rotation);
+
+/* Those of min_level or more, of that rotation. */
+const Hit *halo_sweep_hits(const halo_sweep *sweep, size_t *count);

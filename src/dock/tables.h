@@ -44,6 +44,10 @@ struct halo_dock {
     size_t sum_count;
     uint8_t *map, *done; /* one array too */
 
+    bool keeps_poses;
+    halo_dock_pose *poses;
+    size_t pose_count, pose_capacity;
+
     halo_charge charge;
 };
 
@@ -89,6 +93,10 @@ typedef struct halo_dock_range {
 
 /* Weighs the counts of a rotation into the sums. One thread at a time. */
 void halo_dock_add_counts(halo_dock *dock, size_t rotation, const uint32_t *counts);
+
+/* Likewise keeps its complexes, if the problem asks for them. */
+halo_status halo_dock_add_poses(halo_dock *dock, size_t rotation, const Hit *hits, size_t count,
+                                halo_error *err);
 
 typedef struct halo_vectors halo_vectors; /* dock/counters.h */
 

@@ -16,10 +16,19 @@ typedef struct crew {
     pthread_mutex_t lock; /* of the counts, and of what follows */
     pthread_cond_t ended;
     size_t done;
-    bool out_of_memory;
-    halo_error *alone; /* if the pool is in use, the caller works, and reports between rotations */
+    halo_error failure; /* of a thread */
+    halo_error *alone;  /* if the pool is in use, the caller works, and reports between rotations */
     halo_status status;
 } crew;
+
+static halo_status add(crew *c, const halo_sweep *sweep, size_t rotation, const uint32_t *counts) {
+    if (!counts)
+        return halo_fail_memory(&c->failure);
+    size_t count;
+    const Hit *hits = halo_sweep_hits(sweep, &count);
+    halo_dock_add_counts(c->dock, rotation, counts);
+    return halo_dock_add_poses(c->dock, rotation, hits, count, &c->failure);
+}
 
 static void work(void *data) {
     crew *c = data;
@@ -27,10 +36,8 @@ static void work(void *data) {
     for (size_t i; !c->stop && (i = c->taken++) < c->range->count;) {
         const uint32_t *counts = sweep ? halo_sweep_rotation(sweep, c->range->first + i) : NULL;
         pthread_mutex_lock(&c->lock);
-        if (counts)
-            halo_dock_add_counts(c->dock, c->range->first + i, counts);
-        else
-            c->stop = c->out_of_memory = true;
+        if (add(c, sweep, c->range->first + i, counts) != HALO_OK)
+            c->stop = true;
         if (++c->done == c->range->count || c->stop)
             pthread_cond_signal(&c->ended);
         pthread_mutex_unlock(&c->lock);
@@ -50,13 +57,14 @@ static halo_status watch(crew *c, halo_error *err) {
         until.tv_sec += (until.tv_nsec + 50000000) / 1000000000;
         until.tv_nsec = (until.tv_nsec + 50000000) % 1000000000;
         pthread_mutex_lock(&c->lock);
-        if (c->done < c->range->count && !c->out_of_memory)
+        if (c->done < c->range->count && !c->failure.status)
             pthread_cond_clockwait(&c->ended, &c->lock, CLOCK_MONOTONIC, &until);
         done = c->done;
-        bool failed = c->out_of_memory;
+        halo_status failed = c->failure.status
+                                 ? halo_fail(err, c->failure.status, "%s", c->failure.message)
+                                 : HALO_OK;
         pthread_mutex_unlock(&c->lock);
-        if (failed)
-            return halo_fail_memory(err);
+        TRY(failed);
         TRY(halo_task_step(c->range->task, (double)done, (double)c->range->count, err));
     }
     return HALO_OK;
@@ -80,9 +88,9 @@ halo_status halo_dock_on_threads(halo_dock *dock, const halo_vectors *vectors, s
         halo_error why;
         c.alone = &why;
         work(&c);
-        status = c.out_of_memory ? halo_fail_memory(err)
-                 : c.status      ? halo_fail(err, c.status, "%s", why.message)
-                                 : HALO_OK;
+        status = c.failure.status ? halo_fail(err, c.failure.status, "%s", c.failure.message)
+                 : c.status       ? halo_fail(err, c.status, "%s", why.message)
+                                  : HALO_OK;
     }
     pthread_cond_destroy(&c.ended);
     pthread_mutex_destroy(&c.lock);

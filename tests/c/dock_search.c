@@ -61,10 +61,10 @@ static void make_sample(const scene *from, sample *s) {
     for (int i = 0; i < ROTATIONS; i++)
         s->rotations[i] = (halo_dock_rotation){
             {between(-1, 1), between(-1, 1), between(-1, 1), between(-1, 1)}, between(0.5, 1.5)};
-    s->problem = (halo_dock_problem){partners[0],           partners[1],  s->restraints,
-                                     from->restraints,      s->rotations, ROTATIONS,
-                                     from->voxel,           1.8,          from->max_clash,
-                                     from->min_interaction, true,         from->min_level};
+    s->problem = (halo_dock_problem){
+        partners[0], partners[1],     s->restraints, from->restraints, s->rotations,
+        ROTATIONS,   from->voxel,     1.8,           from->max_clash,  from->min_interaction,
+        true,        from->min_level, false};
 }
 
 static void *zeros(size_t count, size_t size) {

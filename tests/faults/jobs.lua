@@ -125,6 +125,25 @@ function jobs.program()
   end
 end
 
+function jobs.debye()
+  local points = {}
+  for k = 1, 40 do points[k] = { k % 3, k % 5, k % 7 } end
+  return function()
+    return { core.debye(points, nil, Q, { method = "pairs" }):totable(), core.debye(points, nil, Q,
+      { method = "lattice" }):totable() }
+  end
+end
+
+function jobs.structures()
+  local path, data = support.write("helix.pdb", require "helices".bundle(2, 2)), spheres(10)
+  local spec = { receptor = path, ligand = path, restraints = { "A 1 CA A 1 CA 0 12" }, rotations = 1, voxel = 4,
+    min_interaction = 20,
+    device = "cpu", scattering = { data = data, keep = 1 } }
+  return function()
+    return { halo.mixture { structures = { path, path }, data = data, states = 1 }.chi2, halo.dock(spec).poses }
+  end
+end
+
 function jobs.docking()
   local spec = molecules.spec { rotations = 6, voxel = 2, occupancy = true }
   spec.selection = { receptor = { 1 }, ligand = { 1 } }

@@ -8,7 +8,8 @@ FUZZ_CORPUS = $(BUILD)/fuzz/$(if $(FUZZ_RUNS),pass,corpus)/$*
 
 # Only the parsers are built again, with instruments. The rest of the library is as it is.
 FUZZED := $(filter src/io/% src/data/%,$(SOURCES)) src/sas/model/expression.c src/sas/model/signature.c src/sas/model/definition.c src/dock/sums.c \
-    src/core/lexer.c src/dock/rotations.c src/bind/util/source.c src/bind/util/rows.c \
+    src/core/lexer.c $(addprefix src/sas/atoms/,chemistry.c neighbours.c molecule.c) src/bind/util/atoms.c \
+    src/dock/rotations.c src/bind/util/source.c src/bind/util/rows.c \
     $(addprefix src/bloch/,chebyshev.c misfit.c objective.c refine.c spectrum.c) src/optimise/lbfgs.c \
     $(addprefix src/bind/,bloch/bloch.c bloch/refine.c sas/definition.c util/json.c util/pack.c)
 FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/fuzz/obj/%.o,$(FUZZED) tests/fuzz/fuzz.c)

@@ -75,6 +75,8 @@ function targets.structure(bytes)
     local source = { file = PATH, location = #bytes % 4 == 0 and "B" or nil }
     local structure = try(require "halo.dock.structure", "ligand", source)
     if structure then try(structure.find, structure, "A", "7", "CA") end
+    files["own.pdb"] = bytes
+    try(halo.model, "own.pdb", { assembly = #bytes % 2 == 0 and 1 or nil, waters = true })
   end
 end
 

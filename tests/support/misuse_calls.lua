@@ -49,6 +49,8 @@ local discs = halo.bloch.simulate(CRYSTAL)
 local state = { ug = discs.ug, t = 5 }
 local refinement = halo.bloch.refine { pattern = discs, max_steps = 1, constraint = "real" }
 
+local helix = support.write("helix.pdb", require "helices".helix { residues = 3 })
+
 discs:save(path "discs")
 data:save(path "data.txt")
 x:save(path "x.npy")
@@ -185,6 +187,16 @@ local calls = {
 
   ["halo.rotate"] = { host:zeros("f32", { 2, 2, 2 }), { 1, 0, 0, 0 }, { centre = { 1, 1, 1 } } },
   ["halo.dock"] = { molecules.spec { rotations = 1, selection = { receptor = { 1 }, ligand = { 1 } } } },
+  ["halo.dock 3"] = {
+    { receptor = helix, ligand = helix, restraints = { "A 1 CA A 1 CA 0 8" }, rotations = 1, voxel = 3,
+      min_interaction = 20,
+      scattering = { data = data, keep = 1, fixed = { hydration = 0 }, free = { volume_scale = 1 } } },
+  },
+  ["halo.model 3"] = { helix, { radiation = "neutron" } },
+  ["halo.debye"] = { { points = { { 0, 0, 0 }, { 1, 2, 3 } }, weights = { 1, 2 }, q = { 0.1 } } },
+  ["halo.mixture"] = { { structures = { helix }, data = data, states = 1, fixed = { hydration = 0 },
+    free = { volume_scale = 1 } } },
+  ["Mixture:totable"] = { halo.mixture { structures = helix, data = data } },
   ["halo.dock 2"] = {
     molecules.spec { ligand = { file = molecules.block("B", 3, 2, 1) }, rotations = { { 1, 0, 0, 0 } } },
   },

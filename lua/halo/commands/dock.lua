@@ -5,6 +5,7 @@ local files = require "halo.dock.files"
 local halo = require "halo"
 local output = require "halo.commands.output"
 local respell = require "halo.dock.flags"
+local settings = require "halo.commands.settings"
 local share = require "halo.jobs.share"
 local spell = require "halo.util.spell"
 
@@ -25,7 +26,8 @@ local FLAGS = {
   { "-is", "--interaction-selection", "<file>", tostring, "Count the contacts of the residues in this file.",
     "selection" },
   { "-ic", "--interaction-restraints-cutoff", "<n>", tonumber,
-    "The lowest level for those two. Default: the number of restraints less 3, and at least 1.", "min_level" },
+    "The lowest level for those two, and for --curve. Default: the number of restraints less 3, and at least 1.",
+      "min_level" },
   { "-d", "--directory", "<folder>", tostring, "Where the files go. Default: here." },
   { "-p", "--nproc", "<n>", tonumber, "Use the CPU, with so many threads, unless -g or --device is given too.",
     "threads" },
@@ -55,6 +57,14 @@ local function declare(parser)
       :argname "<letter>"
   end
   parser:option("--checkpoint", "Keep finished work in this file, and resume from it."):argname "<file>"
+  parser:group("Scattering", parser:option("--curve",
+    "Score each pose of -ic restraints or more against this curve, and save the best."):argname "<file>",
+    settings.numeric(parser, "--keep", "How many to fit again, and save. Default: 200."):argname "<n>",
+    parser:option("--set", "A value of the solvent, as d2o=1; or one to fit, as hydration=0.03:. It may be repeated.")
+      :argname "<name=value>":count "*":convert(settings.fixed_or_free),
+    settings.numeric(parser, "--qmin", "The least q to use, in 1/Ang."), settings.numeric(parser, "--qmax",
+      "The greatest."), settings.declare_reading(parser))
+  settings.declare_structure(parser)
   local parse = parser.pparse -- which first needs those flags spelt in full
   function parser.pparse(self, words)
     local respelt, why = respell(words, FLAGS)
@@ -83,6 +93,17 @@ local function search(args)
     restraints = args.restraints, rotations = args.rotations,
     device = device_of(args), precision = args.precision, checkpoint = args.checkpoint,
   }
+  if args.curve then
+    local data = halo.load(args.curve, { q_unit = args.q_unit, columns = args.columns, wavelength = args.wavelength })
+    local fixed, free = settings.collect(args.set)
+    for name in (next(free) and "" or "volume_scale hydration"):gmatch "%S+" do
+      free[name] = not fixed[name] and {} or nil
+    end
+    spec.scattering = settings.structure_options(args, { data = data, keep = args.keep, qmin = args.qmin,
+      qmax = args.qmax, fixed = fixed, free = free })
+  elseif args.keep or args.set[1] or args.qmin or args.qmax or args.radiation then
+    error("--keep, --set, --qmin, --qmax and --radiation are for scattering; expected --curve with them", 0)
+  end
   local flag_of = {}
   for _, flag in ipairs(FLAGS) do
     local option = flag[6]

@@ -112,11 +112,32 @@ function settings.declare_reading(parser)
     settings.numeric(parser, "--wavelength", "For a scan in 2 theta, in Ang.")
 end
 
+---@param parser any
+function settings.declare_structure(parser)
+  parser:option("--radiation", "For a structure. Default: xray."):choices { "xray", "neutron" }
+  parser:flag("--no-hetero", "Leave out its HETATM records.")
+  parser:flag("--waters", "Keep its waters.")
+end
+
+---@param args table
+---@param into table
+---@return table
+function settings.structure_options(args, into)
+  into.radiation, into.waters = args.radiation, args.waters
+  if args.no_hetero then into.hetero = false end
+  return into
+end
+
 ---Declares the options that go with a model.
 ---@param parser any
 function settings.declare_model(parser)
   parser:option("--member", "What a name in the model stands for, as rods=cylinder@hardsphere. It may be repeated.")
     :argname "<name=model>":count "*":convert(member)
+  settings.declare_structure(parser)
+  parser:option("--assembly", "For a structure, the biological assembly to build."):argname "<n>"
+  parser:option("--structure-model", 'Its model in the file, or "all". Default: the first.'):argname "<n>"
+    :convert(function(text) return tonumber(text) or text end)
+  parser:option("--location", "Its alternate location. Default: each residue's first."):argname "<letter>"
   parser:option("--tolerance", "Relative error of the integrals. Default: 1e-6."):convert(tonumber)
   parser:option("--cutoff", "Leave out mesh points of this weight or less. Default: 0."):convert(tonumber)
   parser:option("--multiple-scattering", "The probability that a neutron scatters. Default: 0."):convert(tonumber)
@@ -126,7 +147,10 @@ end
 ---@param args table
 ---@return halo.ModelOptions
 function settings.model_options(args)
-  return { device = args.device, precision = args.precision, tolerance = args.tolerance }
+  return settings.structure_options(args, {
+    device = args.device, precision = args.precision, tolerance = args.tolerance, assembly = args.assembly,
+      model = args.structure_model, location = args.location,
+  })
 end
 
 ---@param args table

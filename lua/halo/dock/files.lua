@@ -100,6 +100,7 @@ local function log(found, run)
   })
   add(0, found.warnings)
   add(found.seconds, summary.verdict(found))
+  add(found.seconds, { found.poses and summary.scattering(found) })
   add(found.seconds, { numbers("Total time: %.1f s", found.seconds) })
   return lines
 end
@@ -124,18 +125,24 @@ local function write_all(found, run, folder)
     write("receptor_interactions.txt", interactions(found, "receptor"))
     write("ligand_interactions.txt", interactions(found, "ligand"))
   end
+  for k, pose in ipairs(found.poses or {}) do
+    core.write_text(("%s/pose_%04d.pdb"):format(folder, k), require "halo.dock.scattering".pdb(run.scoring, pose))
+  end
+  if found.poses then write("poses.txt", { summary.poses(found, #found.poses) }) end
   write("disvis.log", log(found, run))
 end
 
 local NAMES = {
   ["accessible_complexes.out"] = true, ["violations.out"] = true, ["z-score.out"] = true, ["disvis.log"] = true,
   ["accessible_interaction_space.mrc"] = true, ["receptor_interactions.txt"] = true, ["ligand_interactions.txt"] = true,
+  ["poses.txt"] = true,
 }
 
 ---@type halo.Bundle
 files.FORM = {
   kind = "a docking", witness = "disvis.log",
-  belongs = function(name) return NAMES[name] or name:find "^occupancy_%d+%.mrc$" end,
+  belongs = function(name) return NAMES[name] or name:find "^occupancy_%d+%.mrc$"
+    or name:find "^pose_%d%d%d%d%.pdb$" end,
 }
 
 ---@param found halo.Docking

@@ -19,8 +19,14 @@ local function piece_size(rotations) return math.min(math.max(rotations // 256, 
 ---@param rotations integer
 ---@param place halo.core.DockPlace
 ---@param checkpoint string?
+---@param with_poses boolean they then follow the sums
 ---@return halo.core.Search # with the sums of all rotations, on every rank
-return function(open, rotations, place, checkpoint)
+---@return string poses
+return function(open, rotations, place, checkpoint, with_poses)
+  ---@param sums string
+  ---@param poses string
+  ---@return string
+  local function packed(sums, poses) return with_poses and ("<s8"):pack(sums) .. poses or sums end
   local size = piece_size(rotations)
   local count = (rotations + size - 1) // size
   local silently = { device = place.device, threads = place.threads, progress = function() end }
@@ -39,29 +45,34 @@ return function(open, rotations, place, checkpoint)
     end
     local now = core.clock()
     if now >= due or core.ranks > 1 or pieces[#pieces] == count then
-      results[#pieces] = search:pack()
+      results[#pieces] = packed(search:pack(), search:poses())
       search:clear()
       due = now + PATIENCE * (core.clock() - now)
     end
     return results
   end
 
-  local whole = open()
+  local whole, poses = open(), {}
   ---@param bytes string
   local function take(bytes)
+    if with_poses and #bytes >= 8 then
+      local after = 9 + math.max(math.min(("<i8"):unpack(bytes), #bytes), 0)
+      bytes, poses[#poses + 1] = bytes:sub(9, after - 1), bytes:sub(after)
+    end
     local why = bytes ~= "" and whole:merge(bytes)
     if why then check.fail("cannot resume from the checkpoint %s: %s; remove it to start afresh", checkpoint, why) end
   end
 
   share.run(count, work, function(_, bytes) take(bytes) end, {
     batch = count, progress = place.progress, checkpoint = checkpoint,
-    key = ("dock: %d rotations of problem %08x"):format(rotations, search:about().digest),
+    key = ("dock: %d rotations of problem %08x%s"):format(rotations, search:about().digest, with_poses
+      and ", with poses" or ""),
     weight = function(k) return math.min(k * size, rotations) - (k - 1) * size end,
-    save = function() return whole:pack() end,
+    save = function() return packed(whole:pack(), table.concat(poses)) end,
     restore = take,
   })
   for first, after in whole:done():gmatch "()\0+()" do -- each stretch that is lost
     whole:run(first --[[@as integer]], after - 1, silently)
   end
-  return whole
+  return whole, table.concat(poses) .. whole:poses()
 end

@@ -9,6 +9,7 @@ local result = {}
 ---@class halo.dock.Run
 ---@field started integer as `os.time` gives it
 ---@field threads integer
+---@field scoring? halo.dock.Scoring
 
 ---@type table<halo.Docking, halo.dock.Run>
 local runs = setmetatable({}, { __mode = "k" })
@@ -30,12 +31,17 @@ function Docking:totable()
   local found = checked(self)
   local plain = check.copy(found) --[[@as table]]
   plain.device, plain.map, plain.occupancy, plain.contacts = found.device.name, nil, nil, found.contacts and {}
+  plain.fit = found.fit and found.fit:totable()
   for k = found.min_level, found.contacts and #found.restraints or -1 do
     local contacts = found.contacts[k]
     table.insert(plain.contacts, { level = k, receptor = contacts.receptor, ligand = contacts.ligand })
   end
   return require "halo.util.plain" (plain)
 end
+
+---@param found halo.Docking
+---@return halo.dock.Run
+function result.run_of(found) return runs[found] end
 
 ---The result of a search that is about to start there.
 ---@param place halo.core.DockPlace

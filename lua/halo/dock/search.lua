@@ -13,6 +13,7 @@ local OPTIONS = {
   rotations = "number|string|table|userdata", angle = "number", voxel = "number", interaction_radius = "number",
   max_clash = "number", min_interaction = "number", min_level = "number", occupancy = "boolean",
   device = "any", precision = "string", threads = "number", progress = "function", checkpoint = "string",
+  scattering = "table",
 }
 
 local DEFAULTS = { voxel = 1, interaction_radius = 3, max_clash = 200, min_interaction = 300 }
@@ -49,7 +50,7 @@ local function read_problem(spec, found)
   local problem = {
     receptor = receptor.spheres, ligand = ligand.spheres, restraints = numbers, rotations = rotations,
     receptor_residues = points.receptor, ligand_residues = points.ligand,
-    min_level = found.min_level, occupancy = spec.occupancy,
+    min_level = found.min_level, occupancy = spec.occupancy, poses = spec.scattering ~= nil,
   }
   for name, default in pairs(DEFAULTS) do
     problem[name] = spec[name] or default
@@ -62,13 +63,16 @@ end
 ---@param place halo.core.DockPlace
 ---@param checkpoint string?
 ---@return halo.core.Search # with the sums of every rotation
+---@return string poses
 local function searched(problem, place, checkpoint)
   local function open() return core.dock(problem) end
   local count = #problem.rotations
-  if checkpoint or core.ranks > 1 then return require "halo.dock.pieces" (open, count, place, checkpoint) end
+  if checkpoint or core.ranks > 1 then
+    return require "halo.dock.pieces" (open, count, place, checkpoint, problem.poses)
+  end
   local search = open()
   search:run(1, count, place)
-  return search
+  return search, search:poses()
 end
 
 ---@param sums halo.Buffer
@@ -110,9 +114,15 @@ return function(spec)
   local threads = spec.threads and check.whole(spec.threads, "threads", 1, MOST_THREADS)
   local place = { device = device_of(spec.device), threads = threads, progress = spec.progress }
   local start, found = core.clock(), result.new(place)
-  local search <close> = searched(read_problem(spec, found), place, spec.checkpoint)
+  local problem, scattering = read_problem(spec, found), spec.scattering and require "halo.dock.scattering"
+  local scoring = scattering and scattering.prepare(spec, found)
+  local search <close>, poses = searched(problem, place, spec.checkpoint)
   add_statistics(found, search:counts():totable())
   add_maps(found, search, spec.occupancy)
+  if scattering then ---@cast scoring -?
+    scoring.pivot, result.run_of(found).scoring = search:about().centre:totable(), scoring
+    scattering.score(scoring, found, search:place(poses), place)
+  end
   found.seconds = core.clock() - start
   return found
 end

@@ -116,6 +116,39 @@ local function restraints(found)
   return report.table(rows, "rlllrrl")
 end
 
+---What the curve says of the poses.
+---@param found halo.Docking
+---@return string
+function summary.scattering(found)
+  local poses, spread = found.poses or {}, 0
+  if not poses[1] then
+    return ("No complex meets %s, so none was scored against the curve."):format(counted(found.min_level, "restraint"))
+  end
+  for k = 1, found.alike do spread = math.max(spread, poses[k].rmsd) end
+  local sentences = { ("%s with at least %s scored against the curve, and the best %d fitted again. "
+    .. "The first has chi2 %.4g for %d points."):format(
+    counted(found.scored, "pose"), counted(found.min_level, "restraint") .. (found.scored == 1 and " was" or " were"),
+      #poses, poses[1].chi2, found.fit.n) }
+  sentences[2] = found.alike == 1 and (poses[2] and "No other of those fits about as well." or "")
+    or ("%s fit about as well, with the ligand up to %.1f Å (RMSD) from the first%s."):format(
+      found.alike == #poses and "All " .. #poses or found.alike, spread, found.alike == #poses and #poses < found.scored
+        and "; keep more to see how many do" or "")
+  sentences[3] = "A curve narrows the poses, and does not prove one."
+  return (table.concat(sentences, " "):gsub("  ", " "))
+end
+
+---@param found halo.Docking
+---@param most integer
+---@return string
+function summary.poses(found, most)
+  local rows = { { "pose", "chi2", "restraints met", "RMSD from the first (Å)" } }
+  for k = 1, math.min(#found.poses, most) do
+    local pose = found.poses[k]
+    rows[k + 1] = { tostring(k), ("%.2f"):format(pose.chi2), tostring(pose.level), ("%.1f"):format(pose.rmsd) }
+  end
+  return report.table(rows, "rrrr")
+end
+
 ---@param found halo.Docking
 ---@param run halo.dock.Run
 ---@return string
@@ -123,6 +156,8 @@ function summary.whole(found, run)
   local blocks = { table.concat(summary.setting(found, run), "\n") }
   if found.highest > 0 then blocks[2], blocks[3] = levels(found), restraints(found) end
   blocks[#blocks + 1] = table.concat(layout.wrap(table.concat(summary.verdict(found), " "), 100), "\n")
+  blocks[#blocks + 1] = found.fit and summary.poses(found, 5)
+  blocks[#blocks + 1] = found.poses and table.concat(layout.wrap(summary.scattering(found), 100), "\n")
   if found.warnings[1] then blocks[#blocks + 1] = table.concat(found.warnings, "\n") end
   return table.concat(blocks, "\n\n")
 end

@@ -124,6 +124,7 @@ function warnings.judge(fit, lead, solution)
   of_values(add, fit, lead, solution.idle, fates)
   for k, part in ipairs(prepared.parts) do
     for _, sentence in ipairs(part.data.warnings) do add("%s", sentence) end
+    for _, sentence in ipairs(require "halo.model.catalogue".warnings(part.model)) do add("%s", sentence) end
     of_rows(add, part, (fit.parts and fit.parts[k] or fit).chi2_reduced)
   end
   of_sums(add, prepared, solution)

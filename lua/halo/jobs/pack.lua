@@ -17,7 +17,8 @@ local function essence_of(value)
     local recipe = require "halo.model.catalogue".recipe(value)
     local options = recipe.options
     return { value.name, value.precision, options.tolerance, options.fast, options.members, recipe.shelf.files,
-      next(recipe.shelf.live) and recipe.shelf.live }
+      next(recipe.shelf.live) and recipe.shelf.live, value.molecule and { options.radiation, options.model,
+        options.location, options.assembly, options.hetero, options.waters } }
   end
   if class ~= "halo.Data" and class ~= "halo.Grid" then return value end
   for name in POINTS:gmatch "%S+" do fields[name] = value[name] end

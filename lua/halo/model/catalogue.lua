@@ -7,6 +7,10 @@ local shelves = require "halo.model.shelf"
 ---@field given table<string, {entry: halo.ModelTable, physics: string}> in a sandbox, the models of its program
 local catalogue = { given = {} }
 
+---The options that are for a structure, with their types.
+catalogue.OF_STRUCTURE = { radiation = "string", model = "number|string", location = "string",
+  assembly = "number|string|boolean", hetero = "boolean", waters = "boolean" }
+
 ---How a model was made.
 ---@class halo.Recipe
 ---@field options table<string, any> where a member that was given as a table is the path on the shelf
@@ -37,6 +41,7 @@ end
 function catalogue.find(name, shelf, depth)
   if catalogue.given[name] then return catalogue.given[name].entry, catalogue.given[name].physics end
   shelf, depth = shelf or shelves.new(), depth or 0
+  if shelves.is_structure(name) and depth == 0 then return require "halo.atoms.structure".member(shelf, name) end
   local path, built_in = shelf:locate(name), core.embedded("models/" .. name .. ".lua")
   if path and built_in then
     check.fail("%s has the name of the built-in model %s; expected another name, or a folder that is not on "
@@ -88,7 +93,13 @@ function catalogue.make(expression, options, shelf, trusting)
     options = check.copy(options)
     if check.is_table(options.members) then options.members = shelved(options.members, shelf) end
   end
-  local members = {}
+  local members, of_structure = {}, nil
+  shelf.options = check.is_table(options) and options or {}
+  for name, kind in pairs(catalogue.OF_STRUCTURE) do
+    if shelf.options[name] ~= nil then
+      of_structure = next(check.options({ [name] = shelf.options[name] }, { [name] = kind }))
+    end
+  end
   local model = core.model(expression --[[@as string]], options, function(name)
     local entry, physics, location = catalogue.find(name, shelf)
     entry.own_physics = entry.own_physics and not trusting
@@ -96,7 +107,19 @@ function catalogue.make(expression, options, shelf, trusting)
     return entry, physics
   end)
   recipes[model] = { options = options or {}, shelf = shelf, members = members }
+  if of_structure and not catalogue.molecule(model) then
+    check.fail("%s is given, but the model has no structure; expected a .pdb, .cif or .xyz file in it", of_structure)
+  end
   return model
+end
+
+---That of its first structure.
+---@param model halo.Model
+---@return halo.Molecule?
+function catalogue.molecule(model)
+  for _, member in ipairs(recipes[model].members) do
+    if member.entry.molecule then return member.entry.molecule end
+  end
 end
 
 ---@param model halo.Model
@@ -109,9 +132,26 @@ end
 ---In a sum or product, each member's parameters take a prefix: `A_radius`, `B_power`.
 ---A model of your own is the path of its `.lua` file or of sasmodels' `.py`, its name on `HALO_MODEL_PATH`, or its
 ---table.
+---A structure is the path of its `.pdb`, `.cif` or `.xyz` file.
 ---@param expression string|halo.ModelTable
 ---@param options? halo.ModelOptions
 ---@return halo.Model
-function catalogue.model(expression, options) return catalogue.make(expression, options, shelves.new()) end
+function catalogue.model(expression, options)
+  local model = catalogue.make(expression, options, shelves.new())
+  for _, warning in ipairs(catalogue.warnings(model)) do warn(warning) end
+  return model
+end
+
+---Those of its structures.
+---@param model halo.Model
+---@return string[]
+function catalogue.warnings(model)
+  local list = {}
+  for _, member in ipairs(recipes[model].members) do
+    local own = member.entry.molecule and member.entry.molecule.warnings or {}
+    table.move(own, 1, #own, #list + 1, list)
+  end
+  return list
+end
 
 return catalogue

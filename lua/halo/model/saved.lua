@@ -7,6 +7,7 @@ local document = require "halo.util.document"
 local guard = require "halo.util.guard"
 local shelves = require "halo.model.shelf"
 local settings = require "halo.model.settings"
+local spell = require "halo.util.spell"
 
 local saved = {}
 
@@ -16,6 +17,7 @@ local FIELDS = {
   files = "table",
 }
 local OPTIONS = { precision = "string", tolerance = "number", fast = "boolean" }
+for name, kind in pairs(catalogue.OF_STRUCTURE) do OPTIONS[name] = kind end
 local EVALUATION = { cutoff = "number", multiple_scattering = "number|table" }
 local SAVING = { cutoff = "number", multiple_scattering = "number|table", progress = "function", overwrite = "boolean" }
 
@@ -60,7 +62,9 @@ function saved.describe(model, pars, options)
   end
   for file, text in pairs(recipe.shelf.files) do
     files[file] = {}
-    for line in (text:gsub("\n$", "") .. "\n"):gmatch "(.-)\n" do table.insert(files[file], line) end
+    for line in (spell.text(text):gsub("\r\n?", "\n"):gsub("\n$", "") .. "\n"):gmatch "(.-)\n" do
+      table.insert(files[file], line)
+    end
   end
   local made = chosen(recipe.options, OPTIONS)
   made.precision, made.tolerance = model.precision, made.tolerance or 1e-6
@@ -144,7 +148,9 @@ end
 ---@param options? halo.ModelOptions
 ---@return halo.ModelOptions
 function saved.overrides(options)
-  return check.options(options, { device = "any", precision = "string", tolerance = "number", fast = "boolean" })
+  local types = check.copy(OPTIONS)
+  types.device = "any"
+  return check.options(options, types)
 end
 
 ---@param text string

@@ -14,6 +14,7 @@ local GIVEN = "(table)/"
 ---@field files table<string, string> the text of each, by its path
 ---@field found table<string, string> the paths of the models that were asked for by name
 ---@field live table<string, halo.ModelTable> the tables that have functions, which no text can hold
+---@field options halo.ModelOptions those of the model that is being made
 ---@field sealed? boolean it was saved, and holds all that there is
 local Shelf = {}
 Shelf.__index = Shelf
@@ -22,7 +23,8 @@ Shelf.__index = Shelf
 ---@param found? table<string, string>
 ---@return halo.Shelf
 function shelf.new(files, found)
-  return setmetatable({ files = files or {}, found = found or {}, live = {}, sealed = files ~= nil }, Shelf)
+  return setmetatable({ files = files or {}, found = found or {}, live = {}, options = {}, sealed = files ~= nil },
+    Shelf)
 end
 
 ---The models on HALO_MODEL_PATH. The first of a name counts, and NAME.lua comes before NAME.py.
@@ -64,6 +66,24 @@ function Shelf:read(path, context)
   return self.files[path]
 end
 
+---A structure's file, whose reader takes it as it is.
+---@param path string
+---@return string
+function Shelf:read_raw(path)
+  if self.sealed or self.files[path] then return self:read(path) end
+  local text, why = core.read_text(check.path(path), true)
+  if not text then core.fail(why or "", 2) end -- ENOENT
+  require "halo.util.guard".input(path)
+  self.files[path] = text
+  return text --[[@as string]]
+end
+
+local STRUCTURES = check.set_of "pdb ent cif xyz"
+
+---@param name string
+---@return boolean
+function shelf.is_structure(name) return STRUCTURES[name:lower():gsub("%.gz$", ""):match "%.(%a+)%d*$"] or false end
+
 ---@param path string
 ---@return boolean
 function Shelf:has(path) return self.files[path] ~= nil or not self.sealed and core.file_stamp(path) ~= nil end
@@ -89,7 +109,9 @@ end
 ---@return string?
 function Shelf:locate(name)
   if name:find "%.lua$" or name:find "%.py$" then return name end
-  if name:find "[/.]" then core.expected(name, "the model", "a name, or the path of a .lua or .py file") end
+  if name:find "[/.]" then
+    core.expected(name, "the model", "a name, or the path of a .lua, .py, .pdb, .cif or .xyz file")
+  end
   self.found[name] = self.found[name] or not self.sealed and shelf.on_path()[name] or nil
   return self.found[name]
 end

@@ -151,4 +151,5 @@ bind_opener bind_open_support, bind_open_devices, bind_open_buffers, bind_open_a
     bind_open_sources, bind_open_fit, bind_open_load, bind_open_data, bind_open_operations,
     bind_open_writers, bind_open_rows, bind_open_samplers, bind_open_files, bind_open_map,
     bind_open_dock, bind_open_structures, bind_open_bloch, bind_open_crystals, bind_open_npy,
-    bind_open_json, bind_open_figures, bind_open_analysis, bind_open_tasks;
+    bind_open_json, bind_open_figures, bind_open_analysis, bind_open_tasks, bind_open_atoms,
+    bind_open_molecules;

@@ -73,7 +73,8 @@ static halo_shape grid_shape(const halo_dock *dock, size_t margin) {
 /* core.dock(problem) */
 static int new_search(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
-    halo_dock_problem p = {.occupancy = bind_flag(L, 1, "occupancy")};
+    halo_dock_problem p = {.occupancy = bind_flag(L, 1, "occupancy"),
+                           .poses = bind_flag(L, 1, "poses")};
     p.receptor = partner(L, "receptor", "receptor_residues");
     p.ligand = partner(L, "ligand", "ligand_residues");
     p.restraints = records(L, "restraints", sizeof *p.restraints, &p.restraint_count);
@@ -93,6 +94,7 @@ static int about(lua_State *L) {
     const halo_dock_info *info = halo_dock_about(check_search(L));
     lua_newtable(L);
     bind_set_doubles(L, "origin", info->origin, 3);
+    bind_set_doubles(L, "centre", info->centre, 3);
     bind_set_integer(L, "reach", info->reach);
     bind_set_integer(L, "digest", info->digest);
     return 1;
@@ -203,11 +205,30 @@ static int occupancy(lua_State *L) {
     return 1;
 }
 
+/* search:poses() */
+static int poses(lua_State *L) {
+    size_t count;
+    const halo_dock_pose *found = halo_dock_poses(check_search(L), &count);
+    lua_pushlstring(L, (const char *)found, count * sizeof *found);
+    return 1;
+}
+
+/* search:place(bytes) */
+static int place(lua_State *L) {
+    size_t size;
+    const char *bytes = luaL_checklstring(L, 2, &size);
+    size_t count = size / sizeof(halo_dock_pose);
+    halo_dock_pose *copy = memcpy(bind_scratch(L, size, 1), bytes, size);
+    void *out = bind_push_array(L, HALO_F64, (halo_shape){2, {count, 8}});
+    CHECKED(L, halo_dock_place_poses(check_search(L), copy, count, out, &err));
+    return 1;
+}
+
 static const luaL_Reg methods[] = {
-    {"about", about},         {"run", run},     {"done", done},
-    {"pack", pack},           {"merge", merge}, {"clear", clear},
-    {"counts", counts},       {"map", map},     {"contacts", contacts},
-    {"occupancy", occupancy}, {NULL, NULL}};
+    {"poses", poses},   {"place", place}, {"about", about},       {"run", run},
+    {"done", done},     {"pack", pack},   {"merge", merge},       {"clear", clear},
+    {"counts", counts}, {"map", map},     {"contacts", contacts}, {"occupancy", occupancy},
+    {NULL, NULL}};
 
 static const bind_class search_class = {
     .name = "halo.Search", .release = release, .methods = methods};

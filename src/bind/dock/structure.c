@@ -2,30 +2,8 @@
 #include <string.h>
 
 #include "bind/array/buffer.h"
+#include "bind/util/atoms.h"
 #include "io/array/mrc.h"
-#include "io/structure/structure.h"
-
-static void release(void *object) { halo_structure_free(object); }
-
-/* Owns what was read while it is copied to Lua. */
-static const bind_class atoms_class = {.name = "halo.Atoms", .release = release};
-
-static halo_structure_choice choice_at(lua_State *L, int model, int location) {
-    halo_structure_choice choice = {HALO_FIRST_MODEL, 0};
-    if (lua_type(L, model) == LUA_TSTRING && strcmp(lua_tostring(L, model), "all") == 0)
-        choice.model = HALO_ALL_MODELS;
-    else if (lua_type(L, model) == LUA_TNUMBER && bind_count(L, model, "model") <= INT_MAX)
-        choice.model = (int)lua_tointeger(L, model);
-    else if (!lua_isnoneornil(L, model))
-        bind_expected(L, model, "model", "the number of one, or \"all\"");
-    if (lua_isnoneornil(L, location))
-        return choice;
-    const char *letter = bind_string(L, location, "location");
-    if (strlen(letter) != 1)
-        bind_expected(L, location, "location", "one character, such as \"B\"");
-    choice.location = letter[0];
-    return choice;
-}
 
 /* Sets a field of the table on top to the list of that member of each atom. */
 static void set_names(lua_State *L, const char *key, const halo_structure *s, size_t member) {
@@ -53,8 +31,8 @@ static void set_elements_and_spheres(lua_State *L, const halo_structure *s) {
 /* core.load_structure(path, model, location) */
 static int load_structure(lua_State *L) {
     const char *path = bind_string(L, 1, "the path");
-    halo_structure_choice choice = choice_at(L, 2, 3);
-    halo_structure **box = (halo_structure **)bind_guard(L, &atoms_class);
+    halo_structure_choice choice = bind_structure_choice(L, 2, 3);
+    halo_structure **box = (halo_structure **)bind_guard(L, &bind_atoms_class);
     CHECKED(L, halo_structure_load(path, choice, box, &err));
     const halo_structure *s = *box;
     lua_newtable(L);
@@ -88,6 +66,5 @@ static int save_mrc(lua_State *L) {
 void bind_open_structures(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"load_structure", load_structure}, {"save_mrc", save_mrc}, {NULL, NULL}};
-    bind_register(L, &atoms_class);
     luaL_setfuncs(L, functions, 0);
 }

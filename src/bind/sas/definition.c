@@ -144,6 +144,8 @@ static int read_definition(lua_State *L) {
     bind_string(L, PHYSICS, "the physics");
     if (bind_option(L, TABLE, "hosted"))
         bind_pop_hosted(L, def);
+    else if (bind_option(L, TABLE, "scatterers"))
+        bind_pop_molecule(L, def);
     lua_settop(L, PHYSICS);
     return 1;
 }

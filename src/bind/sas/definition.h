@@ -19,3 +19,6 @@ void bind_push_model_words(lua_State *L);
 
 /* hosted.c: gives a definition the functions of the table on top of the stack. */
 void bind_pop_hosted(lua_State *L, halo_definition *def);
+
+/* molecule.c: likewise, the curve of a molecule. */
+void bind_pop_molecule(lua_State *L, halo_definition *def);

@@ -1,12 +1,22 @@
 /* Models, and their evaluation. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "bind/sas/definition.h"
+#include "cl/native.h"
 #include "numeric/gauss.h"
 #include "sas/engine/workspace.h"
 
 static halo_model *self(lua_State *L) { return bind_check(L, 1, &bind_model_class); }
+
+static void push_from_lua(lua_State *L, const char *module, const char *name) {
+    lua_getglobal(L, "require");
+    lua_pushstring(L, module);
+    lua_call(L, 1, 1);
+    lua_getfield(L, -1, name);
+    lua_remove(L, -2);
+}
 
 /* The option members. Its strings last as long as the options do. */
 static size_t read_aliases(lua_State *L, int options, halo_alias aliases[HALO_MOST_MEMBERS]) {
@@ -31,8 +41,10 @@ static size_t read_aliases(lua_State *L, int options, halo_alias aliases[HALO_MO
 static int new_model(lua_State *L) {
     lua_settop(L, 3);
     const char *expression = bind_string(L, 1, "the model");
-    bind_options(
-        L, 2, (const char *const[]){"device", "precision", "tolerance", "fast", "members", NULL});
+    bind_options(L, 2,
+                 (const char *const[]){"device", "precision", "tolerance", "fast", "members",
+                                       "radiation", "model", "location", "assembly", "hetero",
+                                       "waters", NULL});
     halo_model_options options = {bind_precision(L, 2), 1e-6, bind_flag(L, 2, "fast")};
     if (bind_option(L, 2, "tolerance"))
         options.tolerance = bind_number(L, -1, "tolerance");
@@ -57,10 +69,18 @@ static int new_model(lua_State *L) {
     return 1;
 }
 
+/* Whether the host computes every form factor, which would leave a GPU only its round trips. */
+static bool is_for_the_host(const halo_model *model) {
+    for (size_t c = 0; c < model->component_count; c++)
+        if (!model->members[model->components[c].form].def.hosted.curve)
+            return false;
+    return halo_native_info() && !getenv("HALO_DEVICE");
+}
+
 halo_model *bind_placed_model(lua_State *L, int index) {
     halo_model *model = bind_check(L, index, &bind_model_class);
     if (!model->dev) {
-        lua_pushnil(L);
+        lua_pushstring(L, is_for_the_host(model) ? "cpu" : NULL);
         CHECKED(L,
                 halo_model_place(model, bind_push_device(L, -1, model->options.precision), &err));
         lua_pop(L, 2);
@@ -205,12 +225,8 @@ static int eval_many(lua_State *L) { return evaluate(L, true); }
 static int save(lua_State *L) {
     self(L);
     lua_settop(L, 4);
-    lua_getglobal(L, "require");
-    lua_pushliteral(L, "halo.model.saved");
-    lua_call(L, 1, 1);
-    lua_getfield(L, -1, "save");
+    push_from_lua(L, "halo.model.saved", "save");
     lua_insert(L, 1);
-    lua_pop(L, 1);
     lua_call(L, 4, 0);
     return 0;
 }
@@ -266,6 +282,10 @@ static bool property(lua_State *L, void *object, const char *key) {
         lua_pushstring(L, halo_dtype_names[model->result_type]);
     } else if (strcmp(key, "device") == 0) {
         bind_push_place(L, bind_placed_model(L, 1)->dev);
+    } else if (strcmp(key, "molecule") == 0) {
+        push_from_lua(L, "halo.model.catalogue", "molecule");
+        lua_pushvalue(L, 1);
+        lua_call(L, 1, 1);
     } else if (strcmp(key, "parameters") == 0) {
         lua_newtable(L);
         for (size_t i = 0; i < model->parameter_count; i++) {

@@ -11,6 +11,7 @@
 #include "bind/base/bind.h"
 #include "core/file.h"
 #include "core/util.h"
+#include "io/structure/structure.h"
 
 enum { LONGEST_TEXT = 128 << 20 };
 
@@ -20,13 +21,14 @@ static void release_matches(void *matches) { globfree(matches); }
 static const bind_class folder_class = {.name = "halo.Folder", .release = close_folder};
 static const bind_class matches_class = {.name = "halo.Matches", .release = release_matches};
 
-/* core.read_text(path): the text, or nil and why not. */
+/* core.read_text(path, is_structure): the text, or nil and why not. */
 static int read_text(lua_State *L) {
     const char *path = bind_string(L, 1, "the path");
     char **text = bind_guard_text(L);
     size_t size;
     halo_error why;
-    if (halo_file_read(path, LONGEST_TEXT, text, &size, &why) == HALO_OK) {
+    if (halo_file_read(path, lua_toboolean(L, 2) ? HALO_LARGEST_STRUCTURE_FILE : LONGEST_TEXT, text,
+                       &size, &why) == HALO_OK) {
         lua_pushlstring(L, *text, size);
         return 1;
     }

@@ -1,6 +1,8 @@
 #include "io/structure/atoms.h"
 
+#include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/text.h"
 #include "core/util.h"
@@ -23,7 +25,10 @@ static bool append(char *text, size_t size, halo_cell cell) {
 
 static bool is_number(halo_cell cell, double most, double *out) {
     char text[40] = "";
-    return append(text, sizeof text, cell) && halo_parse_number(text, out) && fabs(*out) <= most;
+    if (!append(text, sizeof text, cell))
+        return false;
+    const char *end = halo_number_scan(text, '.', out, &(uint8_t){0});
+    return ((end && !*end) || halo_parse_number(text, out)) && fabs(*out) <= most;
 }
 
 static halo_status refuse(const char *path, size_t line, const char *what, halo_cell cell,
@@ -71,6 +76,18 @@ static halo_status convert(const char *path, const halo_atom_record *record, hal
         if (!is_number(record->at[k], FARTHEST, &atom->at[k]))
             return refuse(path, record->line, (char[]){"xyz"[k], '\0'}, record->at[k],
                           "a coordinate within a million angstroms of 0", err);
+    append(atom->kind, sizeof atom->kind, record->kind);
+    append(atom->label, sizeof atom->label, record->label);
+    atom->stated =
+        record->element && record->symbol.length == (record->element->symbol[1] ? 2 : 1) &&
+        strncasecmp(record->symbol.text, record->element->symbol, (size_t)record->symbol.length) ==
+            0;
+    if (!atom->stated && record->symbol.length && isalpha((unsigned char)record->symbol.text[0]) &&
+        isalpha((unsigned char)record->symbol.text[record->symbol.length - 1]))
+        append(atom->unknown, sizeof atom->unknown,
+               (halo_cell){record->symbol.text, MIN(record->symbol.length, 2)});
+    atom->hetero = record->hetero;
+    atom->model = record->model;
     atom->location = location[0];
     atom->element = record->element ? record->element : element_by_name(atom->name);
     return HALO_OK;

@@ -10,6 +10,8 @@ typedef struct halo_atom_record {
     int model;
     const halo_element *element; /* NULL if the file names none */
     halo_cell chain, number, insertion, name, location, at[3];
+    halo_cell kind, label, symbol; /* the last is its element, as that is spelt */
+    bool hetero;
 } halo_atom_record;
 
 /* Adds the atom if it belongs to the structure's model. */
@@ -23,6 +25,9 @@ halo_status halo_model_number(halo_cell cell, const char *path, size_t line, int
 const char *halo_line_after(const char *text);
 
 halo_status halo_pdb_read(const char *path, const char *text, halo_structure *structure,
+                          halo_error *err);
+bool halo_xyz_is_one(const char *text);
+halo_status halo_xyz_read(const char *path, const char *text, halo_structure *structure,
                           halo_error *err);
 halo_status halo_mmcif_read(const char *path, const char *text, halo_structure *structure,
                             halo_error *err);

@@ -1,4 +1,4 @@
-/* PDBx/mmCIF: the first _atom_site loop, in the syntax of CIF 1.1. */
+/* PDBx/mmCIF: the first _atom_site loop and other categories, in the syntax of CIF 1.1. */
 #include <string.h>
 #include <strings.h>
 
@@ -41,7 +41,9 @@ static halo_status scan_text_field(scanner *s, halo_error *err) {
     if (!*s->next)
         return halo_fail(err, HALO_EINVAL, "%s:%zu: this text has no end; expected a line of ;",
                          s->path, line);
-    s->token = (halo_cell){start, (int)strcspn(start, "\r\n")};
+    s->token = (halo_cell){start, (int)(s->next - start)};
+    while (s->token.length > 0 && strchr("\r\n", start[s->token.length - 1]))
+        s->token.length--;
     s->next++;
     return HALO_OK;
 }
@@ -82,7 +84,22 @@ static halo_status scan(scanner *s, halo_error *err) {
 }
 
 /* The author's names are those of the PDB file and the paper. The labels stand in for them. */
-enum { X, Y, Z, CHAIN, NUMBER, NAME, ELEMENT, INSERTION, LOCATION, MODEL, FIELDS };
+enum {
+    X,
+    Y,
+    Z,
+    CHAIN,
+    NUMBER,
+    NAME,
+    ELEMENT,
+    INSERTION,
+    LOCATION,
+    MODEL,
+    KIND,
+    LABEL,
+    GROUP,
+    FIELDS
+};
 
 static const char CATEGORY[] = "_atom_site.";
 static const char *const tags[FIELDS][2] = {
@@ -96,6 +113,9 @@ static const char *const tags[FIELDS][2] = {
     [INSERTION] = {"pdbx_PDB_ins_code"},
     [LOCATION] = {"label_alt_id"},
     [MODEL] = {"pdbx_PDB_model_num"},
+    [KIND] = {"auth_comp_id", "label_comp_id"},
+    [LABEL] = {"label_asym_id", "auth_asym_id"},
+    [GROUP] = {"group_PDB"},
 };
 
 enum { MOST_COLUMNS = 256 };
@@ -148,6 +168,10 @@ static halo_status read_row(scanner *s, const layout *loop, halo_cell *row,
         .number = row[of[NUMBER]],
         .insertion = row[of[INSERTION]],
         .at = {row[of[X]], row[of[Y]], row[of[Z]]},
+        .kind = row[of[KIND]],
+        .label = row[of[LABEL]],
+        .symbol = row[of[ELEMENT]],
+        .hetero = opens(row[of[GROUP]], "HETATM"),
     };
     if (row[of[MODEL]].length)
         TRY(halo_model_number(row[of[MODEL]], s->path, line, &record.model, err));
@@ -169,5 +193,27 @@ halo_status halo_mmcif_read(const char *path, const char *text, halo_structure *
     TRY(read_tags(&s, &loop, err));
     while (s.kind == VALUE)
         TRY(read_row(&s, &loop, row, structure, err));
+    return HALO_OK;
+}
+
+/* In a loop the tags come first. Otherwise each value follows its tag. */
+halo_status halo_mmcif_visit(const char *path, const char *text, const char *category,
+                             halo_cif_visitor *visit, void *user, halo_error *err) {
+    scanner s = {.path = path, .text = text, .next = text, .line = 1};
+    halo_cell columns[MOST_COLUMNS];
+    size_t width = 0, values = 0, skip = strlen(category);
+    do
+        TRY(scan(&s, err));
+    while (s.kind != END && !(s.kind == TAG && opens(s.token, category)));
+    while (s.kind == VALUE || (s.kind == TAG && opens(s.token, category) && width < MOST_COLUMNS)) {
+        if (s.kind == TAG) {
+            columns[width++] = s.token;
+        } else if (width > 0) {
+            halo_cell tag = columns[values % width];
+            visit(user, values++ / width, tag.text + skip, (size_t)tag.length - skip, s.token.text,
+                  (size_t)s.token.length);
+        }
+        TRY(scan(&s, err));
+    }
     return HALO_OK;
 }

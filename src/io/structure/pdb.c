@@ -99,6 +99,10 @@ static halo_status read_atom(const char *path, halo_cell line, size_t number, re
         .number = columns(line, 23, 26),
         .insertion = columns(line, 27, 27),
         .at = {columns(line, 31, 38), columns(line, 39, 46), columns(line, 47, 54)},
+        .kind = columns(line, 18, 21 - r->long_chain),
+        .label = columns(line, 22 - r->long_chain, 22),
+        .symbol = columns(line, 77, 78),
+        .hetero = line.text[0] == 'H',
     };
     char decimal[12];
     if (isalpha((unsigned char)line.text[22]) && residue_number(line)) {

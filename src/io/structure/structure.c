@@ -71,11 +71,13 @@ static halo_status keep_location(halo_structure *structure, char wanted, halo_er
 
 static halo_status read_atoms(const char *name, const char *text, char location,
                               halo_structure *structure, halo_error *err) {
-    TRY((is_cif(text) ? halo_mmcif_read : halo_pdb_read)(name, text, structure, err));
+    TRY((is_cif(text)            ? halo_mmcif_read
+         : halo_xyz_is_one(text) ? halo_xyz_read
+                                 : halo_pdb_read)(name, text, structure, err));
     if (structure->models == 0)
         return halo_fail(err, HALO_EINVAL,
-                         "%s has no atoms; expected the ATOM or HETATM records of a PDB file, or "
-                         "the _atom_site loop of an mmCIF file",
+                         "%s has no atoms; expected the ATOM or HETATM records of a PDB file, "
+                         "the _atom_site loop of an mmCIF file, or an XYZ file",
                          name);
     if (structure->count == 0)
         return halo_fail(err, HALO_EINVAL, "%s has no model %d; its first is %d, and its last %d",

@@ -17,7 +17,7 @@ typedef struct {
 } reader;
 
 static bool ends_as_a_file(const char *name, size_t length) {
-    static const char *const endings[] = {".lua", ".py"};
+    static const char *const endings[] = {".lua", ".py", ".pdb", ".ent", ".cif", ".xyz", ".gz"};
     for (size_t k = 0; k < COUNT_OF(endings); k++) {
         size_t own = strlen(endings[k]);
         if (length > own && strncasecmp(name + length - own, endings[k], own) == 0)
