@@ -117,7 +117,8 @@ struct halo_value {
     size_t count;
     const char *text;
     const halo_entry *entries;
-    const char *dtype;     /* "f16", "f32", "f64", "c64", "c128", "i32", "u32", "i64" or "u8" */
+    const char *dtype; /* "f16", "f32", "f64", "c64", "c128", "u8", "i8", "u16", "i16", "u32", "i32"
+                          or "i64" */
     size_t axes, shape[8]; /* row-major */
     const void *data;
     void *handle;

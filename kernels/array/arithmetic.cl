@@ -4,6 +4,8 @@
 #define BITS ulong
 #elif SCALAR_BITS == 8
 #define BITS uchar
+#elif SCALAR_BITS == 16 && WHOLE && LANES > 1 /* a lone ushort would be multiplied as an int */
+#define BITS ushort
 #else
 #define BITS uint
 #endif

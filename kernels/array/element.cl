@@ -6,7 +6,7 @@
 #define WHOLE (KIND == 0)
 #define COMPLEX (KIND == 2)
 
-#if SCALAR_BITS == 16
+#if SCALAR_BITS == 16 && !WHOLE
 #define READ(p, i) vload_half(i, p)
 #define WRITE(x, p, i) vstore_half(x, i, p)
 #define READ_RUN(p) VECTOR(vload_half)(0, p)

@@ -70,6 +70,25 @@ INLINE void fold(Chunk own, RESULT neutral, global RESULT_STORED *out, Range ran
         column += width;
     }
 }
+
+/* Computes up to LANES lines as they lie, and folds each in a lane. */
+INLINE void fold_short(ulong line, uint lines, RESULT neutral, global RESULT_STORED *out,
+                       Range range, Words words LEAF_PARAMETERS) {
+    RESULT_SCALAR held[LANES * (SHORT_LINE + 1)], lane[LANES];
+    uint length = range.length, count = lines * length;
+    for (uint k = 0, run; k < count; k += run) {
+        run = run_from(line * length + k, count - k, words);
+        store_lanes(value(line * length + k, run, words LEAVES), held + k);
+    }
+    Total total = {neutral, 0};
+    for (uint k = 0; k < length; k++) {
+#pragma unroll
+        for (uint j = 0; j < LANES; j++)
+            lane[j] = held[min(j, lines - 1) * length + k];
+        add(&total, load_lanes(lane));
+    }
+    store(total, out, range, line, lines);
+}
 #endif
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
@@ -77,7 +96,10 @@ NAME(global RESULT_STORED *out, Range range, Words words LEAF_PARAMETERS) {
     const RESULT neutral = JOIN(RESULT, _decode)(&range.neutral);
 #if GROUP == 1
     ulong item = get_global_id(0) * range.span;
-    for (ulong end = min(item + range.span, range.count); item < end; item++)
+    ulong end = min(item + range.span, range.count);
+    for (; range.team == 0 && item < end; item += LANES)
+        fold_short(item, min(end - item, (ulong)LANES), neutral, out, range, words LEAVES);
+    for (; item < end; item++)
         fold(piece_at(item, range), neutral, out, range, words LEAVES);
 #else
     uint team = range.team, shift = 31 - clz(team), rank = get_local_id(0) & (team - 1);

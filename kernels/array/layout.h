@@ -9,13 +9,19 @@
 /* The values that one of a group loads before it folds them. */
 #define FOLDED_RUN 8
 
+/* Where work-items take vectors: the most values of a line that each lane folds by itself; and the
+ * tile in which an expression is stored that reads down its columns. */
+#define SHORT_LINE 32
+#define TILE_ROWS 256
+#define TILE_COLUMNS 256
+
 /* An array is seen as outer x length x inner, and a line runs along the length. */
 typedef struct {
     unsigned long count; /* of elements to store, or of teams */
     unsigned long out;   /* where the result starts */
     unsigned long length, inner;
     unsigned long chunks, chunk; /* a line has that many parts, of that many elements */
-    unsigned long team;          /* work-items that share a part */
+    unsigned long team;          /* work-items that share a part; 0 for short lines */
     unsigned long span;          /* parts that a work-item takes, where it is a group of its own */
     unsigned long halves;        /* 2 if a sum is stored with what its rounding dropped, else 1 */
     unsigned long neutral;       /* the bits of the value that a fold starts from */

@@ -150,7 +150,7 @@ function Arrays.take(x, indices, along) end
 function Arrays.histogram(x, bins, options) end
 
 ---@class halo.RotateOptions
----@field interpolation? "nearest"|"linear" the first by default. "linear" gives f32 for u8, and f64 for other integers.
+---@field interpolation? "nearest"|"linear" the first by default. "linear" gives f32 for up to 16 bits, else f64.
 ---@field centre? number[] the x, y and z that stay, counted from 1; by default `n // 2 + 1` along each axis
 
 ---A volume `[z][y][x]`, turned about its middle voxel. What comes from outside it is 0.

@@ -12,6 +12,7 @@
 ---@field size integer how many elements it has
 ---@field device halo.Device|halo.Host
 ---@field [integer] any an element, or a view of a row where there are more axes; it may be assigned to
+---@field [halo.Buffer] any with a mask, `select`; or assigned to, `assign`
 ---@operator len: integer
 ---@operator unm: halo.Buffer
 ---@operator add(halo.Operand): halo.Buffer
@@ -50,11 +51,16 @@ function Buffer:astype(dtype) end
 ---@return halo.Buffer
 function Buffer:copy() end
 
----A view of `first` to `last`, both included.
+---@class halo.SliceOptions
+---@field step? integer 1 by default; a negative one goes back from `first`
+---@field axis? integer by default the first
+
+---A view of `first` to `last`, both included. With options it is a read-only copy.
 ---@param first integer
 ---@param last integer
+---@param options? halo.SliceOptions
 ---@return halo.Buffer
-function Buffer:slice(first, last) end
+function Buffer:slice(first, last, options) end
 
 ---A view with these sizes, given one by one or as a list. One may be -1, for whatever is left.
 ---@param ... integer|integer[]

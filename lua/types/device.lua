@@ -2,7 +2,7 @@
 -- Devices: src/bind/array/device.c and lua/halo/array/create.lua.
 
 ---Floats, complex numbers (a pair of f32 or of f64) and whole numbers.
----@alias halo.Dtype "f16"|"f32"|"f64"|"c64"|"c128"|"i32"|"u32"|"i64"|"u8"
+---@alias halo.Dtype "f16"|"f32"|"f64"|"c64"|"c128"|"i32"|"u32"|"i64"|"u8"|"i8"|"u16"|"i16"
 
 ---A device, "gpu", "cpu", an index into `halo.devices()`, or part of a name.
 ---@alias halo.DeviceChoice halo.Device|string|integer
@@ -67,9 +67,10 @@ function Device:linspace(dtype, first, last, count) end
 
 ---@class halo.RandomOptions
 ---@field seed? integer gives the same stream on every device; by default it is drawn by `math.random`
----@field distribution? "uniform"|"normal" on [0, 1), which is the default; or with mean 0 and σ = 1
+---@field distribution? "uniform"|"normal"|"poisson" on [0, 1), which is the default; with mean 0 and σ = 1; or counts
+---@field mean? number|halo.Buffer of the counts, from 0 to 1e10; a buffer is broadcast to the shape
 
----Random numbers, of a float or complex dtype.
+---Random numbers, of a float or complex dtype; counts are of any real one that holds them.
 ---@param dtype halo.Dtype
 ---@param shape integer|integer[]
 ---@param options? halo.RandomOptions

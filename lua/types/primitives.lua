@@ -76,6 +76,43 @@ function core.scan(x, axis) end
 ---@return halo.Buffer
 function core.take(x, indices, axis) end
 
+---@param x halo.Buffer
+---@param axis integer
+---@param first integer
+---@param count integer
+---@param step integer
+---@return halo.Buffer
+function core.section(x, axis, first, count, step) end
+
+---@param x halo.Buffer
+---@param dtype halo.Dtype
+---@param shape integer[]
+---@return halo.Buffer
+function core.reinterpret(x, dtype, shape) end
+
+---@param device halo.Device
+---@return integer
+function core.team(device) end
+
+---@param x halo.Buffer
+---@return boolean
+function core.is_mask(x) end
+
+---@param a halo.Buffer
+---@param b halo.Buffer
+---@param out halo.Buffer
+function core.matmul(a, b, out) end
+
+---@param a halo.Buffer
+---@param b halo.Buffer
+---@param x halo.Buffer
+function core.solve(a, b, x) end
+
+---@param a halo.Buffer
+---@param b halo.Buffer
+---@return integer rank
+function core.least_squares(a, b) end
+
 ---@param values halo.Buffer
 ---@param edges halo.Buffer
 ---@param weights? halo.Buffer

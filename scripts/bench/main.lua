@@ -4,7 +4,7 @@ warn "@off"
 
 local common = require "common"
 local sections = {
-  "ratios", "dispersion", "limits", "batch", "startup", "growth", "arrays", "models", "patterns", "loading",
+  "ratios", "dispersion", "limits", "batch", "startup", "growth", "arrays", "order", "models", "patterns", "loading",
   "python", "fits", "search", "series", "analysis", "sampling", "atoms", "dock", "bloch",
 }
 

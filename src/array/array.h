@@ -26,6 +26,15 @@ halo_status halo_array_transpose(halo_buffer *buf, const size_t *order, halo_buf
 halo_status halo_array_index(halo_device *dev, const halo_shape *shape, halo_buffer **out,
                              halo_error *err); /* 0, 1, 2, ... as i64 */
 
+typedef struct halo_steps {
+    size_t first, count;
+    ptrdiff_t step;
+} halo_steps;
+
+/* The entries at those steps along an axis, which all lie within it. The result is pending. */
+halo_status halo_array_section(halo_buffer *buf, size_t axis, halo_steps steps, halo_buffer **out,
+                               halo_error *err);
+
 /* Computes from straight into to, which has its device, type and shape. */
 halo_status halo_array_assign(halo_buffer *to, halo_buffer *from, halo_error *err);
 

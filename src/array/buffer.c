@@ -10,7 +10,8 @@ halo_status halo_buffer_view(halo_storage *storage, size_t offset, halo_dtype ty
     halo_buffer *buf = malloc(sizeof *buf);
     if (!buf)
         return halo_fail_memory(err);
-    *buf = (halo_buffer){halo_storage_retain(storage), offset, count, type, *shape, NULL, false};
+    *buf = (halo_buffer){
+        halo_storage_retain(storage), offset, count, type, *shape, NULL, false, false};
     *out = buf;
     return HALO_OK;
 }
@@ -52,7 +53,17 @@ void *halo_buffer_host(const halo_buffer *buf) {
     return (char *)halo_storage_host(buf->storage) + halo_buffer_byte(buf, 0);
 }
 
+halo_status halo_buffer_check_target(const halo_buffer *buf, halo_error *err) {
+    if (!buf->section)
+        return HALO_OK;
+    return halo_fail(err, HALO_EINVAL,
+                     "the buffer is from flip or a slice with options, which is read-only; "
+                     "expected its :copy(), or :put to write into the whole");
+}
+
 halo_status halo_buffer_acquire(halo_buffer *buf, halo_access access, halo_error *err) {
+    if (access != HALO_READ)
+        TRY(halo_buffer_check_target(buf, err));
     if (buf->pending)
         return halo_pending_settle(buf, access != HALO_OVERWRITE, err);
     if (access == HALO_READ)
@@ -69,6 +80,7 @@ halo_status halo_buffer_window(halo_buffer *buf, size_t first, const halo_shape 
     TRY(halo_buffer_acquire(buf, HALO_READ, err));
     TRY(halo_buffer_view(buf->storage, buf->offset + first, buf->type, shape, out, err));
     (*out)->mask = buf->mask;
+    (*out)->section = buf->section;
     return HALO_OK;
 }
 

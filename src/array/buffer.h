@@ -14,7 +14,8 @@ typedef struct halo_buffer {
     halo_dtype type;
     halo_shape shape;
     struct halo_pending *pending;
-    bool mask; /* u8 that stands for truth, as NumPy's bool does */
+    bool mask;    /* u8 that stands for truth, as NumPy's bool does */
+    bool section; /* a copy where NumPy has a view, so that a write to it would be lost */
 } halo_buffer;
 
 /* Undefined contents. */
@@ -45,6 +46,9 @@ size_t halo_buffer_bytes(const halo_buffer *buf);
 
 /* HALO_OVERWRITE is a write of every element, and so may lose what they held. */
 typedef enum halo_access { HALO_READ, HALO_WRITE, HALO_OVERWRITE } halo_access;
+
+/* Fails for a section. */
+halo_status halo_buffer_check_target(const halo_buffer *buf, halo_error *err);
 
 /* Comes before every use of the storage. It computes the buffer if that is pending, and before a
  * write it gives the old values to the expressions that have yet to read them. */

@@ -11,7 +11,11 @@ static halo_status check_type(const halo_kernel_info *kernel, const halo_formal 
     int wanted = formal->scalar ? formal->scalar->dtype : -1;
     halo_dtype type = op->buffer->type;
     op->widened = type == HALO_F16 && wanted == HALO_F32 && kernel->program->precision == HALO_F16;
-    if (wanted < 0 || wanted == (int)halo_dtypes[type].real_type || op->widened)
+    /* Bytes are of either sign, and a short may be any 16 bits. */
+    bool bytes =
+        (wanted == HALO_I8 && type == HALO_U8) || ((wanted == HALO_I16 || wanted == HALO_U16) &&
+                                                   (halo_dtype_size(type) == 2 || type == HALO_U8));
+    if (wanted < 0 || wanted == (int)halo_dtypes[type].real_type || op->widened || bytes)
         return HALO_OK;
     return halo_fail(err, HALO_EINVAL, "%s is a buffer of %s; kernel %s takes %s, so expected %s",
                      formal->name, halo_dtype_names[type], kernel->name, formal->type,

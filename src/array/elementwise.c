@@ -9,19 +9,21 @@ static bool is(const halo_op *op, const char *name) {
     return !op->definition && strcmp(op->name, name) == 0;
 }
 
-/* NumPy 2's rule: a number changes the type only if it is of a higher kind. */
+/* NumPy 2's rule: a number changes the type only if it is of a higher kind. A mask never does. */
 static halo_dtype common_type(const halo_operand *operands, size_t count) {
     static const halo_dtype widest[] = {HALO_I64, HALO_F64, HALO_C128};
     halo_dtype type = HALO_U8;
     halo_kind kind = HALO_WHOLE;
-    bool typed = false;
+    bool any = false, typed = false;
     for (size_t i = 0; i < count; i++) {
-        if (operands[i].buffer)
-            type = halo_dtype_promote(type, operands[i].buffer->type), typed = true;
-        else
+        const halo_buffer *buf = operands[i].buffer;
+        if (!buf)
             kind = MAX(kind, operands[i].number.kind);
+        else if (!buf->mask)
+            type = typed ? halo_dtype_promote(type, buf->type) : buf->type, typed = true;
+        any = any || buf;
     }
-    if (typed && kind <= halo_dtype_kind(type))
+    if (any && kind <= halo_dtype_kind(type))
         return type;
     return halo_dtype_kind(type) == HALO_REAL ? halo_dtype_promote(type, HALO_C64) : widest[kind];
 }
@@ -90,6 +92,7 @@ static halo_status check_place(const call *c, const halo_buffer *buf, halo_error
 
 static halo_status check_into(call *c, const halo_buffer *into, halo_error *err) {
     TRY(check_place(c, into, err));
+    TRY(halo_buffer_check_target(into, err));
     if (into->type != c->result)
         return halo_fail(err, HALO_EINVAL, "out is a buffer of %s; expected %s, which %s gives",
                          halo_dtype_names[into->type], halo_dtype_names[c->result], c->op->name);
@@ -234,6 +237,7 @@ halo_status halo_array_convert(halo_buffer *buf, halo_dtype type, halo_buffer **
 }
 
 halo_status halo_array_assign(halo_buffer *to, halo_buffer *from, halo_error *err) {
+    TRY(halo_buffer_check_target(to, err));
     TRY(halo_pending_prepare(from, to->count, err));
     return write_into(to, halo_pending_use(from), err);
 }
@@ -251,6 +255,22 @@ halo_status halo_array_transpose(halo_buffer *buf, const size_t *order, halo_buf
     }
     TRY(halo_pending_new(halo_buffer_device(buf), expr, &expr->leaf.shape, out, err));
     (*out)->mask = buf->mask;
+    return HALO_OK;
+}
+
+halo_status halo_array_section(halo_buffer *buf, size_t axis, halo_steps steps, halo_buffer **out,
+                               halo_error *err) {
+    TRY(halo_buffer_acquire(buf, HALO_READ, err));
+    halo_expr *expr = halo_expr_leaf(buf);
+    if (!expr)
+        return halo_fail_memory(err);
+    halo_leaf *leaf = &expr->leaf;
+    leaf->start = steps.first * leaf->stride[axis];
+    leaf->stride[axis] *= (size_t)steps.step;
+    leaf->shape.size[axis] = steps.count;
+    TRY(halo_pending_new(halo_buffer_device(buf), expr, &leaf->shape, out, err));
+    (*out)->mask = buf->mask;
+    (*out)->section = true;
     return HALO_OK;
 }
 

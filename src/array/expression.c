@@ -91,7 +91,7 @@ static bool overwrites_safely(const halo_expr *reader, const halo_buffer *target
     size_t stride[HALO_MOST_AXES];
     halo_shape_strides(&target->shape, stride);
     return reader->type == target->type && leaf->offset == halo_buffer_byte(target, 0) &&
-           halo_shape_equal(&leaf->shape, &target->shape) &&
+           leaf->start == 0 && halo_shape_equal(&leaf->shape, &target->shape) &&
            memcmp(leaf->stride, stride, leaf->shape.axes * sizeof *stride) == 0;
 }
 

@@ -16,8 +16,9 @@ typedef enum halo_expr_kind { EXPR_OP, EXPR_LEAF, EXPR_NUMBER, EXPR_INDEX } halo
 typedef struct halo_leaf {
     halo_storage *storage;
     size_t offset, bytes; /* the stretch that it reads, in bytes */
+    size_t start;         /* the element of that stretch which comes first */
     halo_shape shape;
-    size_t stride[HALO_MOST_AXES];
+    size_t stride[HALO_MOST_AXES];  /* one that goes backwards wraps round */
     struct halo_expr *next, **link; /* among the storage's readers */
 } halo_leaf;
 

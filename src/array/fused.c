@@ -8,7 +8,7 @@
 static bool same_leaf(const halo_expr *a, const halo_expr *b) {
     const halo_leaf *x = &a->leaf, *y = &b->leaf;
     return a->kind == EXPR_LEAF && b->kind == EXPR_LEAF && a->type == b->type &&
-           x->storage == y->storage && x->offset == y->offset &&
+           x->storage == y->storage && x->offset == y->offset && x->start == y->start &&
            halo_shape_equal(&x->shape, &y->shape) &&
            memcmp(x->stride, y->stride, x->shape.axes * sizeof *x->stride) == 0;
 }
@@ -105,6 +105,16 @@ static void lay_out_words(halo_fused *fused, const walk *w) {
     }
 }
 
+static size_t transposed_row(const walk *w) {
+    size_t plain[HALO_MOST_AXES], last = w->shape.axes - 1;
+    halo_shape_strides(&w->shape, plain);
+    for (size_t l = 0; l < w->leaves; l++)
+        for (size_t axis = 0; axis < last && w->stride[l][last] >= 16; axis++)
+            if (w->stride[l][axis] == 1)
+                return plain[axis];
+    return 0;
+}
+
 bool halo_fold_is_compensated(const halo_op *fold, halo_dtype type) {
     return fold == halo_op_named("add") && (type == HALO_F32 || type == HALO_F64);
 }
@@ -127,6 +137,7 @@ halo_status halo_fused_plan(halo_fused *fused, halo_device *dev, halo_expr *expr
     while (!halo_array_by_vectors(dev) && 2 * (size_t)recipe->group <= MIN(info->max_group, 256))
         recipe->group *= 2;
     fused->group = recipe->group;
+    fused->row = recipe->group == 1 ? transposed_row(&w) : 0;
     fused->tile = recipe->group == 1 ? LONG_RUN : fused->group * SHORT_RUN;
 
     size_t size = offsetof(halo_recipe, step) + recipe->count * sizeof *recipe->step;
@@ -144,7 +155,8 @@ halo_status halo_fused_launch(halo_fused *fused, Range range, size_t items, halo
         halo_expr *node = fused->node[k];
         node->computed = true;
         if (node->kind == EXPR_LEAF) {
-            fused->word[recipe->step[k].word] = node->leaf.offset / halo_dtype_size(node->type);
+            fused->word[recipe->step[k].word] =
+                node->leaf.offset / halo_dtype_size(node->type) + node->leaf.start;
             args[count++] = ARG_STORAGE(node->leaf.storage);
         }
     }

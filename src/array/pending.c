@@ -32,7 +32,7 @@ static halo_status begin(halo_device *dev, halo_expr *expr, const halo_shape *sh
         return halo_fail_memory(err);
     }
     *pending = (halo_pending){halo_device_retain(dev), expr, arrays->unused, &arrays->unused};
-    *buf = (halo_buffer){NULL, 0, count, expr->type, *shape, pending, false};
+    *buf = (halo_buffer){NULL, 0, count, expr->type, *shape, pending, false, false};
     if (pending->next)
         pending->next->pending->link = &pending->next;
     *out = arrays->unused = buf;
@@ -83,14 +83,17 @@ halo_status halo_pending_write(halo_buffer *target, halo_expr *expr, halo_error 
                         err));
     TRY(target->pending ? halo_pending_settle(target, false, err)
                         : halo_expr_shield(target, true, expr, err));
-    Range range = {.count = target->count, .out = target->offset};
-    return halo_fused_launch(&fused, range, ceil_div(target->count, fused.tile) * fused.group,
-                             target->storage, err);
+    Range range = {.count = target->count, .out = target->offset, .inner = fused.row};
+    size_t items = fused.row ? ceil_div(target->count, fused.row * TILE_ROWS) *
+                                   ceil_div(fused.row, TILE_COLUMNS)
+                             : ceil_div(target->count, fused.tile) * fused.group;
+    return halo_fused_launch(&fused, range, items, target->storage, err);
 }
 
 halo_status halo_pending_settle(halo_buffer *buf, bool compute, halo_error *err) {
     halo_buffer values = *buf;
     values.pending = NULL;
+    values.section = false;
     mark_used(buf->pending); /* if this fails, a flush is not to fail for it ever after */
     bool small = compute && halo_small_takes(buf->pending->dev, buf->pending->expr, buf->count);
     TRY((small ? halo_storage_new_staged : halo_storage_new)(

@@ -53,7 +53,10 @@ static halo_status pass(reduction *r, halo_buffer *buf, halo_expr *expr, bool *l
     halo_fused fused;
     /* Vectors would be mostly empty, over many short runs. */
     size_t run = r->lines.inner == 1 ? r->lines.length : r->lines.inner;
-    bool scalar = buf->count > LONGEST_CHAIN && run < halo_device_about(r->dev)->lanes[HALO_F32];
+    bool many = buf->count > LONGEST_CHAIN, by_lanes = many && r->lines.inner == 1 &&
+                                                       run <= SHORT_LINE &&
+                                                       halo_array_by_vectors(r->dev);
+    bool scalar = many && !by_lanes && run < halo_device_about(r->dev)->lanes[HALO_F32];
     TRY(halo_fused_plan(&fused, r->dev, expr, &buf->shape, r->op, scalar, err));
     Range range = plan_pass(r, &fused, buf->type);
     r->lines.length = range.chunks * range.halves;
@@ -61,7 +64,9 @@ static halo_status pass(reduction *r, halo_buffer *buf, halo_expr *expr, bool *l
         range.chunks == 1 || (r->compensated && r->to_number && r->lines.length <= MOST_ON_HOST);
     TRY(halo_buffer_new(r->dev, buf->type,
                         HALO_LIST(r->lines.outer * r->lines.length * r->lines.inner), out, err));
-    return halo_fused_launch(&fused, range, ceil_div(range.count, range.span) * range.team,
+    if (by_lanes)
+        range.span = LONGEST_CHAIN, range.team = 0;
+    return halo_fused_launch(&fused, range, ceil_div(range.count, range.span) * MAX(range.team, 1),
                              (*out)->storage, err);
 }
 

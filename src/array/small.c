@@ -41,13 +41,13 @@ static void gather(const halo_leaf *leaf, const char *from, size_t size, const h
     size_t last = shape->axes - 1, run = shape->size[last],
            step = halo_leaf_stride(leaf, shape, last);
     for (size_t row = 0; row < count / run; row++, to += run * size) {
-        const char *at = from;
+        size_t at = leaf->start;
         for (size_t axis = last, rest = row; axis-- > 0; rest /= shape->size[axis])
-            at += rest % shape->size[axis] * halo_leaf_stride(leaf, shape, axis) * size;
+            at += rest % shape->size[axis] * halo_leaf_stride(leaf, shape, axis);
         if (step == 1)
-            memcpy(to, at, run * size);
+            memcpy(to, from + at * size, run * size);
         for (size_t i = 0; step != 1 && i < run; i++)
-            memcpy(to + i * size, at + i * step * size, size);
+            memcpy(to + i * size, from + (at + i * step) * size, size);
     }
 }
 

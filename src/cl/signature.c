@@ -7,10 +7,10 @@
 #include "core/util.h"
 
 static const halo_scalar scalars[] = {
-    {"char", 1, HALO_WHOLE, HALO_U8, INT8_MIN, INT8_MAX},
+    {"char", 1, HALO_WHOLE, HALO_I8, INT8_MIN, INT8_MAX},
     {"uchar", 1, HALO_WHOLE, HALO_U8, 0, UINT8_MAX},
-    {"short", 2, HALO_WHOLE, -1, INT16_MIN, INT16_MAX},
-    {"ushort", 2, HALO_WHOLE, -1, 0, UINT16_MAX},
+    {"short", 2, HALO_WHOLE, HALO_I16, INT16_MIN, INT16_MAX},
+    {"ushort", 2, HALO_WHOLE, HALO_U16, 0, UINT16_MAX},
     {"int", 4, HALO_WHOLE, HALO_I32, INT32_MIN, INT32_MAX},
     {"uint", 4, HALO_WHOLE, HALO_U32, 0, UINT32_MAX},
     {"long", 8, HALO_WHOLE, HALO_I64, INT64_MIN, INT64_MAX},

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-const char *const halo_dtype_names[] = {"f32", "f64", "f16", "c64", "c128",
-                                        "i32", "u32", "i64", "u8",  NULL};
+const char *const halo_dtype_names[] = {"f32", "f64", "f16", "c64", "c128", "i32", "u32",
+                                        "i64", "u8",  "i8",  "u16", "i16",  NULL};
 
 const halo_dtype_info halo_dtypes[] = {
     [HALO_F16] = {2, HALO_REAL, HALO_F16, "half", "float", 0, 0},
@@ -13,6 +13,9 @@ const halo_dtype_info halo_dtypes[] = {
     [HALO_C64] = {8, HALO_COMPLEX, HALO_F32, "float", "float", 0, 0},
     [HALO_C128] = {16, HALO_COMPLEX, HALO_F64, "double", "double", 0, 0},
     [HALO_U8] = {1, HALO_WHOLE, HALO_U8, "uchar", "uchar", 0, UINT8_MAX},
+    [HALO_I8] = {1, HALO_WHOLE, HALO_I8, "char", "char", INT8_MIN, INT8_MAX},
+    [HALO_U16] = {2, HALO_WHOLE, HALO_U16, "ushort", "ushort", 0, UINT16_MAX},
+    [HALO_I16] = {2, HALO_WHOLE, HALO_I16, "short", "short", INT16_MIN, INT16_MAX},
     [HALO_I32] = {4, HALO_WHOLE, HALO_I32, "int", "int", INT32_MIN, INT32_MAX},
     [HALO_U32] = {4, HALO_WHOLE, HALO_U32, "uint", "uint", 0, UINT32_MAX},
     [HALO_I64] = {8, HALO_WHOLE, HALO_I64, "long", "long", INT64_MIN, INT64_MAX},
@@ -24,13 +27,13 @@ static bool contains(halo_dtype wide, halo_dtype narrow) {
     if (a->kind == HALO_WHOLE)
         return b->kind == HALO_WHOLE && a->least <= b->least && a->most >= b->most;
     if (b->kind == HALO_WHOLE)
-        return a->real_type == HALO_F64 || narrow == HALO_U8;
+        return a->real_type == HALO_F64 || halo_dtype_size(a->real_type) > b->size;
     return a->kind >= b->kind && halo_dtype_size(a->real_type) >= halo_dtype_size(b->real_type);
 }
 
 halo_dtype halo_dtype_promote(halo_dtype a, halo_dtype b) {
-    static const halo_dtype rising[] = {HALO_U8,  HALO_I32, HALO_U32, HALO_I64,
-                                        HALO_F16, HALO_F32, HALO_F64, HALO_C64};
+    static const halo_dtype rising[] = {HALO_U8,  HALO_I8,  HALO_U16, HALO_I16, HALO_I32, HALO_U32,
+                                        HALO_I64, HALO_F16, HALO_F32, HALO_F64, HALO_C64};
     for (size_t i = 0; i < sizeof rising / sizeof *rising; i++)
         if (contains(rising[i], a) && contains(rising[i], b))
             return rising[i];
@@ -71,6 +74,12 @@ halo_number halo_dtype_load(halo_dtype type, const void *array, size_t i) {
         return (halo_number){HALO_COMPLEX, 0, doubles[2 * i], doubles[2 * i + 1]};
     case HALO_U8:
         return halo_whole(((const uint8_t *)array)[i]);
+    case HALO_I8:
+        return halo_whole(((const int8_t *)array)[i]);
+    case HALO_U16:
+        return halo_whole(((const uint16_t *)array)[i]);
+    case HALO_I16:
+        return halo_whole(((const int16_t *)array)[i]);
     case HALO_I32:
         return halo_whole(((const int32_t *)array)[i]);
     case HALO_U32:
@@ -107,7 +116,12 @@ void halo_dtype_store(halo_dtype type, void *array, size_t i, halo_number value)
         halo_dtype_store(halo_dtypes[type].real_type, array, 2 * i + 1, halo_real(value.im));
         break;
     case HALO_U8:
+    case HALO_I8:
         ((uint8_t *)array)[i] = (uint8_t)whole_of(type, value);
+        break;
+    case HALO_U16:
+    case HALO_I16:
+        ((uint16_t *)array)[i] = (uint16_t)whole_of(type, value);
         break;
     case HALO_I32:
     case HALO_U32:

@@ -14,10 +14,13 @@ typedef enum halo_dtype {
     HALO_I32,
     HALO_U32,
     HALO_I64,
-    HALO_U8
+    HALO_U8,
+    HALO_I8,
+    HALO_U16,
+    HALO_I16
 } halo_dtype;
 
-enum { HALO_DTYPES = HALO_U8 + 1 };
+enum { HALO_DTYPES = HALO_I16 + 1 };
 
 /* Each kind holds the values of those before it. */
 typedef enum halo_kind { HALO_WHOLE, HALO_REAL, HALO_COMPLEX } halo_kind;

@@ -25,7 +25,7 @@ static halo_status shield_readers(const halo_device *dev, halo_error *err) {
     for (halo_storage *storage = halo_joint_first(dev), *next; storage; storage = next) {
         size_t bytes = halo_storage_bytes(storage);
         halo_buffer whole = {
-            halo_storage_retain(storage), 0, bytes, HALO_U8, {1, {bytes}}, NULL, false};
+            halo_storage_retain(storage), 0, bytes, HALO_U8, {1, {bytes}}, NULL, false, false};
         halo_status status = halo_buffer_acquire(&whole, HALO_WRITE, err);
         next = halo_joint_next(storage);
         halo_storage_release(storage);

@@ -22,3 +22,19 @@ enum { HALO_EIGEN_WORK = 34 }; /* times n */
 /* Solves a v = value b v, for a positive definite b, which is spoilt. The columns of a become the
  * vectors, with v'b v = 1, and the values ascend. */
 bool halo_linear_eigen(double *a, double *b, size_t n, double *values, double *work);
+
+/* A matrix a of rows x columns, and that many right-hand sides b. Each is at least 1. */
+typedef struct halo_system {
+    int rows, columns, sides;
+} halo_system;
+
+/* out = a b. */
+void halo_linear_product(const double *a, const double *b, halo_system size, double *out);
+
+/* The next two spoil a and b, which must be finite. This one solves a x = b for a square a, which
+ * it scales first, and refines x. */
+halo_status halo_linear_general(double *a, double *b, halo_system size, double *x, halo_error *err);
+
+/* Replaces b by the shortest x that minimises |a x - b|. Its columns have room for either. */
+halo_status halo_linear_least_squares(double *a, double *b, halo_system size, int *rank,
+                                      halo_error *err);

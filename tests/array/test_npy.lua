@@ -35,8 +35,8 @@ local own = {
   i4 = { "i32", ramp(-(1 << 31), (1 << 31) - 1) }, i8 = { "i64", ramp(math.mininteger, math.maxinteger) },
 }
 local widened = {
-  b1 = { "u8", { { 0, 1, 0 }, { 1, 0, 1 } } }, i1 = { "i32", ramp(-128, 127) }, i2 = { "i32", ramp(-32768, 32767) },
-  u2 = { "i32", ramp(0, 65535) }, u8 = { "i64", ramp(0, math.maxinteger) },
+  b1 = { "u8", { { 0, 1, 0 }, { 1, 0, 1 } } }, i1 = { "i8", ramp(-128, 127) }, i2 = { "i16", ramp(-32768, 32767) },
+  u2 = { "u16", ramp(0, 65535) }, u8 = { "i64", ramp(0, math.maxinteger) },
 }
 
 function TestNpy.test_every_numeric_dtype_loads()

@@ -71,13 +71,13 @@ static void scalars_keep_every_bit(halo_host *host) {
 }
 
 static void arrays_keep_their_dtype_and_shape(halo_host *host) {
-    static const char *const dtypes[] = {"u8",  "f16", "f32", "i32", "u32",
-                                         "f64", "i64", "c64", "c128"};
-    static const size_t sizes[] = {1, 2, 4, 4, 4, 8, 8, 8, 16}, shape[] = {2, 3, 4};
+    static const char *const dtypes[] = {"u8",  "f16", "f32",  "i32", "u32", "f64",
+                                         "i64", "c64", "c128", "i8",  "u16", "i16"};
+    static const size_t sizes[] = {1, 2, 4, 4, 4, 8, 8, 8, 16, 1, 2, 2}, shape[] = {2, 3, 4};
     unsigned char bytes[24 * 16];
     for (size_t i = 0; i < sizeof bytes; i++)
         bytes[i] = (unsigned char)(i * 7);
-    for (size_t k = 0; k < 9; k++) {
+    for (size_t k = 0; k < 12; k++) {
         OK(halo_host_set(host, "a", halo_value_array(dtypes[k], bytes, 3, shape), &err));
         RUN(host, "b = a:to(halo.device())[2]");
         halo_value b = get(host, "b");

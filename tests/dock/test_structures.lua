@@ -94,6 +94,7 @@ function TestPdb:test_what_is_damaged_is_refused_with_its_line()
   local good = molecules.record { 1 }
   for words, text in pairs {
     ["a.pdb:2: the record ends at column 50"] = good .. good:sub(1, 50),
+    ["a.pdb:2: the record of an atom has blanks"] = good .. " " .. good,
     ['a.pdb:1: x is "nan"'] = good:gsub("1%.000", "  nan"),
     ["a.pdb has no atoms"] = "HEADER\nEND\n",
     ["binary or UTF-16"] = good:gsub(".", "%0\0"),

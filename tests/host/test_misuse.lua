@@ -74,6 +74,8 @@ local COSTLY = {
   "%.sum", "o%.mean ", "o%.min ", "o%.max ", "%.argm", "%.norm ", "%.any", "%.all", "%.cumsum", " along",
   "%.dot", "%.take", "%.histogram", "%.transpose", "%.rotate", "fft", "correlate", ":arange", ":linspace", ":random",
   ":program", ":finish", "%.profile", "%.plot", "%.help", "%.check_model", "%.multiple_scattering", "%.simulate",
+  "%.select", "%.nonzero", "%.assign", "%.put", "%.add_at", "%.groups", "sort", "%.var ", "%.std ", "%.median",
+  "%.percentile", "%.diff ", "%.interp ", "%.flip", "%.matmul", "%.solve", "%.least_sq",
   "%.refine", " state", ":close self",
 }
 

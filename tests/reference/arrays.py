@@ -7,6 +7,7 @@ import numpy as np
 
 warnings.simplefilter("ignore")
 DTYPES = dict(f16="f2", f32="f4", f64="f8", c64="c8", c128="c16", i32="i4", u32="u4", i64="i8", u8="u1")
+DTYPES |= dict(i8="i1", u16="u2", i16="i2")
 NAMES = {np.dtype(code): name for name, code in DTYPES.items()} | {np.dtype(bool): "u8"}
 RENAMED = dict(eq="equal", ne="not_equal", lt="less", le="less_equal", gt="greater", ge="greater_equal")
 INF, NAN, LEAST = math.inf, math.nan, -(2**31)
@@ -28,6 +29,24 @@ CASES = {
         "add multiply divide floor_divide mod maximum lt bitwise_and bitwise_or bitwise_xor left_shift right_shift",
     ),
     "u8": ([0, 1, 200, 255, 16], [1, 0, 100, 255, 2], "negative", "subtract floor_divide power"),
+    "i8": (
+        [7, -7, -128, 127, 5, -128, 3],
+        [2, 2, -1, 127, 0, 7, 9],
+        "negative square sign abs sqrt",
+        "add subtract multiply divide floor_divide mod minimum ge left_shift right_shift",
+    ),
+    "i16": (
+        [7, -7, -32768, 32767, 5, 300, -3],
+        [2, 2, -1, 32767, 0, 15, 17],
+        "negative square sign abs sqrt",
+        "add subtract multiply divide floor_divide mod minimum ge left_shift right_shift",
+    ),
+    "u16": (
+        [0, 1, 65535, 40000, 5, 300],
+        [1, 0, 65535, 2, 16, 3],
+        "negative square sign abs sqrt",
+        "add subtract multiply divide floor_divide mod power maximum lt left_shift right_shift",
+    ),
     "c128": (
         [3 + 4j, -4, -0.5 + 0.25j, 0, 1e-3 - 2j],
         [1j, 0.5, 2 - 1j, 2, 7 - 5j],
@@ -44,7 +63,7 @@ def lua(value):
         return lua([value.real, value.imag])
     if not isinstance(value, np.floating):
         return str(int(value))
-    return str(value).replace("nan", "0 / 0").replace("inf", "1 / 0")
+    return str(float(value) if value.dtype == "f2" else value).replace("nan", "0 / 0").replace("inf", "1 / 0")
 
 
 print(f"-- Written by arrays.py, with NumPy {np.__version__}.")

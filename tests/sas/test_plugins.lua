@@ -266,7 +266,7 @@ function TestPluginMistakes.test_a_table_is_plain_data_of_bounded_size()
     raises(words, function() halo.model(support.write("table.lua", text)) end)
   end
   raises("gone.lua", function() halo.model "./gone.lua" end)
-  raises(".lua or .py file", function() halo.model "ball.cl" end)
+  raises("a .lua, .py, .pdb", function() halo.model "ball.cl" end)
 end
 
 TestModelCheck = {}

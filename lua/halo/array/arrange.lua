@@ -1,5 +1,4 @@
 -- Joining, gathering and binning. lua/types/array.lua documents them.
-local blame = require "halo.util.blame"
 local check = require "halo.util.check"
 local core = require "halo.core"
 local operands = require "halo.array.operands"
@@ -31,11 +30,11 @@ end
 
 function arrange.concatenate(buffers, options)
   if not check.is_list(buffers) or #buffers == 0 then core.expected(buffers, "the argument", "a list of buffers") end
-  local place, dtype = core.host --[[@as halo.Place]], "u8"
+  local place, dtype = core.host --[[@as halo.Place]], nil
   for k = 1, #buffers do
     local buffer, what = buffers[k], "buffer " .. k
     core.check_buffer(buffer, what)
-    dtype = core.promote(dtype, buffer.dtype)
+    dtype = core.promote(dtype or buffer.dtype, buffer.dtype)
     if buffer.device ~= core.host then
       place = placed(buffer, what, place ~= core.host and place --[[@as halo.Device]] or nil).device
     end
@@ -51,13 +50,27 @@ function arrange.concatenate(buffers, options)
 end
 
 function arrange.take(buffer, indices, options)
-  if type(indices) == "table" then indices = blame.within("indices: ", core.host.buffer, core.host, "i64", indices) end
   local device = core.device_of(buffer, indices)
-  buffer, indices = placed(buffer, "the operand of take", device), placed(indices, "indices", device)
-  if not operands.whole[indices.dtype] or indices.dtype == "u8" then -- that is most likely a mask
-    check.fail("indices is a buffer of %s; expected whole numbers in i32, u32 or i64", indices.dtype)
-  end
+  buffer, indices = placed(buffer, "the operand of take", device), operands.indices(indices, device)
   return core.like(core.take(buffer, typed(indices, "i64"), operands.axis(buffer, options) or 1), { buffer })
+end
+
+function arrange.flip(x, along)
+  x = placed(x, "the operand of flip")
+  local axis = operands.axis(x, along)
+  if axis then return core.section(x, axis, x.shape[axis], x.shape[axis], -1) end
+  return core.section(x:reshape(x.size), 1, x.size, x.size, -1):reshape(x.shape)
+end
+
+---`slice` with options.
+function arrange.section(x, first, last, options)
+  x, options = placed(x, "the operand of slice"), check.options(options, { step = "number", axis = "number" })
+  local axis, step = operands.axis(x, options.axis) or 1, check.whole(options.step or 1, "step", -(1 << 60), 1 << 60)
+  if step == 0 then core.expected(step, "step", "a whole number other than 0") end
+  local length, forward = x.shape[axis], step > 0
+  first = check.whole(first, "first", forward and 1 or 0, forward and length + 1 or length)
+  last = check.whole(last, "last", forward and first - 1 or 1, forward and length or first + 1)
+  return core.section(x, axis, first, (last - first) // step + 1, step)
 end
 
 ---@param values halo.Buffer

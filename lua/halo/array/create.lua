@@ -64,12 +64,38 @@ function create.linspace(device, dtype, first, last, count)
   return stored(core.ops.where(core.ops.eq(index, math.tointeger(steps)), last, ramp), dtype)
 end
 
+---@param device halo.Device
+---@param dtype halo.Dtype
+---@param shape integer|integer[]
+---@param mean any
+---@param seed integer
+---@return halo.Buffer
+local function poisson(device, dtype, shape, mean, seed)
+  local counts = core.empty(device, "f64", shape)
+  mean = operands.reals(type(mean) == "number" and { mean } or mean, "mean", device):astype "f64"
+  if not (mean:ge(0) & mean:le(1e10)):all() then check.fail "mean has a value outside 0 to 1e10; expected none" end
+  local shared = mean.size == 1 and #mean.shape <= #counts.shape
+  mean = shared and mean or operands.broadcast(mean, counts.shape, "mean")
+  if counts.size == 0 then return counts:astype(dtype) end
+  require "halo.array.kernels".of(device, "poisson", {}, "f64").poisson
+    :run(counts.size, mean, shared and 0 or 1, counts, counts.size, seed)
+  local narrow = counts:astype(dtype)
+  if narrow:ne(counts):any() then
+    check.fail("the counts reach %d, which %s cannot hold; expected a wider dtype", counts:max(), dtype)
+  end
+  return narrow
+end
+
 function create.random(device, dtype, shape, options)
   check_request(device, dtype)
-  options = check.options(options, { seed = "number", distribution = "string" })
-  core.choose(options.distribution or "uniform", "distribution", { "uniform", "normal" })
+  options = check.options(options, { seed = "number", distribution = "string", mean = "any" })
+  core.choose(options.distribution or "uniform", "distribution", { "uniform", "normal", "poisson" })
   local seed = math.tointeger(options.seed or math.random(0))
   if not seed then core.expected(options.seed, "seed", "a whole number") end
+  if (options.distribution == "poisson") ~= (options.mean ~= nil) then
+    check.fail 'one of mean and distribution = "poisson" is given; expected both or neither'
+  end
+  if options.mean ~= nil then return poisson(device, dtype, shape, options.mean, seed --[[@as integer]]) end
   return core.random(device, dtype, shape, options.distribution == "normal", seed --[[@as integer]])
 end
 

@@ -1,8 +1,10 @@
 -- Fourier transforms and correlation. lua/types/fourier.lua documents them.
 --
--- All of them are the forward complex transform, so a shape costs one plan whatever is done with it.
+-- All of them are the forward complex transform, so a shape costs one plan whatever is done with it. A real array of
+-- an even length is transformed as a complex one of half that.
 local check = require "halo.util.check"
 local core = require "halo.core"
+local kernels = require "halo.array.kernels"
 local operands = require "halo.array.operands"
 
 local ops, placed, typed = core.ops, operands.placed, operands.typed
@@ -100,6 +102,30 @@ function fourier.ifft(x, options)
   return inverse(typed(spectrum, complex_of(x.dtype)), axes)
 end
 
+---The turns of the latest length, which cost as much as a transform.
+---@type {device?: halo.Device, length?: integer, dtype?: halo.Dtype, turns?: halo.Buffer}
+local latest = {}
+
+---Runs a kernel of halves.cl on every row.
+---@param name "untangle"|"tangle"
+---@param from halo.Buffer
+---@param to halo.Buffer
+---@param shape integer[] of the real array
+---@param axes integer
+local function by_halves(name, from, to, shape, axes)
+  local device, dtype, last = to.device --[[@as halo.Device]], operands.real_type[to.dtype], #shape
+  local half, team = shape[last] // 2, core.team(device)
+  local program = kernels.of(device, "halves", { TEAM = team }, kernels.precision(dtype))
+  if latest.device ~= device or latest.length ~= half or latest.dtype ~= dtype then
+    local turns = core.empty(device, to.dtype, half + 1)
+    program.turn:run(half + 1, turns, half)
+    latest = { device = device, length = half, dtype = dtype, turns = turns }
+  end
+  local run, rows = 2560, points(shape, last) // shape[last]
+  local sizes = { half, axes > 1 and shape[last - 1] or 1, axes > 2 and shape[last - 2] or 1, run }
+  program[name]:run({ global = rows * (half // run + 1) * team, group = team }, from, to, latest.turns, sizes)
+end
+
 ---By the last size of a half spectrum: whether the latest `rfft` that gave one was of an odd size.
 ---@type table<integer, true>
 local from_odd = {}
@@ -109,11 +135,20 @@ function fourier.rfft(x, options)
   if operands.real_type[x.dtype] then
     check.fail("the operand of rfft is %s; expected real numbers, so use fft or take its :real()", x.dtype)
   end
-  local whole <close> = forward(values, axes)
-  local shape = x.shape
+  local shape, dtype = x.shape, complex_of(x.dtype)
   local length = shape[#shape]
   shape[#shape], from_odd[length // 2 + 1] = length // 2 + 1, length > 1 and length % 2 == 1 or nil
-  return core.empty(whole.device, whole.dtype, shape):copy_from(whole, { shape = shape })
+  local spectrum = core.empty(values.device, dtype, shape)
+  if length % 2 == 1 then
+    local whole <close> = forward(values, axes)
+    return spectrum:copy_from(whole, { shape = shape })
+  end
+  local own <close> = core.empty(values.device, operands.real_type[dtype], x.shape)
+  shape[#shape] = length // 2
+  local pairs <close> = core.reinterpret(own:copy_from(typed(values, own.dtype)), dtype, shape)
+  core.fft(pairs, axes)
+  by_halves("untangle", pairs, spectrum, x.shape, axes)
+  return spectrum
 end
 
 ---The shape of the real array whose half spectrum has the shape `half`.
@@ -141,7 +176,8 @@ local function real_shape(half, given)
   return shape
 end
 
--- The half that is left out gives the conjugate of what its mirror image gives. So count each entry that has one
+-- Of an odd size, the half that is left out gives the conjugate of what its mirror image gives. So count each entry
+-- that has one
 -- twice, and take the real part.
 function fourier.irfft(x, options)
   if type(options) == "number" then options = { shape = options } end
@@ -149,6 +185,14 @@ function fourier.irfft(x, options)
   local spectrum, axes = operand("irfft", x, options.last_axes)
   local shape, dtype = real_shape(x.shape, options.shape), complex_of(x.dtype)
   local length, half = shape[#shape], x.shape[#shape]
+  if length % 2 == 0 then
+    local halved = x.shape
+    halved[#halved] = half - 1
+    local pairs <close> = core.empty(spectrum.device, dtype, halved)
+    by_halves("tangle", typed(spectrum, dtype), pairs, shape, axes)
+    core.fft(pairs, axes)
+    return core.reinterpret(pairs, operands.real_type[dtype], shape)
+  end
   local weights <close> = core.empty(spectrum.device, operands.real_type[dtype], half):fill(1 / points(shape, axes))
   weights:slice(2, (length + 1) // 2):fill(2 / points(shape, axes)):close()
   local weighted <close> = ops.conj(typed(spectrum, dtype)) * weights

@@ -74,13 +74,24 @@ local function declare(into, modules)
 end
 
 for name, op in pairs(ops) do functions[name] = op end
-declare(functions, { reduce = "sum mean min max argmin argmax dot norm any all cumsum", arrange = "take histogram" })
+declare(functions, { reduce = "sum mean min max argmin argmax dot norm any all cumsum",
+  arrange = "take histogram flip" })
+declare(functions, { select = "select nonzero assign put add_at", order = "sort argsort searchsorted" })
+declare(functions, { statistics = "var std median percentile diff interp", matrix = "matmul solve least_squares" })
 declare(functions, { fourier = "fft ifft rfft irfft fftshift ifftshift correlate", rotate = "rotate" })
 for name, method in pairs(functions) do core.buffer_methods[name] = method end
 
 functions.transpose = core.buffer_methods.transpose
 declare(functions, { arrange = "concatenate", build = "elementwise reduction", fourier = "fftfreq rfftfreq" })
+declare(functions, { select = "groups" })
 declare(core.device_methods, { create = "arange linspace random" })
+
+local view, section = core.buffer_methods.slice, deferred("arrange", "section")
+
+function core.buffer_methods.slice(buffer, first, last, options, ...)
+  if options == nil and select("#", ...) == 0 then return view(buffer, first, last) end
+  return section(check.self(buffer, "halo.Buffer", "a Buffer"), first, last, options, ...)
+end
 
 function functions.load_npy(path)
   guard.input(path)

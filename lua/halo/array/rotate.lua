@@ -1,34 +1,13 @@
 -- Turning a volume. lua/types/array.lua documents it.
 local check = require "halo.util.check"
 local core = require "halo.core"
+local kernels = require "halo.array.kernels"
 local operands = require "halo.array.operands"
 
 ---@type table<string, function>
 local rotate = {}
 
-local STORED = {
-  f32 = "float", f64 = "double", c64 = "float2", c128 = "double2",
-  i32 = "int", u32 = "uint", i64 = "long", u8 = "uchar",
-}
-local INTERPOLATED = { u8 = "f32", i32 = "f64", u32 = "f64", i64 = "f64" }
-
----@type table<halo.Device, table<string, halo.Kernel>>
-local kernels = {}
-
----@param device halo.Device
----@param precision "f32"|"f64"
----@param dtype halo.Dtype
----@param linear boolean
----@return halo.Kernel
-local function kernel_for(device, precision, dtype, linear)
-  local made, key = kernels[device] or {}, dtype .. tostring(linear)
-  kernels[device] = made
-  if made[key] then return made[key] end
-  local source, defines = assert(core.embedded "kernels/array/rotate.cl"), { ELEMENT = STORED[dtype] }
-  if linear then defines.WEIGHT = STORED[operands.real_type[dtype] or dtype] end
-  made[key] = device:program(source, { precision = precision, defines = defines }):kernel "rotate_volume"
-  return made[key]
-end
+local STORED = kernels.STORED
 
 ---@param list any
 ---@param count integer
@@ -94,12 +73,14 @@ function rotate.rotate(volume, rotation, options)
   local n, linear = volume.shape, options.interpolation == "linear"
   if #n ~= 3 then check.fail("the volume has the shape %s; expected three axes", table.concat(n, " x ")) end
   local pose = pose_of(rotation, options.centre, n)
-  local dtype = linear and INTERPOLATED[volume.dtype] or volume.dtype
+  local dtype = linear and operands.whole[volume.dtype] and core.promote(volume.dtype, "f32") or volume.dtype
   local source = operands.typed(operands.placed(volume, "the volume"), dtype == "f16" and "f32" or dtype)
   local device = source.device --[[@as halo.Device]]
   local precision = device:supports "f64" and "f64" or "f32"
   local out, placed <close> = core.empty(device, source.dtype, n), device:buffer(precision, pose)
-  kernel_for(device, precision, source.dtype, linear):run(out.size, source, { n[3], n[2], n[1], 0 }, placed, out)
+  local weight = linear and STORED[operands.real_type[source.dtype] or source.dtype] or nil
+  kernels.of(device, "rotate", { ELEMENT = STORED[source.dtype], WEIGHT = weight }, precision).rotate_volume
+    :run(out.size, source, { n[3], n[2], n[1], 0 }, placed, out)
   return operands.typed(out, dtype)
 end
 

@@ -1,5 +1,6 @@
 /* Operations on buffers: the element-wise ones, and the primitives of lua/halo/array. */
 #include "array/fft.h"
+#include "array/kernels.h"
 #include "bind/array/buffer.h"
 #include "core/util.h"
 
@@ -147,6 +148,25 @@ static int take(lua_State *L) {
     return 1;
 }
 
+/* core.section(buffer, axis, first, count, step) */
+static int section(lua_State *L) {
+    halo_buffer *buf = prepared(L, 1, ANY_TYPE);
+    size_t axis = (size_t)check_axis(L, 2, buf);
+    halo_steps steps = {(size_t)luaL_checkinteger(L, 3) - 1, bind_count(L, 4, "count"),
+                        luaL_checkinteger(L, 5)};
+    luaL_argcheck(L, axis < buf->shape.axes, 2, "no axis");
+    size_t length = buf->shape.size[axis],
+           room = steps.step < 0 ? steps.first : length - 1 - steps.first;
+    luaL_argcheck(L, steps.step != 0 && steps.step > PTRDIFF_MIN, 5, "no step");
+    luaL_argcheck(L,
+                  steps.count == 0 ||
+                      (steps.first < length && steps.count - 1 <= room / (size_t)labs(steps.step)),
+                  4, "out of range");
+    halo_buffer **box = bind_new_buffer(L);
+    CHECKED(L, halo_array_section(buf, axis, steps, box, &err));
+    return 1;
+}
+
 /* core.histogram(values, edges, weights) */
 static int histogram(lua_State *L) {
     halo_buffer *values = prepared(L, 1, FLOATS), *edges = prepared(L, 2, 1 << values->type);
@@ -170,6 +190,17 @@ static int index_of(lua_State *L) {
     halo_shape shape = bind_shape(L, 2);
     halo_buffer **box = bind_new_buffer(L);
     CHECKED(L, halo_array_index(dev, &shape, box, &err));
+    return 1;
+}
+
+/* core.team(device): the work-items that share a tile, or 1 where a few are to take long runs. */
+static int team(lua_State *L) {
+    halo_device *dev = bind_check(L, 1, &bind_device_class);
+    lua_Integer size = 1;
+    while (!halo_array_by_vectors(dev) &&
+           2 * (size_t)size <= MIN(halo_device_about(dev)->max_group, 128))
+        size *= 2;
+    lua_pushinteger(L, size);
     return 1;
 }
 
@@ -207,18 +238,14 @@ static void set_operators(lua_State *L) {
 }
 
 void bind_open_arrays(lua_State *L) {
-    static const luaL_Reg functions[] = {{"operation", new_op},
-                                         {"device_of", device_of},
-                                         {"promote", promote},
-                                         {"reduce", reduce},
-                                         {"scan", scan},
-                                         {"take", take},
-                                         {"histogram", histogram},
-                                         {"index", index_of},
-                                         {"random", draw},
-                                         {"fft", fft},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"operation", new_op}, {"device_of", device_of}, {"promote", promote},
+        {"reduce", reduce},    {"scan", scan},           {"take", take},
+        {"section", section},  {"histogram", histogram}, {"index", index_of},
+        {"team", team},        {"random", draw},         {"fft", fft},
+        {NULL, NULL}};
     bind_register(L, &op_class);
+    bind_open_matrices(L);
     luaL_setfuncs(L, functions, 0);
     set_operators(L);
     lua_newtable(L);

@@ -160,6 +160,19 @@ static void push_entry(lua_State *L, halo_buffer *buf) {
     bind_push_number(L, halo_dtype_load(buf->type, raw, 0));
 }
 
+/* Calls a method of lua/halo/array with all the arguments. */
+static void call_method(lua_State *L, const char *name, int count) {
+    lua_getfield(L, 1, name);
+    for (int i = 1; i <= count; i++)
+        lua_pushvalue(L, i);
+    lua_call(L, count, 1);
+}
+
+static bool is_masked(lua_State *L) {
+    const halo_buffer *key = bind_test(L, 2, &bind_buffer_class);
+    return key && key->mask;
+}
+
 static bool property(lua_State *L, void *object, const char *key) {
     halo_buffer *buf = object;
     if (lua_type(L, 2) == LUA_TNUMBER) {
@@ -172,8 +185,10 @@ static bool property(lua_State *L, void *object, const char *key) {
         lua_pushinteger(L, (lua_Integer)buf->count);
     } else if (strcmp(key, "shape") == 0) {
         bind_push_shape(L, buf->shape);
+    } else if (is_masked(L)) {
+        call_method(L, "select", 2);
     } else if (lua_type(L, 2) != LUA_TSTRING) {
-        bind_expected(L, 2, "the index", "a number; :take gathers many entries");
+        bind_expected(L, 2, "the index", "a number or a mask; :take gathers many entries");
     } else {
         return false;
     }
@@ -191,6 +206,10 @@ static int set_entry(lua_State *L) {
     if (lua_type(L, 2) == LUA_TSTRING)
         bind_raise(L, "a buffer's %.100s cannot be set; expected an index, or :astype or :reshape",
                    lua_tostring(L, 2));
+    if (is_masked(L)) {
+        call_method(L, "assign", 3);
+        return 0;
+    }
     size_t i = check_index(L, 2, "the index", 1, buf->shape.size[0]);
     if (buf->shape.axes == 1) {
         double raw[2];
@@ -332,6 +351,27 @@ static int check_buffer(lua_State *L) {
     return 0;
 }
 
+/* core.reinterpret(buffer, dtype, shape): a view of the same bytes, which start a storage. */
+static int reinterpret(lua_State *L) {
+    halo_buffer *buf = self(L);
+    halo_dtype type = bind_choice(L, 2, "dtype", halo_dtype_names);
+    halo_shape shape = bind_shape(L, 3);
+    size_t count;
+    CHECKED(L, halo_shape_count(&shape, &count, &err));
+    CHECKED(L, halo_buffer_acquire(buf, HALO_READ, &err));
+    luaL_argcheck(L, buf->offset == 0 && count * halo_dtype_size(type) == halo_buffer_bytes(buf), 3,
+                  "of other bytes");
+    halo_buffer **box = bind_new_buffer(L);
+    CHECKED(L, halo_buffer_view(buf->storage, 0, type, &shape, box, &err));
+    return 1;
+}
+
+/* core.is_mask(buffer) */
+static int is_mask(lua_State *L) {
+    lua_pushboolean(L, self(L)->mask);
+    return 1;
+}
+
 /* core.like(result, sources) */
 static int like(lua_State *L) {
     halo_buffer *result = self(L);
@@ -364,8 +404,12 @@ const bind_class bind_buffer_class = {
     .name = "halo.Buffer", .release = release, .methods = methods, .property = property};
 
 void bind_open_buffers(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"empty", empty}, {"check_buffer", check_buffer}, {"like", like}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"empty", empty},
+                                         {"check_buffer", check_buffer},
+                                         {"reinterpret", reinterpret},
+                                         {"is_mask", is_mask},
+                                         {"like", like},
+                                         {NULL, NULL}};
     static const luaL_Reg of_place[] = {{"buffer", new_buffer}, {"zeros", zeros}, {NULL, NULL}};
     bind_push_methods(L, &bind_device_class);
     luaL_setfuncs(L, of_place, 0);

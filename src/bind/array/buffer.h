@@ -27,6 +27,9 @@ int bind_buffer_totable(lua_State *L);
 int bind_buffer_tobytes(lua_State *L);
 int bind_buffer_describe(lua_State *L);
 
+/* Adds core.matmul, solve and least_squares to the table on top. */
+void bind_open_matrices(lua_State *L);
+
 /* A size or a list of sizes. */
 halo_shape bind_shape(lua_State *L, int index);
 void bind_push_shape(lua_State *L, halo_shape shape);

@@ -37,22 +37,11 @@ static void swap_bytes(unsigned char *data, size_t bytes, size_t word) {
     }
 }
 
-/* Copies one element, and widens it if halo has no dtype as narrow. */
 static void convert(const halo_npy_header *header, const void *in, void *out) {
-    union {
-        int16_t with_sign;
-        uint16_t without;
-    } word;
-    if (header->kind == 'b') {
+    if (header->kind == 'b')
         *(uint8_t *)out = *(const uint8_t *)in != 0;
-    } else if (header->type != HALO_I32 || header->width == 4) {
+    else
         memcpy(out, in, header->width);
-    } else if (header->width == 1) {
-        *(int32_t *)out = (int32_t) * (const int8_t *)in;
-    } else {
-        memcpy(&word, in, sizeof word);
-        *(int32_t *)out = header->kind == 'i' ? word.with_sign : word.without;
-    }
 }
 
 /* A walk over a row-major array, in the order of the file. */
@@ -74,8 +63,8 @@ static void step(walk *w, const halo_npy_header *header) {
 static halo_status read_elements(FILE *file, const halo_npy_header *header, halo_buffer *buf,
                                  halo_error *err) {
     unsigned char *out = halo_buffer_host(buf), chunk[LOADED_AT_ONCE];
-    size_t size = halo_dtype_size(buf->type), width = header->width;
-    bool direct = !header->fortran && width == size && header->kind != 'b';
+    size_t width = header->width;
+    bool direct = !header->fortran && header->kind != 'b';
     walk w = {0};
     halo_shape_strides(&buf->shape, w.stride);
     for (size_t done = 0, count; done < buf->count; done += count) {
@@ -86,7 +75,7 @@ static halo_status read_elements(FILE *file, const halo_npy_header *header, halo
         if (header->swapped)
             swap_bytes(in, count * width, header->kind == 'c' ? width / 2 : width);
         for (size_t i = 0; !direct && i < count; i++, step(&w, header))
-            convert(header, in + i * width, out + w.at * size);
+            convert(header, in + i * width, out + w.at * width);
     }
     return getc(file) == EOF ? HALO_OK : fail_size(header, false, err);
 }

@@ -16,8 +16,8 @@ static const struct {
     halo_dtype type;
 } codes[] = {{"f2", HALO_F16},   {"f4", HALO_F32}, {"f8", HALO_F64}, {"c8", HALO_C64},
              {"c16", HALO_C128}, {"i4", HALO_I32}, {"u4", HALO_U32}, {"i8", HALO_I64},
-             {"u1", HALO_U8},    {"b1", HALO_U8},  {"i1", HALO_I32}, {"i2", HALO_I32},
-             {"u2", HALO_I32},   {"u8", HALO_I64}};
+             {"u1", HALO_U8},    {"b1", HALO_U8},  {"i1", HALO_I8},  {"i2", HALO_I16},
+             {"u2", HALO_U16},   {"u8", HALO_I64}};
 
 /* The text is a Python dictionary. Each of these moves *at past what it takes. */
 

@@ -120,6 +120,9 @@ static int next_model(halo_cell line, const halo_structure *structure) {
     return structure->models ? MAX(model, structure->last_model + 1) : model;
 }
 
+/* Blanks, a byte order mark, and a terminal's codes for colours. */
+static const char LEADING[] = " \t\xef\xbb\xbf\x1b[0123456789;m";
+
 halo_status halo_pdb_read(const char *path, const char *text, halo_structure *structure,
                           halo_error *err) {
     reader r = {.model = 1};
@@ -129,6 +132,11 @@ halo_status halo_pdb_read(const char *path, const char *text, halo_structure *st
             TRY(read_atom(path, line, number, &r, structure, err));
         else if (opens(text, "MODEL") || opens(text, "ENDMDL"))
             r.model = next_model(line, structure);
+        else if (line.length >= 54 && is_atom(line_at(text + strspn(text, LEADING))))
+            return halo_fail(err, HALO_EINVAL,
+                             "%s:%zu: the record of an atom has blanks or unseen characters before "
+                             "it; expected it to start in column 1",
+                             path, number);
     }
     return HALO_OK;
 }

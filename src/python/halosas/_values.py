@@ -12,8 +12,8 @@ from . import _c
 _DTYPES = {
     name.encode(): np.dtype(code)
     for name, code in zip(
-        ("f16", "f32", "f64", "c64", "c128", "i32", "u32", "i64", "u8"),
-        ("f2", "f4", "f8", "c8", "c16", "i4", "u4", "i8", "u1"),
+        ("f16", "f32", "f64", "c64", "c128", "i32", "u32", "i64", "u8", "i8", "u16", "i16"),
+        ("f2", "f4", "f8", "c8", "c16", "i4", "u4", "i8", "u1", "i1", "u2", "i2"),
         strict=True,
     )
 }

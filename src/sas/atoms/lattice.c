@@ -184,7 +184,7 @@ static void transform_kinds(void *user, size_t thread) {
                            ? 1
                            : MAX(MIN(halo_threads_count(), t->side[2] / 8), t->grid_size >> 18);
         spreading s = {t, kind, ceil_div(t->side[2], MAX(slabs, 1)), grid};
-        halo_threads_for(ceil_div(t->side[2], s.planes), spread, &s, true);
+        halo_threads_for(ceil_div(t->side[2], MAX(s.planes, 1)), spread, &s, true);
         halo_multiply((halo_product){lines, t->side[0], row, grid, t->side[0], t->waves[0], row,
                                      middle, row, false});
         for (size_t z = 0; z < t->side[2]; z++)

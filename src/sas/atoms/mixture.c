@@ -161,7 +161,7 @@ static size_t admit(const halo_mixer *mix, size_t *active, size_t count, double 
 /* Lawson and Hanson, Solving Least Squares Problems, chapter 23. */
 double halo_mixer_solve(halo_mixer *mix, const double *parameters, const size_t *chosen,
                         size_t count, double *amounts, double *residuals) {
-    size_t n = mix->readout.count, active[MOST_ACTIVE], used = 0;
+    size_t n = mix->readout.count, active[MOST_ACTIVE] = {0}, used = 0;
     double flat = 0;
     read_out(mix, parameters, chosen, count);
     memset(amounts, 0, count * sizeof *amounts);

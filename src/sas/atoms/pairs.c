@@ -164,7 +164,8 @@ enum { POINTS, COPIES, TOTALS, STORAGES };
 static halo_status launch_shares(const counting *c, halo_device *dev, halo_storage **on,
                                  halo_error *err) {
     const halo_cloud *p = c->sum->points;
-    size_t bytes = c->bins * sizeof(halo_four), copies = MIN(MAX((24 << 20) / bytes, 1), 256);
+    size_t bytes = c->bins * sizeof(halo_four),
+           copies = MIN(MAX((24 << 20) / MAX(bytes, 1), 1), 256);
     halo_source source = {"#include \"halo/atoms/pairs.cl\"\n", "the Debye sum", HALO_F64, false,
                           1};
     halo_program *program;

@@ -233,7 +233,8 @@ static halo_status prepare(scoring *s, halo_error *err) {
     s->met = calloc(waves, sizeof *s->met);
     for (int a = 0; a < 3; a++)
         s->k[a] = calloc(waves, sizeof(double));
-    s->curves = calloc(MIN(request->count, MOST_POSES) + 1, series->count * sizeof *s->curves);
+    s->curves =
+        calloc(MIN(request->count, MOST_POSES) + 1, MAX(series->count, 1) * sizeof *s->curves);
     s->rows = calloc(ROWS, (s->readout.count + 1) * sizeof *s->rows);
     bool whole = s->combined[FIXED] && s->combined[MOVING] && s->waves && s->met && s->k[0] &&
                  s->k[1] && s->k[2] && s->curves && s->rows;

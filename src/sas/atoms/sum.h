@@ -79,4 +79,4 @@ halo_status halo_work_status(const halo_task *task, bool out_of_memory, halo_err
 double halo_pairs_cost(const halo_sum *sum, bool on_device);
 halo_status halo_pairs_sum(const halo_sum *sum, halo_device *dev, halo_error *err);
 double halo_rings_cost(const halo_sum *sum);
-halo_status halo_rings_sum(const halo_sum *sum, halo_error *err);
+halo_status halo_rings_sum(const halo_sum *given, halo_error *err);

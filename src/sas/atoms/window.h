@@ -32,7 +32,7 @@ HALO_INLINE void windows_at(int width, int axes, const Lattice *shape, const dou
         halo_four sum[3] = {0};
         for (int power = width; power >= 0; power--)
             for (int a = 0; a < axes; a++)
-                sum[a] = sum[a] * t[a] + *(const halo_four *)&shape->window[power][4 * i];
+                sum[a] = sum[a] * t[a] + *(const halo_four *)&shape->window[power][4 * (size_t)i];
         for (int a = 0; a < axes; a++)
             out[a][i] = sum[a];
     }
