@@ -166,6 +166,7 @@ function TestOrder.test_searchsorted_and_interp()
   near(halo.interp({ -1, 0, 0.5, 1, 2, 3, 4 }, { 0, 1, 3 }, { 10, 20, 0 }):totable(), { 10, 10, 15, 20, 10, 0, 0 },
     1e-15)
   lu.assertEquals(halo.interp({ -1, 3, 4 }, { 0, 3 }, { 1, 2 }, { left = 8, right = 9 }):totable(), { 8, 2, 9 })
+  lu.assertNaN(halo.interp(0, { 1 }, { 2 }, { left = 0 / 0 }))
   lu.assertNaN(halo.interp(0 / 0, { 1 }, { 2 }))
 end
 

@@ -41,6 +41,8 @@ local VALID = {
   ["%.max_clash$"] = "+inf", ["%.min_interaction$"] = "+inf", ["reduction neutral"] = "inf",
   ["^halo%.[%w_]+ [ab]$"] = ANY_FLOAT, ["where condition"] = ANY_FLOAT, ["positive test"] = ANY_FLOAT,
   ["clip %a+st$"] = ANY_FLOAT, ["fill value"] = ANY_FLOAT, ["buffer values"] = ANY_FLOAT, ["%.meta%."] = ANY_FLOAT,
+  ["slice options%."] = "-1|2^40", ["%.axis$"] = "-1", ["^halo%.[%a_]+ values$"] = ANY_FLOAT, ["interp x$"] = ANY_FLOAT,
+  ["interp options%."] = ANY_FLOAT, ["%.var options$"] = "-1", ["%.std options$"] = "-1",
   ["%.defines%."] = ANY_FLOAT, ["%.defines$"] = "{key}", ["%.tests%.pars$"] = "{key}",
   ["expression%.parameters$"] = "nil|no_text|+inf",
   ["fit_all spec%."] = "function", ["fit_all spec%.qm"] = "inf", -- a range with no points is each row's error
@@ -66,7 +68,7 @@ local SYNONYMS = {
 
   ["%.fixed$"] = "parameter", ["%.free$"] = "parameter to fit", ["%.tied$"] = "parameter to tie",
   ["%.variables$"] = "expected a start", ["Posterior:%a+ name"] = "value of the posterior", ["Series:trend"] = "column",
-  [" state$"] = "ug is",
+  [" state$"] = "ug is", ["%.var options$"] = "axis", ["%.std options$"] = "axis",
 }
 
 -- A call of these that succeeds would build a kernel, run gnuplot, print or close. They get only what they must refuse.
@@ -177,7 +179,7 @@ function TestMisuse.test_a_surplus_argument_of_a_buffer_is_refused()
     end
   end
   assert_none(faults)
-  support.raises("slice is given 3 arguments; expected at most 2", function() x:slice(1, 6, 2) end)
+  support.raises("options is 2; expected a table", function() x:slice(1, 6, 2) end)
 end
 
 function TestMisuse.test_several_wrong_values_at_once_give_an_error_of_halos_own()

@@ -74,10 +74,10 @@ end
 function statistics.median(x, along) return quantiles("median", x, { 50 }, along)[1] end
 
 function statistics.percentile(x, percent, along)
-  local list = check.is_list(percent) and percent[1] and percent or { percent }
+  local list = check.is_list(percent) and percent[1] and percent or { percent or false }
   for _, value in ipairs(list) do
     if not (type(value) == "number" and value >= 0 and value <= 100) then
-      core.expected(value, "percent", "0 to 100, or a list of such")
+      core.expected(value or percent, "percent", "0 to 100, or a list of such")
     end
   end
   local found = quantiles("percentile", x, list, along)
@@ -95,7 +95,12 @@ function statistics.diff(x, along)
 end
 
 function statistics.interp(x, xs, ys, options)
-  options = check.options(options, { left = "number", right = "number" })
+  local numbers = check.is_table(options) and check.copy(options) or options
+  for _, side in ipairs(check.is_table(options) and { "left", "right" } or {}) do
+    if numbers[side] ~= numbers[side] then numbers[side] = 0 end -- NaN is a usual choice
+  end
+  check.options(numbers, { left = "number", right = "number" })
+  options = options or {}
   local device = core.device_of(x, xs, ys)
   local dtype, lone = device:supports "f64" and "f64" or "f32", type(x) == "number"
   local function column(values, what) return typed(operands.reals(values, what, device), dtype) end
