@@ -116,6 +116,13 @@ function jobs.arrays()
   end
 end
 
+function jobs.order()
+  local x, a = halo.device():random("f64", 100, { seed = 1 }), halo.host:buffer("f64", { { 1, 2 }, { 3, 4 } })
+  return function()
+    return { x:flip():sort():totable(), x[x:gt(0.5)]:totable(), a:solve(a):totable(), a:least_squares(a):totable() }
+  end
+end
+
 function jobs.program()
   local source = "typedef real number; kernel void twice(global number *x) { x[get_global_id(0) % 8] = 2; }"
   return function()

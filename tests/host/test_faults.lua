@@ -42,6 +42,7 @@ for_each(TestFailingCalls, JOB, ALL, "evaluation pinhole load_xml merging", [[pl
 for_each(TestFailingCalls, JOB, MOST, "joint_fit checkpoint", [[slit sesans structure local_structure objects fit
   evolution series sampling docking gradient simulation load_pattern load_nxcansas load_fit]])
 for_each(TestFailingCalls, JOB, MOST // 8, "", "multiple refinement program analysis")
+for_each(TestFailingCalls, JOB, MOST, "", "debye structures order hosted ranking")
 
 if FULL then
   function TestFailingCalls.test_docking_on_a_device()
