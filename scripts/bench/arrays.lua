@@ -22,26 +22,17 @@ local function peer_times(count, mode)
   return times
 end
 
----@param call fun(): any
----@return number
-local function waited(call)
-  return common.median(function()
-    local _ = call()
-    device:finish()
-  end, 5)
-end
-
 for _, count in ipairs { 1 << 26, 20000 } do
   local plain, pooled = peer_times(count, ""), peer_times(count, "pool")
   local a <close> = device:random("f32", count, { seed = 1 })
   local b <close> = device:random("f32", count, { seed = 2 })
   local target <close> = device:buffer("f32", count)
-  local copy = 8 * count / waited(function() target:copy_from(a) end)
+  local copy = 8 * count / common.waited(function() target:copy_from(a) end)
   common.header(("%d f32; a copy moves %s GB/s"):format(count, common.digits(copy / 1e9)), "halo, µs", "of a copy, %",
     "times pyopencl", "with its memory pool")
   for _, operation in ipairs(operations) do
     local name, moved, call = table.unpack(operation)
-    local seconds = waited(function() return call(a, b) end)
+    local seconds = common.waited(function() return call(a, b) end)
     common.row(name, common.digits(1e6 * seconds), common.digits(100 * 4 * moved * count / seconds / copy),
       common.digits(plain[name] / seconds), common.digits(pooled[name] / seconds))
   end

@@ -71,6 +71,17 @@ function common.workloads()
   return list
 end
 
+---The median seconds of a call whose result the default device has to finish.
+---@param call fun(): any
+---@return number
+function common.waited(call)
+  local device = halo.device()
+  return common.median(function()
+    local _ = call()
+    device:finish()
+  end, 5)
+end
+
 ---Settings that disperse a model's first size, if it has one.
 ---@param name string
 ---@return string

@@ -20,8 +20,8 @@ local function joined_shape(buffers, axis)
     local agrees = #shape == #joined
     for i, size in ipairs(shape) do agrees = agrees and (i == axis or size == joined[i]) end
     if not agrees then
-      check.fail("the shape of buffer %d is %s; expected %s but for axis %d", k, table.concat(shape, " x "),
-        table.concat(buffers[1].shape, " x "), axis)
+      check.fail("the shape of buffer %d is %s; expected %s but for axis %d", k, operands.say(shape),
+        operands.say(buffers[1].shape), axis)
     end
     joined[axis] = joined[axis] + shape[axis]
   end

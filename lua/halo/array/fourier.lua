@@ -7,17 +7,13 @@ local core = require "halo.core"
 local kernels = require "halo.array.kernels"
 local operands = require "halo.array.operands"
 
-local ops, placed, typed = core.ops, operands.placed, operands.typed
+local ops, placed, say, typed = core.ops, operands.placed, operands.say, operands.typed
 
 local MOST_AXES = 3
 local OPTIONS = { last_axes = "number" }
 
 ---@type table<string, function>
 local fourier = {}
-
----@param shape integer[]
----@return string
-local function say(shape) return table.concat(shape, " x ") end
 
 ---@param value any
 ---@param what string

@@ -74,11 +74,16 @@ local function declare(into, modules)
 end
 
 for name, op in pairs(ops) do functions[name] = op end
-declare(functions, { reduce = "sum mean min max argmin argmax dot norm any all cumsum",
-  arrange = "take histogram flip" })
-declare(functions, { select = "select nonzero assign put add_at", order = "sort argsort searchsorted" })
-declare(functions, { statistics = "var std median percentile diff interp", matrix = "matmul solve least_squares" })
-declare(functions, { fourier = "fft ifft rfft irfft fftshift ifftshift correlate", rotate = "rotate" })
+declare(functions, {
+  reduce = "sum mean min max argmin argmax dot norm any all cumsum",
+  arrange = "take histogram flip",
+  select = "select nonzero assign put add_at",
+  order = "sort argsort searchsorted",
+  statistics = "var std median percentile diff interp",
+  matrix = "matmul solve least_squares",
+  fourier = "fft ifft rfft irfft fftshift ifftshift correlate",
+  rotate = "rotate",
+})
 for name, method in pairs(functions) do core.buffer_methods[name] = method end
 
 functions.transpose = core.buffer_methods.transpose

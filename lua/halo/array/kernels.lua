@@ -11,6 +11,14 @@ kernels.STORED = {
   u8 = "uchar", i8 = "char", u16 = "ushort", i16 = "short", u32 = "uint", i32 = "int", i64 = "long",
 }
 
+---By width, a type that holds an element's bits whatever they mean.
+---@type table<integer, string>
+kernels.BITS = { [8] = "uchar", [16] = "ushort", [32] = "uint", [64] = "ulong", [128] = "ulong2" }
+
+---@param dtype halo.Dtype
+---@return integer # in bits
+function kernels.width(dtype) return math.tointeger(dtype:sub(2)) --[[@as integer]] end
+
 ---@type table<halo.Device, table<string, table<string, halo.Kernel>>>
 local built = {}
 

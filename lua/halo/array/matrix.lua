@@ -26,7 +26,7 @@ local function matrices(name, a, b, solves)
   local device = core.device_of(a, b)
   a, b = operands.placed(a, "operand 1 of " .. name, device), operands.placed(b, "operand 2 of " .. name, device)
   local left, right, stack, count = a.shape, b.shape, {}, 1
-  local said = ("%s is given shapes of %s and %s"):format(name, table.concat(left, " x "), table.concat(right, " x "))
+  local said = ("%s is given shapes of %s and %s"):format(name, operands.say(left), operands.say(right))
   local sides = #right > 1 and table.remove(right) or nil
   local length, columns, rows = table.remove(right), table.remove(left), table.remove(left)
   if length ~= (solves and rows or not solves and columns) then

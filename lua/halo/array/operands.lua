@@ -16,6 +16,10 @@ operands.whole = { u8 = true, i8 = true, u16 = true, i16 = true, i32 = true, u32
 ---@type table<halo.Dtype, halo.Dtype>
 operands.summed = { f16 = "f32", u8 = "i64", i8 = "i64", u16 = "i64", i16 = "i64", i32 = "i64", u32 = "i64" }
 
+---@param shape integer[]
+---@return string # for a message
+function operands.say(shape) return table.concat(shape, " x ") end
+
 ---A buffer on a device, which is by default its own, or else the default one.
 ---@param buffer halo.Buffer
 ---@param what string
@@ -108,8 +112,8 @@ function operands.broadcast(x, shape, what)
     fits, same = fits and (size == 1 or size == wanted), same and size == wanted
   end
   if not fits then
-    check.fail("the shape of %s is %s; expected %s, or one that broadcasts to it", what, table.concat(own, " x "),
-      table.concat(shape, " x "))
+    check.fail("the shape of %s is %s; expected %s, or one that broadcasts to it", what, operands.say(own),
+      operands.say(shape))
   end
   return same and x or core.ops.where(core.index(x.device --[[@as halo.Device]], shape):ge(0), x, x)
 end
@@ -118,7 +122,7 @@ end
 ---@param b halo.Buffer
 ---@param what string names the two
 function operands.same_shape(a, b, what)
-  local first, second = table.concat(a.shape, " x "), table.concat(b.shape, " x ")
+  local first, second = operands.say(a.shape), operands.say(b.shape)
   if first ~= second then check.fail("the shapes of %s are %s and %s; expected the same", what, first, second) end
 end
 

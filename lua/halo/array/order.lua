@@ -5,7 +5,6 @@ local kernels = require "halo.array.kernels"
 local operands = require "halo.array.operands"
 
 local SHORT_LINE, MOST_SORTED = 96, (1 << 32) - 1
-local UNSIGNED = { [8] = "uchar", [16] = "ushort", [32] = "uint", [64] = "ulong" }
 local FRACTION = { f16 = 10, f32 = 23, f64 = 52 }
 
 ---@type table<string, function>
@@ -16,10 +15,10 @@ local order = {}
 ---@return table<string, halo.Kernel>
 ---@return table<string, any> defines
 local function program_for(x, with_order)
-  local device, width = x.device --[[@as halo.Device]], math.tointeger(x.dtype:sub(2))
+  local device, width = x.device --[[@as halo.Device]], kernels.width(x.dtype)
   local team = core.team(device)
   local defines = { -- an odd run keeps a team out of each other's banks of local memory
-    T = UNSIGNED[width], WIDTH = width, FRACTION = FRACTION[x.dtype] or 0, SIGNED = x.dtype:sub(1, 1) == "i",
+    T = kernels.BITS[width], WIDTH = width, FRACTION = FRACTION[x.dtype] or 0, SIGNED = x.dtype:sub(1, 1) == "i",
     ORDER = with_order, TEAM = team, RUN = team == 1 and 1 << 18 or 15, DIGIT_BITS = team == 1 and 11 or 4,
   }
   return kernels.of(device, "order", defines), defines

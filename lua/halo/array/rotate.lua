@@ -7,8 +7,6 @@ local operands = require "halo.array.operands"
 ---@type table<string, function>
 local rotate = {}
 
-local STORED = kernels.STORED
-
 ---@param list any
 ---@param count integer
 ---@param what string
@@ -71,15 +69,15 @@ function rotate.rotate(volume, rotation, options)
   core.choose(options.interpolation or "nearest", "interpolation", { "nearest", "linear" })
   core.check_buffer(volume, "the volume")
   local n, linear = volume.shape, options.interpolation == "linear"
-  if #n ~= 3 then check.fail("the volume has the shape %s; expected three axes", table.concat(n, " x ")) end
+  if #n ~= 3 then check.fail("the volume has the shape %s; expected three axes", operands.say(n)) end
   local pose = pose_of(rotation, options.centre, n)
   local dtype = linear and operands.whole[volume.dtype] and core.promote(volume.dtype, "f32") or volume.dtype
   local source = operands.typed(operands.placed(volume, "the volume"), dtype == "f16" and "f32" or dtype)
   local device = source.device --[[@as halo.Device]]
   local precision = device:supports "f64" and "f64" or "f32"
   local out, placed <close> = core.empty(device, source.dtype, n), device:buffer(precision, pose)
-  local weight = linear and STORED[operands.real_type[source.dtype] or source.dtype] or nil
-  kernels.of(device, "rotate", { ELEMENT = STORED[source.dtype], WEIGHT = weight }, precision).rotate_volume
+  local weight = linear and kernels.STORED[operands.real_type[source.dtype] or source.dtype] or nil
+  kernels.of(device, "rotate", { ELEMENT = kernels.STORED[source.dtype], WEIGHT = weight }, precision).rotate_volume
     :run(out.size, source, { n[3], n[2], n[1], 0 }, placed, out)
   return operands.typed(out, dtype)
 end

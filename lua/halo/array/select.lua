@@ -7,8 +7,6 @@ local operands = require "halo.array.operands"
 
 local ops, placed, typed = core.ops, operands.placed, operands.typed
 
-local BYTES = { ["8"] = "uchar", ["16"] = "ushort", ["32"] = "uint", ["64"] = "ulong", ["128"] = "ulong2" }
-
 ---@type table<string, function>
 local selection = {}
 
@@ -21,7 +19,8 @@ local function kept(mask, values)
   if mask.size == 0 then return core.empty(device, dtype, 0) end
   local team, n = core.team(device), mask.size
   if n >> 32 > 0 then check.fail("the mask has %d elements; expected fewer than 2^32", n) end
-  local program = kernels.of(device, "select", { T = BYTES[dtype:sub(2)], INDICES = not values, TEAM = team, RUN = 16 })
+  local program = kernels.of(device, "select", { T = kernels.BITS[kernels.width(dtype)], INDICES = not values,
+    TEAM = team, RUN = 16 })
   local span = -(-n // (2048 * (team == 1 and 64 or 2048))) * 2048 -- of whole tiles
   local spans = -(-n // span)
   local counts <close> = core.empty(device, "i64", spans)
@@ -41,8 +40,8 @@ local function mask_of(x, mask, device)
   if mask.dtype ~= "u8" then check.fail("the mask is a buffer of %s; expected u8, as from :ne(0)", mask.dtype) end
   local shape, own = x.shape, mask.shape
   if #own > #shape or table.concat(shape, " ", 1, #own) ~= table.concat(own, " ") then
-    check.fail("the shape of the mask is %s; expected %s, or its first axes", table.concat(own, " x "),
-      table.concat(shape, " x "))
+    check.fail("the shape of the mask is %s; expected %s, or its first axes", operands.say(own),
+      operands.say(shape))
   end
   return mask, { mask.size, table.unpack(shape, #own + 1) }
 end
@@ -106,8 +105,8 @@ function selection.groups(indices, count)
     local shape = values.shape
     local leading = #shape - #own
     if leading < 0 or table.concat(shape, " ", leading + 1) ~= table.concat(own, " ") then
-      check.fail("the shape of values is %s; expected it to end in %s, that of the indices", table.concat(shape, " x "),
-        table.concat(own, " x "))
+      check.fail("the shape of values is %s; expected it to end in %s, that of the indices", operands.say(shape),
+        operands.say(own))
     end
     shape = table.move(shape, 1, leading, 1, { [leading + 1] = count })
     local view <close> = values:reshape((operands.lines(shape, #shape)), size, 1)
