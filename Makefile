@@ -12,7 +12,7 @@ MODULEDIR ?= $(LIBDIR)/lua/5.4
 ADAPTERDIR ?= $(LIBDIR)/halo
 OBJCOPY ?= objcopy
 CLANG ?= $(if $(filter x86_64,$(shell uname -m)),$(shell command -v clang))
-MPICC ?= $(shell command -v mpicc.mpich || command -v mpicc)
+MPICC ?= $(shell command -v mpicc)
 
 VERSION := $(shell sed -n 's/^.define HALO_VERSION "\(.*\)"/\1/p' src/halo.h)
 # It changes only if a program built against an earlier halo.h would break.
@@ -48,7 +48,8 @@ system_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
 # Before a command: shows one short line in its place, unless V=1.
 QUIET = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@echo "  $(1) $(@:$(BUILD)/%=%)" && )
 
-PACKAGES_SH = CC='$(CC)' scripts/tools/packages.sh
+MENTIONED := native run
+PACKAGES_SH = CC='$(CC)' HALO='$(BUILD)/halo' scripts/tools/packages.sh
 # A make within this one shares its -j, if it was given one.
 SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
@@ -58,7 +59,7 @@ SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 all: $(BUILD)/halo $(BUILD)/libhalo.a $(BUILD)/libhalo.so $(BUILD)/halo.so $(ADAPTERS)
 
 requirements:
-	@$(PACKAGES_SH) mention native run
+	@$(PACKAGES_SH) mention $(MENTIONED)
 	@$(PACKAGES_SH) require build
 
 $(BUILD)/obj/%.o: src/%.c | requirements
@@ -162,10 +163,11 @@ $(BUILD)/tests/example++: $(BUILD)/tests/example.c $(BUILD)/libhalo.a
 	$(call QUIET,CC)$(CXX) -std=c++20 -pedantic -Wall -Werror -Isrc $(CFLAGS) $(LDFLAGS) -x c++ $< -x none $(BUILD)/libhalo.a \
 	    $(LUA_LIBS) $(LIBS) -o $@
 
-# Installs what is missing, then builds in a new make, whose pkg-config sees it.
+# Installs what is missing, then builds in a new make, whose pkg-config sees it. Only halo can tell if a driver serves.
 ready:
-	@$(PACKAGES_SH) install build adapters native run test $(filter bench,$(MAKECMDGOALS))
-	@$(MAKE) $(SUBMAKE_FLAGS) all $(if $(filter test,$(MAKECMDGOALS)),test-programs)
+	@$(PACKAGES_SH) install build adapters native test $(filter bench,$(MAKECMDGOALS))
+	@$(MAKE) $(SUBMAKE_FLAGS) all $(if $(filter test,$(MAKECMDGOALS)),test-programs) MENTIONED=
+	@$(PACKAGES_SH) install run
 
 demo: ready
 	$(BUILD)/halo scripts/demo.lua $(BUILD)/demo.png
@@ -281,7 +283,7 @@ lint-manual: lint-warnings
 lint-tidy: $(TIDIED)
 
 # Without -fno-caret-diagnostics, clang counts aloud the warnings hidden in system headers.
-$(BUILD)/tidy/src/adapter/%.ok: INCLUDES += $(call system_includes,hdf5 mpich)
+$(BUILD)/tidy/src/adapter/%.ok: INCLUDES += $(call system_includes,hdf5 mpi)
 $(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy
 	@clang-tidy --quiet $< -- -std=c11 -fno-caret-diagnostics $(INCLUDES) $(CPPFLAGS)
 	@mkdir -p $(@D) && touch $@

@@ -11,7 +11,7 @@ kernel void count_pairs(Counting n, global const double *restrict points, global
     global long *moments = copies + get_group_id(0) % n.copies * n.size + power;
     double3 at = (double3)(x[i], y[i], z[i]);
     double own = weight[i] / n.heaviest * (PAIR_UNIT / n.heaviest);
-    for (int j = first + get_local_id(0) / 4; j < end; j += PAIR_GROUP / 4) {
+    for (int j = first + get_local_id(0) / 4; j < end; j += get_local_size(0) / 4) {
         double3 gap = (double3)(x[j], y[j], z[j]) - at;
         double r = sqrt(dot(gap, gap)) * n.per_step;
         int bin = (int)r;

@@ -47,12 +47,12 @@ kernel void cross_terms(int count, global const Met *restrict waves,
     Placing pose = poses[get_group_id(0)];
     int me = get_local_id(0);
     double sum = 0;
-    for (int n = me; n < count; n += PAIR_GROUP) {
+    for (int n = me; n < count; n += get_local_size(0)) {
         double2 own = met[(size_t)pose.rotation * count + n];
         sum += own.x * cos(own.y + waves[n].k[0] * pose.shift[0] + waves[n].k[1] * pose.shift[1] +
                            waves[n].k[2] * pose.shift[2]);
     }
-    for (int half_group = PAIR_GROUP / 2; half_group > 0; half_group /= 2) {
+    for (int half_group = get_local_size(0) / 2; half_group > 0; half_group /= 2) {
         sums[me] = sum;
         barrier(CLK_LOCAL_MEM_FENCE);
         sum += me < half_group ? sums[me + half_group] : 0;

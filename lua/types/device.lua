@@ -35,6 +35,7 @@ function Place:zeros(dtype, shape) end
 ---@field memory integer bytes of global memory
 ---@field compute_units integer
 ---@field warp integer work-items that run in step; 1 on a CPU
+---@field wide_atomics boolean whether it adds 64-bit integers atomically, as docking needs
 local Device = {}
 
 ---Whether buffers of that dtype can live and be computed on the device.

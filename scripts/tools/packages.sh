@@ -6,11 +6,16 @@
 # A package counts as present if what it provides is, however that was installed.
 set -eu
 
+# The MPICH of Ubuntu 24.04 gives every rank a world of its own (pmodels/mpich, issue 7064).
+mpi() {
+    if grep -qs '^UBUNTU_CODENAME=noble' /etc/os-release; then echo libopenmpi-dev openmpi-bin; else echo libmpich-dev mpich; fi
+}
+
 members() {
     case $1 in
     build) echo gcc binutils libc6-dev pkg-config liblua5.4-dev ocl-icd-opencl-dev libcminpack-dev \
         libjansson-dev zlib1g-dev libedit-dev libvkfft-dev librandom123-dev libexpat1-dev liblbfgs-dev ;;
-    adapters) echo libhdf5-dev hdf5-plugin-lzf liblzf1 libmpich-dev mpich ;;
+    adapters) echo libhdf5-dev hdf5-plugin-lzf liblzf1 $(mpi) ;;
     native) echo clang ;;
     run) echo pocl-opencl-icd lua-argparse liblapack3 ;;
     test) echo lua5.4 lua-unit gnuplot-nox tmux g++ locales ;;
@@ -35,9 +40,10 @@ has_library() {
 # has_header FILE PACKAGE
 has_header() { has_package "$2" || echo "#include <$1>" | $compiler -M -; }
 
-# Any driver will do: PoCL is for the machine that has none.
+# Any driver will do, if the default device has one. A file in /etc/OpenCL/vendors may give no device.
 has_driver() {
-    [ -n "${OCL_ICD_FILENAMES-}${OCL_ICD_VENDORS-}" ] || ls /etc/OpenCL/vendors/*.icd
+    [ -n "${OCL_ICD_FILENAMES-}${OCL_ICD_VENDORS-}" ] || has_package pocl-opencl-icd ||
+        HALO_MPI=0 env -u HALO_DEVICE "${HALO:-halo}" -e 'assert(halo.device().platform ~= "halo")'
 }
 
 present() {
@@ -59,10 +65,11 @@ present() {
     liblbfgs-dev) has_library liblbfgs "$1" ;;
     hdf5-plugin-lzf | liblzf1) has_package "$1" || ! apt-cache show "$1" ;; # only where it is packaged
     libhdf5-dev) has_library hdf5 "$1" ;;
-    libmpich-dev) has_library mpich "$1" ;;
+    libmpich-dev) has_program mpicc ;;
+    libopenmpi-dev) mpicc --showme:version ;;
     libfftw3-dev) has_library fftw3f "$1" ;;
     libclang-rt-dev) ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer*.a ;;
-    mpich) has_program mpiexec.mpich ;;
+    mpich | openmpi-bin) has_program mpiexec ;;
     zlib1g-dev) has_library zlib "$1" ;;
     pocl-opencl-icd) has_driver ;;
     liblapack3) PATH=$PATH:/sbin ldconfig -p | grep -F liblapack.so.3 ;;

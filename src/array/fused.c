@@ -133,16 +133,18 @@ halo_status halo_fused_plan(halo_fused *fused, halo_device *dev, halo_expr *expr
     lay_out_words(fused, &w);
     recipe->serial = recipe->custom ? recipe->custom->serial : 0;
     recipe->lanes = recipe->custom || scalar ? 1 : info->lanes[HALO_F32];
-    recipe->group = 1;
-    while (!halo_array_by_vectors(dev) && 2 * (size_t)recipe->group <= MIN(info->max_group, 256))
-        recipe->group *= 2;
-    fused->group = recipe->group;
-    fused->row = recipe->group == 1 ? transposed_row(&w) : 0;
-    fused->tile = recipe->group == 1 ? LONG_RUN : fused->group * SHORT_RUN;
+    recipe->group = halo_array_by_vectors(dev) ? 1 : halo_device_group(info, 256);
 
     size_t size = offsetof(halo_recipe, step) + recipe->count * sizeof *recipe->step;
-    fused->kernel = halo_array_kernel_find(dev, recipe, size);
-    return fused->kernel ? HALO_OK : halo_recipe_build(recipe, size, dev, &fused->kernel, err);
+    do {
+        fused->group = recipe->group;
+        if (!(fused->kernel = halo_array_kernel_find(dev, recipe, size)))
+            TRY(halo_recipe_build(recipe, size, dev, &fused->kernel, err));
+        recipe->group = halo_kernel_group(fused->kernel, fused->group);
+    } while (recipe->group < fused->group);
+    fused->row = recipe->group == 1 ? transposed_row(&w) : 0;
+    fused->tile = recipe->group == 1 ? LONG_RUN : fused->group * SHORT_RUN;
+    return HALO_OK;
 }
 
 halo_status halo_fused_launch(halo_fused *fused, Range range, size_t items, halo_storage *out,

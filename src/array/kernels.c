@@ -100,7 +100,6 @@ halo_status halo_array_pace(halo_device *dev, size_t elements, halo_error *err) 
 
 halo_status halo_array_launch(halo_kernel *kernel, size_t items, size_t group, const halo_arg *args,
                               size_t count, halo_error *err) {
-    halo_range range = {.global = {items, 1, 1},
-                        .group = {MIN(group, halo_kernel_about(kernel)->max_group), 1, 1}};
+    halo_range range = {.global = {items, 1, 1}, .group = {halo_kernel_group(kernel, group), 1, 1}};
     return halo_kernel_launch(kernel, &range, args, count, err);
 }

@@ -31,16 +31,15 @@ typedef struct {
  * fast. */
 static bool has_tensor_cores(const halo_pattern *pattern) {
     const halo_device_info *device = halo_device_about(pattern->info.dev);
-    return pattern->info.precision == HALO_F64 && strstr(device->platform, "NVIDIA") &&
+    return pattern->info.precision == HALO_F64 && pattern->shape.team >= 32 &&
+           strstr(device->platform, "NVIDIA") &&
            (strstr(device->name, "H100") || strstr(device->name, "H200"));
 }
 
-static halo_status find_kernels(call *c, halo_error *err) {
+static halo_status build_kernels(call *c, halo_error *err) {
     static const char *const names[PASSES] = {"expand",   "forward", "compare",
                                               "backward", "fold",    "gather"};
     const halo_pattern *pattern = c->pattern;
-    if (c->kernels[PASSES - 1])
-        return HALO_OK;
     char text[256];
     halo_format(text, sizeof text,
                 "#define WIDTH %zu\n#define STRIP %zu\n#define TEAM %zu\n#define TENSOR %d\n"
@@ -56,6 +55,17 @@ static halo_status find_kernels(call *c, halo_error *err) {
     for (int pass = 0; pass < PASSES; pass++) {
         bool joint = pattern->shape.team == 1 && pass != PASS_EXPAND && pass != PASS_GATHER;
         TRY(halo_program_kernel(program, joint ? "rounds" : names[pass], &c->kernels[pass], err));
+    }
+    return HALO_OK;
+}
+
+static halo_status find_kernels(call *c, halo_error *err) {
+    size_t *team = &c->pattern->shape.team;
+    for (size_t built = c->kernels[PASSES - 1] ? *team : 0; built != *team;) {
+        built = *team;
+        TRY(build_kernels(c, err));
+        for (int pass = 0; pass < PASSES && built > 2; pass++)
+            *team = MAX(halo_kernel_group(c->kernels[pass], *team), 2);
     }
     return HALO_OK;
 }

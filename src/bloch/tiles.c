@@ -9,7 +9,7 @@
 static halo_tile_shape shape_for(const halo_device_info *device, halo_dtype precision) {
     unsigned native = device->lanes[precision], lanes = MIN(2 * native, 16);
     if (native == 1)
-        return (halo_tile_shape){8, 16, MIN(device->max_group / 2 * 2, 256), 4};
+        return (halo_tile_shape){8, 16, halo_device_group(device, 256), 4};
     return (halo_tile_shape){lanes, native * halo_dtype_size(precision) >= 64 ? 11 : 6, 1, lanes};
 }
 

@@ -32,10 +32,10 @@ halo_status halo_device_open(halo_device *dev, halo_error *err) {
     cl_device_id id = halo_device_about(dev)->id;
     cl_int rc;
     if (!id)
-        return halo_fail(
-            err, HALO_EDEVICE,
+        return halo_fail_driverless(
             "this work needs OpenCL, which is not installed for the processor (only the built-in "
-            "models and plain arithmetic, in f64, do not); " HALO_NO_DRIVER);
+            "models and plain arithmetic, in f64, do not)",
+            err);
     dev->context = clCreateContext(NULL, 1, &id, NULL, NULL, &rc);
     if (rc != CL_SUCCESS)
         return halo_fail_cl(err, rc, "opening %s", dev->info->name);

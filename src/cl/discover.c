@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "cl/internal.h"
 #include "core/ranks.h"
@@ -15,6 +16,7 @@ enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64 };
 static halo_device_info found[MOST_DEVICES];
 static size_t found_count;
 static cl_uint platform_count;
+static bool lacked_memory;
 
 bool halo_drivers_are_inherited;
 
@@ -60,6 +62,25 @@ static void describe_limits(cl_device_id id, halo_device_info *info) {
     info->alignment = alignment_bits / 8;
 }
 
+static halo_device_rank rank_of(const halo_device_info *info) {
+    static const char *const emulators[] = {"emulat", "simulat", "llvmpipe", "SwiftShader",
+                                            "Basic Render"};
+    for (size_t i = 0; i < COUNT_OF(emulators); i++)
+        if (strcasestr(info->name, emulators[i]))
+            return HALO_EMULATOR;
+    if (info->kind != HALO_GPU)
+        return info->kind == HALO_CPU ? HALO_PROCESSOR : HALO_FPGA;
+    cl_bool unified = CL_FALSE;
+    ASK(info->id, CL_DEVICE_HOST_UNIFIED_MEMORY, unified);
+    return unified ? HALO_INTEGRATED : HALO_CARD;
+}
+
+static bool has_extension(cl_device_id id, const char *name) {
+    char all[16384] = "";
+    ASK(id, CL_DEVICE_EXTENSIONS, all);
+    return strstr(all, name);
+}
+
 static void describe(cl_platform_id platform, cl_device_id id, halo_device_info *info) {
     cl_device_type type = 0;
     cl_device_fp_config f32 = 0, f64 = 0;
@@ -81,7 +102,9 @@ static void describe(cl_platform_id platform, cl_device_id id, halo_device_info 
     info->kind = type & CL_DEVICE_TYPE_GPU   ? HALO_GPU
                  : type & CL_DEVICE_TYPE_CPU ? HALO_CPU
                                              : HALO_ACCELERATOR;
+    info->rank = rank_of(info);
     info->f64 = f64 != 0;
+    info->wide_atomics = has_extension(id, "cl_khr_int64_base_atomics");
     info->exact_division = f32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     info->memory = memory;
     info->max_alloc = max_alloc;
@@ -91,9 +114,18 @@ static void describe(cl_platform_id platform, cl_device_id id, halo_device_info 
 }
 
 static bool faster(const halo_device_info *a, const halo_device_info *b) {
-    if (a->kind != b->kind)
-        return a->kind > b->kind;
+    if (a->rank != b->rank)
+        return a->rank > b->rank;
     return (size_t)a->units * a->megahertz > (size_t)b->units * b->megahertz;
+}
+
+static void add(const halo_device_info *info) {
+    if (found_count == MOST_DEVICES)
+        return;
+    size_t position = found_count++;
+    for (; position > 0 && faster(info, &found[position - 1]); position--)
+        found[position] = found[position - 1];
+    found[position] = *info;
 }
 
 static void add_devices_of(cl_platform_id platform) {
@@ -101,13 +133,10 @@ static void add_devices_of(cl_platform_id platform) {
     cl_uint count = 0;
     if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count) != CL_SUCCESS)
         return;
-    for (cl_uint i = 0; i < count && found_count < MOST_DEVICES; i++) {
+    for (cl_uint i = 0; i < MIN(count, MOST_DEVICES); i++) {
         halo_device_info info = {0};
         describe(platform, ids[i], &info);
-        size_t position = found_count++;
-        for (; position > 0 && faster(&info, &found[position - 1]); position--)
-            found[position] = found[position - 1];
-        found[position] = info;
+        add(&info);
     }
 }
 
@@ -126,18 +155,42 @@ static void list_platforms(cl_platform_id platforms[MOST_PLATFORMS]) {
 static void add_processor(void) {
     const halo_device_info *own = halo_native_info();
     size_t k = 0;
-    while (k < found_count && found[k].kind != HALO_CPU)
+    while (k < found_count && (found[k].rank != HALO_PROCESSOR || !found[k].f64))
         k++;
-    if (!own || k == MOST_DEVICES)
+    if (!own)
         return;
     if (k == found_count) {
-        found[found_count++] = *own;
+        if (found_count == 1 && found[0].checks_bounds) /* whoever runs it wants the work there */
+            found[found_count++] = *own;
+        else
+            add(own);
         return;
     }
     size_t used = strlen(found[k].driver);
     halo_format(found[k].driver + used, sizeof found[k].driver - used, " for %s", found[k].name);
     memcpy(found[k].name, own->name, sizeof own->name);
     found[k].native = true;
+}
+
+/* The loader skips in silence a driver that it cannot map, and one with a compiler is this large.
+ */
+static bool is_short_of_memory(void) {
+    size_t bytes = 256 << 20;
+    void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room == MAP_FAILED || munmap(room, bytes) != 0;
+}
+
+halo_status halo_fail_driverless(const char *lacking, halo_error *err) {
+    if (lacked_memory)
+        return halo_fail(err, HALO_ENOMEM, "out of host memory for loading OpenCL's drivers");
+    return halo_fail(err, HALO_EDEVICE,
+                     "%s; expected a GPU's driver, or PoCL for the CPU (apt install "
+                     "pocl-opencl-icd)%s",
+                     lacking,
+                     platform_count > 0 && found_count <= 1 && !found[0].id
+                         ? ". A driver is installed, but has no device: PoCL has none if it cannot "
+                           "create its cache folder, POCL_CACHE_DIR"
+                         : "");
 }
 
 /* PoCL's first clGetDeviceIDs replaces 15 signal handlers and this thread's stack for them, so they
@@ -160,6 +213,7 @@ static void discover(void) {
     sigaltstack(&stack, NULL);
     if (found_count > 0)
         pthread_atfork(NULL, NULL, inherit_drivers);
+    lacked_memory = is_short_of_memory();
     add_processor();
 }
 
@@ -168,13 +222,7 @@ halo_status halo_devices(const halo_device_info **list, size_t *count, halo_erro
     pthread_once(&once, discover);
     *list = found;
     *count = found_count;
-    if (found_count == 0 && platform_count == 0)
-        return halo_fail(err, HALO_EDEVICE, "no OpenCL platform is installed; " HALO_NO_DRIVER);
-    if (found_count == 0)
-        return halo_fail(err, HALO_EDEVICE,
-                         "OpenCL has a platform but no device; PoCL does this when it cannot "
-                         "create its cache folder (set POCL_CACHE_DIR to one that it can)");
-    return HALO_OK;
+    return found_count > 0 ? HALO_OK : halo_fail_driverless("there is no OpenCL device", err);
 }
 
 static bool answers_to(size_t index, const char *name) {
@@ -187,6 +235,10 @@ static bool answers_to(size_t index, const char *name) {
             return found[index].kind == kind;
     return strcasestr(found[index].name, name) || strcasestr(found[index].platform, name) ||
            (found[index].native && strcasestr(found[index].driver, name));
+}
+
+static bool are_alike(const halo_device_info *a, const halo_device_info *b) {
+    return a->rank == b->rank && strcmp(a->platform, b->platform) == 0;
 }
 
 halo_status halo_device_find(const char *name, halo_dtype precision, const halo_device_info **out,
@@ -202,7 +254,7 @@ halo_status halo_device_find(const char *name, halo_dtype precision, const halo_
     size_t fitting[MOST_DEVICES], choices = 0;
     for (size_t i = 0; i < count; i++)
         if ((named ? answers_to(i, wanted) : !halo_dtype_is_double(precision) || list[i].f64) &&
-            (choices == 0 || list[i].kind == list[fitting[0]].kind))
+            (choices == 0 || are_alike(&list[i], &list[fitting[0]])))
             fitting[choices++] = i;
     if (choices > 0) {
         *out = &list[fitting[choices > 1 ? (size_t)halo_ranks_standing().local % choices : 0]];
@@ -216,4 +268,10 @@ halo_status halo_device_find(const char *name, halo_dtype precision, const halo_
                     list[i].name, halo_device_kind_names[list[i].kind]);
     return halo_fail(err, HALO_EDEVICE, "no device matches \"%.100s\"%s; expected one of %s",
                      wanted, name ? "" : " (HALO_DEVICE)", names);
+}
+
+halo_status halo_device_usual(const halo_device_info **out, halo_error *err) {
+    return halo_device_find(NULL, HALO_F64, out, NULL) == HALO_OK
+               ? HALO_OK
+               : halo_device_find(NULL, HALO_F32, out, err);
 }

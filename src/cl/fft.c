@@ -37,14 +37,18 @@ static cl_int enqueue(cl_command_queue queue, cl_kernel kernel, const size_t *gl
 
 enum { KEPT_PLANS = 32 };
 
+/* The error of VkFFT 1.3, which does not say how much it wants. 1.2 raises scratch_bytes itself. */
+enum { SCRATCH_TOO_SMALL = 2016 };
+
 struct halo_fft_plan {
     VkFFTApplication app;
     halo_fft_plan *next;
     halo_fft_layout layout;
     /* VkFFT keeps the addresses of these, and reads them at each launch. */
     cl_device_id id;
+    cl_platform_id platform;
     cl_mem data, scratch;
-    uint64_t data_bytes, scratch_bytes; /* it raises scratch_bytes if it pads an axis */
+    uint64_t data_bytes, scratch_bytes; /* a padded axis takes more scratch than data */
 };
 
 void halo_fft_plans_free(halo_fft_plan *plans) {
@@ -71,6 +75,7 @@ static halo_status initialize(halo_fft_plan *plan, halo_device *dev, halo_error 
         .FFTdim = plan->layout.axes,
         .numberBatches = plan->layout.batch,
         .doublePrecision = plan->layout.type == HALO_C128,
+        .platform = &plan->platform, /* for VkFFT 1.2.17 and earlier */
         .device = &plan->id,
         .context = &dev->context,
         .buffer = &plan->data,
@@ -83,6 +88,7 @@ static halo_status initialize(halo_fft_plan *plan, halo_device *dev, halo_error 
         .registerBoost = 1, /* more, the default on a GPU, is marked experimental */
     };
     plan->id = dev->info->id;
+    clGetDeviceInfo(plan->id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &plan->platform, NULL);
     plan->data_bytes = plan->layout.batch * halo_dtype_size(plan->layout.type);
     for (size_t i = 0; i < plan->layout.axes; i++)
         plan->data_bytes *= config.size[i] = plan->layout.size[i];
@@ -92,7 +98,9 @@ static halo_status initialize(halo_fft_plan *plan, halo_device *dev, halo_error 
     if (!plain)
         return halo_fail_memory(err);
     locale_t before = uselocale(plain);
-    VkFFTResult code = initializeVkFFT(&plan->app, config); /* a failure leaves nothing to delete */
+    VkFFTResult code; /* a failure leaves nothing to delete */
+    while ((int)(code = initializeVkFFT(&plan->app, config)) == SCRATCH_TOO_SMALL)
+        plan->scratch_bytes += plan->scratch_bytes / 2;
     uselocale(before);
     freelocale(plain);
     return code == VKFFT_SUCCESS ? HALO_OK : fail_vkfft(code, "planning", dev, err);

@@ -67,7 +67,8 @@ static inline cl_command_queue halo_queue(const halo_device *dev) {
 /* Makes the context and the queue, if they are not made yet. */
 halo_status halo_device_open(halo_device *dev, halo_error *err);
 
-#define HALO_NO_DRIVER "expected a GPU's driver, or PoCL for the CPU (apt install pocl-opencl-icd)"
+/* Says what is lacking and how to get a driver, or else that memory ran out as they were loaded. */
+halo_status halo_fail_driverless(const char *lacking, halo_error *err);
 
 void halo_count_objects(int change);
 

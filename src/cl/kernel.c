@@ -30,6 +30,12 @@ void halo_kernel_destroy(halo_kernel *kernel) {
 
 const halo_kernel_info *halo_kernel_about(const halo_kernel *kernel) { return &kernel->info; }
 
+size_t halo_kernel_group(const halo_kernel *kernel, size_t wanted) {
+    while (kernel && wanted > MAX(kernel->info.max_group, 1))
+        wanted /= 2;
+    return wanted;
+}
+
 /* 64 work-items: two warps, and the same on every device that can. */
 static void choose_group(const halo_kernel *kernel, size_t axes, size_t group[3]) {
     static const size_t usual[3][3] = {{64, 1, 1}, {8, 8, 1}, {4, 4, 4}};

@@ -44,6 +44,7 @@ static void describe(void) {
     size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     processor = (halo_device_info){.platform = "halo",
                                    .kind = HALO_CPU,
+                                   .rank = HALO_PROCESSOR,
                                    .memory = memory,
                                    .max_alloc = memory / 2,
                                    .max_group = 1,

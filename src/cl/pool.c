@@ -4,13 +4,15 @@
 #include <string.h>
 
 #include "cl/internal.h"
+#include "core/pages.h"
 #include "core/util.h"
 
 /* As much as is in use, so that a loop over large arrays finds its blocks again, and a program that
- * has dropped them gives the memory back. */
+ * has dropped them gives the memory back. A large card's arrays are large too. */
 static size_t pool_limit(const halo_device *dev) {
-    return MIN(MIN(dev->info->memory, halo_budget_limit()) / 4,
-               MAX(dev->bytes_in_use, (size_t)128 << 20));
+    size_t least =
+        MAX((size_t)128 << 20, dev->info->rank == HALO_CARD ? dev->info->memory / 64 : 0);
+    return MIN(MIN(dev->info->memory, halo_budget_limit()) / 4, MAX(dev->bytes_in_use, least));
 }
 
 /* Eight sizes to an octave, so that similar requests share blocks. Slack would hide an overrun from
@@ -44,6 +46,14 @@ void halo_pool_empty(halo_device *dev) {
         destroy(dev, remove_at(dev, dev->pool_count - 1));
 }
 
+/* With small pages a sort or a transpose spends much of its time on their addresses. */
+static void ask_for_huge_pages(halo_device *dev, halo_block block) {
+    void *memory = clEnqueueMapBuffer(halo_queue(dev), block.mem, CL_FALSE, CL_MAP_READ, 0,
+                                      block.bytes, 0, NULL, NULL, NULL);
+    if (halo_huge_pages(memory, block.bytes))
+        clEnqueueUnmapMemObject(halo_queue(dev), block.mem, memory, 0, NULL, NULL);
+}
+
 static halo_status create(halo_device *dev, size_t bytes, bool pinned, halo_block *out,
                           halo_error *err) {
     /* Without ALLOC_HOST_PTR, PoCL allocates at first use, and aborts if it cannot. */
@@ -54,6 +64,8 @@ static halo_status create(halo_device *dev, size_t bytes, bool pinned, halo_bloc
     if (rc != CL_SUCCESS)
         return halo_fail_cl(err, rc, "allocating %zu bytes on %s", bytes, dev->info->name);
     halo_count_objects(1);
+    if (in_host && !pinned && bytes >= HALO_HUGE_BLOCK)
+        ask_for_huge_pages(dev, block);
     if (pinned)
         block.mapped = clEnqueueMapBuffer(halo_queue(dev), block.mem, CL_TRUE,
                                           CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &rc);

@@ -83,6 +83,10 @@ typedef struct halo_kernel_info {
 
 const halo_kernel_info *halo_kernel_about(const halo_kernel *kernel);
 
+/* That size, halved until the kernel allows it. The kernel may be NULL. One that needs many
+ * registers allows less than its device does. */
+size_t halo_kernel_group(const halo_kernel *kernel, size_t wanted);
+
 /* A value, or with size 0 a storage, which may be NULL. A size with no value is local memory. */
 typedef struct halo_arg {
     const void *value;

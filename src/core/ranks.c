@@ -1,5 +1,6 @@
 #include "core/ranks.h"
 
+#include <fcntl.h>
 #include <sched.h>
 #include <string.h>
 #include <unistd.h>
@@ -12,11 +13,27 @@ static const halo_mpi *mpi; /* NULL while alone */
 static halo_standing joined;
 static bool mapping;
 
-/* By what the mpiexec of MPICH, that of Open MPI, and srun tell their processes. */
+static bool is_zero(const char *variable) {
+    const char *value = getenv(variable);
+    return value && strcmp(value, "0") == 0;
+}
+
+/* These are what the mpiexec of MPICH and that of Open MPI tell their processes. */
+static bool is_by_slurm(void) {
+    return getenv("SLURM_STEP_NUM_TASKS") && !getenv("MPI_LOCALNRANKS") &&
+           !getenv("OMPI_COMM_WORLD_SIZE");
+}
+
+/* `srun -n 4 --pty bash` starts one shell, with the variables of four tasks. The tasks of an srun
+ * that is typed there inherit SLURM_PTY_PORT, but have no terminal. */
+static bool is_in_lone_shell(void) {
+    int terminal = is_by_slurm() && getenv("SLURM_PTY_PORT") ? open("/dev/tty", O_RDONLY) : -1;
+    return terminal >= 0 && close(terminal) == 0;
+}
+
 static long count_launched(void) {
-    static const char *const names[] = {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"};
-    const char *wanted = getenv("HALO_MPI");
-    if (wanted && strcmp(wanted, "0") == 0)
+    static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+    if (is_zero("HALO_MPI") || is_in_lone_shell())
         return 1;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *count = getenv(names[i]);
@@ -24,6 +41,11 @@ static long count_launched(void) {
             return strtol(count, NULL, 10);
     }
     return 1;
+}
+
+/* It may be a shell's only process. If it is not, the other tasks say why they cannot join it. */
+static bool may_work_alone(void) {
+    return is_by_slurm() && (!getenv("SLURM_PROCID") || is_zero("SLURM_PROCID"));
 }
 
 static void leave_at_exit(void) { halo_ranks_leave(""); }
@@ -35,14 +57,16 @@ halo_status halo_ranks_join(halo_error *err) {
     const halo_mpi *table;
     halo_error why;
     if (halo_adapter_open("mpi", "an MPI with mpicc (libmpich-dev)", (const void **)&table, &why))
-        return halo_fail(err, HALO_EIO,
-                         "%ld processes were launched, but cannot share the work: %s. With "
-                         "HALO_MPI=0 each works alone",
-                         launched, why.message);
+        return may_work_alone()
+                   ? HALO_OK
+                   : halo_fail(err, HALO_EIO,
+                               "%ld processes were launched, but cannot share the work: %s. With "
+                               "HALO_MPI=0 each works alone",
+                               launched, why.message);
     TRY(table->join(&joined, err));
     mpi = table;
     atexit(leave_at_exit);
-    if (joined.ranks != launched)
+    if (joined.ranks != launched && !(joined.ranks == 1 && may_work_alone()))
         return halo_fail(err, HALO_EINVAL,
                          "%ld processes were launched, but MPI finds %d; expected the launcher of "
                          "the MPI that halo was built with, or the right --mpi for srun. With "

@@ -139,9 +139,10 @@ static halo_status launch(run *r, const char *name, size_t items, size_t rotatio
                           const halo_arg *args, size_t count, halo_error *err) {
     halo_kernel *kernel;
     TRY(halo_program_kernel(r->program, name, &kernel, err));
-    return halo_kernel_launch(
-        kernel, &(halo_range){.global = {items, rotations, 1}, .group = {group, 1, 1}}, args, count,
-        err);
+    return halo_kernel_launch(kernel,
+                              &(halo_range){.global = {items, rotations, 1},
+                                            .group = {halo_kernel_group(kernel, group), 1, 1}},
+                              args, count, err);
 }
 
 /* The part of the receptor is the three buffers from the first. */

@@ -147,7 +147,7 @@ static void choose_device(lua_State *L) {
 halo_device *host_device(lua_State *L) {
     if (!host_of(L)->dev) {
         lua_pushnil(L);
-        bind_push_device(L, -1, HALO_F32);
+        bind_push_device(L, -1, BIND_USUAL);
         choose_device(L);
         lua_pop(L, 1);
     }

@@ -360,7 +360,7 @@ function TestDockCommand:test_wrong_usage_and_failure_have_their_own_status()
 end
 
 function TestDockCommand:test_three_ranks_give_the_same_result()
-  ranks.skip_without_mpich()
+  ranks.skip_without_mpi()
   local given = command("--rotations", "100", "-vs", "1.5", "-cv", "10", "-iv", "30", "-oa", "-p", "1", "--json")
   local alone, occupancy = json_of(given), support.read(support.path "out/occupancy_2.mrc")
   local status, output, errors = ranks.halo(table.unpack(given, 2))

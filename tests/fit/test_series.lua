@@ -179,7 +179,7 @@ function TestSeries:test_a_mistake_in_the_call_raises_at_once()
 end
 
 function TestSeries:test_ranks_and_a_killed_run_give_the_table_of_one_process()
-  ranks.skip_without_mpich()
+  ranks.skip_without_mpi()
   local folder = runs()
   local script = support.write("series.lua", [[
     local series = halo.fit_all {

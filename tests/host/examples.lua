@@ -33,9 +33,8 @@ local pages = { ... }
 for page in (pages[1] and "" or output_of "ls README.md docs/*.md"):gmatch "%S+" do pages[#pages + 1] = page end
 local build = output_of("realpath " .. quote(support.build)):match "[^\n]+"
 
--- Where two MPIs are installed, the plain name may be the other's.
-local tools = support.folder "bin"
-assert(os.execute("chmod +x " .. quote(support.write("bin/mpiexec", '#!/bin/sh\nexec mpiexec.mpich "$@"\n'))))
+local env = require "ranks".env
+env.PATH, env.HALO_CHECK_LEAKS = build .. ":" .. os.getenv "PATH", 1
 
 local passed, failed = 0, 0
 for k, page in ipairs(pages) do
@@ -45,7 +44,7 @@ for k, page in ipairs(pages) do
     local status, output, errors = support.run({
       "sh", "-c", ("cd %s && ln -s %s build && halo %s"):format(quote(folder), quote(build),
         quote(support.write(k .. ".lua", script))),
-    }, { env = { PATH = ("%s:%s:%s"):format(build, tools, os.getenv "PATH"), HALO_CHECK_LEAKS = "1" } })
+    }, { env = env })
     print(("%s %s, %.0f s"):format(page, status == 0 and "runs" or "FAILS", halo.clock() - start))
     if status ~= 0 or os.getenv "VERBOSE" then print(output .. errors) end
     passed, failed = passed + (status == 0 and 1 or 0), failed + (status == 0 and 0 or 1)

@@ -229,7 +229,7 @@ function TestBadInput.test_a_device_without_f64_names_the_way_out()
   local function run(options)
     local code = 'print(halo.model("sphere", { %s }):eval(halo.grid { q = { 0 } }, { background = 0 })[1])'
     local env = { HALO_CPU_KERNELS = "opencl" }
-    return support.run({ support.build .. "/tests/no_f64", code:format(options) }, { env = env })
+    return support.run({ support.build .. "/tests/pretend", "single", code:format(options) }, { env = env })
   end
   for _, options in ipairs { "", "device = 1" } do
     local status, _, errors = run(options)

@@ -196,7 +196,7 @@ function TestCheckpoint:test_work_that_caught_an_interruption_is_not_kept()
   lu.assertEquals({ support.halo { script, self.path } }, { 0, "true\n", "" })
 end
 
-TestRanks = { setUp = ranks.skip_without_mpich }
+TestRanks = { setUp = ranks.skip_without_mpi }
 
 -- One launch serves all that leaves the ranks alive.
 function TestRanks:test_work_and_errors_are_shared()
@@ -263,9 +263,19 @@ function TestRanks:test_a_command_prints_once()
 end
 
 function TestRanks:test_a_launcher_that_mpi_does_not_know_is_refused()
-  local env = { SLURM_STEP_NUM_TASKS = 4, HWLOC_PLUGINS_BLACKLIST = "hwloc_pci" }
+  local env = { SLURM_STEP_NUM_TASKS = 4, SLURM_PROCID = 1, HWLOC_PLUGINS_BLACKLIST = "hwloc_pci" }
   local status, output, errors = support.halo({ "-e", "print(1)" }, { env = env })
   lu.assertEquals({ status, output }, { 1, "" })
   support.contains(errors, { "4 processes were launched", "HALO_MPI=0" })
-  lu.assertEquals(support.halo({ "-e", "" }, { env = { SLURM_STEP_NUM_TASKS = 4, HALO_MPI = 0 } }), 0)
+  env.HALO_MPI = 0
+  lu.assertEquals(support.halo({ "-e", "" }, { env = env }), 0)
+end
+
+function TestRanks:test_a_lone_shell_under_slurm_works_alone()
+  local env = { SLURM_STEP_NUM_TASKS = 4, SLURM_PROCID = 0, HWLOC_PLUGINS_BLACKLIST = "hwloc_pci" }
+  lu.assertEquals({ support.halo({ "-e", "print(halo.ranks)" }, { env = env }) }, { 0, "1\n", "" })
+  -- As under --mpi=pmi2, where MPI would wait for the other three. script gives it a terminal.
+  env.SLURM_PTY_PORT, env.PMI_SIZE, env.PMI_RANK, env.PMI_FD = 4321, 4, 0, 9
+  local command = support.quote(support.build .. "/halo") .. " -e 'print(halo.ranks)'"
+  lu.assertEquals({ support.run({ "script", "-qec", command, "/dev/null" }, { env = env }) }, { 0, "1\r\n", "" })
 end

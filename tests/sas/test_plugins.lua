@@ -152,7 +152,7 @@ function TestPlugins.test_plain_c_leaves_no_double_for_a_device_without_them()
   physics = physics:gsub("/%*.-%*/", ""):gsub("//[^\n]*", ""):gsub("#line[^\n]*", ""):gsub("R%b()", "")
   for _, stray in ipairs { "double", "M_PI", "%d%.%d" } do lu.assertNil(physics:match(stray)) end
   local code = "print(halo.model(%q, {precision = 'f32'}):eval(halo.grid{q = {0.03}}, {background = 0})[1])"
-  local _, output, errors = support.run { support.build .. "/tests/no_f64", code:format(rod()) }
+  local _, output, errors = support.run { support.build .. "/tests/pretend", "single", code:format(rod()) }
   near(tonumber(output) or errors, at(halo.model "cylinder")[3], 1e-4)
 end
 

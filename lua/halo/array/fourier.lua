@@ -110,8 +110,8 @@ local latest = {}
 ---@param axes integer
 local function by_halves(name, from, to, shape, axes)
   local device, dtype, last = to.device --[[@as halo.Device]], operands.real_type[to.dtype], #shape
-  local half, team = shape[last] // 2, core.team(device)
-  local program = kernels.of(device, "halves", { TEAM = team }, kernels.precision(dtype))
+  local half = shape[last] // 2
+  local program, team = kernels.in_teams(device, "halves", {}, kernels.precision(dtype))
   if latest.device ~= device or latest.length ~= half or latest.dtype ~= dtype then
     local turns = core.empty(device, to.dtype, half + 1)
     program.turn:run(half + 1, turns, half)

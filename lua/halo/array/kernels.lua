@@ -39,6 +39,25 @@ function kernels.of(device, file, defines, precision)
   return found
 end
 
+---The same, with TEAM the most work-items that all its kernels allow.
+---@param device halo.Device
+---@param file string
+---@param defines table<string, any>
+---@param precision? "f32"|"f64"
+---@return table<string, halo.Kernel>
+---@return integer team
+function kernels.in_teams(device, file, defines, precision)
+  defines.TEAM = defines.TEAM or core.team(device)
+  local program = kernels.of(device, file, defines, precision)
+  for _, kernel in pairs(program) do
+    if kernel.max_group < defines.TEAM then
+      defines.TEAM = defines.TEAM // 2
+      return kernels.in_teams(device, file, defines, precision)
+    end
+  end
+  return program, defines.TEAM
+end
+
 ---@param dtype halo.Dtype
 ---@return "f32"|"f64" # what a program needs to hold it
 function kernels.precision(dtype) return (dtype == "f64" or dtype == "c128") and "f64" or "f32" end

@@ -21,7 +21,7 @@ local function program_for(x, with_order)
     T = kernels.BITS[width], WIDTH = width, FRACTION = FRACTION[x.dtype] or 0, SIGNED = x.dtype:sub(1, 1) == "i",
     ORDER = with_order, TEAM = team, RUN = team == 1 and 1 << 18 or 15, DIGIT_BITS = team == 1 and 11 or 4,
   }
-  return kernels.of(device, "order", defines), defines
+  return kernels.in_teams(device, "order", defines), defines
 end
 
 ---Sorts all elements, from the lowest digit up. Whole numbers take only the digits in which they differ.

@@ -17,10 +17,10 @@ local selection = {}
 local function kept(mask, values)
   local device, dtype = mask.device --[[@as halo.Device]], values and values.dtype or "i64"
   if mask.size == 0 then return core.empty(device, dtype, 0) end
-  local team, n = core.team(device), mask.size
+  local n = mask.size
   if n >> 32 > 0 then check.fail("the mask has %d elements; expected fewer than 2^32", n) end
-  local program = kernels.of(device, "select", { T = kernels.BITS[kernels.width(dtype)], INDICES = not values,
-    TEAM = team, RUN = 16 })
+  local program, team = kernels.in_teams(device, "select",
+    { T = kernels.BITS[kernels.width(dtype)], INDICES = not values, RUN = 16 })
   local span = -(-n // (2048 * (team == 1 and 64 or 2048))) * 2048 -- of whole tiles
   local spans = -(-n // span)
   local counts <close> = core.empty(device, "i64", spans)
@@ -87,10 +87,10 @@ local function sum_groups(values, order, starts)
     or nil)
   local sums = core.empty(device, dtype, { outer, groups, inner })
   if sums.size == 0 or length == 0 then return sums:fill(0) end
-  local team = inner == 1 and length >= 32 * groups and core.team(device) or 1
   local defines = { V = kernels.STORED[source.dtype], T = dtype == "i64" and "ulong" or kernels.STORED[dtype],
-    TEAM = team }
-  kernels.of(device, "groups", defines, kernels.precision(dtype)).sum_groups
+    TEAM = (inner > 1 or length < 32 * groups) and 1 or nil }
+  local program, team = kernels.in_teams(device, "groups", defines, kernels.precision(dtype))
+  program.sum_groups
     :run({ global = sums.size * team, group = team > 1 and team or nil }, source, order, starts, sums, sums.size,
       groups, length, inner)
   return sums

@@ -6,6 +6,7 @@ local commands = require "halo.util.check".set_of "devices models sld plot info 
 local usage = [=[
 usage: halo [-e CODE] [-i] [SCRIPT [ARGS]]   run Lua; with no argument, or after it with -i, the REPL
        halo devices                          list the devices, the fastest first
+       halo devices --check                  hold a device to known values
        halo models [NAME]                    list the models, or describe one
        halo models --check MODEL             test a model, such as a plug-in's file
        halo sld FORMULA --density D          give scattering length densities

@@ -2,12 +2,13 @@
 #include "array/fft.h"
 #include "array/kernels.h"
 #include "bind/array/buffer.h"
+#include "cl/native.h"
 #include "core/util.h"
 
 static const bind_class op_class = {.name = "halo.Operation", .release = free};
 
 halo_device *bind_device_of(lua_State *L, int first, int last) {
-    halo_dtype type = HALO_U8;
+    halo_dtype type = HALO_F16;
     for (int i = first; i <= last; i++) {
         const halo_buffer *buf = bind_test(L, i, &bind_buffer_class);
         if (buf && halo_buffer_device(buf))
@@ -15,9 +16,9 @@ halo_device *bind_device_of(lua_State *L, int first, int last) {
         type = buf ? halo_dtype_promote(type, buf->type) : type;
     }
     lua_pushnil(L);
-    halo_device *dev = bind_push_device(L, -1, halo_dtype_promote(type, HALO_F16));
-    lua_pop(L, 2); /* the state keeps its devices */
-    return dev;
+    halo_device *usual = bind_push_device(L, -1, BIND_USUAL), *able = bind_push_device(L, -2, type);
+    lua_pop(L, 3); /* the state keeps its devices */
+    return able == usual || halo_device_has_driver(usual) ? usual : able;
 }
 
 /* The operands are the first arguments, and the options follow. */
@@ -196,11 +197,8 @@ static int index_of(lua_State *L) {
 /* core.team(device): the work-items that share a tile, or 1 where a few are to take long runs. */
 static int team(lua_State *L) {
     halo_device *dev = bind_check(L, 1, &bind_device_class);
-    lua_Integer size = 1;
-    while (!halo_array_by_vectors(dev) &&
-           2 * (size_t)size <= MIN(halo_device_about(dev)->max_group, 128))
-        size *= 2;
-    lua_pushinteger(L, size);
+    size_t size = halo_array_by_vectors(dev) ? 1 : halo_device_group(halo_device_about(dev), 128);
+    lua_pushinteger(L, (lua_Integer)size);
     return 1;
 }
 

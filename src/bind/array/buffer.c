@@ -72,11 +72,16 @@ static halo_buffer *push_new(lua_State *L, halo_device *dev, halo_dtype type, ha
     return *box;
 }
 
+/* The collector is charged by the next call, which fills the buffer, and so runs while the device
+ * works. */
 static halo_buffer *push_empty(lua_State *L) {
     lua_settop(L, 3);
     halo_device *dev = check_place(L, 1);
     halo_dtype type = bind_choice(L, 2, "dtype", halo_dtype_names);
-    return push_new(L, dev, type, bind_shape(L, 3));
+    halo_shape shape = bind_shape(L, 3);
+    halo_buffer **box = bind_new_buffer(L);
+    return halo_buffer_new(dev, type, &shape, box, NULL) == HALO_OK ? *box
+                                                                    : push_new(L, dev, type, shape);
 }
 
 /* core.empty(place, dtype, shape) */

@@ -71,12 +71,13 @@ halo_device *bind_push_device(lua_State *L, int index, halo_dtype precision) {
     if (!lua_isnoneornil(L, index) && !(name && *name))
         bind_expected(L, index, "device", "a device, \"gpu\", \"cpu\", an index or part of a name");
     const halo_device_info *info;
-    CHECKED(L, halo_device_find(name, precision, &info, &err));
+    CHECKED(L, name || precision != BIND_USUAL ? halo_device_find(name, precision, &info, &err)
+                                               : halo_device_usual(&info, &err));
     return push_device_of(L, info, NULL);
 }
 
 static int find_device(lua_State *L) {
-    bind_push_device(L, 1, HALO_F32);
+    bind_push_device(L, 1, BIND_USUAL);
     return 1;
 }
 
@@ -140,6 +141,8 @@ static bool property(lua_State *L, void *object, const char *key) {
         lua_pushinteger(L, halo_device_about(object)->units);
     else if (strcmp(key, "warp") == 0)
         lua_pushinteger(L, halo_device_about(object)->warp);
+    else if (strcmp(key, "wide_atomics") == 0)
+        lua_pushboolean(L, halo_device_about(object)->wide_atomics);
     else
         return false;
     return true;

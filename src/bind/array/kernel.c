@@ -55,7 +55,9 @@ static halo_range check_range(lua_State *L, const halo_kernel *kernel) {
     } else {
         range.global[0] = bind_count(L, RANGE, "the count of work-items");
     }
-    CHECKED(L, halo_kernel_fit_range(kernel, axes, &range, &err));
+    halo_error err;
+    if (halo_kernel_fit_range(kernel, axes, &range, &err) != HALO_OK)
+        bind_fail(L, &err);
     return range;
 }
 

@@ -135,7 +135,9 @@ void bind_hold_all(lua_State *L, int list, bool held); /* a list of objects of a
 
 extern const bind_class bind_device_class, bind_buffer_class;
 
-/* Pushes and returns the device that a value names. nil gives the default for that precision. */
+/* Pushes and returns the device that a value names. nil gives the fastest with that precision or,
+ * for BIND_USUAL, the default of all that asks for none. */
+#define BIND_USUAL ((halo_dtype)HALO_DTYPES)
 halo_device *bind_push_device(lua_State *L, int index, halo_dtype precision);
 void bind_push_place(lua_State *L, halo_device *dev); /* halo.host for NULL */
 

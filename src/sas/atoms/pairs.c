@@ -173,6 +173,7 @@ static halo_status launch_shares(const counting *c, halo_device *dev, halo_stora
     TRY(halo_program_shared(dev, &source, c->sum->options.task, &program, err));
     TRY(halo_program_kernel(program, "count_pairs", &count, err));
     TRY(halo_program_kernel(program, "drain", &drain, err));
+    size_t group = halo_kernel_group(count, halo_kernel_group(drain, PAIR_GROUP));
     TRY(halo_storage_new(dev, 4 * p->count * sizeof(double), &on[POINTS], err));
     TRY(halo_storage_new(dev, copies * bytes, &on[COPIES], err));
     TRY(halo_storage_new(dev, bytes, &on[TOTALS], err));
@@ -194,15 +195,15 @@ static halo_status launch_shares(const counting *c, halo_device *dev, halo_stora
         TRY(halo_storage_fill(on[TOTALS], 0, bytes, &(double){0}, sizeof(double), err));
         for (size_t row = s->from, launches = 1; row < s->to; row += rows, launches++) {
             halo_range range = {
-                .global = {MIN(rows, s->to - row) * PAIR_GROUP, ceil_div(columns, PAIR_RUN), 1},
-                .group = {PAIR_GROUP, 1, 1}};
+                .global = {MIN(rows, s->to - row) * group, ceil_div(columns, PAIR_RUN), 1},
+                .group = {group, 1, 1}};
             n.row = (int)row;
             TRY(halo_kernel_launch(
                 count, &range,
                 (halo_arg[]){ARG_VALUE(n), ARG_STORAGE(on[POINTS]), ARG_STORAGE(on[COPIES])}, 3,
                 err));
             TRY(halo_kernel_launch(
-                drain, &(halo_range){.global = {4 * c->bins, 1, 1}, .group = {PAIR_GROUP, 1, 1}},
+                drain, &(halo_range){.global = {4 * c->bins, 1, 1}, .group = {group, 1, 1}},
                 (halo_arg[]){ARG_VALUE(n), ARG_STORAGE(on[COPIES]), ARG_STORAGE(on[TOTALS])}, 3,
                 err));
             TRY(launches % 4 ? HALO_OK : halo_device_finish(dev, err));

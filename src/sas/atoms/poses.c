@@ -124,13 +124,16 @@ static halo_status cross_on_device(scoring *s, bool is_first, halo_error *err) {
     TRY(upload(s, VALUES, s->combined[MOVING], s->lattices[MOVING].size * sizeof(double), err));
     TRY(upload(s, WAVES, s->met, s->wave_count * sizeof(Met), err));
     TRY(upload(s, MET, NULL, s->wave_count * s->rotation_count * 2 * sizeof(double), err));
+    size_t group = halo_kernel_group(cross, PAIR_GROUP);
 #define ON(which) ARG_STORAGE(s->on[which])
     TRY(halo_kernel_launch(
-        meet, &(halo_range){.global = {s->wave_count, s->rotation_count, 1}, .group = {64, 1, 1}},
+        meet,
+        &(halo_range){.global = {s->wave_count, s->rotation_count, 1},
+                      .group = {halo_kernel_group(meet, 64), 1, 1}},
         (halo_arg[]){ON(SHAPE), ON(VALUES), ARG_VALUE(count), ON(WAVES), ON(ROTATIONS), ON(MET)}, 6,
         err));
     TRY(halo_kernel_launch(
-        cross, &(halo_range){.global = {s->count * PAIR_GROUP, 1, 1}, .group = {PAIR_GROUP, 1, 1}},
+        cross, &(halo_range){.global = {s->count * group, 1, 1}, .group = {group, 1, 1}},
         (halo_arg[]){ARG_VALUE(count), ON(WAVES), ON(MET), ON(PLACINGS), ON(CROSS)}, 5, err));
     return halo_storage_read(s->on[CROSS], 0, s->cross, s->count * sizeof(double), err);
 }

@@ -82,11 +82,14 @@ halo_status halo_work_status(const halo_task *task, bool out_of_memory, halo_err
                : halo_task_step(&(halo_task){.cancel = task ? task->cancel : NULL}, 0, 0, err);
 }
 
+static bool counts_pairs(const halo_device_info *info) {
+    return info->kind == HALO_GPU && info->f64 && info->wide_atomics;
+}
+
 static halo_status on_default_device(const halo_sum *sum, bool *done, halo_error *err) {
     const halo_device_info *info;
     halo_device *dev;
-    if (halo_device_find(NULL, HALO_F64, &info, NULL) != HALO_OK || info->kind != HALO_GPU ||
-        !info->f64)
+    if (halo_device_find(NULL, HALO_F64, &info, NULL) != HALO_OK || !counts_pairs(info))
         return HALO_OK;
     TRY(halo_device_new(info, &dev, err));
     halo_status status = halo_pairs_sum(sum, dev, err);
@@ -110,7 +113,8 @@ halo_status halo_sum_run(halo_sum sum, halo_error *err) {
             "%zu points that span %.3g, to q = %.3g and within %g, are too much to sum; expected "
             "fewer points, a lower q or a wider tolerance",
             sum.points->count, sum.points->extent, sum.q_max, sum.options.tolerance);
-    bool suits = dev && halo_device_kind_of(dev) == HALO_GPU && halo_device_about(dev)->f64,
+    bool suits =
+             dev && halo_device_kind_of(dev) == HALO_GPU && counts_pairs(halo_device_about(dev)),
          done = false;
     if (method == SUM_DEVICE || (!method && suits && device < least))
         return halo_pairs_sum(&sum, dev, err);

@@ -311,9 +311,9 @@ halo_status halo_jobs_buffer(const halo_model *model, const halo_job *jobs, size
     return status;
 }
 
-halo_status halo_converge(halo_model *model, halo_job *jobs, size_t count,
-                          const halo_eval_options *options, halo_buffer **out, halo_error *refusal,
-                          halo_error *err) {
+static halo_status converge_once(halo_model *model, halo_job *jobs, size_t count,
+                                 const halo_eval_options *options, halo_buffer **out,
+                                 halo_error *refusal, halo_error *err) {
     uint8_t knobs[KNOB_COUNT];
     bool one_pass = true;
     for (size_t j = 0; j < count; j++) {
@@ -346,6 +346,16 @@ halo_status halo_converge(halo_model *model, halo_job *jobs, size_t count,
         *out = result;
     else
         halo_buffer_free(result);
+    return status;
+}
+
+halo_status halo_converge(halo_model *model, halo_job *jobs, size_t count,
+                          const halo_eval_options *options, halo_buffer **out, halo_error *refusal,
+                          halo_error *err) {
+    halo_status status;
+    do
+        status = converge_once(model, jobs, count, options, out, refusal, err);
+    while (status != HALO_OK && halo_workspace_narrow(model->work));
     return status;
 }
 

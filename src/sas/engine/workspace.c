@@ -1,6 +1,7 @@
 #include "sas/engine/workspace.h"
 
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "array/buffer.h"
@@ -64,9 +65,7 @@ halo_status halo_model_place(halo_model *model, halo_device *dev, halo_error *er
      * lost again, because every lane takes as many nodes as the one of highest q. */
     unsigned lanes = work->lanes[0] = info->lanes[work->type];
     work->lanes[1] = lanes > 1 && lanes < 16 ? 2 * lanes : lanes;
-    work->group = 1;
-    while (info->kind != HALO_CPU && work->group * 2 <= MIN(info->max_group, 256 / work->lanes[1]))
-        work->group *= 2;
+    work->group = info->kind == HALO_CPU ? 1 : halo_device_group(info, 256 / work->lanes[1]);
     /* It shapes the sums, so an MPI rank goes by all of a CPU's cores, as a lone process does. */
     bool shared = info->kind == HALO_CPU && halo_ranks_standing().ranks > 1;
     size_t units = shared ? (size_t)sysconf(_SC_NPROCESSORS_ONLN) : info->units;
@@ -154,6 +153,24 @@ halo_status halo_workspace_build_fixed(halo_workspace *work, const halo_task *ta
     if (work->type == HALO_F64)
         TRY(halo_program_kernel(program, "interpolate", &work->interpolate, err));
     return halo_program_kernel(program, "gather", &work->gather, err);
+}
+
+bool halo_workspace_narrow(halo_workspace *work) {
+    size_t before = work->group;
+    halo_kernel *fixed[] = {work->compose, work->smear, work->spread, work->gather,
+                            work->interpolate};
+    for (size_t i = 0; i < COUNT_OF(fixed); i++)
+        work->group = halo_kernel_group(fixed[i], work->group);
+    for (size_t m = 0; m < HALO_MOST_MEMBERS; m++)
+        for (size_t v = 0; v < VARIANT_COUNT; v++)
+            work->group = halo_kernel_group(work->prepare[m][v],
+                                            halo_kernel_group(work->average[m][v], work->group));
+    if (work->group == before)
+        return false;
+    memset(work->prepare, 0, sizeof work->prepare);
+    memset(work->average, 0, sizeof work->average);
+    work->gather = NULL;
+    return true;
 }
 
 unsigned halo_workspace_rule_size(const halo_workspace *work, double degree) {

@@ -88,5 +88,9 @@ halo_status halo_workspace_build_fixed(halo_workspace *work, const halo_task *ta
 halo_status halo_workspace_store_rules(halo_workspace *work, double degree,
                                        const halo_progress *progress, halo_error *err);
 
+/* If a kernel allows a smaller group than it was built for, this takes that group, drops the
+ * kernels and returns true. */
+bool halo_workspace_narrow(halo_workspace *work);
+
 /* No fewer than the nodes that a kernel takes for that degree. */
 unsigned halo_workspace_rule_size(const halo_workspace *work, double degree);
