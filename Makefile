@@ -22,7 +22,7 @@ PACKAGES := OpenCL cminpack expat jansson liblbfgs zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
 INCLUDES = -Isrc -I. -D_GNU_SOURCE -DHALO_ADAPTER_FOLDER='"$(ADAPTERDIR)"' \
     $(call system_includes,lua5.4 libedit $(PACKAGES))
-COMPILE = $(CC) -std=c11 $(WARNINGS) $(INCLUDES) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) -std=c11 $(WARNINGS) $(INCLUDES) $(RENAMED) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS)
 LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
 LUA_LIBS = $(shell pkg-config --libs lua5.4)
 
@@ -65,6 +65,13 @@ requirements:
 $(BUILD)/obj/%.o: src/%.c | requirements
 	@mkdir -p $(@D)
 	$(call QUIET,CC)$(COMPILE) -MMD -MP -c $< -o $@
+
+# The library's allocations count against a host's memory limit (src/core/heap.c). Lua's are counted by
+# host/limits.c. Storage charges for itself, and the text of programs is free.
+UNCOUNTED := $(filter $(BUILD)/obj/cl/% %/core/stream.o,$(PLAIN_OBJECTS))
+$(UNCOUNTED): private RENAMED := -Dfree=halo_free
+$(filter-out $(UNCOUNTED) %/core/heap.o %/host/limits.o,$(PLAIN_OBJECTS)): private RENAMED := \
+    $(foreach name,malloc calloc aligned_alloc realloc reallocarray free,-D$(name)=halo_$(name))
 
 # Loops that are written to become vectors (src/numeric/wide.h).
 $(BUILD)/obj/sas/atoms/%.o $(BUILD)/obj/numeric/product.o: COMPILE += -O3 -ffp-contract=fast -fno-math-errno -fno-trapping-math -fopenmp-simd
@@ -126,7 +133,7 @@ $(BUILD)/obj/adapter-folder: always
 
 # An adapter has its own copy of what it needs of the core.
 ADAPTER_INPUTS = -shared -MMD -MP $(LDFLAGS) $(filter %.c %.o,$^) -o $@
-ADAPTER_OBJECTS := $(BUILD)/obj/core/error.o $(BUILD)/obj/core/text.o
+ADAPTER_OBJECTS := $(patsubst %,$(BUILD)/obj/core/%.o,budget error heap text)
 
 $(BUILD)/halo-hdf5.so: src/adapter/hdf5.c $(ADAPTER_OBJECTS)
 	$(call QUIET,CC)$(COMPILE) $(call system_includes,hdf5) $(ADAPTER_INPUTS) $(shell pkg-config --libs hdf5) -lm

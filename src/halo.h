@@ -43,7 +43,7 @@ typedef struct halo_host_options {
     void *user; /* for warn, notice and output, which may do nothing with the host but cancel it */
     /* Receives, in pieces, what scripts print or write to io.stdout, in place of stdout. */
     void (*output)(void *user, const char *text, size_t length);
-    size_t memory_limit; /* bytes of Lua values and buffers together; at least 4 MB */
+    size_t memory_limit; /* bytes of Lua values and of halo's objects; at least 4 MB */
     void *queue;         /* an in-order cl_command_queue, whose device becomes the host's */
     int share_buffers;   /* a buffer on the host's device comes out as HALO_MEMORY, with no copy */
     int sandbox;         /* scripts get no files, programs, native code or kernels of their own */

@@ -9,11 +9,8 @@
 /* The values that one of a group loads before it folds them. */
 #define FOLDED_RUN 8
 
-/* Where work-items take vectors: the most values of a line that each lane folds by itself; and the
- * tile in which an expression is stored that reads down its columns. */
+/* Where work-items take vectors: the most values of a line that each lane folds by itself. */
 #define SHORT_LINE 32
-#define TILE_ROWS 256
-#define TILE_COLUMNS 256
 
 /* An array is seen as outer x length x inner, and a line runs along the length. */
 typedef struct {
@@ -26,5 +23,12 @@ typedef struct {
     unsigned long halves;        /* 2 if a sum is stored with what its rounding dropped, else 1 */
     unsigned long neutral;       /* the bits of the value that a fold starts from */
 } Range;
+
+/* A transposition, as matrices whose rows become columns. Steps count elements. */
+typedef struct {
+    unsigned long offset, rows, columns;
+    unsigned long row_step, column_step;   /* in the operand; in the result */
+    unsigned long size[6], from[6], to[6]; /* the other axes, and their steps in each */
+} Exchange;
 
 #endif

@@ -2,20 +2,6 @@
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 NAME(global RESULT_STORED *out, Range range, Words words LEAF_PARAMETERS) {
 #if GROUP == 1
-#if AXES > 1
-    if (range.inner) { /* the length of a row */
-        ulong across = (range.inner + TILE_COLUMNS - 1) / TILE_COLUMNS, item = get_global_id(0);
-        ulong top = item / across * TILE_ROWS * range.inner, left = item % across * TILE_COLUMNS;
-        ulong bottom = min(top + TILE_ROWS * range.inner, range.count),
-              right = min(left + TILE_COLUMNS, range.inner);
-        for (uint run; left < right; left += run) {
-            run = run_from(left, right - left, words);
-            for (ulong i = top + left; i < bottom; i += range.inner)
-                JOIN(RESULT, _store)(value(i, run, words LEAVES), out, range.out + i, run);
-        }
-        return;
-    }
-#endif
     ulong i = get_global_id(0) * LONG_RUN, end = min(i + LONG_RUN, range.count);
     for (uint run; i < end; i += run) {
         run = run_from(i, end - i, words);

@@ -1,6 +1,11 @@
 /* Ordering values of WIDTH bits, which T holds with no sign, by keys that rise as they do. */
 #include "halo/array/team.cl"
 
+#if TEAM == 1 /* a few long tiles, of equal lengths */
+#undef TILE
+#define TILE ((n - 1) / get_num_groups(0) + 1)
+#endif
+
 /* How many of n elements this group's tile has. */
 INLINE uint tile_size(ulong n) { return min((ulong)TILE, n - get_group_id(0) * (ulong)TILE); }
 
@@ -38,8 +43,10 @@ TEAM_KERNEL void tally(global const void *values, ulong n, long least, uint shif
         uint digits[256], count = min(256u, size - first);
         for (size_t k = 0; k < count; k++)
             digits[k] = DIGIT((in + first)[k]);
-        for (uint k = 0; k < count; k++)
+        for (size_t k = 0; k < count; k++) {
+            FETCH(in + first + k, 4096);
             seen[digits[k]]++;
+        }
     }
 #else
     for (uint i = RANK; i < size; i += TEAM)
@@ -49,13 +56,6 @@ TEAM_KERNEL void tally(global const void *values, ulong n, long least, uint shif
     for (uint digit = RANK; digit < DIGITS; digit += TEAM)
         OWN(counts, digit) = seen[digit];
 }
-
-/* A processor's own prefetcher cannot follow a stream for each digit. */
-#if HALO_CPU && __has_builtin(__builtin_prefetch)
-#define FETCH_NEXT_LINE(p) __builtin_prefetch((const void *)((size_t)(p) + 64), 1)
-#else
-#define FETCH_NEXT_LINE(p)
-#endif
 
 /* With ORDER, each value takes along its position, which in the first pass is where it stands. */
 #define POSITION(i) (shift ? order[first + (i)] : (uint)(first + (i) + 1))
@@ -76,12 +76,16 @@ TEAM_KERNEL void move(global const void *values, ulong n, long least, uint shift
         uint digits[256], count = min(256u, size - done);
         for (size_t k = 0; k < count; k++)
             digits[k] = DIGIT((in + done)[k]);
+        for (size_t k = 0; k < count; k++) { /* apart from the stores, which saves a tenth */
+            FETCH(in + done + k, 4096);
+            digits[k] = next[digits[k]]++;
+        }
         for (uint k = 0; k < count; k++) {
-            uint at = next[digits[k]]++;
-            FETCH_NEXT_LINE(out + at);
+            uint at = digits[k];
+            FETCH(out + at, 64);
             out[at] = in[done + k];
             if (ORDER) {
-                FETCH_NEXT_LINE(new_order + at);
+                FETCH(new_order + at, 64);
                 new_order[at] = POSITION(done + k);
             }
         }

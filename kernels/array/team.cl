@@ -11,6 +11,13 @@
 #define WAIT() barrier(CLK_LOCAL_MEM_FENCE)
 #endif
 
+/* For what a processor's own prefetcher cannot follow, or starts too late. */
+#if HALO_CPU && __has_builtin(__builtin_prefetch)
+#define FETCH(p, bytes_ahead) __builtin_prefetch((const void *)((size_t)(p) + (bytes_ahead)))
+#else
+#define FETCH(p, bytes_ahead)
+#endif
+
 /* The sum of the values of the lower ranks. sums has TEAM entries, and ends with that of all. */
 INLINE uint sum_before(uint value, SHARED uint *sums) {
     uint sum = sums[RANK] = value;

@@ -105,8 +105,10 @@ kernel GROUP_OF_32 void sift(Plan plan, global const Filled *restrict filled,
         queued = doubt = 0;
     for (int t = get_group_id(0); t < box_size(grid); t += get_num_groups(0)) {
         ulong lanes = tiles[t];
-        bool open = lanes != 0;
-        int position = open ? box_index(plan.lattice, box_point(grid, t)) : 0;
+        if (!lanes)
+            continue;
+        bool open = true;
+        int position = box_index(plan.lattice, box_point(grid, t));
         int2 left = threshold & (((uint)(lanes >> (me & 16) * 2) & mine) != 0);
         for (int turn = 0; turn < 2 * padded && open; turn += 32) {
             int base = turn < padded ? turn : turn - padded;
@@ -148,7 +150,7 @@ kernel GROUP_OF_32 void sift(Plan plan, global const Filled *restrict filled,
             }
         }
         uint2 dropped = mine & as_uint2(keep_reached ? left > 0 : left <= 0);
-        if (lanes && (dropped.x | dropped.y))
+        if (dropped.x | dropped.y)
             atomic_and((global uint *)&tiles[t] + me / 16, ~(dropped.x | dropped.y));
     }
 }

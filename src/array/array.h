@@ -18,7 +18,7 @@ typedef struct halo_operand {
 halo_status halo_array_apply(halo_device *dev, const halo_op *op, const halo_operand *operands,
                              halo_buffer *into, halo_buffer **out, halo_error *err);
 
-/* These three give pending results. order lists the old axes in their new order. */
+/* These three may give pending results. order lists the old axes in their new order. */
 halo_status halo_array_convert(halo_buffer *buf, halo_dtype type, halo_buffer **out,
                                halo_error *err);
 halo_status halo_array_transpose(halo_buffer *buf, const size_t *order, halo_buffer **out,

@@ -242,22 +242,6 @@ halo_status halo_array_assign(halo_buffer *to, halo_buffer *from, halo_error *er
     return write_into(to, halo_pending_use(from), err);
 }
 
-halo_status halo_array_transpose(halo_buffer *buf, const size_t *order, halo_buffer **out,
-                                 halo_error *err) {
-    TRY(halo_buffer_acquire(buf, HALO_READ, err));
-    halo_expr *expr = halo_expr_leaf(buf);
-    if (!expr)
-        return halo_fail_memory(err);
-    halo_leaf was = expr->leaf;
-    for (size_t i = 0; i < was.shape.axes; i++) {
-        expr->leaf.shape.size[i] = was.shape.size[order[i]];
-        expr->leaf.stride[i] = was.stride[order[i]];
-    }
-    TRY(halo_pending_new(halo_buffer_device(buf), expr, &expr->leaf.shape, out, err));
-    (*out)->mask = buf->mask;
-    return HALO_OK;
-}
-
 halo_status halo_array_section(halo_buffer *buf, size_t axis, halo_steps steps, halo_buffer **out,
                                halo_error *err) {
     TRY(halo_buffer_acquire(buf, HALO_READ, err));

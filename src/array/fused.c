@@ -105,16 +105,6 @@ static void lay_out_words(halo_fused *fused, const walk *w) {
     }
 }
 
-static size_t transposed_row(const walk *w) {
-    size_t plain[HALO_MOST_AXES], last = w->shape.axes - 1;
-    halo_shape_strides(&w->shape, plain);
-    for (size_t l = 0; l < w->leaves; l++)
-        for (size_t axis = 0; axis < last && w->stride[l][last] >= 16; axis++)
-            if (w->stride[l][axis] == 1)
-                return plain[axis];
-    return 0;
-}
-
 bool halo_fold_is_compensated(const halo_op *fold, halo_dtype type) {
     return fold == halo_op_named("add") && (type == HALO_F32 || type == HALO_F64);
 }
@@ -142,7 +132,6 @@ halo_status halo_fused_plan(halo_fused *fused, halo_device *dev, halo_expr *expr
             TRY(halo_recipe_build(recipe, size, dev, &fused->kernel, err));
         recipe->group = halo_kernel_group(fused->kernel, fused->group);
     } while (recipe->group < fused->group);
-    fused->row = recipe->group == 1 ? transposed_row(&w) : 0;
     fused->tile = recipe->group == 1 ? LONG_RUN : fused->group * SHORT_RUN;
     return HALO_OK;
 }

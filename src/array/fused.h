@@ -30,8 +30,6 @@ typedef struct halo_fused {
     halo_kernel *kernel;
     size_t group;
     size_t tile; /* the elements that a group stores */
-    size_t
-        row; /* if a leaf's neighbours lie that far apart in the result, as in a transpose; or 0 */
     halo_recipe recipe;
     halo_expr *node[HALO_MOST_NODES];
     unsigned long word[HALO_MOST_AXES + HALO_MOST_LEAVES * HALO_MOST_AXES + 2 * HALO_MOST_NODES];

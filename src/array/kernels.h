@@ -33,6 +33,13 @@ static inline bool halo_array_by_vectors(const halo_device *dev) {
     return halo_device_about(dev)->lanes[HALO_F32] > 1;
 }
 
+/* A type of OpenCL C that holds an element's bits, whatever they mean. */
+static inline const char *halo_array_bits(halo_dtype type) {
+    static const char *const of_size[] = {
+        [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong", [16] = "ulong2"};
+    return of_size[halo_dtype_size(type)];
+}
+
 /* Comes before work on that many elements. It waits if much is queued, so that a loop in Lua cannot
  * run so far ahead of the device that Ctrl-C has nothing left to stop. */
 halo_status halo_array_pace(halo_device *dev, size_t elements, halo_error *err);

@@ -83,10 +83,8 @@ halo_status halo_pending_write(halo_buffer *target, halo_expr *expr, halo_error 
                         err));
     TRY(target->pending ? halo_pending_settle(target, false, err)
                         : halo_expr_shield(target, true, expr, err));
-    Range range = {.count = target->count, .out = target->offset, .inner = fused.row};
-    size_t items = fused.row ? ceil_div(target->count, fused.row * TILE_ROWS) *
-                                   ceil_div(fused.row, TILE_COLUMNS)
-                             : ceil_div(target->count, fused.tile) * fused.group;
+    Range range = {.count = target->count, .out = target->offset};
+    size_t items = ceil_div(target->count, fused.tile) * fused.group;
     return halo_fused_launch(&fused, range, items, target->storage, err);
 }
 

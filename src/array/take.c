@@ -33,8 +33,6 @@ static halo_status check_indices(halo_buffer *indices, size_t length, halo_error
 
 halo_status halo_array_take(halo_buffer *buf, halo_buffer *indices, size_t axis, halo_buffer **out,
                             halo_error *err) {
-    static const char *const of_size[] = {
-        [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong", [16] = "ulong2"};
     halo_device *dev = halo_buffer_device(buf);
     halo_shape shape;
     TRY(shape_of(&buf->shape, &indices->shape, axis, &shape, err));
@@ -44,7 +42,7 @@ halo_status halo_array_take(halo_buffer *buf, halo_buffer *indices, size_t axis,
     TRY(check_indices(indices, lines.length, err));
     char text[128];
     halo_format(text, sizeof text, "#define T %s\n#include \"halo/array/take.cl\"",
-                of_size[halo_dtype_size(buf->type)]);
+                halo_array_bits(buf->type));
     halo_kernel *kernel;
     halo_buffer *result;
     TRY(halo_array_kernel(dev, &(halo_source){.text = text, .name = "take"}, &kernel, err));

@@ -5,12 +5,12 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 
-#include "cl/budget.h"
 #include "cl/device.h"
 #include "cl/native.h"
 #include "cl/profile.h"
 #include "cl/program.h"
 #include "cl/storage.h"
+#include "core/budget.h"
 
 /* One allocation: device memory or, if mapped is set, pinned host memory. */
 typedef struct halo_block {

@@ -12,7 +12,10 @@ void halo_error_set(halo_error *err, halo_status status, const char *format, ...
 
 /* Macros, so that a static analyser sees that the status is not HALO_OK. */
 #define halo_fail(err, status, ...) (halo_error_set(err, status, __VA_ARGS__), (status))
-#define halo_fail_memory(err) halo_fail(err, HALO_ENOMEM, "out of host memory")
+#define halo_fail_memory(err) halo_fail(err, HALO_ENOMEM, "%s", halo_memory_failure())
+
+/* Why an allocation of this thread has just failed: the machine's limit, or a budget's. */
+const char *halo_memory_failure(void);
 
 /* Two statuses that halo.h has no name for. A host gives HALO_EIO and HALO_ESCRIPT in their place.
  */

@@ -9,8 +9,11 @@
 #include <zlib.h>
 
 #include "core/pages.h"
+#include "core/task.h"
 #include "core/text.h"
 #include "core/util.h"
+
+enum { SHORT_FILE = 1 << 20 }; /* bytes */
 
 int halo_error_set_file(halo_error *err, const char *doing, const char *path) {
     int code = errno;
@@ -71,9 +74,10 @@ static int create_beside(halo_draft *draft, unsigned mode) {
     return open(draft->own, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 }
 
-halo_status halo_draft_open(halo_draft *draft, const char *path, unsigned mode, halo_error *err) {
+halo_status halo_draft_open(halo_draft *draft, const char *path, unsigned mode,
+                            const atomic_int *cancel, halo_error *err) {
     struct stat old;
-    *draft = (halo_draft){.path = path, .replaces = stat(path, &old) == 0};
+    *draft = (halo_draft){.path = path, .replaces = stat(path, &old) == 0, .cancel = cancel};
     if (draft->replaces && !S_ISREG(old.st_mode)) {
         draft->file = fopen(path, "wbe");
         return draft->file ? HALO_OK : halo_fail_file(err, "write", path);
@@ -96,8 +100,14 @@ halo_status halo_draft_open(halo_draft *draft, const char *path, unsigned mode, 
 }
 
 halo_status halo_draft_write(halo_draft *draft, const void *data, size_t size, halo_error *err) {
-    bool whole = fwrite(data, 1, size, draft->file) == size;
-    return whole ? HALO_OK : halo_fail_file(err, "write", draft->path);
+    for (size_t done = 0, piece; done < size; done += piece, draft->written += piece) {
+        if (draft->written >= SHORT_FILE)
+            TRY(halo_task_step(&(halo_task){.cancel = draft->cancel}, 0, 1, err));
+        piece = MIN(size - done, SHORT_FILE);
+        if (fwrite((const char *)data + done, 1, piece, draft->file) != piece)
+            return halo_fail_file(err, "write", draft->path);
+    }
+    return HALO_OK;
 }
 
 halo_status halo_draft_close(halo_draft *draft, halo_status status, halo_error *err) {
@@ -115,6 +125,13 @@ halo_status halo_draft_close(halo_draft *draft, halo_status status, halo_error *
     return status;
 }
 
+halo_status halo_file_write(const char *path, const void *data, size_t size,
+                            const atomic_int *cancel, halo_error *err) {
+    halo_draft draft;
+    TRY(halo_draft_open(&draft, path, 0666, cancel, err));
+    return halo_draft_close(&draft, halo_draft_write(&draft, data, size, err), err);
+}
+
 halo_status halo_make_folders(const char *path, unsigned mode, halo_error *err) {
     char folder[PATH_MAX];
     halo_format(folder, sizeof folder, "%s", path);
@@ -130,6 +147,6 @@ halo_status halo_make_folders(const char *path, unsigned mode, halo_error *err) 
 halo_status halo_file_replace(const char *path, const void *data, size_t size, halo_error *err) {
     TRY(halo_make_folders(path, 0700, err));
     halo_draft draft;
-    TRY(halo_draft_open(&draft, path, 0600, err));
+    TRY(halo_draft_open(&draft, path, 0600, NULL, err));
     return halo_draft_close(&draft, halo_draft_write(&draft, data, size, err), err);
 }

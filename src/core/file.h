@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -31,14 +32,22 @@ typedef struct halo_draft {
     const char *path;
     char own[PATH_MAX], target[PATH_MAX]; /* own is empty if there is to be no rename */
     bool replaces;
+    const atomic_int *cancel;
+    size_t written;
 } halo_draft;
 
-/* A link is followed, and an old file's permissions are kept. A new one gets mode, less umask. */
-halo_status halo_draft_open(halo_draft *draft, const char *path, unsigned mode, halo_error *err);
+/* A link is followed, and an old file's permissions are kept. A new one gets mode, less umask.
+ * If cancel is given, setting it fails the writing of any file but a short one. */
+halo_status halo_draft_open(halo_draft *draft, const char *path, unsigned mode,
+                            const atomic_int *cancel, halo_error *err);
 halo_status halo_draft_write(halo_draft *draft, const void *data, size_t size, halo_error *err);
 
 /* Puts an open draft in place if status is HALO_OK, and otherwise drops it and returns status. */
 halo_status halo_draft_close(halo_draft *draft, halo_status status, halo_error *err);
+
+/* A whole file of the user's, by a draft. */
+halo_status halo_file_write(const char *path, const void *data, size_t size,
+                            const atomic_int *cancel, halo_error *err);
 
 /* Makes those that a file of that path lies in. */
 halo_status halo_make_folders(const char *path, unsigned mode, halo_error *err);

@@ -44,7 +44,6 @@ static halo_status set_up(halo_dock *dock, const halo_dock_problem *problem, con
                          problem->voxel, plan->shape.x, plan->shape.y, plan->shape.z, most / 1e9,
                          (double)halo_dock_host_bytes() / 1e9,
                          problem->occupancy ? " or min_level" : "");
-    TRY(halo_budget_charge(bytes, &dock->charge, err));
     dock->sums = calloc(dock->sum_count, sizeof *dock->sums);
     dock->map = calloc(voxel_count(plan) + problem->rotation_count, 1);
     if (!dock->sums || !dock->map)
@@ -72,7 +71,6 @@ halo_status halo_dock_new(const halo_dock_problem *problem, const halo_task *tas
 void halo_dock_free(halo_dock *dock) {
     if (!dock)
         return;
-    halo_budget_refund(dock->charge);
     free(dock->core.at);
     free(dock->surface.at);
     free(dock->ligand);

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "cl/budget.h"
+#include "core/budget.h"
 #include "dock/search.h"
 #include "kernels/dock/layout.h"
 
@@ -47,8 +47,6 @@ struct halo_dock {
     bool keeps_poses;
     halo_dock_pose *poses;
     size_t pose_count, pose_capacity;
-
-    halo_charge charge;
 };
 
 static inline size_t voxel_count(const Plan *plan) {

@@ -4,6 +4,7 @@
 
 #include "bind/array/device.h"
 #include "cl/joint.h"
+#include "core/heap.h"
 #include "core/text.h"
 #include "core/util.h"
 #include "host/internal.h"
@@ -263,6 +264,7 @@ void halo_host_free(halo_host *host) {
     if (host->stream)
         fclose(host->stream);
     host_leave(host);
+    halo_heap_forget(&host->budget);
     if (host->locale)
         freelocale(host->locale);
     free(host);

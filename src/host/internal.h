@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "bind/base/bind.h"
-#include "cl/budget.h"
+#include "core/budget.h"
 #include "host/host.h"
 
 struct halo_host {

@@ -11,6 +11,7 @@ local cases = {
   { total, function() return x:sum(1):sum() end },
   { total, function() return x:transpose():sum(1):sum() end },
   { total, function() return x:sum(2):sum() end },
+  { 129, function() return dev:arange("i32", 130 * 127):reshape(127, 130):transpose()[130][1] end },
   { count, function() return x:argmax() end },
   { total, function() return x:cumsum()[count] end },
   { total, function() return x:histogram(7, { weights = x }):sum() end },

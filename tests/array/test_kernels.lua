@@ -209,7 +209,7 @@ end
 
 function TestKernels.test_a_buffer_on_another_device_is_refused()
   local code = [[
-    local a, b = halo.device "basic", halo.device "pthread"
+    local a, b = table.unpack(halo.devices(), #halo.devices() - 1)
     a:program("kernel void k(global int *x) {}"):kernel("k"):run(1, b:buffer("i32", 1))]]
   if halo.device().platform == "Portable Computing Language" then -- which can show the processor as two devices
     local _, _, errors = support.halo({ "-e", code }, { env = { POCL_DEVICES = "basic pthread" } })

@@ -248,3 +248,16 @@ function TestOrder.test_bad_input_raises_and_changes_nothing()
   end
   lu.assertEquals(x:totable(), { 3, 1, 2 })
 end
+
+function TestOrder.test_a_large_transpose_takes_any_order()
+  local array = dense.random({ 18, 2, 3, 161 }, 0, 99)
+  for dtype, order in pairs { u8 = { 4, 3, 2, 1 }, f32 = { 2, 4, 3, 1 }, i64 = { 3, 2, 4, 1 } } do
+    local shape, from = {}, {}
+    for k, axis in ipairs(order) do shape[k] = array.shape[axis] end
+    local second = halo.concatenate { upload(dtype, array) * 0, upload(dtype, array) }:slice(19, 36)
+    lu.assertEquals(download(second:transpose(order)), dense.new(shape, function(at)
+      for k, axis in ipairs(order) do from[axis] = at[k] end
+      return dense.at(array, from)
+    end))
+  end
+end

@@ -181,7 +181,8 @@ function TestPrograms.test_a_program_and_its_kernels_describe_themselves()
   lu.assertIs(program.device, device)
   local kernel = program:kernel "again"
   lu.assertEquals(kernel.name, "again")
-  lu.assertTrue(kernel.local_memory >= 400 and kernel.warp >= 1 and kernel.max_group >= kernel.warp)
+  lu.assertTrue(kernel.local_memory >= 400 or kernel.local_memory == 0) -- PoCL 6 does not count it
+  lu.assertTrue(kernel.warp >= 1 and kernel.max_group >= kernel.warp)
   lu.assertEquals(tostring(program:kernel "axpy"),
     "kernel axpy(double a, global const double *x, global double *y, uint n)")
   raises({ '"axpi"', '"axpy"' }, function() program:kernel "axpi" end)

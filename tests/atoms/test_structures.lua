@@ -24,6 +24,12 @@ local function sinc(x) return x == 0 and 1 or math.sin(x) / x end
 
 TestChemistry = {}
 
+function TestChemistry.test_turning_a_molecule_leaves_its_curve()
+  local text = helices.bundle(2, 12)
+  local turned = text:gsub("(\n?ATOM" .. ("."):rep(26) .. ")(........)(........)(........)", "%1%4%2%3")
+  near(model_of(turned):eval(grid, { hydration = 0.2 }), model_of(text):eval(grid, { hydration = 0.2 }):totable(), 1e-6)
+end
+
 -- The heavy atoms of each free amino acid or 5'-phosphate, and from its formula at pH 7 its hydrogens, and the labile
 -- ones.
 local SUGAR = "P OP1 OP2 O5' C5' C4' O4' C3' O3' C2' C1' "

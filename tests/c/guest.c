@@ -200,6 +200,18 @@ static void memory(void) {
     fills_up(host, "halo.host:zeros('u8', 1e6)", 1000000);
     fills_up(host, "dev:zeros('u8', 1e6)", 1000000);
     fills_up(host, "dev:zeros('u8', 1e6):to(halo.host)", 1000000);
+    RUN(host, "q = halo.host:zeros('f64', 125000):fill(0.1)");
+    fills_up(host, "halo.grid {q = q}", 1000000);
+    RUN(host, "q = nil");
+    static const char *const greedy[] = {
+        "for i = 1, 1e5 do kept = {kept, halo.model 'core_multi_shell'} end",
+        "halo.model 'sphere':eval(halo.grid {q = halo.grid.log(0.01, 1, 2e4).q, dq = 0.01}, "
+        "{radius = 3e3})",
+        "halo.model 'sphere':eval(halo.grid {xi = halo.grid.log(1, 1e4, 5000).q})"};
+    for (size_t i = 0; i < sizeof greedy / sizeof *greedy; i++) {
+        FAILS(halo_host_run(host, greedy[i], "test", &err), HALO_ENOMEM, "memory limit");
+        RUN(host, "kept = nil");
+    }
     FAILS(halo_host_run(host, "x = ('x'):rep(1 << 30)", "test", &err), HALO_ENOMEM, "memory limit");
     RUN(host, "local model, grid = halo.model 'sphere', halo.grid.log(0.01, 0.1, 1e5)\n"
               "for _ = 1, 60 do model:eval(grid); local _ = ('x'):rep(1e6) end"); /* garbage is no

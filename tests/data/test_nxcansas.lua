@@ -92,7 +92,7 @@ function TestNxcansas:test_a_file_that_is_cut_short_gets_one_message()
   lu.assertNotStrContains(errors, "HDF5-DIAG")
 end
 
--- These three bytes make HDF5 1.10.8 crash.
+-- These three bytes make HDF5 1.10.8 crash. 1.14 reads past them.
 function TestNxcansas:test_a_damaged_file_gets_an_error_and_the_next_is_read()
   local bytes = support.read(FOLDER .. "series.h5")
   for at, byte in pairs { [9004] = 45, [6191] = 132, [6174] = 170 } do
@@ -100,7 +100,8 @@ function TestNxcansas:test_a_damaged_file_gets_an_error_and_the_next_is_read()
   end
   local path = support.write("damaged.h5", bytes)
   for _ = 1, 2 do
-    support.raises({ path, "damaged" }, function() halo.load_all(path) end)
+    local read, result = pcall(halo.load_all, path)
+    if read then near(result[1].I, { 30, 20, 10 }) else support.contains(tostring(result), { path, "damaged" }) end
     near(halo.load(FOLDER .. "series.h5").I, { 30, 20, 10 })
   end
 end

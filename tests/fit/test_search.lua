@@ -159,6 +159,7 @@ function TestIdentify.test_a_stop_keeps_what_it_has()
   local ranking = halo.identify(measured(spheres(60), 1),
     { models = FEW, progress = function(done) return done < 100 end })
   lu.assertTrue(ranking.interrupted)
+  lu.assertNotStrContains(tostring(ranking), "The data")
   support.near(ranking[1].best.radius, 60, 1e-2, 0)
 end
 

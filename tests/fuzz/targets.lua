@@ -129,7 +129,7 @@ local new_pattern = core.pattern
 -- Where a pattern lacks only a device, a table stands in for it.
 function core.pattern(spec)
   local _, why = pcall(new_pattern, spec)
-  if not why:find "no OpenCL platform" then error(why, 0) end
+  if not why:find "no OpenCL device" then error(why, 0) end
   local class = { __name = "halo.Pattern", __len = function() return #spec.tilts end }
   return setmetatable({ factors = spec.ug and #spec.ug or 2 }, class)
 end

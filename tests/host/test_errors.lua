@@ -208,7 +208,7 @@ end
 function TestBadInput.test_a_machine_without_opencl_is_told_what_to_install()
   local code = "halo.model('sphere', { precision = 'f32' }):eval(halo.grid { q = { 0.1 } })"
   local env = support.without_opencl()
-  for kernels, words in pairs { [""] = "OpenCL", opencl = "no OpenCL platform" } do
+  for kernels, words in pairs { [""] = "OpenCL", opencl = "no OpenCL device" } do
     env.HALO_CPU_KERNELS = kernels
     local status, _, errors = support.halo({ "-e", code }, { env = env })
     lu.assertEquals(status, 1)

@@ -83,6 +83,16 @@ local function interrupted(code)
   return select(3, pipe:close()), rest, support.read(support.path "endless.err")
 end
 
+function TestProgram.test_ctrl_c_stops_a_long_save_and_keeps_the_old_file()
+  local made = { dat = "halo.data { q = halo.grid.log(0.01, 1, 2e6).q, I = halo.host:zeros('f64', 2e6) }",
+    npy = "halo.host:zeros('u8', 6e8)" }
+  for kind, value in pairs(made) do
+    local path = support.write("long." .. kind, "old")
+    fails(130, "interrupted", interrupted(("x = %s ready() x:save(%q, { overwrite = true })"):format(value, path)))
+    lu.assertEquals(support.read(path), "old")
+  end
+end
+
 function TestProgram.test_ctrl_c_stops_a_long_evaluation()
   fails(130, "interrupted", interrupted [[
     local model, grid = halo.model "cylinder", halo.grid.square(0.3, 512)

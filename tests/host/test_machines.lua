@@ -41,7 +41,8 @@ function TestMachines.test_the_tutorial_begins_on_a_laptop_whose_gpu_has_no_f64(
 end
 
 function TestMachines.test_docking_takes_the_cpu_if_the_gpu_has_no_64_bit_atomics()
-  local path = support.write("one.pdb", "ATOM      1  CA  GLY A   1       0.000   0.000   0.000  1.00  0.00           C\n")
+  local path = support.write("one.pdb",
+    "ATOM      1  CA  GLY A   1       0.000   0.000   0.000  1.00  0.00           C\n")
   local code = "io.write(halo.dock { receptor = %q, ligand = %q, restraints = {}, rotations = 1, device = %s }.engine)"
   lu.assertNotEquals(on("narrow gpu", code:format(path, path, "nil")):match "^%w+$" or "opencl", "opencl")
   support.contains(on("narrow gpu", code:format(path, path, "'gpu'")), { "64-bit atomics", '"cpu"' })

@@ -214,3 +214,9 @@ function TestSesans:test_a_fit_keeps_the_range_and_the_acceptance()
   spec.qmin = 0.001
   support.raises({ "qmin", "SESANS" }, function() halo.fit(spec) end)
 end
+
+function TestSesans.test_too_many_points_are_told_from_a_curve_that_does_not_converge()
+  local grid = halo.grid { xi = halo.grid.log(100, 2e4, 10000).q }
+  support.raises({ "10000 points", "limit of 16777216", "fewer points" },
+    function() halo.model "sphere":eval(grid, { radius = 1000 }) end)
+end

@@ -19,7 +19,7 @@ local function program_for(x, with_order)
   local team = core.team(device)
   local defines = { -- an odd run keeps a team out of each other's banks of local memory
     T = kernels.BITS[width], WIDTH = width, FRACTION = FRACTION[x.dtype] or 0, SIGNED = x.dtype:sub(1, 1) == "i",
-    ORDER = with_order, TEAM = team, RUN = team == 1 and 1 << 18 or 15, DIGIT_BITS = team == 1 and 11 or 4,
+    ORDER = with_order, TEAM = team, RUN = 15, DIGIT_BITS = team == 1 and 11 or 4,
   }
   return kernels.in_teams(device, "order", defines), defines
 end
@@ -30,13 +30,14 @@ end
 ---@return halo.Buffer # the values or, with_order, their positions in u32
 local function by_digits(x, with_order)
   local program, defines = program_for(x, with_order)
-  local device, n, least, span = x.device, x.size, 0, -1 >> 64 - defines.WIDTH
+  local device, n, least, span = x.device --[[@as halo.Device]], x.size, 0, -1 >> 64 - defines.WIDTH
   if n > MOST_SORTED then check.fail("there are %d values to sort; expected at most %d", n, MOST_SORTED) end
   if operands.whole[x.dtype] then
     least = x:min()
     span = x:max() - least | 1
   end
-  local tiles = -(-n // (defines.TEAM * defines.RUN))
+  local tiles = defines.TEAM == 1 and math.min(n // 65536 + 1, 4 * device.compute_units)
+    or -(-n // (defines.TEAM * defines.RUN))
   local counts <close> = core.empty(device, "i64", tiles << defines.DIGIT_BITS)
   local values, positions, shift = x, core.empty(device, "u32", 1), 0
   while span >> shift ~= 0 do

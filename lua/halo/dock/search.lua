@@ -27,13 +27,13 @@ local function device_of(choice)
   local named = choice == nil and os.getenv "HALO_DEVICE" or choice
   if os.getenv "HALO_DOCK_ENGINE" == "opencl" then return core.device(choice) end
   if named == "cpu" or named == core.host then return nil end
-  local device, listed, devices = nil, pcall(core.devices)
-  if (named or "") ~= "" then
+  local device
+  if choice ~= nil or (named or "") ~= "" then
     device = core.device(choice)
     if device.kind ~= "cpu" and not device.wide_atomics then
       check.fail('%s has no 64-bit atomics, which docking needs; expected another device, such as "cpu"', device.name)
     end
-  elseif listed then
+  elseif pcall(core.devices) then
     device = core.device()
     if not device.wide_atomics then return nil end
   end

@@ -145,9 +145,10 @@ local function describe(self)
     ("%d models fitted to %d points. The score is chi2%s + %.2f for each free value, less the first's."):format(
       #self + #self.others, self[1].n, self.s ~= 1 and ("/%.3g"):format(self.s) or "", charge(self[1].n)),
     report.table(rows, "rlrrrl"),
-    paragraph(alike[2] and ("The data cannot tell these apart: %s."):format(table.concat(alike, ", "))
-      or ("The data prefer %s to every other model that was tried."):format(alike[1])),
   }
+  blocks[#blocks + 1] = not self.interrupted and paragraph(alike[2]
+    and ("The data cannot tell these apart: %s."):format(table.concat(alike, ", "))
+    or ("The data prefer %s to every other model that was tried."):format(alike[1])) or nil
   blocks[#blocks + 1] = failed[1] and paragraph(("No fit of: %s."):format(table.concat(failed, ", ")))
   blocks[#blocks + 1] = table.concat(commands, "\n")
   blocks[#blocks + 1] = self.warnings[1] and table.concat(self.warnings, "\n")

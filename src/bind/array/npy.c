@@ -14,7 +14,7 @@ static int load_npy(lua_State *L) {
 static int save_npy(lua_State *L) {
     const char *path = bind_string(L, 1, "the path");
     halo_buffer *buf = bind_buffer(L, 2, "what is to be saved");
-    CHECKED(L, halo_npy_save(path, buf, &err));
+    CHECKED(L, halo_npy_save(path, buf, bind_cancel(L), &err));
     return 0;
 }
 

@@ -18,6 +18,8 @@ typedef struct bind_state {
     halo_status status; /* of the last error that halo raised */
 } bind_state;
 
+#define bind_cancel(L) (&bind_state_of(L)->cancel)
+
 bind_state *bind_state_of(lua_State *L);
 
 /* An error in Lua is a string, at the line of the user's code that led here. Its status is kept
@@ -25,7 +27,7 @@ bind_state *bind_state_of(lua_State *L);
 _Noreturn void bind_throw(lua_State *L, halo_status status, const char *format, ...) HALO_PRINTF(3);
 #define bind_raise(L, ...) bind_throw(L, HALO_EINVAL, __VA_ARGS__)
 #define bind_fail(L, err) bind_throw(L, (err)->status, "%s", (err)->message)
-#define bind_fail_memory(L) bind_throw(L, HALO_ENOMEM, "out of host memory")
+#define bind_fail_memory(L) bind_throw(L, HALO_ENOMEM, "%s", halo_memory_failure())
 
 /* The status of an error that a call has just ended in, with that result of lua_pcall. It is
  * HALO_ESCRIPT unless halo raised it. Never raises. */

@@ -36,9 +36,12 @@ static int format_rows(lua_State *L) {
         lua_geti(L, 2, (lua_Integer)k + 1);
         column[k] = bind_column(L, -1, "a column", rows);
     }
+    const atomic_int *cancel = bind_cancel(L);
     luaL_Buffer text;
     luaL_buffinit(L, &text);
     for (size_t i = 0; i < rows; i++) {
+        if (i % 4096 == 4095 && *cancel)
+            bind_throw(L, HALO_ECANCELLED, "interrupted");
         for (size_t k = 0; k < count; k++) {
             luaL_addstring(&text, piece[k]);
             add_number(&text, column[k][i]);
@@ -108,16 +111,13 @@ static halo_hdf5_item check_item(lua_State *L, int kept) {
 }
 
 static halo_status save_items(const char *path, const halo_hdf5_item *items, size_t count,
-                              halo_error *err) {
+                              const atomic_int *cancel, halo_error *err) {
     const halo_hdf5 *hdf5;
     char *bytes;
     size_t size;
-    halo_draft draft;
     TRY(halo_hdf5_load(&hdf5, err));
     TRY(hdf5->write(items, count, &bytes, &size, err));
-    halo_status status = halo_draft_open(&draft, path, 0666, err);
-    if (status == HALO_OK)
-        status = halo_draft_close(&draft, halo_draft_write(&draft, bytes, size, err), err);
+    halo_status status = halo_file_write(path, bytes, size, cancel, err);
     free(bytes);
     return status;
 }
@@ -133,7 +133,7 @@ static int write_hdf5(lua_State *L) {
         lua_geti(L, 2, (lua_Integer)i + 1);
         items[i] = check_item(L, kept);
     }
-    CHECKED(L, save_items(path, items, count, &err));
+    CHECKED(L, save_items(path, items, count, bind_cancel(L), &err));
     return 0;
 }
 

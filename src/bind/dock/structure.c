@@ -59,7 +59,7 @@ static int save_mrc(lua_State *L) {
     halo_list origin = bind_list(L, 3, "origin");
     if (origin.count != 3)
         bind_expected(L, 3, "origin", "x, y and z");
-    CHECKED(L, halo_mrc_save(path, map, origin.values, voxel, &err));
+    CHECKED(L, halo_mrc_save(path, map, origin.values, voxel, bind_cancel(L), &err));
     return 0;
 }
 

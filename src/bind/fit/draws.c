@@ -118,9 +118,9 @@ static halo_status write_rows(halo_draft *draft, const char *header, halo_list d
 }
 
 static halo_status write_file(const char *path, const char *header, halo_list draws,
-                              halo_list costs, halo_error *err) {
+                              halo_list costs, const atomic_int *cancel, halo_error *err) {
     halo_draft draft;
-    TRY(halo_draft_open(&draft, path, 0666, err));
+    TRY(halo_draft_open(&draft, path, 0666, cancel, err));
     return halo_draft_close(&draft, write_rows(&draft, header, draws, costs, err), err);
 }
 
@@ -129,7 +129,7 @@ static int save(lua_State *L) {
     lua_settop(L, 4);
     const char *path = bind_string(L, 1, "the path"), *header = bind_string(L, 2, "the header");
     halo_list draws = bind_list(L, 3, "the draws"), costs = bind_list(L, 4, "chi2");
-    CHECKED(L, write_file(path, header, draws, costs, &err));
+    CHECKED(L, write_file(path, header, draws, costs, bind_cancel(L), &err));
     return 0;
 }
 

@@ -39,17 +39,11 @@ static int read_text(lua_State *L) {
     return 2;
 }
 
-static halo_status replace(const char *path, const char *bytes, size_t size, halo_error *err) {
-    halo_draft draft;
-    TRY(halo_draft_open(&draft, path, 0666, err));
-    return halo_draft_close(&draft, halo_draft_write(&draft, bytes, size, err), err);
-}
-
 /* core.write_text(path, text) */
 static int write_text(lua_State *L) {
     size_t size;
     const char *bytes = luaL_checklstring(L, 2, &size);
-    CHECKED(L, replace(bind_string(L, 1, "the path"), bytes, size, &err));
+    CHECKED(L, halo_file_write(bind_string(L, 1, "the path"), bytes, size, bind_cancel(L), &err));
     return 0;
 }
 

@@ -74,7 +74,7 @@ static halo_status write_map(halo_draft *draft, const mrc_header *header, const 
 }
 
 halo_status halo_mrc_save(const char *path, const halo_buffer *map, const double origin[3],
-                          double voxel, halo_error *err) {
+                          double voxel, const atomic_int *cancel, halo_error *err) {
     if (map->shape.axes != 3 || map->count == 0 || halo_buffer_device(map) ||
         (map->type != HALO_U8 && map->type != HALO_F32))
         return halo_fail(
@@ -83,6 +83,6 @@ halo_status halo_mrc_save(const char *path, const halo_buffer *map, const double
             halo_shape_say(&map->shape).text, halo_dtype_names[map->type]);
     mrc_header header = header_of(map, origin, voxel);
     halo_draft draft;
-    TRY(halo_draft_open(&draft, path, 0666, err));
+    TRY(halo_draft_open(&draft, path, 0666, cancel, err));
     return halo_draft_close(&draft, write_map(&draft, &header, map, err), err);
 }

@@ -133,12 +133,13 @@ static halo_status write_elements(halo_draft *draft, halo_buffer *buf, halo_erro
     return status;
 }
 
-halo_status halo_npy_save(const char *path, halo_buffer *buf, halo_error *err) {
+halo_status halo_npy_save(const char *path, halo_buffer *buf, const atomic_int *cancel,
+                          halo_error *err) {
     char header[HALO_NPY_HEADER_ROOM];
     size_t length = halo_npy_header_write(header, buf->type, &buf->shape);
     halo_draft draft;
     TRY(halo_buffer_acquire(buf, HALO_READ, err));
-    TRY(halo_draft_open(&draft, path, 0666, err));
+    TRY(halo_draft_open(&draft, path, 0666, cancel, err));
     halo_status status = halo_draft_write(&draft, header, length, err);
     if (status == HALO_OK)
         status = write_elements(&draft, buf, err);

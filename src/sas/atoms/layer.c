@@ -16,6 +16,45 @@ typedef struct {
     atomic_bool is_crowded;
 } layer;
 
+HALO_INLINE double dot(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/* Makes v a unit vector at right angles to the unit vector u, or to 0. If nothing is left of it, as
+ * at a site of symmetry, an axis of space stands in. */
+static void straighten(double v[3], const double u[3]) {
+    for (int tried = 0;; tried++) {
+        double size = dot(v, v), along = dot(v, u);
+        for (int a = 0; a < 3; a++)
+            v[a] -= along * u[a];
+        double left = dot(v, v);
+        for (int a = 0; a < 3; a++)
+            v[a] = left > 1e-8 * (size + 1) ? v[a] / sqrt(left) : a == tried;
+        if (left > 1e-8 * (size + 1) || tried == 3)
+            return;
+    }
+}
+
+/* Axes that turn with the molecule, so that its curve does not: two sums of the directions to the
+ * spheres that overlap this one, which weigh the near ones differently. */
+HALO_INLINE void find_axes(const halo_chemistry *c, const double *at, double radius,
+                           const halo_neighbour *const *near, size_t count, double axes[3][3]) {
+    for (size_t k = 0; k < count; k++) {
+        double reach = radius + c->groups[near[k]->index].element->radius + HALO_PROBE;
+        double w = MAX(1 - halo_distance_squared(near[k]->at, at) / (reach * reach), 0),
+               w4 = w * w * w * w;
+        for (int a = 0; a < 3; a++) {
+            axes[0][a] += w * (near[k]->at[a] - at[a]);
+            axes[1][a] += w4 * w4 * (near[k]->at[a] - at[a]);
+        }
+    }
+    straighten(axes[0], axes[2]);
+    straighten(axes[1], axes[0]);
+    for (int a = 0; a < 3; a++)
+        axes[2][a] = axes[0][(a + 1) % 3] * axes[1][(a + 2) % 3] -
+                     axes[0][(a + 2) % 3] * axes[1][(a + 1) % 3];
+}
+
 HALO_INLINE void place_bead(layer *l, size_t i) {
     const halo_chemistry *c = l->c;
     const halo_neighbour *near[HALO_MOST_NEIGHBOURS];
@@ -25,11 +64,13 @@ HALO_INLINE void place_bead(layer *l, size_t i) {
     float cover[DOTS] = {0}; /* above 0 where a dot is within another sphere */
     if (count == HALO_MOST_NEIGHBOURS)
         l->is_crowded = true;
+    double axes[3][3] = {{0}};
+    find_axes(c, at, radius, near, count, axes);
     for (size_t k = 0; k < count; k++) {
         double other = c->groups[near[k]->index].element->radius + HALO_PROBE,
                gap = halo_distance_squared(near[k]->at, at);
-        float x = (float)(near[k]->at[0] - at[0]), y = (float)(near[k]->at[1] - at[1]),
-              z = (float)(near[k]->at[2] - at[2]);
+        double to[3] = {near[k]->at[0] - at[0], near[k]->at[1] - at[1], near[k]->at[2] - at[2]};
+        float x = (float)dot(to, axes[0]), y = (float)dot(to, axes[1]), z = (float)dot(to, axes[2]);
         float least = (float)((radius * radius + gap - other * other) / (2 * radius));
         if (gap < 0.25 && c->groups[i].weight < 1) /* a copy of itself */
             continue;
@@ -46,7 +87,9 @@ HALO_INLINE void place_bead(layer *l, size_t i) {
     }
     l->beads[i].weight = c->groups[i].weight * 4 * M_PI * radius * radius * exposed / DOTS;
     for (int a = 0; a < 3; a++)
-        l->beads[i].at[a] = at[a] + radius * sum[a] / MAX(exposed, 1);
+        l->beads[i].at[a] =
+            at[a] + radius * (sum[0] * axes[0][a] + sum[1] * axes[1][a] + sum[2] * axes[2][a]) /
+                        MAX(exposed, 1);
 }
 
 HALO_FUSED static void place_beads(void *user, size_t run) {

@@ -28,6 +28,9 @@ enum { MANY_TURNS = 5 };
 /* If it is still 300 times out after these, the turns that are left will not do. */
 enum { HOPELESS_TURNS = 14 };
 
+/* With more points than these, SESANS runs out of weights while a curve may well converge. */
+enum { MANY_LENGTHS = 200 };
+
 enum { GROUP_POINTS = 1 << 16 }; /* of the jobs that go side by side */
 
 static size_t find_knobs(const halo_model *model, halo_job *job, uint8_t knobs[KNOB_COUNT]) {
@@ -87,6 +90,13 @@ static double highest_unsettled(const refiner *r, const halo_job *job, const dou
 static halo_status give_up(refiner *r, const climber *c, uint8_t knob) {
     const halo_model *model = r->model;
     const halo_job *job = c->job;
+    if (knob == KNOB_RESOLUTION && job->grid->sesans && job->status == HALO_ERANGE &&
+        job->grid->count > MANY_LENGTHS)
+        return halo_fail(
+            &r->why, HALO_ERANGE,
+            "the SESANS integral of %s at %zu points reaches the limit of %d nodes x points "
+            "before it converges; expected fewer points in a grid, or a larger tolerance",
+            model->expression, job->grid->count, HALO_SESANS_WEIGHTS);
     if (knob == KNOB_RESOLUTION && job->grid->open_ended)
         return halo_fail(&r->why, HALO_ENUMERIC,
                          "the SESANS integral of %s does not converge to %g; expected a finite "

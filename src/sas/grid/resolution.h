@@ -48,6 +48,8 @@ static inline double halo_fineness_band(const halo_fineness *f, double q) {
     return q > 0 ? fmin(f->extent, halo_fineness_typical(f) + 24 / q) : f->extent;
 }
 
+enum { HALO_SESANS_WEIGHTS = 1 << 24 }; /* the most nodes x points */
+
 /* A run of 2D points whose nodes are on the device at one time. */
 typedef struct halo_pixel_run {
     size_t first, count, nodes;

@@ -15,7 +15,7 @@
 #include "numeric/hankel.h"
 #include "sas/grid/resolution.h"
 
-enum { ORDER = HALO_PANEL_ORDER, MOST_PANELS = 1 << 16, MOST_WEIGHTS = 1 << 24 };
+enum { ORDER = HALO_PANEL_ORDER, MOST_PANELS = 1 << 16 };
 
 /* In 1/Å: unrefined, the nodes span these where the model has no extent to go by. */
 #define LEAST_Q 0x1p-20
@@ -83,7 +83,7 @@ static halo_status fail_size(const planner *p, halo_error *err) {
         err, HALO_ERANGE,
         "SESANS to q = %g needs more than %d nodes or %d weights for a particle of about %g Ang at "
         "%zu points; expected fewer points, or a q_range that ends sooner or at infinity",
-        p->reach, MOST_PANELS * ORDER, MOST_WEIGHTS, p->fineness->extent, p->grid->count);
+        p->reach, MOST_PANELS * ORDER, HALO_SESANS_WEIGHTS, p->fineness->extent, p->grid->count);
 }
 
 /* Into how many parts refinement cuts a panel at q: most in the core, and fewer further out.
@@ -104,7 +104,7 @@ static halo_status lay_panels(planner *p, halo_error *err) {
     double floor_q = ldexp(fmin(p->core.from, 1 / f->longest), -many);
     p->reach = ldexp(p->core.to, !p->grid->open_ended ? 0 : f->extent > 0 ? turns : many);
     double phase = halo_panel_widest(1, f->tolerance / 10);
-    size_t most = MIN(MOST_PANELS, MOST_WEIGHTS / ORDER / p->grid->count);
+    size_t most = MIN(MOST_PANELS, HALO_SESANS_WEIGHTS / ORDER / p->grid->count);
     double q = p->grid->q_range[0];
     while (q < p->reach) {
         if (p->panel_count == most)

@@ -1,5 +1,5 @@
-/* A limit on the bytes of storage. Host memory belongs to no device, so the budget goes with the
- * thread, for as long as it works for the budget's owner. */
+/* A limit on the bytes of Lua, of storage and of the heap. Host memory belongs to no device, so the
+ * budget goes with the thread, for as long as it works for the budget's owner. */
 #pragma once
 
 #include <stdbool.h>
