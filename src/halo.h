@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-#define HALO_VERSION "1.0.0"
+#define HALO_VERSION "2.0.0"
 #define HALO_API __attribute__((visibility("default")))
 
 typedef enum halo_status {

@@ -93,6 +93,6 @@ local core = {}
 function core.devices() end
 
 ---The device of this kind, index or name.
----@param choice? halo.DeviceChoice by default `$HALO_DEVICE`, else the fastest
+---@param choice? halo.DeviceChoice by default `$HALO_DEVICE`, else the fastest that has f64
 ---@return halo.Device
 function core.device(choice) end

@@ -78,8 +78,8 @@ end
 local function device_of(args)
   if args.device or not args.gpu then return args.device or args.threads and "cpu" end
   local listed, devices = pcall(halo.devices)
-  if listed and devices[1].kind == "gpu" then return "gpu" end
-  warn "-g finds no GPU, so the search runs on the CPU"
+  if listed and devices[1].kind == "gpu" and devices[1].wide_atomics then return "gpu" end
+  warn "-g finds no GPU that can dock, so the search runs on the CPU"
   return "cpu"
 end
 

@@ -39,7 +39,7 @@ return function(name, words)
   local parser = argparse("halo " .. name, command.summary):help_max_width(100):usage_max_width(100)
   command.declare(parser)
   if command.computes then
-    parser:option("--device", '"gpu", "cpu", an index or part of a name. Default: $HALO_DEVICE, or the quickest.')
+    parser:option("--device", '"gpu", "cpu", an index or part of a name. Default: $HALO_DEVICE, or the fastest.')
     parser:option("--precision", "Default: f64."):choices { "f64", "f32", name == "eval" and "f16" or nil }
   end
   if command.computes or command.draws then
