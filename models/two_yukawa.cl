@@ -79,11 +79,14 @@ INLINE Unknowns solve_linear(real m[4][5]) {
                 m[row][k] = kept;
             }
         }
-        for (int k = 4; k >= i; k--)
-            m[i][k] /= m[i][i];
-        for (int row = 0; row < 4; row++)
-            for (int k = 4; k >= i && row != i; k--)
-                m[row][k] -= m[row][i] * m[i][k];
+        real pivot = m[i][i];
+        for (int k = 0; k < 5; k++)
+            m[i][k] /= pivot;
+        for (int row = 0; row < 4; row++) {
+            real times = row == i ? 0 : m[row][i];
+            for (int k = 0; k < 5; k++)
+                m[row][k] -= times * m[i][k];
+        }
     }
     return (Unknowns)(m[0][4], m[1][4], m[2][4], m[3][4]);
 }

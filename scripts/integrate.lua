@@ -19,7 +19,8 @@ local integrate = {}
 ---@return integrate.Geometry
 function integrate.geometry(path, pixel)
   local file <close> = assert(io.open(path))
-  local text = ("\n" .. assert(file:read(1 << 20), path .. " is empty")):gsub("\xEF\xBB\xBF", ""):gsub("\r", "\n")
+  local bytes = file:read(1 << 20) or error(path .. " is empty", 0)
+  local text = ("\n" .. bytes):gsub("\xEF\xBB\xBF", ""):gsub("\r", "\n")
   text = text:gsub("\n%s*#[^\n]*", ""):lower():gsub("pixelsize", "pixel")
   ---@param key string
   ---@return string? # the last, as each calibration is added to the file

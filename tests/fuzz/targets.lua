@@ -32,7 +32,8 @@ end
 local function try(fn, ...)
   local ok, why = pcall(fn, ...)
   if ok then return why end
-  for _, sign in ipairs { "halo:lua/halo/[%w_/]+%.lua:%d+: ", "^bad argument", "^attempt to", "^table index is" } do
+  for _, sign in ipairs { "halo:lua/halo/[%w_/]+%.lua:%d+: ", "^scripts/", "^bad argument", "^attempt to",
+    "^table index is" } do
     if why:find(sign) then error(why, 0) end
   end
 end
@@ -96,6 +97,12 @@ function targets.expression(bytes)
   for member, value in bytes:gmatch "\n([^\n=]*)=([^\n]*)" do members[member] = value end
   try(halo.model, bytes:match "[^\n]*", { members = members })
 end
+
+function targets.formula(bytes) try(halo.sld, bytes, { density = 1, energy = 8 }) end
+
+local integrate = name == "poni" and assert(loadfile "scripts/integrate.lua") "integrate"
+
+function targets.poni() try(integrate.geometry, PATH) end
 
 function targets.plugin(bytes)
   unpack_files(bytes, "")
