@@ -70,6 +70,7 @@ INLINE Response respond(const Fluid *f, Pair d, Pair dg, real one) {
 
 /* Gauss-Jordan elimination of the rows m[i], whose last column is the right-hand side. */
 INLINE Unknowns solve_linear(real m[4][5]) {
+#pragma unroll /* or the compiler of PoCL 6.0 aborts */
     for (int i = 0; i < 4; i++) {
         for (int row = i + 1; row < 4; row++) {
             bool larger = fabs(m[row][i]) > fabs(m[i][i]);
@@ -79,14 +80,11 @@ INLINE Unknowns solve_linear(real m[4][5]) {
                 m[row][k] = kept;
             }
         }
-        real pivot = m[i][i];
-        for (int k = 0; k < 5; k++)
-            m[i][k] /= pivot;
-        for (int row = 0; row < 4; row++) {
-            real times = row == i ? 0 : m[row][i];
-            for (int k = 0; k < 5; k++)
-                m[row][k] -= times * m[i][k];
-        }
+        for (int k = 4; k >= i; k--)
+            m[i][k] /= m[i][i];
+        for (int row = 0; row < 4; row++)
+            for (int k = 4; k >= i && row != i; k--)
+                m[row][k] -= m[row][i] * m[i][k];
     }
     return (Unknowns)(m[0][4], m[1][4], m[2][4], m[3][4]);
 }

@@ -7,7 +7,7 @@
 #include "cl/internal.h"
 #include "core/util.h"
 
-static char *no_locale(void) { return NULL; }
+static inline char *no_locale(void) { return NULL; }
 
 /* The device whose transform this thread is queuing, and what OpenCL said to the last kernel. */
 static _Thread_local halo_device *launching;

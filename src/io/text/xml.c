@@ -1,6 +1,7 @@
 #include "io/text/xml.h"
 
 #include <expat.h>
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations" /* older ones lack the successors */
 #include <string.h>
 
 #include "core/text.h"
