@@ -147,7 +147,9 @@ function words.sort_out(args)
   end
   local distinct, why = core.try(settings.collect, args.settings)
   if not distinct then return why end
-  if not args.from and #args.files < 2 then return "expected at least one data file, and then a model" end
+  if not args.from and #args.files < 2 then
+    return "expected at least one data file, and then a model; `halo identify FILE` suggests one"
+  end
   args.model = not args.from and table.remove(args.files) or nil
   args.sample = args.sample or args.corner or args.draws
   args.for_series = args.table or args.chain or args.checkpoint or args.trend or args.meta[1]

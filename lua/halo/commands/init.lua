@@ -76,6 +76,9 @@ return function(argv)
     if why and not script:find "^%-$" and not script:find "[./]" and not core.file_stamp(script) then
       return wrong_usage(("%q is neither a command nor a script"):format(script))
     end
+    if why and script:find "%.%w+$" and not script:find "%.lua$" and core.file_stamp(script) then
+      why = ("%s is no Lua script (%s); for data, expected a command, as in `halo info FILE`"):format(script, why)
+    end
     loaded(chunk, why)(table.unpack(argv, at + 1))
   end
   return 0, interactive

@@ -131,6 +131,15 @@ end
 ---@return string
 local function paragraph(text) return table.concat(layout.wrap(text, 110), "\n") end
 
+---@param fits halo.Fit[]
+---@return boolean
+local function any_fits(fits)
+  for _, fit in ipairs(fits) do
+    if not fit.interrupted and not result.origin(fit).is_off then return true end
+  end
+  return false
+end
+
 ---@param self halo.Ranking
 ---@return string
 local function describe(self)
@@ -146,7 +155,7 @@ local function describe(self)
       #self + #self.others, self[1].n, self.s ~= 1 and ("/%.3g"):format(self.s) or "", charge(self[1].n)),
     report.table(rows, "rlrrrl"),
   }
-  blocks[#blocks + 1] = not self.interrupted and paragraph(alike[2]
+  blocks[#blocks + 1] = not self.interrupted and any_fits(self) and paragraph(alike[2]
     and ("The data cannot tell these apart: %s."):format(table.concat(alike, ", "))
     or ("The data prefer %s to every other model that was tried."):format(alike[1])) or nil
   blocks[#blocks + 1] = failed[1] and paragraph(("No fit of: %s."):format(table.concat(failed, ", ")))
@@ -188,19 +197,16 @@ function ranking.new(fits, base, fields)
     return x < y or x == y and (results[a].size < results[b].size or results[a].size == results[b].size and a < b)
   end)
   fields.scores, fields.s, fields.alike, fields.warnings = {}, s, 0, check.copy(base.parts[1].data.warnings)
-  local any_fits = false
   for k, at in ipairs(order) do
     fields[k], fields.scores[k] = fits[at], scores[at]
     fields.alike = fields.alike + (scores[at] < ranking.ALIKE and 1 or 0)
-    any_fits = any_fits or not fits[at].interrupted and not result.origin(fits[at]).is_off
   end
   if fields.interrupted then
     table.insert(fields.warnings, "The ranking was interrupted, so a better model may not have had its turn.")
-  elseif not any_fits then
+  elseif not any_fits(fits) then
     table.insert(fields.warnings, ("No model fits within the errors: the first leaves a reduced chi2 of %.3g, or "
-      .. "residuals "
-      .. "that are not noise. The order says only which come nearest. Try a narrower range of q, or a sum of models.")
-      :format(fields[1].chi2_reduced))
+      .. "residuals that are not noise. The order says only which come nearest. Try a narrower range of q, or a sum "
+      .. "of models."):format(fields[1].chi2_reduced))
   end
   return setmetatable(fields, META)
 end

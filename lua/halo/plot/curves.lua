@@ -56,10 +56,11 @@ end
 ---@param list halo.plot.Series[]
 ---@param x halo.plot.Axis
 ---@param y halo.plot.Axis
+---@param width number the key's share of the axes
 ---@return string
-local function emptiest_corner(list, x, y)
+local function emptiest_corner(list, x, y, width)
   local best, most = "top right", 0.0
-  for _, side in ipairs { { "right", 0.6, 1 }, { "left", 0, 0.4 } } do
+  for _, side in ipairs { { "right", 1 - width, 1 }, { "left", 0, width } } do
     local min, max = span_of(list, function(series, log)
       return core.figure_span(series.y, nil, log, series.x, axis.at(x, side[2]), axis.at(x, side[3]))
     end)(y.log)
@@ -75,10 +76,12 @@ end
 ---@param script halo.plot.Script
 ---@param list halo.plot.Series[]
 ---@return integer
+---@return number # the share of their width that the key then takes
 local function key_size(script, list)
   local longest = 1
   for _, series in ipairs(list) do longest = math.max(longest, layout.width(series.label or series.fit_label or "")) end
-  return math.max(math.min(math.floor(1.6 * (script.frame.width - 150) / longest), #list > 3 and 9 or 11), 5)
+  local size = math.max(math.min(math.floor(1.6 * (script.frame.width - 150) / longest), #list > 3 and 9 or 11), 5)
+  return size, math.max(math.min((0.6 * size * longest + 40) / (script.frame.width - 85), 1), 0.4)
 end
 
 ---A colour mixed with white or black. Unlike a transparent one, it stays pale where error bars crowd.
@@ -232,8 +235,10 @@ return function(script, list, options, title)
   axis.set(script, "x", x)
   axis.set(script, "y", y)
   script:title(title, y.text)
-  script:add("set key %s %s", emptiest_corner(list, x, y),
-    script.format and format("Left reverse samplen 2 spacing 1.2 font ',%s'", key_size(script, list)) or "")
+  local size, width = 11, 0.4
+  if script.format then size, width = key_size(script, list) end
+  script:add("set key %s %s", emptiest_corner(list, x, y, width),
+    script.format and format("Left reverse samplen 2 spacing 1.2 font ',%s'", size) or "")
   if not spans[1] then return script:add("plot %s", table.concat(clauses, ", ")) end
   local below = axis.residuals(spans, options.residuals)
   local height = script.frame.height

@@ -183,6 +183,8 @@ end
 function Script:title(title, note)
   if not self.format and note ~= "" then title = (title == "" and "" or title .. "\n") .. note end
   self:add(title == "" and "unset title" or "set title %s noenhanced", self:quoted(title))
+  local fitting = self.format and 1.8 * (self.frame.width - 70) / require "halo.util.layout".width(title) or 11
+  if title ~= "" and fitting < 11 then self:add("set title font ',%s'", math.max(math.floor(fitting), 4)) end
 end
 
 ---Doubles as lines of text, in a block of the script.
