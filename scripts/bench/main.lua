@@ -4,8 +4,8 @@ warn "@off"
 
 local common = require "common"
 local sections = {
-  "ratios", "dispersion", "limits", "batch", "startup", "growth", "arrays", "order", "models", "patterns", "loading",
-  "python", "fits", "search", "series", "analysis", "sampling", "atoms", "dock", "bloch",
+  "ratios", "dispersion", "limits", "batch", "startup", "growth", "tenfold", "arrays", "order", "models", "patterns",
+  "loading", "python", "fits", "search", "series", "analysis", "sampling", "atoms", "dock", "bloch",
 }
 
 local processor = common.run "sed -n 's/^model name[^:]*: //p' /proc/cpuinfo":match "[^\n]*"

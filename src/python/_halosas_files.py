@@ -12,7 +12,8 @@ FOLDER = Path(os.environ.get("HALO_BUILD") or Path(__file__).with_name("halosas"
 
 def offer_driver() -> None:
     """Names PyPI's PoCL to the loader, on a machine that has no driver. Without a linker it would abort."""
-    if any(name.startswith("OCL_ICD_") for name in os.environ) or any(Path("/etc/OpenCL/vendors").glob("*.icd")):
+    drivers = {file.stem for file in Path("/etc/OpenCL/vendors").glob("*.icd")}
+    if any(name.startswith("OCL_ICD_") for name in os.environ) or drivers - {"mesa", "rusticl"}:  # mostly no device
         return
     owner = find_spec("pyopencl")
     for folder in (owner and shutil.which("ld") and owner.submodule_search_locations) or ():
