@@ -250,7 +250,8 @@ double halo_unit_of(const char *label, halo_unit_use use) {
     if (!length)
         return (use == UNIT_OF_AXIS || !*at) && seems_stated(simple, use) ? NAN : 0;
     /* Beside an intensity, a bare A-1 is likelier a sample's name, and M-1 a concentration. */
-    bool name = length == 1 ? !is_among(at[-1], "([") : strstr(label, "M-1") != NULL;
+    bool name =
+        length == 1 ? at == simple || !is_among(at[-1], "([") : strstr(label, "M-1") != NULL;
     return use == UNIT_OF_INTENSITY && name ? 0 : length;
 }
 
