@@ -12,7 +12,7 @@ import pyopencl as cl
 import pyopencl.array as arrays
 import pyopencl.tools
 
-device = next(d for p in cl.get_platforms() for d in p.get_devices() if d.name == sys.argv[1])
+device = next(d for p in cl.get_platforms() for d in p.get_devices() if sys.argv[1] in d.name)
 queue = cl.CommandQueue(cl.Context([device]))
 pool = cl.tools.MemoryPool(cl.tools.ImmediateAllocator(queue)) if sys.argv[3:] else None
 random = np.random.default_rng(1)

@@ -49,20 +49,23 @@ end
 ---@param list halo.plugin.Token[]
 ---@return table<string, halo.plugin.Expansion|false> # false for a macro that is left to the compiler
 local function rules_of(list)
-  local rules, sure = {}, { true } -- for each #if that is open
-  for _, macro in ipairs(tokens.macros(list)) do rules[macro.name] = rules[macro.name] == nil and macro or false end
+  local rules, lone, sure = {}, {}, { true } -- lone has the macros that are defined once; sure, each #if that is open
+  for _, macro in ipairs(tokens.macros(list)) do
+    rules[macro.name], lone[macro.name] = false, lone[macro.name] == nil and macro
+  end
   for k, token in ipairs(list) do
     local word, name = token.text == "#" and at(list, k + 1), at(list, k + 2)
     if word == "if" or word == "ifdef" or word == "ifndef" then
-      local is_guard = word == "ifndef" and at(list, k + 4) == "define" and at(list, k + 5) == name and rules[name]
+      local is_guard = word == "ifndef" and at(list, k + 4) == "define" and at(list, k + 5) == name and lone[name]
       sure[#sure + 1] = sure[#sure] and is_guard or false
     elseif word == "else" or word == "elif" then
       sure[#sure] = false
     elseif word == "endif" then
       sure[#sure] = nil
     elseif word == "define" or word == "undef" then
-      rules[name] = word == "define" and rules[name] and sure[#sure] and rule_of(list, k + 2, k + 2 + #rules[name].body)
+      rules[name] = word == "define" and lone[name] and sure[#sure] and rule_of(list, k + 2, k + 2 + #lone[name].body)
         or false
+      lone[name] = rules[name] and lone[name]
     end
   end
   return rules
