@@ -3,7 +3,7 @@
 #include <stdint.h>
 
 static _Thread_local halo_budget *current;
-static _Thread_local bool refused;
+static _Thread_local bool refused; /* a charge, since the budget became this thread's */
 
 halo_budget *halo_budget_use(halo_budget *budget) {
     halo_budget *before = current;
@@ -23,7 +23,6 @@ halo_status halo_budget_charge(size_t bytes, halo_charge *out, halo_error *err) 
                          HALO_OVER_BUDGET ": %zu bytes are asked for, with %zu in use", bytes,
                          current->used);
     }
-    refused = false;
     if (current)
         current->used += bytes;
     *out = (halo_charge){current, bytes};
