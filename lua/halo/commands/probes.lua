@@ -32,8 +32,8 @@ local function sample(device, dtype)
   return x, x:totable()
 end
 
-for _, kind in ipairs { { "f32", 2e-6 }, { "f64", 1e-14 } } do
-  local dtype, tolerance = table.unpack(kind)
+for _, dtype in ipairs { "f32", "f64" } do ---@cast dtype halo.Dtype
+  local tolerance = dtype == "f32" and 2e-6 or 1e-14
   ---@param name string
   ---@param run function
   local function add(name, run)
