@@ -6,7 +6,7 @@
 # A package counts as present if what it provides is, however that was installed.
 set -eu
 
-# The MPICH of Ubuntu 24.04 gives every rank a world of its own (pmodels/mpich, issue 7064).
+# The MPICH of Ubuntu 24.04 is reported to give every rank a world of its own.
 mpi() {
     if grep -qs '^UBUNTU_CODENAME=noble' /etc/os-release; then echo libopenmpi-dev openmpi-bin; else echo libmpich-dev mpich; fi
 }

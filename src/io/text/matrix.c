@@ -44,6 +44,8 @@ static halo_status add_value(reader *r, halo_cell word) {
 
 static halo_status end_row(reader *r, size_t width) {
     halo_matrix *m = r->matrix;
+    if (width == 0 && !r->form->count)
+        return REFUSE(r, r->line, "%s", "the row has a number and a colon, but no values");
     m->columns = m->columns ? m->columns : width;
     if (!r->form->count && width != m->columns)
         return REFUSE(r, r->line, "the row has %zu value%s; expected %zu%s", width,
