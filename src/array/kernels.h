@@ -33,6 +33,11 @@ static inline bool halo_array_by_vectors(const halo_device *dev) {
     return halo_device_about(dev)->lanes[HALO_F32] > 1;
 }
 
+/* The work-items that share a tile (kernels/array/team.cl), if the kernel allows as many. */
+static inline size_t halo_array_team(const halo_device *dev) {
+    return halo_array_by_vectors(dev) ? 1 : halo_device_group(halo_device_about(dev), 128);
+}
+
 /* A type of OpenCL C that holds an element's bits, whatever they mean. */
 static inline const char *halo_array_bits(halo_dtype type) {
     static const char *const of_size[] = {

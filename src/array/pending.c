@@ -84,8 +84,8 @@ halo_status halo_pending_write(halo_buffer *target, halo_expr *expr, halo_error 
     TRY(target->pending ? halo_pending_settle(target, false, err)
                         : halo_expr_shield(target, true, expr, err));
     Range range = {.count = target->count, .out = target->offset};
-    size_t items = ceil_div(target->count, fused.tile) * fused.group;
-    return halo_fused_launch(&fused, range, items, target->storage, err);
+    return halo_fused_launch(&fused, range, ceil_div(target->count, fused.tile) * fused.group,
+                             target->storage, err);
 }
 
 halo_status halo_pending_settle(halo_buffer *buf, bool compute, halo_error *err) {

@@ -24,9 +24,9 @@ static halo_status by_squares(halo_buffer *buf, const halo_leaf *view, size_t mo
             e.size[k] = view->shape.size[axis], e.from[k] = view->stride[axis],
             e.to[k++] = plain[axis];
 
-    bool cpu = halo_array_by_vectors(dev);
-    size_t side = cpu ? (halo_dtype_size(buf->type) > 4 ? 64 : 128) : 32,
-           team = cpu ? 1 : halo_device_group(halo_device_about(dev), 128);
+    size_t team = halo_array_team(dev), side = 32;
+    if (halo_array_by_vectors(dev))
+        side = halo_dtype_size(buf->type) > 4 ? 64 : 128;
     halo_kernel *kernel = NULL;
     do {
         char text[128];

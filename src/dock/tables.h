@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "core/budget.h"
 #include "dock/search.h"
 #include "kernels/dock/layout.h"
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <time.h>
 
+#include "core/budget.h"
 #include "core/threads.h"
 #include "core/util.h"
 #include "dock/sweep.h"

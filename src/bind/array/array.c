@@ -16,8 +16,13 @@ halo_device *bind_device_of(lua_State *L, int first, int last) {
         type = buf ? halo_dtype_promote(type, buf->type) : type;
     }
     lua_pushnil(L);
-    halo_device *usual = bind_push_device(L, -1, BIND_USUAL), *able = bind_push_device(L, -2, type);
-    lua_pop(L, 3); /* the state keeps its devices */
+    halo_device *able = bind_push_device(L, -1, type);
+    lua_pop(L, 2); /* the state keeps its devices */
+    if (halo_dtype_is_double(type))
+        return able;
+    lua_pushnil(L); /* narrower values stay with the other arrays, if a driver is there for them */
+    halo_device *usual = bind_push_device(L, -1, BIND_USUAL);
+    lua_pop(L, 2);
     return able == usual || halo_device_has_driver(usual) ? usual : able;
 }
 
@@ -197,8 +202,7 @@ static int index_of(lua_State *L) {
 /* core.team(device): the work-items that share a tile, or 1 where a few are to take long runs. */
 static int team(lua_State *L) {
     halo_device *dev = bind_check(L, 1, &bind_device_class);
-    size_t size = halo_array_by_vectors(dev) ? 1 : halo_device_group(halo_device_about(dev), 128);
-    lua_pushinteger(L, (lua_Integer)size);
+    lua_pushinteger(L, (lua_Integer)halo_array_team(dev));
     return 1;
 }
 

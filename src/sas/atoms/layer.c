@@ -3,6 +3,7 @@
  * place. */
 #include "core/threads.h"
 #include "core/util.h"
+#include "numeric/panel.h"
 #include "numeric/wide.h"
 #include "sas/atoms/chemistry.h"
 
@@ -16,18 +17,14 @@ typedef struct {
     atomic_bool is_crowded;
 } layer;
 
-HALO_INLINE double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
 /* Makes v a unit vector at right angles to the unit vector u, or to 0. If nothing is left of it, as
  * at a site of symmetry, an axis of space stands in. */
 static void straighten(double v[3], const double u[3]) {
     for (int tried = 0;; tried++) {
-        double size = dot(v, v), along = dot(v, u);
+        double size = halo_dot(v, v, 3), along = halo_dot(v, u, 3);
         for (int a = 0; a < 3; a++)
             v[a] -= along * u[a];
-        double left = dot(v, v);
+        double left = halo_dot(v, v, 3);
         for (int a = 0; a < 3; a++)
             v[a] = left > 1e-8 * (size + 1) ? v[a] / sqrt(left) : a == tried;
         if (left > 1e-8 * (size + 1) || tried == 3)
@@ -70,7 +67,8 @@ HALO_INLINE void place_bead(layer *l, size_t i) {
         double other = c->groups[near[k]->index].element->radius + HALO_PROBE,
                gap = halo_distance_squared(near[k]->at, at);
         double to[3] = {near[k]->at[0] - at[0], near[k]->at[1] - at[1], near[k]->at[2] - at[2]};
-        float x = (float)dot(to, axes[0]), y = (float)dot(to, axes[1]), z = (float)dot(to, axes[2]);
+        float x = (float)halo_dot(to, axes[0], 3), y = (float)halo_dot(to, axes[1], 3),
+              z = (float)halo_dot(to, axes[2], 3);
         float least = (float)((radius * radius + gap - other * other) / (2 * radius));
         if (gap < 0.25 && c->groups[i].weight < 1) /* a copy of itself */
             continue;
